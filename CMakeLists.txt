@@ -1,0 +1,43 @@
+cmake_minimum_required(VERSION 3.25)
+project(Breakeven VERSION 0.1.0 DESCRIPTION "Is the GPU worth it, from what size, and why?" LANGUAGES CXX)
+
+option(BREAKEVEN_CUDA "Build the CUDA runner if there is a CUDA toolkit" ON)
+option(BREAKEVEN_PORTABLE "Build the CPU runner for every x86-64 level, not only this machine's" OFF)
+option(BREAKEVEN_TESTS "Build the tests and the benchmark" ON)
+option(BREAKEVEN_WERROR "Treat compiler warnings as errors" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+include(cmake/Targets.cmake)
+
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(Threads REQUIRED)
+
+if(BREAKEVEN_CUDA)
+    include(CheckLanguage)
+    check_language(CUDA)
+endif()
+if(BREAKEVEN_CUDA AND CMAKE_CUDA_COMPILER)
+    # Machine code for each generation, and PTX for cards newer than the toolkit.
+    set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90 CACHE STRING "")
+    enable_language(CUDA)
+    find_package(CUDAToolkit 12.8 REQUIRED)
+else()
+    message(NOTICE "No CUDA toolkit: building without the CUDA runner, so only the CPU is measured")
+endif()
+
+add_subdirectory(engine)
+add_subdirectory(kernels)
+add_subdirectory(app)
+if(BREAKEVEN_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,57 @@
+# A folder is a target: every source file in it is compiled, so a new file needs no edit here.
+
+set(BREAKEVEN_RUNNER_DIR libexec/breakeven)
+
+add_custom_target(programs) # What is installed: everything but the tests.
+
+add_library(breakeven_settings INTERFACE)
+target_include_directories(breakeven_settings INTERFACE ${PROJECT_SOURCE_DIR})
+target_compile_definitions(breakeven_settings INTERFACE BREAKEVEN_VERSION="${PROJECT_VERSION}")
+target_compile_options(breakeven_settings INTERFACE
+    # Designated initialisers leave fields at their defaults on purpose.
+    "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow;-Wno-missing-field-initializers>")
+if(BREAKEVEN_WERROR)
+    target_compile_options(breakeven_settings INTERFACE
+        # GCC 12 reports an impossible overlap inside std::string's operator+.
+        "$<$<COMPILE_LANGUAGE:CXX>:-Werror;$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>>"
+        "$<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings>")
+endif()
+
+# The sources of a folder, less its main.cpp.
+function(breakeven_sources out folder)
+    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.cu)
+    list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+    set(${out} ${sources} PARENT_SCOPE)
+endfunction()
+
+# breakeven_library(NAME FOLDER [DEPENDENCY...])
+function(breakeven_library name folder)
+    breakeven_sources(sources ${folder})
+    if(NOT sources)
+        add_library(${name} INTERFACE)
+        target_link_libraries(${name} INTERFACE breakeven_settings ${ARGN})
+        return()
+    endif()
+    add_library(${name} STATIC ${sources})
+    target_link_libraries(${name} PUBLIC breakeven_settings ${ARGN})
+endfunction()
+
+# breakeven_program(NAME DESTINATION SOURCE...). The build tree has the layout of an installation, because the
+# programs find their runners relative to themselves.
+function(breakeven_program name destination)
+    add_executable(${name} ${ARGN})
+    target_link_libraries(${name} PRIVATE breakeven_settings)
+    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${destination})
+    install(TARGETS ${name} DESTINATION ${destination})
+    add_dependencies(programs ${name})
+endfunction()
+
+# breakeven_test(NAME FOLDER [DEPENDENCY...]) makes build/tests/NAME.
+function(breakeven_test name folder)
+    breakeven_sources(sources ${folder})
+    add_executable(${name} ${sources})
+    target_link_libraries(${name} PRIVATE breakeven_settings ${ARGN} GTest::gmock_main)
+    target_compile_options(${name} PRIVATE -O0) # Compiles in half the time.
+    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+    gtest_discover_tests(${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+endfunction()

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <compare>
+#include <optional>
+#include <string>
+
+#include "engine/model/shape.h"
+
+namespace breakeven {
+
+/// A family of problems that differ only in the swept size: one chart, and one verdict for each transfer mode.
+struct Series {
+    std::string operation;
+    Shape shape;
+    Extent batch;
+    Precision precision = Precision::f64;
+    Transpose transpose = Transpose::none;
+
+    /// Whether `n` stands in the shape or the batch. If not, there is one size: the first dimension.
+    [[nodiscard]] bool swept() const;
+    [[nodiscard]] Problem at(Index size) const;
+    auto operator<=>(const Series&) const = default;
+};
+
+/// One thing to measure.
+struct Case {
+    Series series;
+    Index size = 1;
+    Device device = Device::cpu;
+    std::string implementation;
+    std::optional<Transfer> transfer; ///< GPU only.
+    std::optional<int> threads;       ///< CPU only.
+    bool cold = false;                ///< Caches are emptied before each sample.
+
+    [[nodiscard]] Problem problem() const { return series.at(size); }
+    auto operator<=>(const Case&) const = default;
+};
+
+/// When to stop sampling a case that has its least number of samples.
+struct Budget {
+    double seconds = 0.02;
+    /// Half the width of the median's 95% interval, over the median. With 0, the whole budget is spent.
+    double tolerance = 0.02;
+
+    bool operator==(const Budget&) const = default;
+};
+
+} // namespace breakeven

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/model/problem.h"
+
+namespace breakeven {
+
+struct Cpu {
+    std::string name;
+    std::string instruction_set; ///< What Eigen was built for: "SSE2", "AVX2" or "AVX-512".
+    std::string blas_kernel;     ///< OpenBLAS's name for the kernels in use.
+    int threads = 1;             ///< The default: the least of physical cores, affinity and cgroup quota.
+    Index cache_bytes = 0;       ///< The last level.
+    Index memory_bytes = 0;
+
+    bool operator==(const Cpu&) const = default;
+};
+
+struct Gpu {
+    std::string name;
+    int index = 0;
+    std::string compute_capability;
+    std::string link; ///< The best that card and slot allow, "PCIe 5.0 ×16"; empty if unknown.
+    Index cache_bytes = 0;
+    Index memory_bytes = 0;
+    bool has_watchdog = false; ///< It drives a display, so the driver ends calls of more than a few seconds.
+
+    bool operator==(const Gpu&) const = default;
+};
+
+/// Where results were measured. It holds no host name, so a recording can be shared.
+struct Machine {
+    Cpu cpu;
+    std::optional<Gpu> gpu;
+    /// Without a GPU: one line on what is missing and what to do.
+    std::string no_gpu_reason;
+    /// Every CUDA device, by index.
+    std::vector<std::string> gpu_names;
+    std::map<std::string, std::string> library_versions;
+    /// Settings that change timings.
+    std::vector<std::string> warnings;
+
+    bool operator==(const Machine&) const = default;
+};
+
+} // namespace breakeven

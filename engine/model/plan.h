@@ -1,0 +1,44 @@
+#pragma once
+
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "engine/model/case.h"
+
+namespace breakeven {
+
+/// A range gives two sizes per doubling, plus those that the crossover search adds; a list gives exactly its sizes.
+using Sizes = std::variant<SizeRange, std::vector<Index>>;
+
+/// One operation and shape, in every combination of the other choices.
+struct Study {
+    std::string operation;
+    Shape shape;
+    Extent batch;
+    Sizes sizes;
+    std::vector<Precision> precisions;
+    std::vector<Transpose> transposes;
+    std::vector<Transfer> transfers;
+    std::vector<Device> devices;
+    /// Empty for the default: those that count in a verdict, less any that falls far behind. "all" names every one.
+    std::vector<std::string> implementations;
+    /// Empty for the default: a search for the best count.
+    std::vector<int> threads;
+
+    bool operator==(const Study&) const = default;
+};
+
+/// Everything that one run measures. A scoreboard has many studies; an ordinary run has one.
+struct Plan {
+    std::vector<Study> studies;
+    int gpu_index = 0;
+    bool cold = false;
+    Budget budget;
+    /// A case predicted to take longer than this, with all its samples, is skipped.
+    double case_limit_seconds = 60;
+
+    bool operator==(const Plan&) const = default;
+};
+
+} // namespace breakeven

@@ -1,0 +1,19 @@
+#include "engine/model/result.h"
+
+namespace breakeven {
+
+double Trace::busy_seconds(Phase phase) const {
+    double seconds = 0;
+    for (const Span& span : spans) {
+        if (span.phase == phase) {
+            seconds += span.end_seconds - span.start_seconds;
+        }
+    }
+    return seconds;
+}
+
+double Trace::overhead_seconds() const {
+    return wall_seconds - (busy_seconds(Phase::h2d) + busy_seconds(Phase::kernel) + busy_seconds(Phase::d2h));
+}
+
+} // namespace breakeven

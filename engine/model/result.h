@@ -1,0 +1,74 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/model/case.h"
+
+namespace breakeven {
+
+/// A median and its 95% interval.
+struct Estimate {
+    double median = 0;
+    double low = 0;
+    double high = 0;
+
+    bool operator==(const Estimate&) const = default;
+};
+
+enum class Phase { h2d, kernel, d2h };
+template <>
+inline constexpr auto names_of<Phase> = std::to_array<std::string_view>({"h2d", "kernel", "d2h"});
+
+/// A time during which one lane of the GPU was busy, counted from the start of the first span.
+struct Span {
+    Phase phase = Phase::kernel;
+    double start_seconds = 0;
+    double end_seconds = 0;
+
+    bool operator==(const Span&) const = default;
+};
+
+/// One GPU sample with events between its phases. An overlapped one has spans for every slice.
+struct Trace {
+    double wall_seconds = 0;
+    std::vector<Span> spans;
+
+    [[nodiscard]] double busy_seconds(Phase phase) const;
+    /// What the phases leave of the wall time: launching and waiting. Negative by what overlap hid.
+    [[nodiscard]] double overhead_seconds() const;
+    bool operator==(const Trace&) const = default;
+};
+
+/// Something seen while measuring that may have changed the time.
+enum class Disturbance { cpu_load, gpu_load, throttling, degraded_link };
+template <>
+inline constexpr auto names_of<Disturbance> =
+    std::to_array<std::string_view>({"cpu_load", "gpu_load", "throttling", "degraded_link"});
+
+/// What became of a case. Only an `ok` result has times; every other has a message.
+struct Result {
+    Case measured;
+    Status status = Status::ok;
+    std::string message;
+    std::string routine;
+    /// Host wall time of one call, for each bare sample, in the order taken.
+    std::vector<double> sample_seconds;
+    /// Of `sample_seconds`. Verdicts use this time alone.
+    Estimate total_seconds;
+    std::optional<Trace> trace;
+    /// The time of one of many resident calls behind one synchronisation.
+    std::optional<double> queued_seconds;
+    std::optional<double> first_call_seconds;
+    /// Relative to the size of the exact result. Absent when not finite.
+    std::optional<double> error;
+    /// What making the inputs and checking the output took, outside every clock above.
+    double checking_seconds = 0;
+    std::vector<Disturbance> disturbances;
+
+    [[nodiscard]] bool ok() const { return status == Status::ok; }
+    bool operator==(const Result&) const = default;
+};
+
+} // namespace breakeven

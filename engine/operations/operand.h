@@ -1,0 +1,87 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <string_view>
+#include <vector>
+
+#include "engine/model/problem.h"
+
+namespace breakeven {
+
+/// What a side of an operand is as long as.
+enum class Axis {
+    one,
+    rows,
+    cols,
+    inner,
+    shorter,  ///< The lesser of rows and cols.
+    partners, ///< The rows again, as the columns of a matrix of all pairs.
+    batch,
+};
+
+enum class Role {
+    in,
+    consumed, ///< An input that the routine may destroy.
+    out,
+    updated,  ///< In and out, and still a fair input afterwards, as in y += a·x.
+    replaced, ///< In and out, as a matrix that becomes its factors.
+};
+
+constexpr bool is_input(Role role) {
+    return role != Role::out;
+}
+
+constexpr bool is_output(Role role) {
+    return role != Role::in && role != Role::consumed;
+}
+
+/// Whether a second call could not use what the first one left.
+constexpr bool is_destroyed(Role role) {
+    return role == Role::consumed || role == Role::replaced;
+}
+
+/// Whether it must be put back before each sample.
+constexpr bool is_restored(Role role) {
+    return is_destroyed(role) || role == Role::updated;
+}
+
+enum class Element { real, int32 };
+
+/// A dense column-major matrix. The members of a batch follow each other without gaps.
+struct Operand {
+    std::string_view name;
+    Role role = Role::in;
+    Axis rows = Axis::one;
+    Axis cols = Axis::one;
+    Element element = Element::real;
+};
+
+Index extent_of(const Problem& problem, Axis axis);
+Index element_bytes(const Problem& problem, const Operand& operand);
+/// Of one member of the batch.
+Index member_elements(const Problem& problem, const Operand& operand);
+/// Of the whole batch.
+Index operand_bytes(const Problem& problem, const Operand& operand);
+
+/// The operands of the problem's operation.
+std::vector<Operand> operands_of(const Problem& problem);
+
+/// Where each operand is, in host or device memory, in the order of operands_of().
+struct Buffers {
+    static constexpr std::size_t capacity = 4;
+    std::array<std::byte*, capacity> address{};
+
+    template <class T>
+    [[nodiscard]] T* as(std::size_t operand) const {
+        return reinterpret_cast<T*>(address[operand]);
+    }
+};
+
+/// Calls `function` with a zero of the type that the precision is stored in.
+template <class Function>
+decltype(auto) with_real_type(Precision precision, Function&& function) {
+    return precision == Precision::f64 ? function(0.0) : function(0.0F);
+}
+
+} // namespace breakeven
