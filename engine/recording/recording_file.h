@@ -1,0 +1,35 @@
+#pragma once
+
+#include <filesystem>
+#include <istream>
+#include <string>
+#include <vector>
+
+#include "engine/recording/recording.h"
+
+// A recording on disk: one JSON line with everything but the results, then one line for each result. These throw
+// std::runtime_error, with a sentence that names the file, the line and the cause.
+namespace breakeven {
+
+inline constexpr int recording_format = 1;
+
+struct OpenedRecording {
+    /// Can be trusted: every operation is known and has its own shape, precision and transpose; sizes are positive;
+    /// a GPU case has a transfer mode and a CPU case threads; an `ok` result has finite, positive times.
+    Recording recording;
+    /// What the reader should be told, such as that the last line was cut short.
+    std::vector<std::string> notes;
+};
+
+OpenedRecording read_recording(const std::filesystem::path& path);
+/// `name` stands for the stream in messages.
+OpenedRecording read_recording(std::istream& stream, const std::string& name);
+
+std::string encode_recording(const Recording& recording);
+
+/// Replaces the file, or leaves the old one whole. To keep a journal of a run, save it when it starts and append each
+/// result as it arrives.
+void save_recording(const std::filesystem::path& path, const Recording& recording);
+void append_result(const std::filesystem::path& path, const Result& result);
+
+} // namespace breakeven

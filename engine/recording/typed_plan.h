@@ -1,0 +1,73 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "engine/model/plan.h"
+
+namespace breakeven {
+
+/// A plan of one study, as typed in the window or on the command line. Lists are joined by commas. An empty field means
+/// the default.
+struct TypedPlan {
+    std::string operation;
+    std::string size;
+    std::string shape;
+    std::string batch;
+    std::string precision;
+    std::string transpose;
+    std::string transfer;
+    std::string device;
+    std::string implementation;
+    std::string threads;
+    std::string gpu;
+    std::string budget;     ///< A time, "20 ms".
+    std::string tolerance;  ///< A percentage, "2%".
+    std::string case_limit; ///< A time, "60 s".
+    bool cold = false;
+
+    bool operator==(const TypedPlan&) const = default;
+};
+
+/// Named as on the command line, where all but the first are flags.
+enum class Field {
+    operation,
+    size,
+    shape,
+    batch,
+    precision,
+    transpose,
+    transfer,
+    device,
+    implementation,
+    threads,
+    gpu,
+    budget,
+    tolerance,
+    case_limit,
+};
+template <>
+inline constexpr auto names_of<Field> = std::to_array<std::string_view>(
+    {"operation", "size", "shape", "batch", "precision", "transpose", "transfer", "device", "implementation", "threads",
+     "gpu", "budget", "tolerance", "case-limit"});
+
+/// Its message is a sentence to show beside the field.
+class FieldError : public std::invalid_argument {
+public:
+    FieldError(Field field, const std::string& message) : std::invalid_argument(message), field_(field) {}
+    [[nodiscard]] Field field() const { return field_; }
+
+private:
+    Field field_;
+};
+
+/// Every list of the study is filled in, but for `implementations` and `threads`. Throws FieldError, also for a size
+/// given with a shape and batch that have no `n`.
+Plan parse_plan(const TypedPlan& typed);
+
+/// The fields that give `study` with the settings of `plan`. Defaults are written out, but for those of `size` without
+/// an `n`, `implementation` and `threads`, and the `transpose` of an operation that has none.
+TypedPlan typed_plan(const Plan& plan, const Study& study);
+
+} // namespace breakeven

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <filesystem>
+
+namespace breakeven {
+
+/// ../libexec/breakeven, from the folder of this program.
+std::filesystem::path default_runner_folder();
+
+/// $XDG_CACHE_HOME/breakeven, or ~/.cache/breakeven.
+std::filesystem::path default_cache_folder();
+
+struct Folders {
+    std::filesystem::path runners = default_runner_folder();
+    std::filesystem::path cache = default_cache_folder();
+};
+
+} // namespace breakeven
