@@ -1,0 +1,63 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "engine/analysis/curves.h"
+
+namespace breakeven {
+
+/// A time that somebody measured for one problem.
+struct Claim {
+    Problem problem;
+    Device device = Device::gpu;
+    /// Empty if they did not say.
+    std::optional<Transfer> transfer;
+    double seconds = 0;
+};
+
+enum class Plausibility { impossible, expected, slow };
+template <>
+inline constexpr auto names_of<Plausibility> = std::to_array<std::string_view>({"impossible", "expected", "slow"});
+
+/// What most likely lies behind a time that is not as expected.
+enum class Suspect {
+    none,
+    no_synchronisation,
+    copies_left_out,
+    work_not_done, ///< The compiler dropped it, or a lazy expression was never evaluated.
+    startup,
+    looped_routine,
+    pageable_memory,
+    copies_included,
+    call_overhead,
+    one_thread,
+    naive_code,
+    unknown,
+};
+
+/// Our own time for the problem.
+struct Expectation {
+    /// Empty on the CPU.
+    std::optional<Transfer> transfer;
+    double seconds = 0;
+    bool modelled = false;
+};
+
+struct Assessment {
+    Claim claim;
+    Plausibility outcome = Plausibility::expected;
+    Suspect suspect = Suspect::none;
+    /// The least that the ceilings allow. Empty without them.
+    std::optional<double> least_seconds;
+    /// What the claim must not be far above.
+    Expectation upper;
+    /// Of the modes, the one nearest to the claim.
+    Expectation nearest;
+};
+
+/// Uses the recording's results for that problem if it has any, and else models them from its ceilings. Throws
+/// std::runtime_error, with a message for the user, if it has neither for the claim's device.
+Assessment assess(const Claim& claim, const Recording& against);
+
+} // namespace breakeven

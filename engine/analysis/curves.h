@@ -1,0 +1,65 @@
+#pragma once
+
+#include <compare>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/recording/recording.h"
+
+namespace breakeven {
+
+/// `ok` results by increasing size, one for each size.
+using Curve = std::vector<const Result*>;
+
+/// Null if the curve lacks that size.
+const Result* at_size(const Curve& curve, Index size);
+
+/// One way to compute a series: a case without its series and size.
+struct Variant {
+    Device device = Device::cpu;
+    std::string implementation;
+    std::optional<Transfer> transfer;
+    std::optional<int> threads;
+
+    auto operator<=>(const Variant&) const = default;
+};
+
+Variant variant_of(const Case& measured);
+
+/// The results of one series, arranged for comparing. It points into its recording: make it again whenever the
+/// recording changes or moves. A tf32 series holds the CPU results of its f32 twin.
+struct Curves {
+    const Recording* recording = nullptr;
+    Series series;
+    /// Every size with an `ok` result, increasing.
+    std::vector<Index> sizes;
+    /// The modes that were planned or measured, in the order of the enumerators.
+    std::vector<Transfer> transfers;
+    /// The fastest implementation and thread count at each size, teaching ones aside.
+    Curve cpu_best;
+    /// The fastest implementation at each size, teaching ones aside, for each mode that has a time.
+    std::map<Transfer, Curve> gpu_best;
+    /// Plain Eigen, at its default threads or the nearest count that was measured.
+    Curve eigen;
+    /// Every implementation, thread count and mode, teaching ones too.
+    std::map<Variant, Curve> variants;
+    /// The results that have no time.
+    std::vector<const Result*> untimed;
+
+    /// Empty if the mode has no time.
+    [[nodiscard]] const Curve& gpu(Transfer transfer) const;
+};
+
+/// Every series that was planned or measured, in the plan's order.
+std::vector<Curves> curves_of(const Recording& recording);
+std::vector<Curves> curves_of(Recording&&) = delete;
+
+/// Null if it is not among them.
+const Curves* find_series(const std::vector<Curves>& all, const Series& series);
+
+/// The mode that speaks for the series: pageable if it has times, else the first that has.
+Transfer headline_transfer(const Curves& curves);
+
+} // namespace breakeven

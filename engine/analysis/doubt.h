@@ -1,0 +1,23 @@
+#pragma once
+
+#include <set>
+
+#include "engine/model/result.h"
+
+namespace breakeven {
+
+/// Reasons not to trust a time.
+struct Doubt {
+    bool wide_scatter = false;
+    std::set<Disturbance> disturbances;
+
+    [[nodiscard]] bool any() const { return wide_scatter || !disturbances.empty(); }
+    bool operator==(const Doubt&) const = default;
+};
+
+/// Half the width of the median's 95% interval, over the median.
+double spread_of(const Result& result);
+
+Doubt doubt_of(const Result& result);
+
+} // namespace breakeven

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <optional>
+
+#include "engine/analysis/curves.h"
+
+namespace breakeven {
+
+enum class Limiter {
+    h2d,
+    d2h,
+    latency,
+    memory,
+    compute,
+    fp64_rate, ///< Arithmetic, on a card that is far slower in f64 than in f32.
+    routine,   ///< Far from every ceiling.
+};
+template <>
+inline constexpr auto names_of<Limiter> =
+    std::to_array<std::string_view>({"h2d", "d2h", "latency", "memory", "compute", "fp64_rate", "routine"});
+
+/// What a result's time goes to.
+struct Diagnosis {
+    Limiter limiter = Limiter::routine;
+    /// Of the total time: both copies, the fixed cost of calling, or the kernel, as the limiter is.
+    double share = 0;
+    double copy_seconds = 0;
+    double copied_bytes = 0;
+    /// On the CPU, the whole time.
+    double kernel_seconds = 0;
+    /// What the kernel achieves.
+    double flops = 0;
+    double bytes_per_second = 0;
+    /// The same over their ceilings, where those are known.
+    std::optional<double> of_arithmetic_ceiling;
+    std::optional<double> of_memory_ceiling;
+    /// If so, the memory ceiling is the cache's.
+    bool fits_in_cache = false;
+    /// The routine is called once for each member of a batch.
+    bool looped = false;
+};
+
+/// For an `ok` result of the series, on either device. Empty if neither a trace nor the ceilings tell.
+std::optional<Diagnosis> diagnose(const Curves& curves, const Result& result);
+
+} // namespace breakeven

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "engine/analysis/curves.h"
+
+namespace breakeven {
+
+/// Two times at one size.
+struct Ratio {
+    Index size = 1;
+    /// The reference's time over the subject's: above 1, the subject is faster. The bounds join both intervals.
+    Estimate speedup;
+    const Result* reference = nullptr;
+    const Result* subject = nullptr;
+};
+
+/// At the sizes that both curves have. The GPU's speed-up is `speedups(curves.cpu_best, curves.gpu(mode))`; against a
+/// baseline recording, the reference is the baseline's curve.
+std::vector<Ratio> speedups(const Curve& reference, const Curve& subject);
+
+/// The operation's counts over the total time. On a roofline, `flops_per_byte` is x and `flops` is y.
+struct Throughput {
+    double flops = 0;
+    double bytes_per_second = 0;
+    double flops_per_byte = 0;
+};
+
+Throughput throughput_of(const Result& result);
+
+/// Whether the series does enough arithmetic on each byte for FLOP/s to say more than GB/s.
+bool is_arithmetic_heavy(const Curves& curves);
+
+/// What no implementation can pass, except with data in cache.
+struct Roof {
+    Device device = Device::cpu;
+    /// Set on the roof of a link, whose `flops` are the GPU's.
+    std::optional<Transfer> link;
+    double flops = 0;
+    double bytes_per_second = 0;
+
+    [[nodiscard]] double flops_at(double flops_per_byte) const;
+    /// The flops per byte at which the slope meets the flat.
+    [[nodiscard]] double ridge() const { return flops / bytes_per_second; }
+};
+
+/// Those that were measured, of: the CPU, the GPU, the pinned link and the pageable link.
+std::vector<Roof> roofs_of(const Ceilings& ceilings, Precision precision);
+
+/// The parts of a GPU result's traced sample. They sum to `traced_seconds`.
+struct Breakdown {
+    double h2d_seconds = 0;
+    double kernel_seconds = 0;
+    double d2h_seconds = 0;
+    /// Launching and waiting. Negative by what overlap hid.
+    double overhead_seconds = 0;
+    double traced_seconds = 0;
+
+    /// The same proportions, with no negative part, made to sum to `total`: 1 gives shares, and a result's median
+    /// gives the parts of its bar.
+    [[nodiscard]] Breakdown scaled_to(double total) const;
+};
+
+/// Empty without a trace.
+std::optional<Breakdown> breakdown_of(const Result& result);
+
+} // namespace breakeven

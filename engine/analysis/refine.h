@@ -1,0 +1,19 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/analysis/curves.h"
+
+namespace breakeven {
+
+/// Sizes to add to a series, each in every transfer mode and on the CPU.
+struct Refinement {
+    std::vector<Index> sizes;
+    Budget budget;
+};
+
+/// The crossover search. Call it after the coarse pass, and again after measuring what it returned, until it returns no
+/// sizes. It never names a size that has a result of any status, and stops after a few rounds.
+Refinement next_refinement(const Curves& curves, SizeRange range);
+
+} // namespace breakeven

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+
+#include "engine/analysis/curves.h"
+
+namespace breakeven {
+
+/// A model of copying the inputs once, calling many times on the GPU, and copying the outputs once.
+struct Reuse {
+    /// Both copies.
+    double copy_seconds = 0;
+    /// A lone call on resident data, through to synchronisation.
+    double lone_call_seconds = 0;
+    /// Each further call.
+    double gpu_call_seconds = 0;
+    double cpu_call_seconds = 0;
+    /// Making the context and the handles, and loading the routine. Empty without ceilings.
+    std::optional<double> startup_seconds;
+
+    /// Without start-up.
+    [[nodiscard]] double gpu_seconds(double calls) const;
+    [[nodiscard]] double cpu_seconds(double calls) const { return calls * cpu_call_seconds; }
+    /// The fewest calls with which the GPU is ahead. Empty if no number is enough.
+    [[nodiscard]] std::optional<double> calls_to_pay_copies() const;
+    [[nodiscard]] std::optional<double> calls_to_pay_startup() const;
+};
+
+/// From one problem's results: a GPU round trip in any mode, and its resident twin, if any. The CPU's time and start-up
+/// are left for the caller.
+Reuse reuse_of(const Result& round_trip, const Result* resident);
+
+/// Empty unless both the CPU and that mode have a time at the size.
+std::optional<Reuse> reuse_of(const Curves& curves, Transfer transfer, Index size);
+
+} // namespace breakeven

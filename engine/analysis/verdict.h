@@ -1,0 +1,54 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "engine/analysis/crossings.h"
+#include "engine/analysis/doubt.h"
+#include "engine/analysis/limiter.h"
+#include "engine/analysis/rates.h"
+
+namespace breakeven {
+
+enum class Outcome {
+    gpu_from,
+    gpu_always, ///< At every measured size.
+    cpu_so_far,
+    cpu_always, ///< The ceilings rule out larger sizes too.
+    mixed,      ///< Several crossings, or the CPU takes over.
+    too_close,
+    not_enough_data,
+    no_gpu,
+};
+template <>
+inline constexpr auto names_of<Outcome> = std::to_array<std::string_view>(
+    {"gpu_from", "gpu_always", "cpu_so_far", "cpu_always", "mixed", "too_close", "not_enough_data", "no_gpu"});
+
+/// The GPU's best in one transfer mode against the CPU's best.
+struct Verdict {
+    Transfer transfer = Transfer::pageable;
+    Outcome outcome = Outcome::not_enough_data;
+    /// The GPU's speed-up at the sizes that both sides have. Nothing else enters the verdict.
+    std::vector<Ratio> ratios;
+    /// Who is clearly ahead where, by increasing size.
+    std::vector<Lead> leads;
+    /// Each change of winner.
+    std::vector<Crossing> crossings;
+    /// The crossing after which the GPU stays ahead.
+    std::optional<Crossing> crossover;
+    /// The last stretch of sizes over which the curves run together with no change of winner to show for it.
+    std::optional<SizeRange> level;
+    /// The measured size from which the GPU stays ahead of plain Eigen.
+    std::optional<Index> ahead_of_eigen_from;
+    /// Of the GPU's result at the largest size.
+    std::optional<Diagnosis> diagnosis;
+    /// Of the results on which the verdict rests.
+    Doubt doubt;
+};
+
+Verdict verdict_of(const Curves& curves, Transfer transfer);
+
+/// One for each of `curves.transfers`.
+std::vector<Verdict> verdicts_of(const Curves& curves);
+
+} // namespace breakeven

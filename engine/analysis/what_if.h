@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+
+#include "engine/analysis/curves.h"
+
+namespace breakeven {
+
+/// Other hardware, relative to what was measured: 2 is twice as fast. Latencies stay as they are.
+struct WhatIf {
+    double link_speed = 1;
+    double cpu_speed = 1;
+    double gpu_speed = 1;
+
+    bool operator==(const WhatIf&) const = default;
+};
+
+/// The recording as that hardware would have made it. All its figures are modelled, and each result's message says so.
+Recording what_if(const Recording& recording, const WhatIf& change);
+
+/// What `link_speed` multiplies: the pinned H2D ceiling, else the fastest copy in the results. Empty with neither.
+std::optional<double> link_bytes_per_second(const Recording& recording);
+
+/// The time of a GPU round trip had its copies gone over another link, as pageable from a pinned result.
+double seconds_over_link(const Result& round_trip, const Link& measured, const Link& other);
+
+/// The speed of the link, each way, at which the GPU would draw level at that size. Empty if no speed would do.
+std::optional<double> breakeven_link_bytes_per_second(const Curves& curves, Transfer transfer, Index size);
+
+} // namespace breakeven

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "engine/analysis/rates.h"
+#include "engine/analysis/verdict.h"
+#include "engine/analysis/what_if.h"
+#include "engine/report/origin.h"
+
+// Short names for titles, legends and cells. Like all words in this folder they are plain text, and may hold a
+// recording's own.
+namespace breakeven {
+
+std::string label_of(const Series& series);   ///< "Matrix product (gemm), n × n × n, f64, NN"
+std::string label_of(const Variant& variant); ///< "OpenBLAS, 16 threads", "cuBLAS, pinned"
+std::string label_of(const Roof& roof);       ///< "GPU", "Link, pinned"
+std::string label_of(const Machine& machine); ///< The CPU and the GPU.
+std::string label_of(const WhatIf& change);   ///< "the link 2× as fast, the CPU 0.5× as fast"
+std::string_view label_of(Transfer transfer); ///< "Pageable", "On the GPU"
+std::string_view label_of(Limiter limiter);   ///< "copy to the GPU"
+
+std::string implementation_label(std::string_view id); ///< "cuBLAS"
+/// The user's situation, for a tooltip.
+std::string_view description_of(Transfer transfer);
+
+std::string size_axis_label(const Series& series);        ///< "Size n", "Batch size n", "Steps n"
+std::string size_label(const Series& series, Index size); ///< "n = 1024", or "320 × 320" with nothing swept
+std::string crossing_label(const Crossing& crossing);     ///< "n ≈ 190"
+
+/// "Recorded on CPU and GPU, 2026-01-31"
+std::string provenance_of(const Recording& recording, Origin origin);
+
+std::string format_count(double count);     ///< "4096", "270,000"
+std::string format_factor(double factor);   ///< "2.6×"
+std::string format_speedup(double speedup); ///< "2.6× faster", "3× slower", "about as fast"
+std::string format_percent(double share);   ///< "98%"
+
+} // namespace breakeven

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "engine/model/ceilings.h"
+#include "engine/model/machine.h"
+#include "engine/report/table.h"
+
+namespace breakeven {
+
+/// The hardware, its measured ceilings, the libraries and any warnings. to_text() prints them.
+std::vector<Section> machine_sections(const Machine& machine, const Ceilings& ceilings);
+
+/// Ends in a line end.
+std::string machine_json(const Machine& machine, const Ceilings& ceilings);
+
+} // namespace breakeven

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "engine/model/choices.h"
+
+namespace breakeven {
+
+/// Where a figure comes from. Everything shown or exported says which.
+enum class Origin { live, recorded, modelled };
+template <>
+inline constexpr auto names_of<Origin> = std::to_array<std::string_view>({"live", "recorded", "modelled"});
+
+} // namespace breakeven

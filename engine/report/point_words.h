@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/analysis/curves.h"
+#include "engine/analysis/reuse.h"
+#include "engine/report/table.h"
+
+namespace breakeven {
+
+/// All that there is to say about one size in one mode. A part that the results do not support is empty.
+struct PointReport {
+    std::string title;   ///< "At n = 1024, pageable"
+    std::string speedup; ///< "2.6× faster"
+    /// Empty if too close to call, or with one side missing.
+    std::optional<Device> winner;
+    std::string times; ///< "GPU 4.2 ms (cuBLAS), CPU 11 ms (OpenBLAS, 16 threads)"
+    std::string why;
+    /// The one change that would help most, marked as measured or modelled.
+    std::string advice;
+    std::string reuse;
+    /// The link speed that would turn a lost case round.
+    std::string link;
+    std::string doubt;
+    /// Samples, error, routine, first call, and so on.
+    std::vector<Row> trust;
+};
+
+PointReport point_report(const Curves& curves, Transfer transfer, Index size);
+
+/// The limiter of any `ok` result of the series, with its figures.
+std::string why_of(const Curves& curves, const Result& result);
+
+/// How many calls pay for the copies and for start-up.
+std::string sentence_of(const Reuse& reuse);
+
+} // namespace breakeven

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/analysis/curves.h"
+#include "engine/report/table.h"
+
+namespace breakeven {
+
+/// One row for each size: the CPU's best, Eigen, and the GPU's time and speed-up in each mode.
+Table times_table(const Curves& curves);
+
+/// One row for each of `all`, in order: the verdict in each mode, then the speed-up and limiter at the largest size.
+Table scoreboard_table(const std::vector<Curves>& all);
+
+} // namespace breakeven

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+
+#include "engine/analysis/verdict.h"
+
+namespace breakeven {
+
+/// "The GPU wins from n ≈ 190 (170 to 215), copies included."
+std::string sentence_of(const Curves& curves, const Verdict& verdict);
+
+/// For a cell: "GPU from n ≈ 190", "CPU up to n = 2048".
+std::string brief_of(const Curves& curves, const Verdict& verdict);
+
+/// The answer for a series. Any part but `text` may be empty.
+struct Headline {
+    /// The sentence of the headline mode.
+    std::string text;
+    /// "With pinned memory it wins from n ≈ 100; with the data already on the GPU, from n ≈ 65."
+    std::string other_modes;
+    /// From which measured size the GPU stays ahead of plain Eigen.
+    std::string against_eigen;
+    /// Why the answer may be off: doubtful times, and cases without one.
+    std::string caveat;
+};
+
+Headline headline_of(const Curves& curves);
+
+/// "Other programs were using the CPU." Empty with no doubt.
+std::string sentence_of(const Doubt& doubt);
+
+} // namespace breakeven
