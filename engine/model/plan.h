@@ -26,6 +26,10 @@ struct Study {
     /// Empty for the default: a search for the best count.
     std::vector<int> threads;
 
+    /// One for each precision and transpose.
+    [[nodiscard]] std::vector<Series> series() const;
+    /// In rising order, without those that the crossover search adds.
+    [[nodiscard]] std::vector<Index> planned_sizes() const;
     bool operator==(const Study&) const = default;
 };
 

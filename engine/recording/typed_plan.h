@@ -1,8 +1,8 @@
 #pragma once
 
+#include <optional>
 #include <stdexcept>
 #include <string>
-#include <vector>
 
 #include "engine/model/plan.h"
 
@@ -12,7 +12,8 @@ namespace breakeven {
 /// the default.
 struct TypedPlan {
     std::string operation;
-    std::string size;
+    /// Absent for the default. An empty one is refused, unless the shape and the batch have no `n`.
+    std::optional<std::string> size;
     std::string shape;
     std::string batch;
     std::string precision;
@@ -66,7 +67,7 @@ private:
 /// given with a shape and batch that have no `n`.
 Plan parse_plan(const TypedPlan& typed);
 
-/// The fields that give `study` with the settings of `plan`. Defaults are written out, but for those of `size` without
+/// The fields that give `study` with the settings of `plan`. Defaults are written out, but for `size` without
 /// an `n`, `implementation` and `threads`, and the `transpose` of an operation that has none.
 TypedPlan typed_plan(const Plan& plan, const Study& study);
 

@@ -1,0 +1,33 @@
+#include "engine/model/plan.h"
+
+namespace breakeven {
+
+std::vector<Series> Study::series() const {
+    std::vector<Series> all;
+    for (const Precision precision : precisions) {
+        for (const Transpose transpose : transposes) {
+            all.push_back({operation, shape, batch, precision, transpose});
+        }
+    }
+    return all;
+}
+
+std::vector<Index> Study::planned_sizes() const {
+    const auto* range = std::get_if<SizeRange>(&sizes);
+    if (range == nullptr) {
+        return std::get<std::vector<Index>>(sizes);
+    }
+    // Steps of 1.5 rather than √2 keep sizes as well aligned as the first, so that the curves are not jagged.
+    std::vector<Index> ladder;
+    for (Index doubled = range->first; doubled < range->last; doubled *= 2) {
+        for (const Index size : {doubled, doubled * 3 / 2}) {
+            if (ladder.empty() || (size > ladder.back() && size * 11 <= range->last * 10)) {
+                ladder.push_back(size);
+            }
+        }
+    }
+    ladder.push_back(range->last);
+    return ladder;
+}
+
+} // namespace breakeven
