@@ -1,0 +1,32 @@
+#pragma once
+
+#include <functional>
+
+#include "engine/operations/matrix.h"
+
+// The two ways to check an output. Both first require every element of it to be finite, which finds what was never
+// written, and then look closely at a sample spread over all of it.
+namespace breakeven {
+
+/// What one element of an output should be.
+struct Entry {
+    Wide exact = 0;
+    /// How large such elements are, since the exact one may be near zero by chance.
+    Wide scale = 0;
+    /// The most that rounding explains.
+    Wide tolerance = 0;
+};
+
+/// The entry that is row `row` of `left` times column `col` of `right`.
+Entry sum_of_products(const Member& member, const Matrix& left, Index row, const Matrix& right, Index col);
+
+/// Compares entries of the last operand with references. `terms` is what one reference costs.
+Checker check_entries(const Inputs& inputs, Index terms, Entry (*reference)(const Member&, Index row, Index col));
+
+/// How far one member's outputs are from satisfying their equation, relative to the size of its terms.
+using Residual = std::function<Wide(const Buffers& outputs)>;
+
+/// Checks factorisations, whose outputs are not unique or too dear to compute again.
+Checker check_residuals(const Inputs& inputs, Residual (*prepare)(const Member&));
+
+} // namespace breakeven

@@ -1,0 +1,66 @@
+#include "engine/operations/conditioning.h"
+
+#include <cmath>
+#include <numbers>
+#include <numeric>
+
+#include "engine/operations/noise.h"
+
+namespace breakeven {
+namespace {
+
+/// Calls `change(matrix, member, col)` for each column of each member.
+template <class Change>
+void for_each_column(const Inputs& inputs, Index grain, const Change& change) {
+    const Index order = inputs.problem.rows;
+    with_real_type(inputs.problem.precision, [&]<class T>(T) {
+        inputs.parallel_for(inputs.problem.batch * order, grain, [&](Stretch columns) {
+            for (Index column = columns.first; column < columns.end(); ++column) {
+                const Index member = column / order;
+                change(inputs.buffers.as<T>(0) + member * order * order, member, column % order);
+            }
+        });
+    });
+}
+
+/// More than the noise's largest singular value, which tends to 1.15·√n and cannot pass n.
+double dominant_value(Index order) {
+    return 2 + 1.5 * std::sqrt(static_cast<double>(order));
+}
+
+} // namespace
+
+void make_symmetric(const Inputs& inputs) {
+    const Index order = inputs.problem.rows;
+    for_each_column(inputs, (1 << 15) / order, [&]<class T>(T* matrix, Index member, Index col) {
+        // Drawing the mirrored element again is quicker than fetching it across the columns.
+        for (Index row = 0; row < col; ++row) {
+            matrix[row + col * order] = static_cast<T>(noise(0, (member * order + row) * order + col));
+        }
+    });
+}
+
+void make_positive_definite(const Inputs& inputs) {
+    make_symmetric(inputs);
+    const Index order = inputs.problem.rows;
+    for_each_column(inputs, 1 << 14, [&]<class T>(T* matrix, Index /*member*/, Index col) {
+        matrix[col + col * order] += static_cast<T>(dominant_value(order));
+    });
+}
+
+void make_invertible_by_pivoting(const Inputs& inputs) {
+    const Index order = inputs.problem.rows;
+    // A stride with no factor in common with the order visits every row once, and scatters the row exchanges as a
+    // random matrix would.
+    auto stride = static_cast<Index>(std::ceil(static_cast<double>(order) / std::numbers::phi));
+    while (std::gcd(stride, order) != 1) {
+        ++stride;
+    }
+    for_each_column(inputs, 1 << 14, [&]<class T>(T* matrix, Index member, Index col) {
+        const auto shift = static_cast<Index>(order == 1 ? 0 : 1 + random_bits(1, member) % (order - 1));
+        T& pivot = matrix[(col * stride + shift) % order + col * order];
+        pivot += std::copysign(static_cast<T>(dominant_value(order)), pivot);
+    });
+}
+
+} // namespace breakeven

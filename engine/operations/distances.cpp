@@ -1,0 +1,85 @@
+#include <algorithm>
+#include <cmath>
+
+#include "engine/operations/checkers.h"
+#include "engine/operations/constants.h"
+#include "engine/operations/families.h"
+
+// Functions of the distance between every two points. A point is a row of X.
+namespace breakeven {
+namespace {
+
+using enum Axis;
+
+constexpr SizeRange point_counts{.first = 64, .last = 4096};
+
+std::vector<Operand> pairwise_operands(Transpose /*transpose*/) {
+    return {{"X", Role::in, rows, cols}, {"D", Role::out, rows, partners}};
+}
+
+/// A multiply-add for each coordinate of each pair: the least that either method needs.
+double pairwise_flop_count(double points, double dimensions, double /*inner*/) {
+    return 2 * points * points * dimensions;
+}
+
+/// The tolerance follows the points' lengths, not their distance, since |x|² + |y|² − 2·x·y cancels for near points.
+Entry squared_distance(const Member& member, Index one_point, Index other_point) {
+    const Matrix points = member.input(0);
+    Wide exact = 0;
+    Wide squared_lengths = 0;
+    for (Index dimension = 0; dimension < points.cols(); ++dimension) {
+        const Wide x = points(one_point, dimension);
+        const Wide y = points(other_point, dimension);
+        exact += (x - y) * (x - y);
+        squared_lengths += x * x + y * y;
+    }
+    const Wide relative = 6 * epsilon_of(member.problem().precision) * std::sqrt(static_cast<Wide>(points.cols()));
+    return {.exact = exact, .scale = squared_lengths, .tolerance = relative * squared_lengths};
+}
+
+Entry distance_entry(const Member& member, Index row, Index col) {
+    const Entry squared = squared_distance(member, row, col);
+    const Wide exact = std::sqrt(squared.exact);
+    const Wide from_square = squared.tolerance / std::max(exact, std::sqrt(squared.tolerance));
+    const Wide from_root = 4 * epsilon_of(member.problem().precision) * exact;
+    return {.exact = exact, .scale = std::sqrt(squared.scale), .tolerance = from_square + from_root};
+}
+
+Entry gaussian_entry(const Member& member, Index row, Index col) {
+    const Entry squared = squared_distance(member, row, col);
+    const Wide factor = gaussian_exponent_factor(member.problem().cols);
+    const Wide exact = std::exp(factor * squared.exact);
+    const Wide relative = 4 * epsilon_of(member.problem().precision) - factor * squared.tolerance;
+    return {.exact = exact, .scale = exact, .tolerance = relative * exact};
+}
+
+} // namespace
+
+std::vector<Operation> distance_operations() {
+    return {
+        {.id = "distance",
+         .title = "Pairwise distances",
+         .formula = "d = |xᵢ − xⱼ|",
+         .dimensions = {"points", "dimensions"},
+         .default_shape = {swept_size, {.factor = 120}},
+         .default_sizes = point_counts,
+         .operands = pairwise_operands,
+         .sliced_along = {partners},
+         .flop_count = pairwise_flop_count,
+         .make_checker =
+             [](const Inputs& inputs) { return check_entries(inputs, inputs.problem.cols, distance_entry); }},
+        {.id = "gaussian",
+         .title = "Gaussian weights",
+         .formula = "exp(−d²/2h²)",
+         .dimensions = {"points", "dimensions"},
+         .default_shape = {swept_size, {.factor = 2}},
+         .default_sizes = point_counts,
+         .operands = pairwise_operands,
+         .sliced_along = {partners},
+         .flop_count = pairwise_flop_count,
+         .make_checker =
+             [](const Inputs& inputs) { return check_entries(inputs, inputs.problem.cols, gaussian_entry); }},
+    };
+}
+
+} // namespace breakeven

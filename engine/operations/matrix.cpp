@@ -1,0 +1,121 @@
+#include "engine/operations/matrix.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <mutex>
+#include <utility>
+
+#include "engine/operations/noise.h"
+
+namespace breakeven {
+namespace {
+
+constexpr Index elements_per_thread = 1 << 14;
+
+} // namespace
+
+Wide epsilon_of(Precision precision) {
+    return with_real_type(precision, []<class T>(T) -> Wide { return std::numeric_limits<T>::epsilon(); });
+}
+
+Matrix::Matrix(const Problem& problem, const Operand& operand, const std::byte* address, Index member)
+    : data_(address + member * member_elements(problem, operand) * element_bytes(problem, operand)),
+      is_f64_(problem.precision == Precision::f64),
+      rows_(extent_of(problem, operand.rows)),
+      cols_(extent_of(problem, operand.cols)),
+      col_stride_(rows_) {}
+
+Matrix Matrix::transposed(bool yes) const {
+    Matrix view = *this;
+    if (yes) {
+        std::swap(view.rows_, view.cols_);
+        std::swap(view.row_stride_, view.col_stride_);
+        if (part_ != Part::all) {
+            view.part_ = part_ == Part::lower ? Part::upper : Part::lower;
+        }
+    }
+    return view;
+}
+
+Matrix Matrix::lower() const {
+    Matrix view = *this;
+    view.part_ = Part::lower;
+    return view;
+}
+
+Matrix Matrix::upper() const {
+    return transposed().lower().transposed();
+}
+
+Member::Member(const Inputs& inputs, Index index)
+    : inputs_(inputs), operands_(operands_of(inputs.problem)), index_(index) {}
+
+Matrix Member::output(const Buffers& outputs, std::size_t operand) const {
+    return {problem(), operands_.at(operand), outputs.address.at(operand), index_};
+}
+
+void Member::parallel_for(Index count, Index grain, const std::function<void(Stretch)>& body) const {
+    inputs_.parallel_for(count, grain, body);
+}
+
+Vector Member::times(const Matrix& matrix, const Vector& vector) const {
+    Vector product(matrix.rows());
+    parallel_for(matrix.rows(), elements_per_thread / matrix.cols(), [&](Stretch rows) {
+        // A few columns at a time suits the cache whether or not the view is transposed.
+        constexpr Index panel = 8;
+        for (Index first = 0; first < matrix.cols(); first += panel) {
+            const Index end = std::min(first + panel, matrix.cols());
+            for (Index row = rows.first; row < rows.end(); ++row) {
+                Wide sum = 0;
+                for (Index col = first; col < end; ++col) {
+                    sum += matrix(row, col) * vector[col];
+                }
+                product[row] += sum;
+            }
+        }
+    });
+    return product;
+}
+
+Wide Member::frobenius_norm(const Matrix& matrix) const {
+    Wide total = 0;
+    std::mutex mutex;
+    parallel_for(matrix.cols(), elements_per_thread / matrix.rows(), [&](Stretch cols) {
+        Wide squares = 0;
+        for (Index col = cols.first; col < cols.end(); ++col) {
+            for (Index row = 0; row < matrix.rows(); ++row) {
+                squares += matrix(row, col) * matrix(row, col);
+            }
+        }
+        const std::scoped_lock lock(mutex);
+        total += squares;
+    });
+    return std::sqrt(total);
+}
+
+Vector probe(Index length) {
+    Vector vector(length);
+    for (Index index = 0; index < length; ++index) {
+        // Away from zero, so that no column hides.
+        const double value = noise(Buffers::capacity, index);
+        vector[index] = value + std::copysign(0.5, value);
+    }
+    return vector;
+}
+
+Wide norm(const Vector& vector) {
+    Wide squares = 0;
+    for (const Wide value : vector) {
+        squares += value * value;
+    }
+    return std::sqrt(squares);
+}
+
+Wide distance_between(const Vector& one, const Vector& other) {
+    Vector difference(one.size());
+    std::ranges::transform(one, other, difference.begin(), std::minus{});
+    return norm(difference);
+}
+
+} // namespace breakeven

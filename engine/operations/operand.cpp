@@ -1,0 +1,45 @@
+#include "engine/operations/operand.h"
+
+#include <algorithm>
+
+#include "engine/operations/operation.h"
+
+namespace breakeven {
+
+Index extent_of(const Problem& problem, Axis axis) {
+    switch (axis) {
+        case Axis::rows:
+            return problem.rows;
+        case Axis::cols:
+            return problem.cols;
+        case Axis::inner:
+            return problem.inner;
+        case Axis::shorter:
+            return std::min(problem.rows, problem.cols);
+        case Axis::partners:
+            return problem.partners ? problem.partners->count : problem.rows;
+        case Axis::batch:
+            return problem.batch;
+        case Axis::one:
+            break;
+    }
+    return 1;
+}
+
+Index element_bytes(const Problem& problem, const Operand& operand) {
+    return operand.element == Element::real && problem.precision == Precision::f64 ? 8 : 4;
+}
+
+Index member_elements(const Problem& problem, const Operand& operand) {
+    return extent_of(problem, operand.rows) * extent_of(problem, operand.cols);
+}
+
+Index operand_bytes(const Problem& problem, const Operand& operand) {
+    return problem.batch * member_elements(problem, operand) * element_bytes(problem, operand);
+}
+
+std::vector<Operand> operands_of(const Problem& problem) {
+    return operation_of(problem).operands(problem.transpose);
+}
+
+} // namespace breakeven

@@ -1,0 +1,68 @@
+#include <algorithm>
+
+#include "engine/operations/checkers.h"
+#include "engine/operations/families.h"
+
+// Matrix times vector, and matrix times matrix.
+namespace breakeven {
+namespace {
+
+using enum Axis;
+
+std::vector<Operand> gemv_operands(Transpose transpose) {
+    const bool flipped = transposes_a(transpose);
+    return {
+        {"A", Role::in, rows, cols}, {"x", Role::in, flipped ? rows : cols}, {"y", Role::out, flipped ? cols : rows}};
+}
+
+std::vector<Operand> gemm_operands(Transpose transpose) {
+    return {transposes_a(transpose) ? Operand{"A", Role::in, inner, rows} : Operand{"A", Role::in, rows, inner},
+            transposes_b(transpose) ? Operand{"B", Role::in, cols, inner} : Operand{"B", Role::in, inner, cols},
+            {"C", Role::out, rows, cols}};
+}
+
+Entry product_entry(const Member& member, Index row, Index col) {
+    const Transpose transpose = member.problem().transpose;
+    return sum_of_products(member, member.input(0).transposed(transposes_a(transpose)), row,
+                           member.input(1).transposed(transposes_b(transpose)), col);
+}
+
+Checker check_gemv(const Inputs& inputs) {
+    const Problem& problem = inputs.problem;
+    return check_entries(inputs, transposes_a(problem.transpose) ? problem.rows : problem.cols, product_entry);
+}
+
+} // namespace
+
+std::vector<Operation> product_operations() {
+    return {
+        {.id = "gemv",
+         .title = "Matrix times vector",
+         .formula = "y = op(A)·x",
+         .dimensions = {"rows", "cols"},
+         .default_shape = {swept_size, swept_size},
+         .default_sizes = {.first = 16, .last = 8192},
+         .transposes = {Transpose::n, Transpose::t},
+         .batched = true,
+         .operands = gemv_operands,
+         .sliced_along = {cols, rows},
+         .flop_count = [](double m, double n, double) { return 2 * m * n; },
+         .make_checker = check_gemv},
+        {.id = "gemm",
+         .title = "Matrix product",
+         .formula = "C = op(A)·op(B)",
+         .dimensions = {"rows", "cols", "inner"},
+         .default_shape = {swept_size, swept_size, swept_size},
+         .default_sizes = {.first = 16, .last = 2048},
+         .transposes = {Transpose::nn, Transpose::nt, Transpose::tn, Transpose::tt},
+         .precisions = {Precision::f32, Precision::f64, Precision::tf32},
+         .batched = true,
+         .operands = gemm_operands,
+         .sliced_along = {cols, rows, inner},
+         .flop_count = [](double m, double n, double k) { return 2 * m * n * k; },
+         .make_checker =
+             [](const Inputs& inputs) { return check_entries(inputs, inputs.problem.inner, product_entry); }},
+    };
+}
+
+} // namespace breakeven

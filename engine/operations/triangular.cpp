@@ -1,0 +1,104 @@
+#include <cmath>
+#include <cstdint>
+#include <limits>
+#include <utility>
+
+#include "engine/operations/checkers.h"
+#include "engine/operations/conditioning.h"
+#include "engine/operations/families.h"
+
+// Factorisations into triangles, and the solve that uses one.
+namespace breakeven {
+namespace {
+
+using enum Axis;
+
+constexpr SizeRange orders{.first = 16, .last = 2048};
+
+/// L·U·v against P·A·v. As in LAPACK, row i was exchanged with row pivots[i], counting from 1.
+Residual lu_residual(const Member& member) {
+    const Matrix a = member.input(0);
+    const Vector v = probe(a.cols());
+    return [=, a_v = member.times(a, v), scale = member.frobenius_norm(a)](const Buffers& outputs) {
+        const Matrix factors = member.output(outputs, 0);
+        const std::int32_t* pivots = outputs.as<std::int32_t>(1) + member.index() * a.rows();
+        const Vector u_v = member.times(factors.upper(), v);
+        Vector product = member.times(factors.lower(), u_v);
+        Vector expected = a_v;
+        for (Index row = 0; row < a.rows(); ++row) {
+            if (pivots[row] <= row || pivots[row] > a.rows()) {
+                return std::numeric_limits<Wide>::infinity();
+            }
+            std::swap(expected[row], expected[pivots[row] - 1]);
+            product[row] += (1 - factors(row, row)) * u_v[row]; // L's diagonal is ones; the stored one is U's.
+        }
+        return distance_between(product, expected) / scale;
+    };
+}
+
+/// L·Lᵀ·v against A·v. The upper triangle of the output means nothing.
+Residual cholesky_residual(const Member& member) {
+    const Matrix a = member.input(0);
+    const Vector v = probe(a.cols());
+    return [=, a_v = member.times(a, v), scale = member.frobenius_norm(a)](const Buffers& outputs) {
+        const Matrix l = member.output(outputs, 0).lower();
+        return distance_between(member.times(l, member.times(l.transposed(), v)), a_v) / scale;
+    };
+}
+
+/// op(A)·X·v against B·v. A is well conditioned, so B alone gives the scale.
+Residual solve_residual(const Member& member) {
+    const Matrix a = member.input(0).transposed(transposes_a(member.problem().transpose));
+    const Matrix b = member.input(1);
+    const Vector v = probe(b.cols());
+    return [=, b_v = member.times(b, v), scale = member.frobenius_norm(b)](const Buffers& outputs) {
+        return distance_between(member.times(a, member.times(member.output(outputs, 1), v)), b_v) / scale;
+    };
+}
+
+} // namespace
+
+std::vector<Operation> triangular_operations() {
+    return {
+        {.id = "lu",
+         .title = "LU factorisation",
+         .formula = "P·A = L·U",
+         .dimensions = {"order"},
+         .default_shape = {swept_size},
+         .default_sizes = orders,
+         .batched = true,
+         .operands = [](Transpose) -> std::vector<Operand> {
+             return {{"A", Role::replaced, rows, rows}, {"pivots", Role::out, rows, one, Element::int32}};
+         },
+         .flop_count = [](double n, double, double) { return 2 * n * n * n / 3; },
+         .condition = make_invertible_by_pivoting,
+         .make_checker = [](const Inputs& inputs) { return check_residuals(inputs, lu_residual); }},
+        {.id = "cholesky",
+         .title = "Cholesky factorisation",
+         .formula = "A = L·Lᵀ",
+         .dimensions = {"order"},
+         .default_shape = {swept_size},
+         .default_sizes = orders,
+         .batched = true,
+         .operands = [](Transpose) -> std::vector<Operand> { return {{"A", Role::replaced, rows, rows}}; },
+         .flop_count = [](double n, double, double) { return n * n * n / 3; },
+         .condition = make_positive_definite,
+         .make_checker = [](const Inputs& inputs) { return check_residuals(inputs, cholesky_residual); }},
+        {.id = "solve",
+         .title = "Linear solve",
+         .formula = "op(A)·X = B",
+         .dimensions = {"order", "right-hand sides"},
+         .default_shape = {swept_size, {.factor = 1}},
+         .default_sizes = orders,
+         .transposes = {Transpose::n, Transpose::t},
+         .batched = true,
+         .operands = [](Transpose) -> std::vector<Operand> {
+             return {{"A", Role::consumed, rows, rows}, {"B", Role::replaced, rows, cols}};
+         },
+         .flop_count = [](double n, double sides, double) { return 2 * n * n * n / 3 + 2 * n * n * sides; },
+         .condition = make_invertible_by_pivoting,
+         .make_checker = [](const Inputs& inputs) { return check_residuals(inputs, solve_residual); }},
+    };
+}
+
+} // namespace breakeven
