@@ -1,8 +1,9 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
-#include "engine/analysis/rates.h"
+#include "engine/analysis/standings.h"
 
 namespace breakeven {
 
@@ -21,13 +22,15 @@ struct Crossing {
     Device winner = Device::gpu;
 };
 
-/// Neighbouring leads have different winners, and `crossings[i]` lies between `leads[i]` and `leads[i + 1]`.
+/// Neighbouring leads have different winners and a crossing between them. There is also a crossing before the first
+/// lead, if the sizes begin level and the GPU then pulls ahead.
 struct Race {
     std::vector<Lead> leads;
     std::vector<Crossing> crossings;
+    /// Sizes outside the crossings over which neither is steadily ahead; of several such stretches, one at the end.
+    std::optional<SizeRange> level;
 };
 
-/// `ratios` are the GPU's speed-ups by increasing size.
-Race race_of(const std::vector<Ratio>& ratios);
+Race race_of(const std::vector<Standing>& standings);
 
 } // namespace breakeven

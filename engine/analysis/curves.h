@@ -33,6 +33,8 @@ Variant variant_of(const Case& measured);
 struct Curves {
     const Recording* recording = nullptr;
     Series series;
+    /// The part of the plan that asked for it, if any did.
+    const Study* study = nullptr;
     /// Every size with an `ok` result, increasing.
     std::vector<Index> sizes;
     /// The modes that were planned or measured, in the order of the enumerators.

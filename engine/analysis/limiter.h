@@ -40,7 +40,7 @@ struct Diagnosis {
     bool looped = false;
 };
 
-/// For an `ok` result of the series, on either device. Empty if neither a trace nor the ceilings tell.
+/// For an `ok` result of the series, on either device. Empty if only ceilings could tell, and there are none.
 std::optional<Diagnosis> diagnose(const Curves& curves, const Result& result);
 
 } // namespace breakeven

@@ -16,6 +16,8 @@ struct Ratio {
     const Result* subject = nullptr;
 };
 
+Ratio ratio_of(const Result& reference, const Result& subject);
+
 /// At the sizes that both curves have. The GPU's speed-up is `speedups(curves.cpu_best, curves.gpu(mode))`; against a
 /// baseline recording, the reference is the baseline's curve.
 std::vector<Ratio> speedups(const Curve& reference, const Curve& subject);

@@ -13,7 +13,7 @@ struct Refinement {
 };
 
 /// The crossover search. Call it after the coarse pass, and again after measuring what it returned, until it returns no
-/// sizes. It never names a size that has a result of any status, and stops after a few rounds.
+/// sizes. It never names a size that has a GPU result of any status, and adds a bounded number in all.
 Refinement next_refinement(const Curves& curves, SizeRange range);
 
 } // namespace breakeven

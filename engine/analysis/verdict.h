@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "engine/analysis/barrier.h"
 #include "engine/analysis/crossings.h"
 #include "engine/analysis/doubt.h"
 #include "engine/analysis/limiter.h"
@@ -36,8 +37,10 @@ struct Verdict {
     std::vector<Crossing> crossings;
     /// The crossing after which the GPU stays ahead.
     std::optional<Crossing> crossover;
-    /// The last stretch of sizes over which the curves run together with no change of winner to show for it.
+    /// Sizes outside the crossings over which neither is steadily ahead; of several such stretches, one at the end.
     std::optional<SizeRange> level;
+    /// With `cpu_always`: what rules out larger sizes.
+    std::optional<Barrier> barrier;
     /// The measured size from which the GPU stays ahead of plain Eigen.
     std::optional<Index> ahead_of_eigen_from;
     /// Of the GPU's result at the largest size.

@@ -1,0 +1,166 @@
+#include "engine/analysis/crossings.h"
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+
+namespace breakeven {
+namespace {
+
+using Standings = std::span<const Standing>;
+
+/// Indices of standings, both included.
+struct Run {
+    std::size_t first = 0;
+    std::size_t last = 0;
+
+    [[nodiscard]] std::size_t count() const { return last - first + 1; }
+    [[nodiscard]] Standings in(Standings all) const { return all.subspan(first, count()); }
+    [[nodiscard]] SizeRange sizes(Standings all) const { return {all[first].size, all[last].size}; }
+};
+
+/// The stretch of the size axis that a run speaks for: half way to the sizes on either side.
+double reach_of(Run run, Standings all) {
+    const double before = all[run.first == 0 ? 0 : run.first - 1].position;
+    const double after = all[std::min(run.last + 1, all.size() - 1)].position;
+    return (after + all[run.last].position - all[run.first].position - before) / 2;
+}
+
+/// Whether sizes with one device ahead are more than an accident, such as one slow case or one lucky size. Less is
+/// asked at either end, where the sweep may have cut a lead short.
+bool is_lead(Run run, Standings all) {
+    const auto clear_count = std::ranges::count_if(run.in(all), &Standing::clear);
+    const double reach = reach_of(run, all);
+    if (run.first == 0 || run.last + 1 == all.size()) {
+        return clear_count >= 1 && (run.count() >= 2 || reach >= std::log(1.12) || all.size() <= 2);
+    }
+    return (clear_count >= 2 && reach >= std::log(1.35)) ||
+           (clear_count >= 1 && run.count() == 1 && reach >= std::log(1.8));
+}
+
+std::vector<Run> find_leads(Standings all) {
+    std::vector<Run> leads;
+    for (std::size_t next = 0; next < all.size();) {
+        Run run{next, next};
+        while (run.last + 1 < all.size() && all[run.last + 1].ahead() == all[run.first].ahead()) {
+            ++run.last;
+        }
+        next = run.last + 1;
+        if (!is_lead(run, all)) {
+            continue;
+        }
+        while (!all[run.first].clear()) {
+            ++run.first;
+        }
+        while (!all[run.last].clear()) {
+            --run.last;
+        }
+        if (!leads.empty() && all[leads.back().first].ahead() == all[run.first].ahead()) {
+            leads.back().last = run.last;
+        } else {
+            leads.push_back(run);
+        }
+    }
+    return leads;
+}
+
+/// Of a straight line between two values, the share that is below zero.
+double share_below_zero(double from, double to) {
+    if ((from < 0) == (to < 0)) {
+        return from < 0 ? 1 : 0;
+    }
+    return -std::min(from, to) / std::abs(to - from);
+}
+
+/// A noisy curve may cross zero several times on its way up. Instead of choosing one of them, this adds up the lengths
+/// over which the old leader is still ahead, as if they all came first; so every size has a say and none a veto.
+///
+/// The estimate averages that over shifts of the curve within the drift. The bounds shift it all the way, and assume
+/// nothing about the curve between two measured sizes, where there may be a cliff.
+Crossing crossing_within(Standings between, Device winner) {
+    constexpr int shifts = 4;
+    const double sign = winner == Device::gpu ? 1 : -1;
+    const auto clearly = [&](const Standing& at, bool is_winner) {
+        return at.clear() && (at.ahead() == winner) == is_winner;
+    };
+    double middle = between.front().position;
+    double low = middle;
+    double high = middle;
+    for (std::size_t index = 0; index + 1 < between.size(); ++index) {
+        const Standing& from = between[index];
+        const Standing& to = between[index + 1];
+        const double length = to.position - from.position;
+        for (int step = -shifts; step <= shifts; ++step) {
+            const double shift = drift_between_runs * step / shifts;
+            middle += length / (2 * shifts + 1) *
+                      share_below_zero(sign * from.advantage + shift, sign * to.advantage + shift);
+        }
+        low += clearly(from, false) && clearly(to, false) ? length : 0;
+        high += clearly(from, true) && clearly(to, true) ? 0 : length;
+    }
+    return {.size = std::exp(middle), .low = std::exp(low), .high = std::exp(high), .winner = winner};
+}
+
+/// Whether the sizes after the last lead leave it open who ends ahead.
+bool is_open_end(Standings tail, Device leader) {
+    double sum = 0;
+    for (const Standing& standing : tail) {
+        sum += leader == Device::gpu ? standing.advantage : -standing.advantage;
+    }
+    return sum < drift_between_runs * static_cast<double>(tail.size());
+}
+
+/// The widest stretch inside the leads over which the leader loses its margin, if it is more than a size or two.
+std::optional<SizeRange> widest_lull(const std::vector<Run>& leads, Standings all) {
+    std::optional<SizeRange> widest;
+    double widest_span = std::log(1.3);
+    for (const Run& lead : leads) {
+        std::size_t first = lead.first;
+        for (std::size_t index = lead.first; index <= lead.last; ++index) {
+            if (all[index].clear() && all[index].ahead() == all[lead.first].ahead()) {
+                first = index + 1;
+            } else if (const double span = all[index].position - all[first].position; span > widest_span) {
+                widest_span = span;
+                widest = Run{first, index}.sizes(all);
+            }
+        }
+    }
+    return widest;
+}
+
+} // namespace
+
+Race race_of(const std::vector<Standing>& standings) {
+    const Standings all = standings;
+    Race race;
+    if (all.empty()) {
+        return race;
+    }
+    const std::vector<Run> leads = find_leads(all);
+    if (leads.empty()) {
+        race.level = Run{0, all.size() - 1}.sizes(all);
+        return race;
+    }
+    for (std::size_t index = 0; index < leads.size(); ++index) {
+        const Device winner = all[leads[index].first].ahead();
+        race.leads.push_back({winner, leads[index].sizes(all)});
+        const Standings between = Run{index == 0 ? 0 : leads[index - 1].last, leads[index].first}.in(all);
+        const bool from_level_start = winner == Device::gpu && std::ranges::any_of(between, [](const Standing& at) {
+                                          return at.ahead() == Device::cpu && !at.clear();
+                                      });
+        if (index > 0 || from_level_start) {
+            race.crossings.push_back(crossing_within(between, winner));
+        }
+    }
+    const Run tail{leads.back().last + 1, all.size() - 1};
+    if (tail.first < all.size() && is_open_end(tail.in(all), race.leads.back().winner)) {
+        race.level = tail.sizes(all);
+    } else if (race.leads.front().winner == Device::cpu && leads.front().first >= 2) {
+        race.level = Run{0, leads.front().first - 1}.sizes(all);
+    } else {
+        race.level = widest_lull(leads, all);
+    }
+    return race;
+}
+
+} // namespace breakeven

@@ -1,0 +1,101 @@
+#include "engine/analysis/limiter.h"
+
+#include <algorithm>
+
+#include "engine/analysis/hardware_model.h"
+#include "engine/analysis/time_parts.h"
+#include "engine/operations/operation.h"
+
+namespace breakeven {
+namespace {
+
+/// Below this share of both ceilings, the hardware is not what holds a routine back.
+constexpr double near_ceiling = 0.4;
+/// Data-centre cards run f64 at half the rate of f32 or better, the others at a thirty-second or worse.
+constexpr double weak_f64_ratio = 8;
+
+bool is_looped(const Result& result) {
+    return result.measured.problem().batch > 1 && result.measured.device == Device::gpu &&
+           (result.measured.implementation == "looped" || result.routine.find("loop") != std::string::npos);
+}
+
+/// Null without ceilings.
+const Roofs* roofs_for(const Case& measured, const Ceilings& ceilings) {
+    if (measured.device == Device::gpu) {
+        return ceilings.gpu ? &ceilings.gpu->roofs : nullptr;
+    }
+    if (!ceilings.cpu) {
+        return nullptr;
+    }
+    return measured.threads == 1 ? &ceilings.cpu->one_thread : &ceilings.cpu->roofs;
+}
+
+/// Sets the kernel's shares of its ceilings, and returns which of them limits it.
+std::optional<Limiter> judge_kernel(Diagnosis& diagnosis, const Case& measured, const Ceilings& ceilings) {
+    const Roofs* roofs = roofs_for(measured, ceilings);
+    if (roofs == nullptr) {
+        return diagnosis.looped ? std::optional(Limiter::routine) : std::nullopt;
+    }
+    const bool on_gpu = measured.device == Device::gpu;
+    const Precision precision = measured.series.precision;
+    const double of_dram = over_known(diagnosis.bytes_per_second, roofs->memory_bytes_per_second);
+    const double of_cache = over_known(diagnosis.bytes_per_second, roofs->cache_bytes_per_second);
+    const double of_memory = diagnosis.fits_in_cache && of_cache > 0 ? std::min(of_cache, of_dram) : of_dram;
+    const double of_arithmetic =
+        over_known(diagnosis.flops, on_gpu ? peak_flops(*ceilings.gpu, precision) : peak_flops(*roofs, precision));
+    diagnosis.of_memory_ceiling = of_memory;
+    diagnosis.of_arithmetic_ceiling = of_arithmetic;
+
+    // Cache is a ladder of levels, so a kernel that keeps up with main memory is limited by memory wherever its data
+    // is.
+    if (of_arithmetic >= near_ceiling && of_arithmetic >= of_memory) {
+        const bool weak =
+            on_gpu && precision == Precision::f64 && roofs->f32_flops >= weak_f64_ratio * roofs->f64_flops;
+        return weak ? Limiter::fp64_rate : Limiter::compute;
+    }
+    return of_dram >= near_ceiling ? Limiter::memory : Limiter::routine;
+}
+
+} // namespace
+
+std::optional<Diagnosis> diagnose(const Curves& curves, const Result& result) {
+    const Recording& recording = *curves.recording;
+    const Case& measured = result.measured;
+    const Problem problem = measured.problem();
+    const Work work = work_of(problem);
+    const double total = result.total_seconds.median;
+    const std::optional<TimeParts> parts = time_parts_of(result, recording);
+    if (measured.device == Device::gpu && !parts) {
+        return std::nullopt;
+    }
+
+    Diagnosis diagnosis{.kernel_seconds = parts ? parts->kernel.seconds : total,
+                        .fits_in_cache = !measured.cold && fits_in_cache(problem, measured.device, recording.machine),
+                        .looped = is_looped(result)};
+    diagnosis.flops = over_known(work.flop_count, diagnosis.kernel_seconds);
+    diagnosis.bytes_per_second = over_known(work.moved_bytes(), diagnosis.kernel_seconds);
+    diagnosis.share = diagnosis.kernel_seconds / total;
+    std::optional<Limiter> limiter = judge_kernel(diagnosis, measured, recording.ceilings);
+
+    if (parts) {
+        const PhaseTime& h2d = parts->h2d;
+        const PhaseTime& d2h = parts->d2h;
+        diagnosis.copied_bytes = measured.transfer == Transfer::resident ? 0 : work.moved_bytes();
+        diagnosis.copy_seconds = std::min(h2d.seconds + d2h.seconds, total);
+        const double copying = parts->working_copy_seconds();
+        if (parts->latency_seconds > std::max(copying, parts->kernel.working_seconds)) {
+            limiter = diagnosis.looped ? Limiter::routine : Limiter::latency;
+            diagnosis.share = parts->latency_seconds / total;
+        } else if (copying > parts->kernel.working_seconds) {
+            limiter = h2d.working_seconds >= d2h.working_seconds ? Limiter::h2d : Limiter::d2h;
+            diagnosis.share = diagnosis.copy_seconds / total;
+        }
+    }
+    if (!limiter) {
+        return std::nullopt;
+    }
+    diagnosis.limiter = *limiter;
+    return diagnosis;
+}
+
+} // namespace breakeven

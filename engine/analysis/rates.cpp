@@ -1,0 +1,97 @@
+#include "engine/analysis/rates.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/analysis/hardware_model.h"
+#include "engine/operations/operation.h"
+
+namespace breakeven {
+namespace {
+
+/// The two errors are independent, so they add in quadrature.
+Estimate quotient(const Estimate& over, const Estimate& under) {
+    const double median = over.median / under.median;
+    const double down = std::hypot(std::log(over.median / over.low), std::log(under.high / under.median));
+    const double up = std::hypot(std::log(over.high / over.median), std::log(under.median / under.low));
+    return {.median = median, .low = median * std::exp(-down), .high = median * std::exp(up)};
+}
+
+} // namespace
+
+Ratio ratio_of(const Result& reference, const Result& subject) {
+    return {.size = subject.measured.size,
+            .speedup = quotient(reference.total_seconds, subject.total_seconds),
+            .reference = &reference,
+            .subject = &subject};
+}
+
+std::vector<Ratio> speedups(const Curve& reference, const Curve& subject) {
+    std::vector<Ratio> ratios;
+    for (const Result* result : subject) {
+        if (const Result* other = at_size(reference, result->measured.size)) {
+            ratios.push_back(ratio_of(*other, *result));
+        }
+    }
+    return ratios;
+}
+
+Throughput throughput_of(const Result& result) {
+    const Work work = work_of(result.measured.problem());
+    const double seconds = result.total_seconds.median;
+    return {.flops = work.flop_count / seconds,
+            .bytes_per_second = work.moved_bytes() / seconds,
+            .flops_per_byte = work.flop_count / work.moved_bytes()};
+}
+
+bool is_arithmetic_heavy(const Curves& curves) {
+    constexpr double typical_ridge_flops_per_byte = 4;
+    if (curves.sizes.empty()) {
+        return false;
+    }
+    const Work work = work_of(curves.series.at(curves.sizes.back()));
+    return work.flop_count > typical_ridge_flops_per_byte * work.moved_bytes();
+}
+
+double Roof::flops_at(double flops_per_byte) const {
+    return std::min(flops, bytes_per_second * flops_per_byte);
+}
+
+std::vector<Roof> roofs_of(const Ceilings& ceilings, Precision precision) {
+    std::vector<Roof> roofs;
+    if (const auto& cpu = ceilings.cpu) {
+        roofs.push_back({Device::cpu, {}, peak_flops(cpu->roofs, precision), cpu->roofs.memory_bytes_per_second});
+    }
+    if (const auto& gpu = ceilings.gpu) {
+        const double flops = peak_flops(*gpu, precision);
+        roofs.push_back({Device::gpu, {}, flops, gpu->roofs.memory_bytes_per_second});
+        for (const Transfer transfer : {Transfer::pinned, Transfer::pageable}) {
+            const Link& link = link_of(*gpu, transfer);
+            roofs.push_back(
+                {Device::gpu, transfer, flops, std::max(link.h2d_bytes_per_second, link.d2h_bytes_per_second)});
+        }
+    }
+    std::erase_if(roofs, [](const Roof& roof) { return roof.flops <= 0 || roof.bytes_per_second <= 0; });
+    return roofs;
+}
+
+Breakdown Breakdown::scaled_to(double total) const {
+    const double waiting = std::max(overhead_seconds, 0.0);
+    const double sum = h2d_seconds + kernel_seconds + d2h_seconds + waiting;
+    const double scale = sum > 0 ? total / sum : 0;
+    return {h2d_seconds * scale, kernel_seconds * scale, d2h_seconds * scale, waiting * scale, total};
+}
+
+std::optional<Breakdown> breakdown_of(const Result& result) {
+    const auto& trace = result.trace;
+    if (!trace) {
+        return std::nullopt;
+    }
+    return Breakdown{.h2d_seconds = trace->busy_seconds(Phase::h2d),
+                     .kernel_seconds = trace->busy_seconds(Phase::kernel),
+                     .d2h_seconds = trace->busy_seconds(Phase::d2h),
+                     .overhead_seconds = trace->overhead_seconds(),
+                     .traced_seconds = trace->wall_seconds};
+}
+
+} // namespace breakeven

@@ -1,0 +1,134 @@
+#include "engine/analysis/refine.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <set>
+
+#include "engine/analysis/crossings.h"
+
+namespace breakeven {
+namespace {
+
+constexpr std::size_t most_added_sizes = 20;
+constexpr std::size_t most_in_a_round = 5;
+/// Once the added sizes have cost this much, and there are a few of them, the search ends.
+constexpr double search_seconds = 2;
+constexpr std::size_t fewest_added_sizes = 6;
+/// A gap narrower than this, as a logarithm, says all that drift leaves to say.
+constexpr double finest_gap = 0.075;
+
+/// A gap between measured sizes that is worth splitting.
+struct Gap {
+    SizeRange sizes;
+    double worth = 0;
+};
+
+/// The size near the middle of a gap with the most factors of two. Libraries favour such sizes, as people do, so mixing
+/// in others would make the curves jagged; and separate runs come to measure the same ones.
+Index round_size_within(SizeRange gap) {
+    const double ratio = static_cast<double>(gap.last) / static_cast<double>(gap.first);
+    const auto along = [&](double share) { return static_cast<double>(gap.first) * std::pow(ratio, share); };
+    for (auto step = static_cast<Index>(std::bit_floor(static_cast<std::uint64_t>(gap.last))); step > 1; step /= 2) {
+        const Index size = std::llround(along(0.5) / static_cast<double>(step)) * step;
+        if (static_cast<double>(size) >= along(0.3) && static_cast<double>(size) <= along(0.7)) {
+            return size;
+        }
+    }
+    return std::llround(along(0.5));
+}
+
+void add_gaps(std::vector<Gap>& gaps, const std::vector<Standing>& standings) {
+    const Race race = race_of(standings);
+    for (std::size_t index = 0; index + 1 < standings.size(); ++index) {
+        const Standing& from = standings[index];
+        const Standing& to = standings[index + 1];
+        const double width = to.position - from.position;
+        const double middle = std::exp(from.position + width / 2);
+        const auto holds_middle = [&](const Crossing& at) { return at.low <= middle && middle <= at.high; };
+        const auto crossing = std::ranges::find_if(race.crossings, holds_middle);
+        double worth = 0;
+        if (crossing != race.crossings.end()) {
+            // Where the curves run together, more sizes cannot place the crossing, so a sharp one is served first.
+            worth = width * std::min(1.0, std::log(2.0) / std::log(crossing->high / crossing->low));
+        } else if (from.ahead() != to.ahead() || !from.clear() || !to.clear()) {
+            worth = width / 3; // A lead may hide here.
+        }
+        if (worth > finest_gap) {
+            gaps.push_back({{from.size, to.size}, worth});
+        }
+    }
+}
+
+/// Roughly what the results at one size took to measure.
+double seconds_spent_at(const Curves& curves, Index size, const Budget& budget) {
+    constexpr double calls_beside_samples = 3;
+    double seconds = 0;
+    for (const auto& [variant, curve] : curves.variants) {
+        if (const Result* result = at_size(curve, size)) {
+            const double calls = static_cast<double>(result->sample_seconds.size()) + calls_beside_samples;
+            seconds += std::max(calls * result->total_seconds.median, budget.seconds / 2) + result->checking_seconds;
+        }
+    }
+    return seconds;
+}
+
+/// The sizes at which the GPU was tried, in the order measured.
+std::vector<Index> tried_sizes(const Curves& curves) {
+    std::vector<Index> sizes;
+    std::set<Index> seen;
+    for (const Result& result : curves.recording->results) {
+        const Case& tried = result.measured;
+        if (tried.device == Device::gpu && tried.series == curves.series && seen.insert(tried.size).second) {
+            sizes.push_back(tried.size);
+        }
+    }
+    return sizes;
+}
+
+/// How many more sizes may be added. The search has no memory, so it counts what follows the coarse pass.
+std::size_t sizes_left(const Curves& curves, const std::vector<Index>& tried, SizeRange range, const Budget& budget) {
+    const double doublings = std::log2(static_cast<double>(range.last) / static_cast<double>(range.first));
+    const std::size_t coarse = std::min(static_cast<std::size_t>(std::ceil(2 * doublings)) + 1, tried.size());
+    const std::size_t added = tried.size() - coarse;
+    double seconds = 0;
+    for (std::size_t index = coarse; index < tried.size(); ++index) {
+        seconds += seconds_spent_at(curves, tried[index], budget);
+    }
+    const double allowed_seconds = search_seconds * std::max(1.0, budget.seconds / Budget{}.seconds);
+    if (added >= most_added_sizes || (added >= fewest_added_sizes && seconds >= allowed_seconds)) {
+        return 0;
+    }
+    return most_added_sizes - added;
+}
+
+} // namespace
+
+Refinement next_refinement(const Curves& curves, SizeRange range) {
+    // Times differ more from case to case than within one, so more sizes are worth more than more samples.
+    Refinement refinement{.budget = curves.recording->plan.budget};
+    refinement.budget.tolerance /= 2;
+    if (!curves.series.swept()) {
+        return refinement;
+    }
+    std::vector<Gap> gaps;
+    for (const auto& [transfer, gpu] : curves.gpu_best) {
+        add_gaps(gaps, standings_of(speedups(curves.cpu_best, gpu)));
+    }
+    std::ranges::stable_sort(gaps, std::ranges::greater{}, &Gap::worth);
+
+    std::vector<Index> tried = tried_sizes(curves);
+    const std::size_t count = std::min(most_in_a_round, sizes_left(curves, tried, range, refinement.budget));
+    for (const Gap& gap : gaps) {
+        const Index size = round_size_within(gap.sizes);
+        if (refinement.sizes.size() < count && size >= range.first && size <= range.last &&
+            std::ranges::find(tried, size) == tried.end()) {
+            refinement.sizes.push_back(size);
+            tried.push_back(size);
+        }
+    }
+    std::ranges::sort(refinement.sizes);
+    return refinement;
+}
+
+} // namespace breakeven

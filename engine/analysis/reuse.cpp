@@ -1,0 +1,76 @@
+#include "engine/analysis/reuse.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/analysis/rates.h"
+
+namespace breakeven {
+namespace {
+
+std::optional<double> calls_to_pay(const Reuse& reuse, double once_seconds) {
+    const double behind_after_one = once_seconds + reuse.gpu_seconds(1) - reuse.cpu_call_seconds;
+    const double gain_per_call = reuse.cpu_call_seconds - reuse.gpu_call_seconds;
+    if (behind_after_one < 0) {
+        return 1;
+    }
+    if (gain_per_call <= 0) {
+        return std::nullopt;
+    }
+    return std::floor(behind_after_one / gain_per_call) + 2;
+}
+
+/// The driver loads a routine's code at its first call, which may have been at any size of the series.
+double loading_seconds(const Curves& curves) {
+    double most = 0;
+    for (const auto& [transfer, curve] : curves.gpu_best) {
+        for (const Result* result : curve) {
+            most = std::max(most, result->first_call_seconds.value_or(0) - 2 * result->total_seconds.median);
+        }
+    }
+    return most;
+}
+
+} // namespace
+
+double Reuse::gpu_seconds(double calls) const {
+    return copy_seconds + lone_call_seconds + (calls - 1) * gpu_call_seconds;
+}
+
+std::optional<double> Reuse::calls_to_pay_copies() const {
+    return calls_to_pay(*this, 0);
+}
+
+std::optional<double> Reuse::calls_to_pay_startup() const {
+    return startup_seconds ? calls_to_pay(*this, *startup_seconds) : std::nullopt;
+}
+
+Reuse reuse_of(const Result& round_trip, const Result* resident) {
+    const double total = round_trip.total_seconds.median;
+    Reuse reuse{.lone_call_seconds = total, .gpu_call_seconds = total};
+    if (resident != nullptr) {
+        reuse.lone_call_seconds = std::min(total, resident->total_seconds.median);
+        reuse.gpu_call_seconds = resident->queued_seconds.value_or(resident->total_seconds.median);
+    } else if (const auto traced = breakdown_of(round_trip)) {
+        reuse.gpu_call_seconds = std::min(total, traced->kernel_seconds);
+        reuse.lone_call_seconds = reuse.gpu_call_seconds;
+    }
+    reuse.copy_seconds = total - reuse.lone_call_seconds;
+    return reuse;
+}
+
+std::optional<Reuse> reuse_of(const Curves& curves, Transfer transfer, Index size) {
+    const Result* cpu = at_size(curves.cpu_best, size);
+    const Result* gpu = at_size(curves.gpu(transfer), size);
+    if (cpu == nullptr || gpu == nullptr) {
+        return std::nullopt;
+    }
+    Reuse reuse = reuse_of(*gpu, at_size(curves.gpu(Transfer::resident), size));
+    reuse.cpu_call_seconds = cpu->total_seconds.median;
+    if (const auto& ceilings = curves.recording->ceilings.gpu) {
+        reuse.startup_seconds = ceilings->startup_seconds + loading_seconds(curves);
+    }
+    return reuse;
+}
+
+} // namespace breakeven

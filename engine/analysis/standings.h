@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "engine/analysis/rates.h"
+
+namespace breakeven {
+
+/// How far the ratio of two times may move from one run to the next, as a logarithm. One run cannot show this, since
+/// all its results share the state of the machine. docs/method.md has the measurements behind the value.
+inline constexpr double drift_between_runs = 0.12;
+
+/// How the two devices stand at one size. Everything but `size` is a natural logarithm, so that twice as fast and half
+/// as fast are equally far from level.
+struct Standing {
+    Index size = 1;
+    double position = 0;
+    /// The GPU's speed-up.
+    double advantage = 0;
+    /// Where another run may find it.
+    double least = 0;
+    double most = 0;
+
+    [[nodiscard]] Device ahead() const { return advantage > 0 ? Device::gpu : Device::cpu; }
+    /// Whether another run would agree on who is ahead.
+    [[nodiscard]] bool clear() const { return least > 0 || most < 0; }
+};
+
+/// `ratios` are the GPU's speed-ups by increasing size. The bounds join drift, each size's own scatter, and the
+/// roughness of the curve from size to size.
+std::vector<Standing> standings_of(const std::vector<Ratio>& ratios);
+
+/// Who is ahead at one size by more than drift and scatter explain, if either is.
+std::optional<Device> clear_winner(const Ratio& ratio);
+
+} // namespace breakeven

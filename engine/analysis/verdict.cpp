@@ -1,0 +1,120 @@
+#include "engine/analysis/verdict.h"
+
+#include <algorithm>
+#include <map>
+
+namespace breakeven {
+namespace {
+
+/// Whether a sweep over a range has barely begun, as when it was stopped.
+bool has_barely_begun(const Curves& curves, const std::vector<Ratio>& ratios) {
+    constexpr std::size_t fewest_sizes = 3;
+    const auto* range = curves.study != nullptr ? std::get_if<SizeRange>(&curves.study->sizes) : nullptr;
+    return range != nullptr && curves.series.swept() && ratios.size() < fewest_sizes &&
+           ratios.back().size < range->last;
+}
+
+Outcome outcome_of(const Race& race, Index largest_size) {
+    if (race.leads.empty()) {
+        return Outcome::too_close;
+    }
+    const Device last_winner = race.leads.back().winner;
+    if (race.crossings.size() > 1 || (race.crossings.size() == 1 && last_winner == Device::cpu)) {
+        return Outcome::mixed;
+    }
+    if (race.level && race.level->last == largest_size) {
+        return Outcome::too_close;
+    }
+    if (last_winner == Device::cpu) {
+        return Outcome::cpu_so_far;
+    }
+    return race.crossings.empty() ? Outcome::gpu_always : Outcome::gpu_from;
+}
+
+std::optional<Index> ahead_from(const std::vector<Ratio>& ratios) {
+    std::optional<Index> from;
+    for (auto ratio = ratios.rbegin(); ratio != ratios.rend() && ratio->speedup.median > 1; ++ratio) {
+        from = ratio->size;
+    }
+    return from;
+}
+
+/// A verdict rests on the sizes around its crossings and on those where the two are near; with none, on the largest.
+/// One doubtful time among many does not shake it, so a reason counts when it touches a third of those sizes.
+Doubt doubt_in(const Verdict& verdict) {
+    const auto is_decisive = [&](const Ratio& ratio) {
+        const auto size = static_cast<double>(ratio.size);
+        const auto is_around = [&](const Crossing& at) { return size >= at.low / 1.2 && size <= at.high * 1.2; };
+        return std::ranges::any_of(verdict.crossings, is_around) ||
+               std::max(ratio.speedup.median, 1 / ratio.speedup.median) < 1.5 ||
+               (verdict.crossings.empty() && &ratio == &verdict.ratios.back());
+    };
+    int decisive = 0;
+    int scattered = 0;
+    std::map<Disturbance, int> disturbed;
+    for (const Ratio& ratio : verdict.ratios) {
+        if (is_decisive(ratio)) {
+            Doubt cpu = doubt_of(*ratio.reference);
+            Doubt gpu = doubt_of(*ratio.subject);
+            cpu.disturbances.merge(gpu.disturbances);
+            ++decisive;
+            scattered += cpu.wide_scatter || gpu.wide_scatter ? 1 : 0;
+            for (const Disturbance disturbance : cpu.disturbances) {
+                ++disturbed[disturbance];
+            }
+        }
+    }
+    Doubt doubt{.wide_scatter = scattered > 0 && 3 * scattered >= decisive};
+    for (const auto& [disturbance, count] : disturbed) {
+        if (3 * count >= decisive) {
+            doubt.disturbances.insert(disturbance);
+        }
+    }
+    return doubt;
+}
+
+} // namespace
+
+Verdict verdict_of(const Curves& curves, Transfer transfer) {
+    const Curve& gpu = curves.gpu(transfer);
+    Verdict verdict{.transfer = transfer, .ratios = speedups(curves.cpu_best, gpu)};
+    if (gpu.empty()) {
+        const Machine& machine = curves.recording->machine;
+        const bool has_gpu = machine.gpu || !curves.gpu_best.empty();
+        verdict.outcome = has_gpu || (machine.no_gpu_reason.empty() && curves.sizes.empty()) ? Outcome::not_enough_data
+                                                                                             : Outcome::no_gpu;
+        return verdict;
+    }
+    verdict.diagnosis = diagnose(curves, verdict.ratios.empty() ? *gpu.back() : *verdict.ratios.back().subject);
+    if (verdict.ratios.empty() || has_barely_begun(curves, verdict.ratios)) {
+        return verdict;
+    }
+    Race race = race_of(standings_of(verdict.ratios));
+    const Ratio& largest = verdict.ratios.back();
+    verdict.outcome = outcome_of(race, largest.size);
+    const bool ends_level = race.level && race.level->last == largest.size;
+    if (!race.crossings.empty() && race.crossings.back().winner == Device::gpu && !ends_level) {
+        verdict.crossover = race.crossings.back();
+    }
+    if (verdict.outcome == Outcome::cpu_so_far) {
+        verdict.barrier = barrier_beyond(curves, transfer, largest);
+        verdict.outcome = verdict.barrier ? Outcome::cpu_always : Outcome::cpu_so_far;
+    }
+    verdict.leads = std::move(race.leads);
+    verdict.crossings = std::move(race.crossings);
+    verdict.level = race.level;
+    verdict.ahead_of_eigen_from = ahead_from(speedups(curves.eigen, gpu));
+    verdict.doubt = doubt_in(verdict);
+    return verdict;
+}
+
+std::vector<Verdict> verdicts_of(const Curves& curves) {
+    std::vector<Verdict> verdicts;
+    verdicts.reserve(curves.transfers.size());
+    for (const Transfer transfer : curves.transfers) {
+        verdicts.push_back(verdict_of(curves, transfer));
+    }
+    return verdicts;
+}
+
+} // namespace breakeven

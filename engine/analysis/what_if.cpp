@@ -1,0 +1,185 @@
+#include "engine/analysis/what_if.h"
+
+#include <algorithm>
+#include <array>
+
+#include "engine/analysis/hardware_model.h"
+#include "engine/analysis/time_parts.h"
+#include "engine/operations/operation.h"
+
+namespace breakeven {
+namespace {
+
+void scale_roofs(Roofs& roofs, double speed) {
+    roofs.memory_bytes_per_second *= speed;
+    roofs.cache_bytes_per_second *= speed;
+    roofs.f32_flops *= speed;
+    roofs.f64_flops *= speed;
+}
+
+/// A copy from ordinary memory also spends time in the host, which another link does not change.
+double with_link_speed(double bytes_per_second, double link_bytes_per_second, double speed) {
+    const double seconds = over_known(1, bytes_per_second);
+    return over_known(1, seconds + std::min(seconds, over_known(1, link_bytes_per_second)) * (1 / speed - 1));
+}
+
+void change_ceilings(Ceilings& ceilings, const WhatIf& change) {
+    if (auto& cpu = ceilings.cpu) {
+        scale_roofs(cpu->roofs, change.cpu_speed);
+        scale_roofs(cpu->one_thread, change.cpu_speed);
+    }
+    if (auto& gpu = ceilings.gpu) {
+        scale_roofs(gpu->roofs, change.gpu_speed);
+        if (gpu->tf32_flops) {
+            *gpu->tf32_flops *= change.gpu_speed;
+        }
+        for (const auto rate : {&Link::h2d_bytes_per_second, &Link::d2h_bytes_per_second}) {
+            gpu->pageable.*rate = with_link_speed(gpu->pageable.*rate, gpu->pinned.*rate, change.link_speed);
+            gpu->pinned.*rate *= change.link_speed;
+        }
+    }
+}
+
+void scale_times(Result& result, double factor) {
+    const Estimate before = result.total_seconds;
+    result.total_seconds = {before.median * factor, before.low * factor, before.high * factor};
+    for (double& seconds : result.sample_seconds) {
+        seconds *= factor;
+    }
+    if (result.first_call_seconds) {
+        result.first_call_seconds = std::max(result.total_seconds.median, //
+                                             *result.first_call_seconds + before.median * (factor - 1));
+    }
+}
+
+using PhaseFactors = std::array<double, names_of<Phase>.size()>;
+
+/// Plays the spans again with each phase stretched by its factor, and returns how much later the last one ends. A span
+/// still waits for its own lane, and for whatever had ended in the lanes before it by the time that it began.
+double replay(std::vector<Span>& spans, const PhaseFactors& factors) {
+    struct End {
+        double before = 0;
+        double after = 0;
+    };
+    std::array<std::vector<End>, names_of<Phase>.size()> lanes;
+    End last;
+    std::ranges::stable_sort(spans, {}, &Span::start_seconds);
+    for (Span& span : spans) {
+        const auto lane = static_cast<std::size_t>(span.phase);
+        End ready;
+        for (std::size_t earlier = 0; earlier <= lane; ++earlier) {
+            const auto next = std::ranges::upper_bound(lanes[earlier], span.start_seconds, {}, &End::before);
+            if (next != lanes[earlier].begin()) {
+                ready = {std::max(ready.before, (next - 1)->before), std::max(ready.after, (next - 1)->after)};
+            }
+        }
+        const double start = ready.after + (span.start_seconds - ready.before);
+        const End end{span.end_seconds, start + (span.end_seconds - span.start_seconds) * factors[lane]};
+        lanes[lane].push_back(end);
+        last = {std::max(last.before, end.before), std::max(last.after, end.after)};
+        span = {span.phase, start, end.after};
+    }
+    return last.after - last.before;
+}
+
+double stretch_of(const PhaseTime& phase, double changing_seconds, double speed) {
+    return 1 + over_known(changing_seconds, phase.seconds) * (1 / speed - 1);
+}
+
+void change_gpu_result(Result& result, const Recording& recording, const WhatIf& change) {
+    const std::optional<TimeParts> parts = time_parts_of(result, recording);
+    if (!parts) {
+        return;
+    }
+    double h2d_on_link = parts->h2d.working_seconds;
+    double d2h_on_link = parts->d2h.working_seconds;
+    const auto pinned = floors_of(result.measured.problem(), Transfer::pinned, recording);
+    if (pinned && (result.measured.transfer == Transfer::pageable || result.measured.transfer == Transfer::staged)) {
+        h2d_on_link = std::min(h2d_on_link, pinned->h2d_seconds);
+        d2h_on_link = std::min(d2h_on_link, pinned->d2h_seconds);
+    }
+    const double kernel_stretch = stretch_of(parts->kernel, parts->kernel.working_seconds, change.gpu_speed);
+    Trace& trace = *result.trace;
+    const double later = replay(trace.spans, {stretch_of(parts->h2d, h2d_on_link, change.link_speed), kernel_stretch,
+                                              stretch_of(parts->d2h, d2h_on_link, change.link_speed)});
+    // Events may outlast the wall time by a little, which must not take a much shortened time below zero.
+    const double factor =
+        std::max(1 + later / trace.wall_seconds, 1 / std::max({change.link_speed, change.gpu_speed, 1.0}));
+    trace.wall_seconds *= factor;
+    scale_times(result, factor);
+    if (result.queued_seconds) {
+        *result.queued_seconds *= kernel_stretch;
+    }
+}
+
+} // namespace
+
+Recording what_if(const Recording& recording, const WhatIf& change) {
+    Recording modelled = recording;
+    change_ceilings(modelled.ceilings, change);
+    for (Result& result : modelled.results) {
+        if (!result.ok()) {
+            continue;
+        }
+        result.message = "Modelled for other hardware, not measured.";
+        if (result.measured.device == Device::cpu) {
+            scale_times(result, 1 / change.cpu_speed);
+        } else {
+            change_gpu_result(result, recording, change);
+        }
+    }
+    return modelled;
+}
+
+std::optional<double> link_bytes_per_second(const Recording& recording) {
+    if (const auto& gpu = recording.ceilings.gpu; gpu && gpu->pinned.h2d_bytes_per_second > 0) {
+        return gpu->pinned.h2d_bytes_per_second;
+    }
+    double fastest = 0;
+    for (const Result& result : recording.results) {
+        if (result.ok() && result.trace) {
+            const double bytes = work_of(result.measured.problem()).input_bytes;
+            fastest = std::max(fastest, over_known(bytes, result.trace->busy_seconds(Phase::h2d)));
+        }
+    }
+    return fastest > 0 ? std::optional(fastest) : std::nullopt;
+}
+
+double seconds_over_link(const Result& round_trip, const Link& measured, const Link& other) {
+    const Problem problem = round_trip.measured.problem();
+    const Work work = work_of(problem);
+    const CopyCounts copies = copy_counts(problem);
+    const auto copy_seconds = [&](const Link& link) {
+        return over_known(work.input_bytes, link.h2d_bytes_per_second) +
+               over_known(work.output_bytes, link.d2h_bytes_per_second) +
+               (copies.h2d + copies.d2h) * link.latency_seconds;
+    };
+    const double total = round_trip.total_seconds.median;
+    if (copy_seconds(measured) >= total) {
+        return total * copy_seconds(other) / copy_seconds(measured);
+    }
+    const double kernel_seconds = round_trip.trace ? round_trip.trace->busy_seconds(Phase::kernel) : 0;
+    return std::max(total - copy_seconds(measured), std::min(kernel_seconds, total)) + copy_seconds(other);
+}
+
+std::optional<double> breakeven_link_bytes_per_second(const Curves& curves, Transfer transfer, Index size) {
+    const Result* cpu = at_size(curves.cpu_best, size);
+    const Result* gpu = at_size(curves.gpu(transfer), size);
+    if (cpu == nullptr || gpu == nullptr || transfer == Transfer::resident) {
+        return std::nullopt;
+    }
+    const std::optional<TimeParts> parts = time_parts_of(*gpu, *curves.recording);
+    if (!parts) {
+        return std::nullopt;
+    }
+    const double cpu_seconds = cpu->total_seconds.median;
+    const double without_copies = gpu->total_seconds.median - parts->working_copy_seconds();
+    if (std::max(without_copies, parts->kernel.seconds) >= cpu_seconds) {
+        return std::nullopt;
+    }
+    const Work work = work_of(gpu->measured.problem());
+    const double bytes = parts->overlapped ? std::max(work.input_bytes, work.output_bytes) : work.moved_bytes();
+    return bytes / (cpu_seconds - without_copies);
+}
+
+} // namespace breakeven
