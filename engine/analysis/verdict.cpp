@@ -108,6 +108,15 @@ Verdict verdict_of(const Curves& curves, Transfer transfer) {
     return verdict;
 }
 
+bool runs_together(const Verdict& verdict, const Crossing& crossing) {
+    constexpr double widest_clear_band = 1.5;
+    const auto is_inside = [&](const Ratio& ratio) {
+        const auto size = static_cast<double>(ratio.size);
+        return size > 1.01 * crossing.low && 1.01 * size < crossing.high;
+    };
+    return crossing.high > widest_clear_band * crossing.low && std::ranges::count_if(verdict.ratios, is_inside) >= 3;
+}
+
 std::vector<Verdict> verdicts_of(const Curves& curves) {
     std::vector<Verdict> verdicts;
     verdicts.reserve(curves.transfers.size());

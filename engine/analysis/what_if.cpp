@@ -10,6 +10,8 @@
 namespace breakeven {
 namespace {
 
+constexpr std::string_view modelled_message = "Modelled for other hardware, not measured.";
+
 void scale_roofs(Roofs& roofs, double speed) {
     roofs.memory_bytes_per_second *= speed;
     roofs.cache_bytes_per_second *= speed;
@@ -121,7 +123,7 @@ Recording what_if(const Recording& recording, const WhatIf& change) {
         if (!result.ok()) {
             continue;
         }
-        result.message = "Modelled for other hardware, not measured.";
+        result.message = modelled_message;
         if (result.measured.device == Device::cpu) {
             scale_times(result, 1 / change.cpu_speed);
         } else {
@@ -129,6 +131,10 @@ Recording what_if(const Recording& recording, const WhatIf& change) {
         }
     }
     return modelled;
+}
+
+bool is_modelled(const Result& result) {
+    return result.message == modelled_message;
 }
 
 std::optional<double> link_bytes_per_second(const Recording& recording) {

@@ -18,6 +18,9 @@ struct WhatIf {
 /// The recording as that hardware would have made it. All its figures are modelled, and each result's message says so.
 Recording what_if(const Recording& recording, const WhatIf& change);
 
+/// Whether the result came from what_if().
+bool is_modelled(const Result& result);
+
 /// What `link_speed` multiplies: the pinned H2D ceiling, else the fastest copy in the results. Empty with neither.
 std::optional<double> link_bytes_per_second(const Recording& recording);
 

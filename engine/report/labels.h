@@ -21,12 +21,18 @@ std::string_view label_of(Transfer transfer); ///< "Pageable", "On the GPU"
 std::string_view label_of(Limiter limiter);   ///< "copy to the GPU"
 
 std::string implementation_label(std::string_view id); ///< "cuBLAS"
+/// The mode within a sentence: "copies included", "with pinned memory".
+std::string_view situation_of(Transfer transfer);
 /// The user's situation, for a tooltip.
 std::string_view description_of(Transfer transfer);
 
 std::string size_axis_label(const Series& series);        ///< "Size n", "Batch size n", "Steps n"
 std::string size_label(const Series& series, Index size); ///< "n = 1024", or "320 × 320" with nothing swept
 std::string crossing_label(const Crossing& crossing);     ///< "n ≈ 190"
+
+std::string sizes_label(const Series& series, SizeRange sizes);             ///< "n = 16 to 2048"
+std::string crossing_label(const Series& series, const Crossing& crossing); ///< "n ≈ 190", "about 190 steps"
+std::string band_label(const Crossing& crossing);                           ///< "170 to 215"
 
 /// "Recorded on CPU and GPU, 2026-01-31"
 std::string provenance_of(const Recording& recording, Origin origin);
@@ -35,5 +41,7 @@ std::string format_count(double count);     ///< "4096", "270,000"
 std::string format_factor(double factor);   ///< "2.6×"
 std::string format_speedup(double speedup); ///< "2.6× faster", "3× slower", "about as fast"
 std::string format_percent(double share);   ///< "98%"
+/// In FLOP/s or bytes per second, whichever says more about the series.
+std::string format_throughput(const Curves& curves, const Result& result);
 
 } // namespace breakeven

@@ -17,7 +17,10 @@ struct PointReport {
     /// Empty if too close to call, or with one side missing.
     std::optional<Device> winner;
     std::string times; ///< "GPU 4.2 ms (cuBLAS), CPU 11 ms (OpenBLAS, 16 threads)"
+    /// Of the GPU's time, or without one of the CPU's.
     std::string why;
+    /// Of the CPU's time, where `why` is of the GPU's.
+    std::string why_cpu;
     /// The one change that would help most, marked as measured or modelled.
     std::string advice;
     std::string reuse;

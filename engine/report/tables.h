@@ -10,6 +10,12 @@ namespace breakeven {
 /// One row for each size: the CPU's best, Eigen, and the GPU's time and speed-up in each mode.
 Table times_table(const Curves& curves);
 
+/// One row for each time of every implementation, thread count and mode, with the parts of the GPU's.
+Table cases_table(const Curves& curves);
+
+/// The cases without a time, those with the same message together.
+Table untimed_table(const Curves& curves);
+
 /// One row for each of `all`, in order: the verdict in each mode, then the speed-up and limiter at the largest size.
 Table scoreboard_table(const std::vector<Curves>& all);
 

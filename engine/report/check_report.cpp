@@ -1,0 +1,101 @@
+#include "engine/report/check_report.h"
+
+#include <fmt/core.h>
+
+#include "engine/model/units.h"
+#include "engine/operations/operation.h"
+#include "engine/report/escape.h"
+#include "engine/report/labels.h"
+#include "engine/report/phrases.h"
+
+namespace breakeven {
+namespace {
+
+std::string_view cause_of(Suspect suspect) {
+    switch (suspect) {
+        case Suspect::none:
+            return "";
+        case Suspect::no_synchronisation:
+            return "Most likely only the launch was timed: synchronise with the GPU before stopping the clock.";
+        case Suspect::copies_left_out:
+            return "Most likely the copies were outside the timer, or had not finished when it stopped.";
+        case Suspect::work_not_done:
+            return "Most likely the work was not done: the compiler dropped an unused result, or a lazy expression was "
+                   "never evaluated.";
+        case Suspect::startup:
+            return "Most likely the GPU's start-up is inside the timer: time a second call.";
+        case Suspect::looped_routine:
+            return "Most likely the routine is called once for each member of the batch: use a batched one.";
+        case Suspect::pageable_memory:
+            return "That is what copies from ordinary memory take: check that the memory is really pinned.";
+        case Suspect::copies_included:
+            return "That is what it takes with copies: check that none happens inside the timer.";
+        case Suspect::call_overhead:
+            return "The difference is small and fixed: most likely a wrapper, an allocation, or reading the result "
+                   "back.";
+        case Suspect::one_thread:
+            return "That is about what one thread takes: check the library's thread count, and any CPU quota.";
+        case Suspect::naive_code:
+            return "Even one thread should be faster: look for plain loops, a build without optimisation, an "
+                   "unoptimised BLAS, or more threads than a CPU quota allows.";
+        case Suspect::unknown:
+            break;
+    }
+    return "Look for an ill-suited kernel or routine, allocation inside the timer, or another program on the GPU.";
+}
+
+std::string our_time(const Expectation& expected) {
+    const std::string mode =
+        expected.transfer ? fmt::format("{} ({})", situation_of(*expected.transfer), name_of(*expected.transfer)) : "";
+    return joined(
+        {fmt::format("the {} {}", format_seconds(expected.seconds), expected.modelled ? "modelled" : "measured"), mode},
+        ", ");
+}
+
+std::string impossible(const Assessment& assessment) {
+    const Claim& claim = assessment.claim;
+    const Work work = work_of(claim.problem);
+    return fmt::format(
+        "Impossible: {} would mean {} and {}, and the ceilings allow no less than {}. The nearest real time is {}.",
+        format_seconds(claim.seconds), format_bytes_per_second(work.moved_bytes() / claim.seconds),
+        format_flops(work.flop_count / claim.seconds), format_seconds(*assessment.least_seconds),
+        our_time(assessment.nearest));
+}
+
+std::string expected(const Assessment& assessment) {
+    constexpr double surprisingly_fast = 3;
+    const Claim& claim = assessment.claim;
+    const bool mode_unknown = claim.device == Device::gpu && !claim.transfer;
+    if (claim.seconds * surprisingly_fast < assessment.nearest.seconds) {
+        return fmt::format(
+            "Possible, but surprising: {} is {} than {}. {}{}", format_seconds(claim.seconds),
+            format_speedup(assessment.nearest.seconds / claim.seconds), our_time(assessment.nearest),
+            assessment.least_seconds ? "The ceilings do not rule it out" : "There are no ceilings to rule it out",
+            claim.device == Device::gpu ? "; make sure that the clock stops after synchronising." : ".");
+    }
+    return fmt::format("Expected: {} is {} {}.", format_seconds(claim.seconds),
+                       mode_unknown ? "nearest to" : "in line with", our_time(assessment.nearest));
+}
+
+} // namespace
+
+std::string sentence_of(const Assessment& assessment) {
+    const double seconds = assessment.claim.seconds;
+    const std::string cause(cause_of(assessment.suspect));
+    switch (assessment.outcome) {
+        case Plausibility::impossible:
+            return joined({impossible(assessment), cause}, " ");
+        case Plausibility::slow:
+            return fmt::format("Slow: {} is {} {}. {}", format_seconds(seconds),
+                               format_factor(seconds / assessment.upper.seconds), our_time(assessment.upper), cause);
+        case Plausibility::expected:
+            break;
+    }
+    return expected(assessment);
+}
+
+std::string check_text(const Assessment& assessment, const std::string& provenance) {
+    return fmt::format("{}\nChecked against: {}\n", sentence_of(assessment), for_terminal(provenance));
+}
+
+} // namespace breakeven

@@ -1,0 +1,203 @@
+#include "engine/report/documents.h"
+
+#include <fmt/core.h>
+
+#include <sstream>
+
+#include "engine/report/escape.h"
+#include "engine/report/labels.h"
+#include "engine/report/machine_report.h"
+#include "engine/report/outline.h"
+#include "engine/report/tables.h"
+#include "engine/sweep/command_line.h"
+
+namespace breakeven {
+namespace {
+
+constexpr std::string_view method =
+    "Each time is the median wall time of repeated calls, through to synchronisation, after a first call that is kept "
+    "apart. Every result was checked. The CPU's figure is its fastest implementation and thread count at each size, "
+    "and "
+    "the GPU's its fastest implementation; teaching implementations never count. A crossing's interval covers the "
+    "drift between runs as well as the scatter within one. Figures marked as modelled were worked out, not measured.";
+
+constexpr std::string_view page_start = R"(<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
+<style>
+:root { color-scheme: light dark; }
+body { font: 15px/1.5 system-ui, sans-serif; max-width: 72rem; margin: 2rem auto; padding: 0 1rem; }
+h2 { margin-top: 2.5rem; border-bottom: 1px solid #8886; }
+h3 { margin-bottom: 0.3rem; }
+p { margin: 0.4rem 0; }
+strong { font-size: 1.2em; }
+figure { margin: 1.5rem 0; }
+img { max-width: 100%; }
+table { display: block; overflow-x: auto; border-collapse: collapse; margin: 0.6rem 0; font-variant-numeric: tabular-nums; }
+th, td { padding: 0.2rem 1rem 0.2rem 0; text-align: left; vertical-align: top; border-bottom: 1px solid #8883; }
+th[scope=row] { white-space: nowrap; }
+pre { padding: 0.6rem; background: #8882; overflow-x: auto; }
+</style>
+)";
+
+std::vector<std::string> command_lines(const Plan& plan) {
+    std::vector<std::string> lines;
+    std::istringstream command(command_line(plan));
+    for (std::string line; std::getline(command, line);) {
+        lines.push_back(line);
+    }
+    return lines;
+}
+
+struct Markdown {
+    std::string text;
+
+    void heading(std::string_view title) { text += "### " + for_markdown(title) + "\n\n"; }
+
+    void operator()(const Paragraph& paragraph) {
+        text += fmt::format("{0}{1}{0}\n\n", paragraph.strong ? "**" : "", for_markdown(paragraph.text));
+    }
+
+    void operator()(const Table& table) {
+        row(table.header);
+        row(std::vector<std::string>(table.header.size(), "---"));
+        for (const auto& cells : table.rows) {
+            row(cells);
+        }
+        text += '\n';
+    }
+
+    void operator()(const Section& section) {
+        text += "#### " + for_markdown(section.title) + "\n\n";
+        for (const Row& entry : section.rows) {
+            text += fmt::format("- {}: {}\n", for_markdown(entry.label), for_markdown(entry.value));
+        }
+        text += '\n';
+    }
+
+    void row(const std::vector<std::string>& cells) {
+        for (const std::string& cell : cells) {
+            text += "| " + for_markdown(cell) + ' ';
+        }
+        text += "|\n";
+    }
+};
+
+struct Html {
+    std::string text;
+
+    void element(std::string_view tag, std::string_view content) {
+        text += fmt::format("<{0}>{1}</{0}>", tag, for_html(content));
+    }
+
+    void heading(std::string_view title) {
+        element("h2", title);
+        text += '\n';
+    }
+
+    void operator()(const Paragraph& paragraph) {
+        text += fmt::format(fmt::runtime(paragraph.strong ? "<p><strong>{}</strong></p>\n" : "<p>{}</p>\n"),
+                            for_html(paragraph.text));
+    }
+
+    void operator()(const Table& table) {
+        text += "<table>\n";
+        row("th", table.header);
+        for (const auto& cells : table.rows) {
+            row("td", cells);
+        }
+        text += "</table>\n";
+    }
+
+    void operator()(const Section& section) {
+        element("h3", section.title);
+        text += "\n<table>\n";
+        for (const Row& entry : section.rows) {
+            text += fmt::format("<tr><th scope=\"row\">{}</th><td>{}</td></tr>\n", for_html(entry.label),
+                                for_html(entry.value));
+        }
+        text += "</table>\n";
+    }
+
+    void row(std::string_view tag, const std::vector<std::string>& cells) {
+        text += "<tr>";
+        for (const std::string& cell : cells) {
+            element(tag, cell);
+        }
+        text += "</tr>\n";
+    }
+};
+
+template <class Writer>
+void write_blocks(Writer& writer, const std::vector<Block>& blocks) {
+    for (const Block& block : blocks) {
+        std::visit(writer, block);
+    }
+}
+
+template <class Writer>
+void write_answers(Writer& writer, const std::vector<Curves>& all) {
+    if (all.size() > 1) {
+        writer.heading("Scoreboard");
+        writer(scoreboard_table(all));
+    }
+    for (const Curves& curves : all) {
+        writer.heading(label_of(curves.series));
+        write_blocks(writer, answer_blocks(curves));
+    }
+}
+
+template <class Writer>
+void write_evidence(Writer& writer, const std::vector<Curves>& all, const Recording& recording) {
+    for (const Curves& curves : all) {
+        writer.heading(all.size() > 1 ? "Times: " + label_of(curves.series) : "Times");
+        write_blocks(writer, detail_blocks(curves));
+    }
+    writer.heading("Machine");
+    for (const Section& section : machine_sections(recording.machine, recording.ceilings)) {
+        writer(section);
+    }
+    writer.heading("Method");
+    writer(Paragraph{std::string(method)});
+    writer(Paragraph{fmt::format("To repeat the run, which was made by Breakeven {}:", recording.breakeven_version)});
+}
+
+} // namespace
+
+std::string to_markdown(const Recording& recording, Origin origin) {
+    const std::vector<Curves> all = curves_of(recording);
+    Markdown markdown;
+    markdown(Paragraph{provenance_of(recording, origin) + "."});
+    write_answers(markdown, all);
+    write_evidence(markdown, all, recording);
+    // No text can end an indented block, as it could a fenced one.
+    for (const std::string& line : command_lines(recording.plan)) {
+        markdown.text += "    " + for_terminal(line) + '\n';
+    }
+    return markdown.text;
+}
+
+std::string to_html(const Recording& recording, Origin origin, const std::vector<ChartImage>& charts) {
+    const std::vector<Curves> all = curves_of(recording);
+    Html html{std::string(page_start)};
+    html.element("title",
+                 "Breakeven: " + (all.size() == 1 ? label_of(all.front().series) : label_of(recording.machine)));
+    html.text += "\n</head>\n<body>\n<h1>Is the GPU worth it?</h1>\n";
+    html(Paragraph{provenance_of(recording, origin) + "."});
+    write_answers(html, all);
+    for (const ChartImage& chart : charts) {
+        html.text +=
+            fmt::format("<figure><img alt=\"{0}\" src=\"data:{1};base64,{2}\"><figcaption>{0}</figcaption></figure>\n",
+                        for_html(chart.caption), for_html(chart.media_type), for_html(chart.base64));
+    }
+    write_evidence(html, all, recording);
+    for (const std::string& line : command_lines(recording.plan)) {
+        html.element("pre", line);
+    }
+    return html.text + "\n</body>\n</html>\n";
+}
+
+} // namespace breakeven

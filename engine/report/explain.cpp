@@ -1,0 +1,43 @@
+#include "engine/report/explain.h"
+
+#include "engine/report/escape.h"
+#include "engine/report/labels.h"
+#include "engine/report/outline.h"
+#include "engine/report/tables.h"
+
+namespace breakeven {
+namespace {
+
+std::string text_of(const Block& block) {
+    if (const auto* paragraph = std::get_if<Paragraph>(&block)) {
+        return for_terminal(paragraph->text) + '\n';
+    }
+    const auto* table = std::get_if<Table>(&block);
+    return table != nullptr ? to_text(*table) : to_text(std::vector{std::get<Section>(block)});
+}
+
+} // namespace
+
+std::string explain_text(const Recording& recording, Origin origin) {
+    const std::vector<Curves> all = curves_of(recording);
+    std::string text = for_terminal(provenance_of(recording, origin)) + '\n';
+    for (const std::string& warning : recording.machine.warnings) {
+        text += "Warning: " + for_terminal(warning) + '\n';
+    }
+    // The answer comes last, where a terminal leaves it in view.
+    for (const Curves& curves : all) {
+        text += "\n== " + for_terminal(label_of(curves.series)) + " ==\n\n";
+        for (const Block& block : detail_blocks(curves)) {
+            text += text_of(block) + '\n';
+        }
+        for (const Block& block : answer_blocks(curves)) {
+            text += text_of(block);
+        }
+    }
+    if (all.size() > 1) {
+        text += "\n== Scoreboard ==\n\n" + to_text(scoreboard_table(all));
+    }
+    return all.empty() ? text + "The recording has no results.\n" : text;
+}
+
+} // namespace breakeven

@@ -1,0 +1,158 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "engine/report/labels.h"
+#include "engine/report/phrases.h"
+#include "engine/report/verdict_words.h"
+
+namespace breakeven {
+namespace {
+
+/// A verdict as the end of a clause. After another of the kind "the GPU wins from", those words are left out.
+std::string clause_of(const Curves& curves, const Verdict& verdict, bool follows_its_like) {
+    const Ratio& last = verdict.ratios.back();
+    if (verdict.ratios.size() == 1 && verdict.outcome != Outcome::too_close) {
+        return "the GPU is " + format_speedup(last.speedup.median);
+    }
+    switch (verdict.outcome) {
+        case Outcome::gpu_from:
+            return fmt::format("{}from {}{}", follows_its_like ? "" : "the GPU wins ",
+                               crossing_label(curves.series, *verdict.crossover),
+                               runs_together(verdict, *verdict.crossover)
+                                   ? fmt::format(" (loosely: {})", band_label(*verdict.crossover))
+                                   : "");
+        case Outcome::gpu_always:
+            return "the GPU wins throughout";
+        case Outcome::cpu_so_far:
+            return "the CPU wins up to " + size_label(curves.series, last.size);
+        case Outcome::cpu_always:
+            return "the CPU always wins";
+        case Outcome::mixed:
+            return verdict.crossover
+                       ? "the lead changes hands until " + crossing_label(curves.series, *verdict.crossover)
+                       : "the lead changes hands";
+        default:
+            return verdict.leads.empty()
+                       ? "it is too close to call"
+                       : "it is too close to call from " + size_label(curves.series, verdict.level->first);
+    }
+}
+
+bool has_answer(const Verdict& verdict) {
+    return verdict.outcome != Outcome::no_gpu && verdict.outcome != Outcome::not_enough_data;
+}
+
+std::string other_modes_of(const Curves& curves, Transfer headline) {
+    std::vector<std::string> clauses;
+    bool after_gpu_from = false;
+    for (const Transfer transfer : curves.transfers) {
+        if (transfer == headline) {
+            continue;
+        }
+        if (const Verdict verdict = verdict_of(curves, transfer); has_answer(verdict)) {
+            clauses.push_back(
+                fmt::format("{}, {}", situation_of(transfer), clause_of(curves, verdict, after_gpu_from)));
+            after_gpu_from = verdict.outcome == Outcome::gpu_from;
+        }
+    }
+    return as_sentence(capitalised(joined(clauses, "; ")));
+}
+
+std::string against_eigen_of(const Curves& curves, const Verdict& verdict) {
+    const std::vector<Ratio> ratios = speedups(curves.eigen, curves.gpu(verdict.transfer));
+    if (ratios.empty() || !has_answer(verdict)) {
+        return "";
+    }
+    if (ratios.size() == 1) {
+        return fmt::format("Against plain Eigen, the GPU is {}.", format_speedup(ratios.front().speedup.median));
+    }
+    if (verdict.ahead_of_eigen_from) {
+        return fmt::format("Against plain Eigen, the GPU stays ahead from {}.",
+                           size_label(curves.series, *verdict.ahead_of_eigen_from));
+    }
+    return fmt::format("Even plain Eigen is ahead of the GPU at {}.", size_label(curves.series, ratios.back().size));
+}
+
+std::string untimed_caveat(const Curves& curves) {
+    static constexpr std::array<std::string_view, names_of<Status>.size()> fates{"", "skipped", "with a wrong result",
+                                                                                 "failed", "crashed"};
+    std::vector<std::string> counts;
+    for (const Status status : {Status::wrong, Status::crashed, Status::failed, Status::skipped}) {
+        if (const auto count = std::ranges::count(curves.untimed, status, &Result::status); count > 0) {
+            counts.push_back(counted(static_cast<double>(count), "case") + " " +
+                             std::string(fates.at(static_cast<std::size_t>(status))));
+        }
+    }
+    return counts.empty() ? "" : fmt::format("Left out: {}.", joined(counts, ", "));
+}
+
+std::string short_sweep_caveat(const Curves& curves, const Verdict& verdict) {
+    if (curves.study == nullptr || !curves.series.swept() || !has_answer(verdict)) {
+        return "";
+    }
+    const Sizes& sizes = curves.study->sizes;
+    const auto* list = std::get_if<std::vector<Index>>(&sizes);
+    const Index reached = verdict.ratios.back().size;
+    const bool is_short =
+        list != nullptr ? !list->empty() && reached < list->back() : reached < std::get<SizeRange>(sizes).last;
+    return is_short ? fmt::format("Nothing above {} has a time on both devices.", size_label(curves.series, reached))
+                    : "";
+}
+
+std::string narrowed_choice_caveat(const Curves& curves, const Verdict& verdict) {
+    if (curves.study == nullptr || !has_answer(verdict)) {
+        return "";
+    }
+    const auto& named = curves.study->implementations;
+    const bool all_ran = named.empty() || std::ranges::find(named, "all") != named.end();
+    if (all_ran && curves.study->threads.empty()) {
+        return "";
+    }
+    return fmt::format("Only the {} asked for ran, so {} may not be at its best.",
+                       all_ran ? "thread counts" : "implementations", all_ran ? "the CPU" : "either device");
+}
+
+std::string tf32_caveat(const Curves& curves, const Verdict& verdict) {
+    if (curves.series.precision != Precision::tf32 || verdict.ratios.empty()) {
+        return "";
+    }
+    const auto& gpu_error = verdict.ratios.back().subject->error;
+    const auto& cpu_error = verdict.ratios.back().reference->error;
+    return gpu_error && cpu_error
+               ? fmt::format("tf32 gives up accuracy: its error is {:.0e}, and that of the CPU's f32 {:.0e}.",
+                             *gpu_error, *cpu_error)
+               : "tf32 gives up accuracy, and is compared with the CPU's f32.";
+}
+
+} // namespace
+
+Headline headline_of(const Curves& curves) {
+    const Verdict verdict = verdict_of(curves, headline_transfer(curves));
+    const Machine& machine = curves.recording->machine;
+    return {.text = sentence_of(curves, verdict),
+            .other_modes = other_modes_of(curves, verdict.transfer),
+            .against_eigen = against_eigen_of(curves, verdict),
+            .caveat = joined(
+                {verdict.outcome == Outcome::no_gpu ? as_sentence(machine.no_gpu_reason) : "",
+                 sentence_of(verdict.doubt), tf32_caveat(curves, verdict), narrowed_choice_caveat(curves, verdict),
+                 short_sweep_caveat(curves, verdict), untimed_caveat(curves)},
+                " ")};
+}
+
+std::string sentence_of(const Doubt& doubt) {
+    static constexpr std::array<std::string_view, names_of<Disturbance>.size()> causes{
+        "other programs were using the CPU", "other programs were using the GPU",
+        "the GPU was throttled by heat or power", "the link ran below its full speed"};
+    std::vector<std::string> reasons;
+    reasons.reserve(doubt.disturbances.size() + 1);
+    for (const Disturbance disturbance : doubt.disturbances) {
+        reasons.emplace_back(causes.at(static_cast<std::size_t>(disturbance)));
+    }
+    if (doubt.wide_scatter) {
+        reasons.emplace_back("the samples scatter widely");
+    }
+    return reasons.empty() ? "" : fmt::format("In doubt: {}.", joined(reasons, "; "));
+}
+
+} // namespace breakeven

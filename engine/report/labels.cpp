@@ -1,0 +1,236 @@
+#include "engine/report/labels.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/model/implementations.h"
+#include "engine/model/units.h"
+#include "engine/operations/operation.h"
+#include "engine/report/phrases.h"
+
+namespace breakeven {
+namespace {
+
+struct TransferWords {
+    std::string_view label;
+    std::string_view situation;
+    std::string_view description;
+};
+
+const TransferWords& words_for(Transfer transfer) {
+    static constexpr std::array<TransferWords, names_of<Transfer>.size()> words{{
+        {"Pageable", "copies included",
+         "The data is in ordinary host memory, and is copied to the GPU and back in the plain way. Most programs start "
+         "here."},
+        {"Pinned", "with pinned memory",
+         "The data is in host memory that is locked in place, which the GPU can read directly at the link's full "
+         "speed."},
+        {"Staged", "with staged copies",
+         "The data is in ordinary host memory, and several threads pass it through small pinned buffers."},
+        {"Overlapped", "with overlapped copies",
+         "The data is pinned and cut into slices, so that copying in, computing and copying out happen at once."},
+        {"On the GPU", "with the data already on the GPU",
+         "The data is already on the GPU and the result stays there, so nothing is copied."},
+    }};
+    return words.at(static_cast<std::size_t>(transfer));
+}
+
+/// What `n` counts.
+enum class Swept { size, batch, steps };
+
+Swept swept_in(const Series& series) {
+    const auto swept_extents = std::ranges::count_if(series.shape, &Extent::swept);
+    if (swept_extents == 0 && series.batch == swept_size) {
+        return Swept::batch;
+    }
+    const bool steps = series.operation == "intensity" && swept_extents == 1 && series.shape.back() == swept_size;
+    return steps ? Swept::steps : Swept::size;
+}
+
+std::string with_noun(const Series& series, const std::string& figure, bool approximate) {
+    const std::string_view about = approximate ? "about " : "";
+    switch (swept_in(series)) {
+        case Swept::batch:
+            return fmt::format("a batch of {}{}", about, figure);
+        case Swept::steps:
+            return fmt::format("{}{} {}", about, figure, figure == "1" ? "step" : "steps");
+        case Swept::size:
+            break;
+    }
+    return fmt::format("n {} {}", approximate ? "≈" : "=", figure);
+}
+
+std::string shape_label(const Series& series) {
+    std::vector<std::string> extents;
+    for (const Extent extent : series.shape) {
+        extents.push_back(to_string(extent));
+    }
+    const std::string shape = joined(extents, " × ");
+    return series.shape.size() == 1 && !series.shape.front().swept ? "size " + shape : shape;
+}
+
+std::string batch_label(const Series& series) {
+    return series.batch == Extent{} ? "" : "batch of " + to_string(series.batch);
+}
+
+/// The value of the second digit, or 1.
+double step_of(double size) {
+    return std::max(1.0, std::pow(10.0, std::floor(std::log10(size)) - 1));
+}
+
+/// Rounded outwards, so that what is printed is never narrower than what was found.
+std::pair<double, double> rounded_band(const Crossing& crossing) {
+    constexpr double slack = 1e-6;
+    const auto step = [](double size) { return size < 10'000 ? 1 : step_of(size); };
+    return {std::floor(crossing.low / step(crossing.low) + slack) * step(crossing.low),
+            std::ceil(crossing.high / step(crossing.high) - slack) * step(crossing.high)};
+}
+
+std::string estimate_of(const Crossing& crossing) {
+    const auto [low, high] = rounded_band(crossing);
+    const double step = step_of(crossing.size);
+    return format_count(std::clamp(std::round(crossing.size / step) * step, low, std::max(low, high)));
+}
+
+} // namespace
+
+std::string label_of(const Series& series) {
+    const Operation* operation = find_operation(series.operation);
+    return joined({operation != nullptr ? fmt::format("{} ({})", operation->title, operation->id) : series.operation,
+                   shape_label(series), batch_label(series), std::string(name_of(series.precision)),
+                   std::string(name_of(series.transpose))},
+                  ", ");
+}
+
+std::string label_of(const Variant& variant) {
+    return joined(
+        {implementation_label(variant.implementation), variant.threads ? counted(*variant.threads, "thread") : "",
+         variant.transfer ? std::string(name_of(*variant.transfer)) : ""},
+        ", ");
+}
+
+std::string label_of(const Roof& roof) {
+    if (roof.link) {
+        return fmt::format("Link, {}", name_of(*roof.link));
+    }
+    return roof.device == Device::cpu ? "CPU" : "GPU";
+}
+
+std::string label_of(const Machine& machine) {
+    const Cpu& cpu = machine.cpu;
+    return joined({cpu.name.empty() ? "" : fmt::format("{} ({})", cpu.name, counted(cpu.threads, "thread")),
+                   machine.gpu ? machine.gpu->name : ""},
+                  " and ");
+}
+
+std::string label_of(const WhatIf& change) {
+    const auto part = [](std::string_view name, double speed) {
+        return speed == 1 ? "" : fmt::format("the {} {} as fast", name, format_factor(speed));
+    };
+    return joined({part("link", change.link_speed), part("CPU", change.cpu_speed), part("GPU", change.gpu_speed)},
+                  ", ");
+}
+
+std::string_view label_of(Transfer transfer) {
+    return words_for(transfer).label;
+}
+
+std::string_view label_of(Limiter limiter) {
+    static constexpr std::array<std::string_view, names_of<Limiter>.size()> labels{
+        "copy to the GPU", "copy from the GPU", "latency", "memory", "arithmetic", "weak f64", "the routine"};
+    return labels.at(static_cast<std::size_t>(limiter));
+}
+
+std::string implementation_label(std::string_view id) {
+    const ImplementationName* name = find_implementation(id);
+    return std::string(name != nullptr ? name->label : id);
+}
+
+std::string_view situation_of(Transfer transfer) {
+    return words_for(transfer).situation;
+}
+
+std::string_view description_of(Transfer transfer) {
+    return words_for(transfer).description;
+}
+
+std::string size_axis_label(const Series& series) {
+    static constexpr std::array labels{"Size n", "Batch size n", "Steps n"};
+    return series.swept() ? labels.at(static_cast<std::size_t>(swept_in(series))) : "Size";
+}
+
+std::string size_label(const Series& series, Index size) {
+    if (!series.swept()) {
+        return joined({shape_label(series), batch_label(series)}, " in a ");
+    }
+    return with_noun(series, format_count(static_cast<double>(size)), false);
+}
+
+std::string sizes_label(const Series& series, SizeRange sizes) {
+    if (sizes.first == sizes.last) {
+        return size_label(series, sizes.first);
+    }
+    return with_noun(
+        series, format_count(static_cast<double>(sizes.first)) + " to " + format_count(static_cast<double>(sizes.last)),
+        false);
+}
+
+std::string crossing_label(const Crossing& crossing) {
+    return "n ≈ " + estimate_of(crossing);
+}
+
+std::string crossing_label(const Series& series, const Crossing& crossing) {
+    return with_noun(series, estimate_of(crossing), true);
+}
+
+std::string band_label(const Crossing& crossing) {
+    const auto [low, high] = rounded_band(crossing);
+    return format_count(low) + " to " + format_count(high);
+}
+
+std::string provenance_of(const Recording& recording, Origin origin) {
+    static constexpr std::array verbs{"Measured live", "Recorded", "Modelled from a run"};
+    constexpr std::size_t date_length = 10;
+    const std::string machine =
+        joined({verbs.at(static_cast<std::size_t>(origin)), label_of(recording.machine)}, " on ");
+    return joined({machine, recording.started.substr(0, date_length)}, ", ");
+}
+
+std::string format_count(double count) {
+    std::string digits = fmt::format("{:.0f}", count);
+    if (count >= 10'000) {
+        for (std::size_t place = digits.size(); place > 3; place -= 3) {
+            digits.insert(place - 3, 1, ',');
+        }
+    }
+    return digits;
+}
+
+std::string format_factor(double factor) {
+    return (factor >= 9.95 ? format_count(factor) : fmt::format("{:.2g}", factor)) + "×";
+}
+
+std::string format_speedup(double speedup) {
+    if (std::max(speedup, 1 / speedup) < 1.05) {
+        return "about as fast";
+    }
+    return speedup > 1 ? format_factor(speedup) + " faster" : format_factor(1 / speedup) + " slower";
+}
+
+std::string format_percent(double share) {
+    const double percent = 100 * share;
+    if (percent > 0 && percent < 0.05) {
+        return "under 0.1%";
+    }
+    return fmt::format("{:.{}f}%", percent, percent > 0 && percent < 2 ? 1 : 0);
+}
+
+std::string format_throughput(const Curves& curves, const Result& result) {
+    const Throughput throughput = throughput_of(result);
+    return is_arithmetic_heavy(curves) ? format_flops(throughput.flops)
+                                       : format_bytes_per_second(throughput.bytes_per_second);
+}
+
+} // namespace breakeven

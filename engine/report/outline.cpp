@@ -1,0 +1,94 @@
+#include "engine/report/outline.h"
+
+#include <algorithm>
+
+#include "engine/report/phrases.h"
+#include "engine/report/point_words.h"
+#include "engine/report/tables.h"
+#include "engine/report/verdict_words.h"
+
+namespace breakeven {
+namespace {
+
+/// Whether single implementations are what the user came for, or few enough to list anyway.
+bool lists_every_case(const Curves& curves) {
+    const Study* study = curves.study;
+    return curves.sizes.size() <= 2 || (curves.cpu_best.empty() && curves.gpu_best.empty()) ||
+           (study != nullptr && (!study->implementations.empty() || !study->threads.empty()));
+}
+
+bool has_doubtful_time(const Table& table) {
+    return std::ranges::any_of(table.rows, [](const auto& cells) {
+        return std::ranges::any_of(cells, [](const std::string& cell) { return cell.ends_with(" ?"); });
+    });
+}
+
+/// What is the same in every mode is said only with the first.
+Section reasons_at(const Curves& curves, Transfer transfer, Index size) {
+    const PointReport point = point_report(curves, transfer, size);
+    const bool is_first = transfer == headline_transfer(curves);
+    Section section{
+        .title = point.title,
+        .rows = {{"Times", joined({point.times, point.speedup.empty() ? "" : "the GPU is " + point.speedup}, ": ")},
+                 {"Why", point.why},
+                 {"The CPU", is_first ? point.why_cpu : ""},
+                 {"What would help", point.advice},
+                 {"Another link", point.link},
+                 {"Reuse", is_first ? point.reuse : ""},
+                 {"Trust", point.doubt}}};
+    std::erase_if(section.rows, [](const Row& row) { return row.value.empty(); });
+    return section;
+}
+
+} // namespace
+
+std::vector<Block> answer_blocks(const Curves& curves) {
+    const Headline headline = headline_of(curves);
+    std::vector<Paragraph> paragraphs{{headline.text, true}, {headline.against_eigen}, {headline.caveat}};
+    for (const Transfer transfer : curves.transfers) {
+        if (transfer != headline_transfer(curves) && !curves.gpu_best.empty()) {
+            const Verdict verdict = verdict_of(curves, transfer);
+            paragraphs.push_back({joined({sentence_of(curves, verdict), sentence_of(verdict.doubt)}, " ")});
+        }
+    }
+    std::vector<Block> blocks;
+    for (const Paragraph& paragraph : paragraphs) {
+        if (!paragraph.text.empty()) {
+            blocks.emplace_back(paragraph);
+        }
+    }
+    return blocks;
+}
+
+std::vector<Block> detail_blocks(const Curves& curves) {
+    std::vector<Block> blocks;
+    bool doubtful = false;
+    const auto add_table = [&](Table table) {
+        if (!table.rows.empty() && table.header.size() > 1) {
+            doubtful = doubtful || has_doubtful_time(table);
+            blocks.emplace_back(std::move(table));
+        }
+    };
+    if (curves.sizes.size() > 1) {
+        add_table(times_table(curves));
+    }
+    if (lists_every_case(curves)) {
+        add_table(cases_table(curves));
+    }
+    if (doubtful) {
+        blocks.emplace_back(
+            Paragraph{"A time marked ? is in doubt: its samples scatter widely, or the machine was disturbed."});
+    }
+    add_table(untimed_table(curves));
+    for (const auto& [transfer, gpu] : curves.gpu_best) {
+        const std::vector<Ratio> ratios = speedups(curves.cpu_best, gpu);
+        blocks.emplace_back(
+            reasons_at(curves, transfer, ratios.empty() ? gpu.back()->measured.size : ratios.back().size));
+    }
+    if (curves.gpu_best.empty() && !curves.cpu_best.empty()) {
+        blocks.emplace_back(reasons_at(curves, headline_transfer(curves), curves.cpu_best.back()->measured.size));
+    }
+    return blocks;
+}
+
+} // namespace breakeven

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "engine/analysis/curves.h"
+#include "engine/report/table.h"
+
+// What a report says of a series, in no format yet. The terminal, Markdown and HTML all print these.
+namespace breakeven {
+
+struct Paragraph {
+    std::string text;
+    bool strong = false;
+};
+
+using Block = std::variant<Paragraph, Table, Section>;
+
+/// The verdict in every mode, and its caveats.
+std::vector<Block> answer_blocks(const Curves& curves);
+
+/// The tables, and in every mode the reasons at the largest size.
+std::vector<Block> detail_blocks(const Curves& curves);
+
+} // namespace breakeven

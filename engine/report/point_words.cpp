@@ -1,0 +1,161 @@
+#include "engine/report/point_words.h"
+
+#include <fmt/core.h>
+
+#include "engine/analysis/advice.h"
+#include "engine/analysis/standings.h"
+#include "engine/analysis/what_if.h"
+#include "engine/model/units.h"
+#include "engine/report/labels.h"
+#include "engine/report/phrases.h"
+#include "engine/report/verdict_words.h"
+
+namespace breakeven {
+namespace {
+
+std::string time_of(std::string_view device, const Result* result) {
+    if (result == nullptr) {
+        return "";
+    }
+    Variant variant = variant_of(result->measured);
+    variant.transfer.reset();
+    return fmt::format("{} {} ({})", device, format_seconds(result->total_seconds.median), label_of(variant));
+}
+
+std::string change_in(const Advice& advice) {
+    static constexpr std::array<std::string_view, names_of<Transfer>.size()> modes{
+        "Plain copies", "Pinned memory", "Staging the copies through pinned buffers",
+        "Overlapping the copies with the kernel", "Keeping the data on the GPU"};
+    const Case& changed = advice.changed;
+    switch (advice.change) {
+        case Advice::Change::transfer:
+            return std::string(modes.at(static_cast<std::size_t>(*changed.transfer)));
+        case Advice::Change::precision:
+            return fmt::format("Computing in {}, if that is accurate enough", name_of(changed.series.precision));
+        case Advice::Change::transpose:
+            return fmt::format("Storing the data for transpose {}", name_of(changed.series.transpose));
+        case Advice::Change::implementation:
+            return fmt::format("The {} implementation", implementation_label(changed.implementation));
+        case Advice::Change::queue_calls:
+            break;
+    }
+    return "Queueing many calls before waiting, for each call";
+}
+
+std::string advice_for(const Curves& curves, const Result& gpu) {
+    const std::optional<Advice> advice = advise(curves, gpu);
+    if (!advice) {
+        return "";
+    }
+    std::string against_cpu;
+    if (advice->cpu_seconds) {
+        const std::string speedup = format_speedup(*advice->cpu_seconds / advice->seconds);
+        against_cpu = fmt::format(", {}{} {} the CPU", speedup.ends_with("slower") ? "still " : "", speedup,
+                                  speedup.ends_with("fast") ? "as" : "than");
+    }
+    return fmt::format("{}: {}{} ({}).", change_in(*advice), format_seconds(advice->seconds), against_cpu,
+                       advice->modelled || is_modelled(gpu) ? "modelled" : "measured");
+}
+
+std::string link_for(const Curves& curves, Transfer transfer, const Result& gpu) {
+    const std::optional<Diagnosis> diagnosis = diagnose(curves, gpu);
+    if (!diagnosis || (diagnosis->limiter != Limiter::h2d && diagnosis->limiter != Limiter::d2h)) {
+        return "";
+    }
+    const auto needed = breakeven_link_bytes_per_second(curves, transfer, gpu.measured.size);
+    return needed
+               ? fmt::format("The GPU would draw level if the copies ran at {} (modelled).",
+                             format_bytes_per_second(*needed))
+               : "No link would be fast enough: the GPU is behind even if the data takes no time to cross (modelled).";
+}
+
+std::string samples_of(const Result& result) {
+    return fmt::format("{}, median ±{}", result.sample_seconds.size(), format_percent(spread_of(result)));
+}
+
+void add_trust(std::vector<Row>& rows, const std::string& device, const Result& result) {
+    rows.push_back({device + " routine",
+                    result.routine.empty() ? implementation_label(result.measured.implementation) : result.routine});
+    rows.push_back({device + " samples", samples_of(result)});
+    if (result.error) {
+        rows.push_back(
+            {device + " result checked", *result.error == 0 ? "no error" : fmt::format("error {:.0e}", *result.error)});
+    }
+    if (result.first_call_seconds) {
+        rows.push_back({device + " first call", format_seconds(*result.first_call_seconds)});
+    }
+    if (result.queued_seconds) {
+        rows.push_back({"Each of many queued calls", format_seconds(*result.queued_seconds)});
+    }
+    if (result.trace && result.trace->wall_seconds > result.total_seconds.median) {
+        rows.push_back({"Tracing added", format_seconds(result.trace->wall_seconds - result.total_seconds.median)});
+    }
+}
+
+std::string doubt_for(const Result* cpu, const Result* gpu) {
+    Doubt doubt;
+    for (const Result* result : {cpu, gpu}) {
+        if (result != nullptr) {
+            Doubt own = doubt_of(*result);
+            doubt.wide_scatter = doubt.wide_scatter || own.wide_scatter;
+            doubt.disturbances.merge(own.disturbances);
+        }
+    }
+    return sentence_of(doubt);
+}
+
+} // namespace
+
+PointReport point_report(const Curves& curves, Transfer transfer, Index size) {
+    const Result* cpu = at_size(curves.cpu_best, size);
+    const Result* gpu = at_size(curves.gpu(transfer), size);
+    PointReport report{
+        .title = joined({"At " + size_label(curves.series, size), gpu != nullptr ? std::string(name_of(transfer)) : ""},
+                        ", "),
+        .times = joined({time_of("GPU", gpu), time_of("CPU", cpu)}, ", "),
+        .doubt = doubt_for(cpu, gpu)};
+    if (gpu != nullptr) {
+        report.why = why_of(curves, *gpu);
+        report.advice = advice_for(curves, *gpu);
+        add_trust(report.trust, "GPU", *gpu);
+    }
+    if (cpu != nullptr) {
+        (gpu != nullptr ? report.why_cpu : report.why) = why_of(curves, *cpu);
+        add_trust(report.trust, "CPU", *cpu);
+        report.trust.push_back({"CPU", joined({counted(cpu->measured.threads.value_or(1), "thread"),
+                                               curves.recording->machine.cpu.instruction_set},
+                                              ", ")});
+    }
+    if (const Result* either = gpu != nullptr ? gpu : cpu) {
+        report.trust.push_back({"Caches", either->measured.cold ? "cold" : "warm"});
+    }
+    if (cpu != nullptr && gpu != nullptr) {
+        const Ratio ratio = ratio_of(*cpu, *gpu);
+        report.speedup = format_speedup(ratio.speedup.median);
+        report.winner = clear_winner(ratio);
+        report.reuse = sentence_of(*reuse_of(curves, transfer, size));
+        report.link = ratio.speedup.median < 1 ? link_for(curves, transfer, *gpu) : "";
+    }
+    return report;
+}
+
+std::string sentence_of(const Reuse& reuse) {
+    const std::optional<double> for_copies = reuse.calls_to_pay_copies();
+    if (!for_copies) {
+        return fmt::format("No number of calls pays: each takes {} on the GPU with nothing to copy, and {} on the CPU.",
+                           format_seconds(reuse.gpu_call_seconds), format_seconds(reuse.cpu_call_seconds));
+    }
+    std::string text = "The GPU is ahead from the first call";
+    if (*for_copies > 1) {
+        text = fmt::format("The GPU is ahead if {} {}",
+                           reuse.copy_seconds > 0 ? "the data stays on it for" : "the host waits only once for",
+                           counted(*for_copies, "call"));
+    }
+    if (const std::optional<double> for_startup = reuse.calls_to_pay_startup()) {
+        text += fmt::format("; its start-up of {} takes {} to pay for", format_seconds(*reuse.startup_seconds),
+                            counted(*for_startup, "call"));
+    }
+    return text + " (modelled).";
+}
+
+} // namespace breakeven

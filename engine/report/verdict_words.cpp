@@ -1,0 +1,201 @@
+#include "engine/report/verdict_words.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "engine/model/implementations.h"
+#include "engine/model/units.h"
+#include "engine/report/labels.h"
+#include "engine/report/phrases.h"
+
+namespace breakeven {
+namespace {
+
+std::string_view who(Device device) {
+    return device == Device::cpu ? "CPU" : "GPU";
+}
+
+SizeRange sizes_in(const Verdict& verdict) {
+    return {verdict.ratios.front().size, verdict.ratios.back().size};
+}
+
+std::string time_and_rate(const Curves& curves, const Result& result) {
+    return fmt::format("At {} it takes {} ({}), which is {}.", size_label(curves.series, result.measured.size),
+                       format_seconds(result.total_seconds.median), label_of(variant_of(result.measured)),
+                       format_throughput(curves, result));
+}
+
+std::string without_comparison(const Curves& curves, const Verdict& verdict) {
+    const Curve& gpu = curves.gpu(verdict.transfer);
+    const std::string_view situation = situation_of(verdict.transfer);
+    if (!verdict.ratios.empty()) {
+        const Ratio& last = verdict.ratios.back();
+        return fmt::format("Too few sizes for a verdict. At {} the GPU is {}, {}.",
+                           size_label(curves.series, last.size), format_speedup(last.speedup.median), situation);
+    }
+    const auto only_teaches = [&](Device device, const Curve& counting) {
+        return counting.empty() && std::ranges::any_of(curves.variants, [&](const auto& entry) {
+                   return entry.first.device == device && is_teaching(entry.first.implementation);
+               });
+    };
+    for (const Device device : {Device::cpu, Device::gpu}) {
+        if (only_teaches(device, device == Device::cpu ? curves.cpu_best : gpu)) {
+            return fmt::format("No verdict: the {} ran only teaching implementations, which are slow on purpose.",
+                               who(device));
+        }
+    }
+    if (!gpu.empty()) {
+        return curves.cpu_best.empty() ? "Only the GPU has times. " + time_and_rate(curves, *gpu.back())
+                                       : "No size has a time on both devices.";
+    }
+    const auto failed = std::ranges::find(curves.untimed, std::optional(verdict.transfer),
+                                          [](const Result* result) { return result->measured.transfer; });
+    if (failed != curves.untimed.end()) {
+        return fmt::format("The GPU has no time, {}: {}", situation, as_sentence((*failed)->message));
+    }
+    if (!curves.gpu_best.empty()) {
+        return fmt::format("The GPU has no time, {}.", situation);
+    }
+    if (curves.cpu_best.empty()) {
+        return "No case has a time.";
+    }
+    return fmt::format(
+        "{} {}",
+        verdict.outcome == Outcome::no_gpu ? "There is no GPU to compare the CPU with." : "Only the CPU has times.",
+        time_and_rate(curves, *curves.cpu_best.back()));
+}
+
+std::string at_one_size(const Curves& curves, const Verdict& verdict) {
+    const Ratio& ratio = verdict.ratios.front();
+    const double speedup = ratio.speedup.median;
+    const std::string claim = verdict.outcome == Outcome::too_close
+                                  ? "It is too close to call"
+                                  : fmt::format("The {} is {} faster", who(speedup > 1 ? Device::gpu : Device::cpu),
+                                                format_factor(std::max(speedup, 1 / speedup)));
+    return fmt::format("{} at {}, {}: GPU {}, CPU {}.", claim, size_label(curves.series, ratio.size),
+                       situation_of(verdict.transfer), format_seconds(ratio.subject->total_seconds.median),
+                       format_seconds(ratio.reference->total_seconds.median));
+}
+
+std::string from_crossing(const Curves& curves, const Crossing& crossing) {
+    return fmt::format("from {} ({})", crossing_label(curves.series, crossing), band_label(crossing));
+}
+
+std::string at_largest(const Curves& curves, const Verdict& verdict) {
+    const Ratio& last = verdict.ratios.back();
+    return fmt::format("At {} the GPU is {}", size_label(curves.series, last.size),
+                       format_speedup(last.speedup.median));
+}
+
+/// Whether the speed-up has grown over the last doubling or so.
+bool is_gaining(const std::vector<Ratio>& ratios) {
+    const Ratio& last = ratios.back();
+    const auto earlier = std::ranges::find_if(ratios.rbegin(), ratios.rend(),
+                                              [&](const Ratio& ratio) { return 2 * ratio.size <= last.size; });
+    return last.speedup.median > 1.25 * (earlier == ratios.rend() ? ratios.front() : *earlier).speedup.median;
+}
+
+std::string barred_by(const Barrier& barrier) {
+    if (barrier.kind == Barrier::Kind::arithmetic) {
+        return fmt::format("the GPU's arithmetic ends at {}, and the CPU reaches {}", format_flops(barrier.gpu_rate),
+                           format_flops(barrier.cpu_rate));
+    }
+    return fmt::format("{} at {}, and the CPU gets through it at {}",
+                       barrier.kind == Barrier::Kind::link ? "the data crosses the link" : "the GPU reads the data",
+                       format_bytes_per_second(barrier.gpu_rate), format_bytes_per_second(barrier.cpu_rate));
+}
+
+std::string changes_of_lead(const Curves& curves, const Verdict& verdict) {
+    std::vector<std::string> changes;
+    if (verdict.leads.size() > verdict.crossings.size()) {
+        changes.push_back(fmt::format("the {} wins at first", who(verdict.leads.front().winner)));
+    }
+    for (const Crossing& crossing : verdict.crossings) {
+        changes.push_back(fmt::format("the {} {}{}", who(crossing.winner), changes.empty() ? "wins " : "",
+                                      from_crossing(curves, crossing)));
+    }
+    return joined(changes, ", ");
+}
+
+std::string over_sizes(const Curves& curves, const Verdict& verdict) {
+    const std::string_view situation = situation_of(verdict.transfer);
+    const std::string all_sizes = sizes_label(curves.series, sizes_in(verdict));
+    switch (verdict.outcome) {
+        case Outcome::gpu_from:
+            if (runs_together(verdict, *verdict.crossover)) {
+                return fmt::format("The two run together around {} ({}), {}, and the GPU wins beyond.",
+                                   crossing_label(curves.series, *verdict.crossover), band_label(*verdict.crossover),
+                                   situation);
+            }
+            return fmt::format("The GPU wins {}, {}.", from_crossing(curves, *verdict.crossover), situation);
+        case Outcome::gpu_always:
+            return fmt::format("The GPU wins throughout, from {}, {}. {}.", all_sizes, situation,
+                               at_largest(curves, verdict));
+        case Outcome::cpu_so_far:
+            return fmt::format("The CPU wins up to {}, the largest measured, {}. There the GPU is {}{}.",
+                               size_label(curves.series, sizes_in(verdict).last), situation,
+                               format_speedup(verdict.ratios.back().speedup.median),
+                               is_gaining(verdict.ratios) ? ", but gaining" : "");
+        case Outcome::cpu_always:
+            return fmt::format("The CPU wins, {}, and no larger size will change that: {}.", situation,
+                               barred_by(*verdict.barrier));
+        case Outcome::mixed:
+            return fmt::format("The lead changes hands, {}: {}.", situation, changes_of_lead(curves, verdict));
+        default:
+            break;
+    }
+    if (verdict.leads.empty()) {
+        return fmt::format("It is too close to call from {}, {}.", all_sizes, situation);
+    }
+    const Lead& lead = verdict.leads.back();
+    return fmt::format(
+        "The {} wins {}up to {}, {}; beyond that, as far as {}, it is too close to call.", who(lead.winner),
+        verdict.crossings.empty() ? "" : from_crossing(curves, verdict.crossings.back()) + " ",
+        size_label(curves.series, lead.sizes.last), situation, size_label(curves.series, sizes_in(verdict).last));
+}
+
+} // namespace
+
+std::string sentence_of(const Curves& curves, const Verdict& verdict) {
+    if (verdict.outcome == Outcome::no_gpu || verdict.outcome == Outcome::not_enough_data) {
+        return without_comparison(curves, verdict);
+    }
+    if (verdict.ratios.size() == 1) {
+        return at_one_size(curves, verdict);
+    }
+    std::string sentence = over_sizes(curves, verdict);
+    if (const auto& level = verdict.level; level && verdict.outcome != Outcome::too_close) {
+        sentence += fmt::format(" Neither is steadily ahead {} {}.", level->first == level->last ? "at" : "from",
+                                sizes_label(curves.series, *level));
+    }
+    return sentence;
+}
+
+std::string brief_of(const Curves& curves, const Verdict& verdict) {
+    if (verdict.outcome == Outcome::no_gpu || verdict.outcome == Outcome::not_enough_data) {
+        return verdict.outcome == Outcome::no_gpu ? "no GPU" : "not enough data";
+    }
+    const Ratio& last = verdict.ratios.back();
+    if (verdict.ratios.size() == 1) {
+        return verdict.outcome == Outcome::too_close ? "too close" : "GPU " + format_speedup(last.speedup.median);
+    }
+    switch (verdict.outcome) {
+        case Outcome::gpu_from:
+            return runs_together(verdict, *verdict.crossover) ? "GPU after a tie, n = " + band_label(*verdict.crossover)
+                                                              : "GPU from " + crossing_label(*verdict.crossover);
+        case Outcome::gpu_always:
+            return "GPU throughout";
+        case Outcome::cpu_so_far:
+            return "CPU up to n = " + format_count(static_cast<double>(last.size));
+        case Outcome::cpu_always:
+            return "CPU always";
+        case Outcome::mixed:
+            return fmt::format("mixed, {} from {}", who(verdict.crossings.back().winner),
+                               crossing_label(verdict.crossings.back()));
+        default:
+            return "too close from n = " + format_count(static_cast<double>(verdict.level->first));
+    }
+}
+
+} // namespace breakeven

@@ -1,0 +1,120 @@
+#include <fmt/core.h>
+
+#include "engine/analysis/hardware_model.h"
+#include "engine/analysis/limiter.h"
+#include "engine/analysis/rates.h"
+#include "engine/model/units.h"
+#include "engine/report/labels.h"
+#include "engine/report/phrases.h"
+#include "engine/report/point_words.h"
+
+namespace breakeven {
+namespace {
+
+std::string of_copies(const Diagnosis& diagnosis, const Result& result) {
+    const bool overlapped = result.measured.transfer == Transfer::overlapped;
+    return fmt::format("Limited by the copies: {} cross the link at {} and take {} of the time. The kernel takes {}{}.",
+                       format_bytes(diagnosis.copied_bytes),
+                       format_bytes_per_second(over_known(diagnosis.copied_bytes, diagnosis.copy_seconds)),
+                       format_percent(diagnosis.share), format_seconds(diagnosis.kernel_seconds),
+                       overlapped ? ", alongside them" : "");
+}
+
+std::string of_latency(const Diagnosis& diagnosis, const Result& result, const Ceilings& ceilings) {
+    const std::string share = format_percent(diagnosis.share);
+    const std::string text = result.measured.transfer == Transfer::resident
+                                 ? fmt::format(
+                                       "Limited by latency: nothing is copied, but launching the work and waiting for "
+                                       "it take about {} of the time.",
+                                       share)
+                                 : fmt::format(
+                                       "Limited by latency: only {} are copied, but starting the copies, launching the "
+                                       "work and waiting take about {} of the time.",
+                                       format_bytes(diagnosis.copied_bytes), share);
+    return ceilings.gpu
+               ? fmt::format("{} Even an empty kernel takes {}.", text, format_seconds(ceilings.gpu->launch_seconds))
+               : text;
+}
+
+std::string of_memory(const Diagnosis& diagnosis, std::string_view whose) {
+    const double share = diagnosis.of_memory_ceiling.value_or(0);
+    const std::string rate = format_bytes_per_second(diagnosis.bytes_per_second);
+    if (diagnosis.fits_in_cache) {
+        return fmt::format(
+            "Limited by memory: it moves {}. The data fits in cache, and that is {} of {} cache ceiling.", rate,
+            format_percent(share), whose);
+    }
+    return fmt::format("Limited by memory: it moves {}, {} of {} ceiling.", rate, format_percent(share), whose);
+}
+
+std::string of_arithmetic(const Diagnosis& diagnosis, std::string_view whose, const Ceilings& ceilings) {
+    constexpr double no_room_above = 0.8;
+    const double share = diagnosis.of_arithmetic_ceiling.value_or(0);
+    const std::string figures =
+        fmt::format("it reaches {}, {} of {} ceiling{}", format_flops(diagnosis.flops), format_percent(share), whose,
+                    share >= no_room_above ? ", so tuning will not help" : "");
+    if (diagnosis.limiter == Limiter::compute) {
+        return fmt::format("Limited by arithmetic: {}.", figures);
+    }
+    const Roofs& roofs = ceilings.gpu->roofs;
+    return fmt::format("Limited by weak f64: this GPU is {} slower in f64 than in f32, and {}.",
+                       format_factor(roofs.f32_flops / roofs.f64_flops), figures);
+}
+
+std::string of_routine(const Diagnosis& diagnosis, const Result& result, std::string_view whose) {
+    const std::string routine =
+        result.routine.empty() ? implementation_label(result.measured.implementation) : result.routine;
+    if (diagnosis.looped) {
+        const auto members = static_cast<double>(result.measured.problem().batch);
+        return fmt::format(
+            "Limited by the routine, {}: it is called once for each of the {} members of the batch, at {} a call.",
+            routine, format_count(members), format_seconds(diagnosis.kernel_seconds / members));
+    }
+    return fmt::format(
+        "Limited by the routine, {}: it reaches only {} of {} arithmetic ceiling ({}) and {} of its {} ceiling ({}).",
+        routine, format_percent(diagnosis.of_arithmetic_ceiling.value_or(0)), whose, format_flops(diagnosis.flops),
+        format_percent(diagnosis.of_memory_ceiling.value_or(0)), diagnosis.fits_in_cache ? "cache" : "memory",
+        format_bytes_per_second(diagnosis.bytes_per_second));
+}
+
+std::string without_ceilings(const Curves& curves, const Result& result) {
+    const auto parts = breakdown_of(result);
+    return joined(
+        {parts ? fmt::format("The kernel takes {} of the time.", format_percent(parts->scaled_to(1).kernel_seconds))
+               : "",
+         fmt::format("The call reaches {}; the recording has no ceilings to set that against.",
+                     format_throughput(curves, result))},
+        " ");
+}
+
+} // namespace
+
+std::string why_of(const Curves& curves, const Result& result) {
+    const std::optional<Diagnosis> diagnosis = diagnose(curves, result);
+    if (!diagnosis) {
+        return without_ceilings(curves, result);
+    }
+    const Case& measured = result.measured;
+    const Ceilings& ceilings = curves.recording->ceilings;
+    const std::string_view cpu_owner = measured.threads == 1 ? "one core's" : "the CPU's";
+    const std::string_view whose = measured.device == Device::gpu ? "the GPU's" : cpu_owner;
+    const std::string copies =
+        diagnosis->copied_bytes > 0 ? fmt::format(" The copies take {}.", format_seconds(diagnosis->copy_seconds)) : "";
+    switch (diagnosis->limiter) {
+        case Limiter::h2d:
+        case Limiter::d2h:
+            return of_copies(*diagnosis, result);
+        case Limiter::latency:
+            return of_latency(*diagnosis, result, ceilings);
+        case Limiter::memory:
+            return of_memory(*diagnosis, whose) + copies;
+        case Limiter::compute:
+        case Limiter::fp64_rate:
+            return of_arithmetic(*diagnosis, whose, ceilings) + copies;
+        case Limiter::routine:
+            break;
+    }
+    return of_routine(*diagnosis, result, whose) + copies;
+}
+
+} // namespace breakeven
