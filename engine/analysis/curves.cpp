@@ -96,12 +96,10 @@ private:
 };
 
 void add_planned(Shelf& shelf, const Study& study) {
-    for (const Precision precision : study.precisions) {
-        for (const Transpose transpose : study.transposes) {
-            Curves& curves = shelf.find_or_add({study.operation, study.shape, study.batch, precision, transpose});
-            curves.study = &study;
-            curves.transfers.insert(curves.transfers.end(), study.transfers.begin(), study.transfers.end());
-        }
+    for (const Series& series : study.series()) {
+        Curves& curves = shelf.find_or_add(series);
+        curves.study = &study;
+        curves.transfers.insert(curves.transfers.end(), study.transfers.begin(), study.transfers.end());
     }
 }
 

@@ -47,7 +47,7 @@ std::string_view cause_of(Suspect suspect) {
 std::string our_time(const Expectation& expected) {
     const std::string mode =
         expected.transfer ? fmt::format("{} ({})", situation_of(*expected.transfer), name_of(*expected.transfer)) : "";
-    return joined(
+    return joined_parts(
         {fmt::format("the {} {}", format_seconds(expected.seconds), expected.modelled ? "modelled" : "measured"), mode},
         ", ");
 }
@@ -84,7 +84,7 @@ std::string sentence_of(const Assessment& assessment) {
     const std::string cause(cause_of(assessment.suspect));
     switch (assessment.outcome) {
         case Plausibility::impossible:
-            return joined({impossible(assessment), cause}, " ");
+            return joined_parts({impossible(assessment), cause}, " ");
         case Plausibility::slow:
             return fmt::format("Slow: {} is {} {}. {}", format_seconds(seconds),
                                format_factor(seconds / assessment.upper.seconds), our_time(assessment.upper), cause);

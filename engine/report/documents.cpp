@@ -4,12 +4,12 @@
 
 #include <sstream>
 
+#include "engine/report/command.h"
 #include "engine/report/escape.h"
 #include "engine/report/labels.h"
 #include "engine/report/machine_report.h"
 #include "engine/report/outline.h"
 #include "engine/report/tables.h"
-#include "engine/sweep/command_line.h"
 
 namespace breakeven {
 namespace {
@@ -45,7 +45,7 @@ pre { padding: 0.6rem; background: #8882; overflow-x: auto; }
 
 std::vector<std::string> command_lines(const Plan& plan) {
     std::vector<std::string> lines;
-    std::istringstream command(command_line(plan));
+    std::istringstream command(command_for(plan));
     for (std::string line; std::getline(command, line);) {
         lines.push_back(line);
     }

@@ -72,4 +72,16 @@ std::string for_csv(std::string_view text) {
     return quoted + '"';
 }
 
+std::string for_shell(std::string_view text) {
+    constexpr std::string_view plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789.,_-+%/";
+    if (!text.empty() && text.find_first_not_of(plain) == std::string_view::npos) {
+        return std::string(text);
+    }
+    std::string quoted = "'";
+    for (const char character : for_terminal(text)) {
+        quoted += character == '\'' ? R"('\'')" : std::string(1, character);
+    }
+    return quoted + '\'';
+}
+
 } // namespace breakeven

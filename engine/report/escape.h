@@ -12,5 +12,7 @@ std::string for_html(std::string_view text);
 std::string for_markdown(std::string_view text);
 /// One RFC 4180 field that no spreadsheet takes for a formula.
 std::string for_csv(std::string_view text);
+/// One word of a POSIX shell.
+std::string for_shell(std::string_view text);
 
 } // namespace breakeven

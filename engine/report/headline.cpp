@@ -56,7 +56,7 @@ std::string other_modes_of(const Curves& curves, Transfer headline) {
             after_gpu_from = verdict.outcome == Outcome::gpu_from;
         }
     }
-    return as_sentence(capitalised(joined(clauses, "; ")));
+    return as_sentence(capitalised(joined_parts(clauses, "; ")));
 }
 
 std::string against_eigen_of(const Curves& curves, const Verdict& verdict) {
@@ -84,7 +84,7 @@ std::string untimed_caveat(const Curves& curves) {
                              std::string(fates.at(static_cast<std::size_t>(status))));
         }
     }
-    return counts.empty() ? "" : fmt::format("Left out: {}.", joined(counts, ", "));
+    return counts.empty() ? "" : fmt::format("Left out: {}.", joined_parts(counts, ", "));
 }
 
 std::string short_sweep_caveat(const Curves& curves, const Verdict& verdict) {
@@ -133,7 +133,7 @@ Headline headline_of(const Curves& curves) {
     return {.text = sentence_of(curves, verdict),
             .other_modes = other_modes_of(curves, verdict.transfer),
             .against_eigen = against_eigen_of(curves, verdict),
-            .caveat = joined(
+            .caveat = joined_parts(
                 {verdict.outcome == Outcome::no_gpu ? as_sentence(machine.no_gpu_reason) : "",
                  sentence_of(verdict.doubt), tf32_caveat(curves, verdict), narrowed_choice_caveat(curves, verdict),
                  short_sweep_caveat(curves, verdict), untimed_caveat(curves)},
@@ -152,7 +152,7 @@ std::string sentence_of(const Doubt& doubt) {
     if (doubt.wide_scatter) {
         reasons.emplace_back("the samples scatter widely");
     }
-    return reasons.empty() ? "" : fmt::format("In doubt: {}.", joined(reasons, "; "));
+    return reasons.empty() ? "" : fmt::format("In doubt: {}.", joined_parts(reasons, "; "));
 }
 
 } // namespace breakeven

@@ -67,7 +67,7 @@ std::string shape_label(const Series& series) {
     for (const Extent extent : series.shape) {
         extents.push_back(to_string(extent));
     }
-    const std::string shape = joined(extents, " × ");
+    const std::string shape = joined_parts(extents, " × ");
     return series.shape.size() == 1 && !series.shape.front().swept ? "size " + shape : shape;
 }
 
@@ -98,14 +98,15 @@ std::string estimate_of(const Crossing& crossing) {
 
 std::string label_of(const Series& series) {
     const Operation* operation = find_operation(series.operation);
-    return joined({operation != nullptr ? fmt::format("{} ({})", operation->title, operation->id) : series.operation,
-                   shape_label(series), batch_label(series), std::string(name_of(series.precision)),
-                   std::string(name_of(series.transpose))},
-                  ", ");
+    return joined_parts(
+        {operation != nullptr ? fmt::format("{} ({})", operation->title, operation->id) : series.operation,
+         shape_label(series), batch_label(series), std::string(name_of(series.precision)),
+         std::string(name_of(series.transpose))},
+        ", ");
 }
 
 std::string label_of(const Variant& variant) {
-    return joined(
+    return joined_parts(
         {implementation_label(variant.implementation), variant.threads ? counted(*variant.threads, "thread") : "",
          variant.transfer ? std::string(name_of(*variant.transfer)) : ""},
         ", ");
@@ -120,17 +121,17 @@ std::string label_of(const Roof& roof) {
 
 std::string label_of(const Machine& machine) {
     const Cpu& cpu = machine.cpu;
-    return joined({cpu.name.empty() ? "" : fmt::format("{} ({})", cpu.name, counted(cpu.threads, "thread")),
-                   machine.gpu ? machine.gpu->name : ""},
-                  " and ");
+    return joined_parts({cpu.name.empty() ? "" : fmt::format("{} ({})", cpu.name, counted(cpu.threads, "thread")),
+                         machine.gpu ? machine.gpu->name : ""},
+                        " and ");
 }
 
 std::string label_of(const WhatIf& change) {
     const auto part = [](std::string_view name, double speed) {
         return speed == 1 ? "" : fmt::format("the {} {} as fast", name, format_factor(speed));
     };
-    return joined({part("link", change.link_speed), part("CPU", change.cpu_speed), part("GPU", change.gpu_speed)},
-                  ", ");
+    return joined_parts({part("link", change.link_speed), part("CPU", change.cpu_speed), part("GPU", change.gpu_speed)},
+                        ", ");
 }
 
 std::string_view label_of(Transfer transfer) {
@@ -163,7 +164,7 @@ std::string size_axis_label(const Series& series) {
 
 std::string size_label(const Series& series, Index size) {
     if (!series.swept()) {
-        return joined({shape_label(series), batch_label(series)}, " in a ");
+        return joined_parts({shape_label(series), batch_label(series)}, " in a ");
     }
     return with_noun(series, format_count(static_cast<double>(size)), false);
 }
@@ -194,8 +195,8 @@ std::string provenance_of(const Recording& recording, Origin origin) {
     static constexpr std::array verbs{"Measured live", "Recorded", "Modelled from a run"};
     constexpr std::size_t date_length = 10;
     const std::string machine =
-        joined({verbs.at(static_cast<std::size_t>(origin)), label_of(recording.machine)}, " on ");
-    return joined({machine, recording.started.substr(0, date_length)}, ", ");
+        joined_parts({verbs.at(static_cast<std::size_t>(origin)), label_of(recording.machine)}, " on ");
+    return joined_parts({machine, recording.started.substr(0, date_length)}, ", ");
 }
 
 std::string format_count(double count) {

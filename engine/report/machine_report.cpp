@@ -66,7 +66,7 @@ Section gpu_ceilings_section(const GpuCeilings& gpu) {
     return {"GPU ceilings",
             {{"Memory", format_bytes_per_second(roofs.memory_bytes_per_second)},
              {"Cache", format_bytes_per_second(roofs.cache_bytes_per_second)},
-             {"f64", joined({format_flops(roofs.f64_flops), against_f32}, ", ")},
+             {"f64", joined_parts({format_flops(roofs.f64_flops), against_f32}, ", ")},
              {"f32", format_flops(roofs.f32_flops)},
              {"tf32", gpu.tf32_flops ? format_flops(*gpu.tf32_flops) : ""},
              {"Link, pinned", link_cell(gpu.pinned)},

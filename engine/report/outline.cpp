@@ -29,13 +29,14 @@ Section reasons_at(const Curves& curves, Transfer transfer, Index size) {
     const bool is_first = transfer == headline_transfer(curves);
     Section section{
         .title = point.title,
-        .rows = {{"Times", joined({point.times, point.speedup.empty() ? "" : "the GPU is " + point.speedup}, ": ")},
-                 {"Why", point.why},
-                 {"The CPU", is_first ? point.why_cpu : ""},
-                 {"What would help", point.advice},
-                 {"Another link", point.link},
-                 {"Reuse", is_first ? point.reuse : ""},
-                 {"Trust", point.doubt}}};
+        .rows = {
+            {"Times", joined_parts({point.times, point.speedup.empty() ? "" : "the GPU is " + point.speedup}, ": ")},
+            {"Why", point.why},
+            {"The CPU", is_first ? point.why_cpu : ""},
+            {"What would help", point.advice},
+            {"Another link", point.link},
+            {"Reuse", is_first ? point.reuse : ""},
+            {"Trust", point.doubt}}};
     std::erase_if(section.rows, [](const Row& row) { return row.value.empty(); });
     return section;
 }
@@ -48,7 +49,7 @@ std::vector<Block> answer_blocks(const Curves& curves) {
     for (const Transfer transfer : curves.transfers) {
         if (transfer != headline_transfer(curves) && !curves.gpu_best.empty()) {
             const Verdict verdict = verdict_of(curves, transfer);
-            paragraphs.push_back({joined({sentence_of(curves, verdict), sentence_of(verdict.doubt)}, " ")});
+            paragraphs.push_back({joined_parts({sentence_of(curves, verdict), sentence_of(verdict.doubt)}, " ")});
         }
     }
     std::vector<Block> blocks;

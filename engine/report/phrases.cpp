@@ -6,7 +6,7 @@
 
 namespace breakeven {
 
-std::string joined(const std::vector<std::string>& parts, std::string_view separator) {
+std::string joined_parts(const std::vector<std::string>& parts, std::string_view separator) {
     std::string text;
     for (const std::string& part : parts) {
         if (!part.empty()) {

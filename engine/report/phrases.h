@@ -7,7 +7,7 @@
 namespace breakeven {
 
 /// Leaves out the empty parts.
-std::string joined(const std::vector<std::string>& parts, std::string_view separator);
+std::string joined_parts(const std::vector<std::string>& parts, std::string_view separator);
 
 std::string capitalised(std::string_view text);
 

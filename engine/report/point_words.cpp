@@ -110,9 +110,9 @@ PointReport point_report(const Curves& curves, Transfer transfer, Index size) {
     const Result* cpu = at_size(curves.cpu_best, size);
     const Result* gpu = at_size(curves.gpu(transfer), size);
     PointReport report{
-        .title = joined({"At " + size_label(curves.series, size), gpu != nullptr ? std::string(name_of(transfer)) : ""},
-                        ", "),
-        .times = joined({time_of("GPU", gpu), time_of("CPU", cpu)}, ", "),
+        .title = joined_parts(
+            {"At " + size_label(curves.series, size), gpu != nullptr ? std::string(name_of(transfer)) : ""}, ", "),
+        .times = joined_parts({time_of("GPU", gpu), time_of("CPU", cpu)}, ", "),
         .doubt = doubt_for(cpu, gpu)};
     if (gpu != nullptr) {
         report.why = why_of(curves, *gpu);
@@ -122,9 +122,9 @@ PointReport point_report(const Curves& curves, Transfer transfer, Index size) {
     if (cpu != nullptr) {
         (gpu != nullptr ? report.why_cpu : report.why) = why_of(curves, *cpu);
         add_trust(report.trust, "CPU", *cpu);
-        report.trust.push_back({"CPU", joined({counted(cpu->measured.threads.value_or(1), "thread"),
-                                               curves.recording->machine.cpu.instruction_set},
-                                              ", ")});
+        report.trust.push_back({"CPU", joined_parts({counted(cpu->measured.threads.value_or(1), "thread"),
+                                                     curves.recording->machine.cpu.instruction_set},
+                                                    ", ")});
     }
     if (const Result* either = gpu != nullptr ? gpu : cpu) {
         report.trust.push_back({"Caches", either->measured.cold ? "cold" : "warm"});

@@ -156,8 +156,7 @@ Table scoreboard_table(const std::vector<Curves>& all) {
         Cells cells{label_of(curves.series)};
         for (const Transfer transfer : transfers) {
             const Verdict verdict = verdict_of(curves, transfer);
-            cells.push_back(
-                curves.gpu(transfer).empty() ? "" : brief_of(curves, verdict) + (verdict.doubt.any() ? " ?" : ""));
+            cells.push_back(curves.gpu(transfer).empty() ? "" : brief_of(verdict) + (verdict.doubt.any() ? " ?" : ""));
         }
         if (!with_gpu || curves.gpu_best.contains(*transfers.begin())) {
             append(cells, largest_size_cells(curves, with_gpu));

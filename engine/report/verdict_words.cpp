@@ -115,7 +115,7 @@ std::string changes_of_lead(const Curves& curves, const Verdict& verdict) {
         changes.push_back(fmt::format("the {} {}{}", who(crossing.winner), changes.empty() ? "wins " : "",
                                       from_crossing(curves, crossing)));
     }
-    return joined(changes, ", ");
+    return joined_parts(changes, ", ");
 }
 
 std::string over_sizes(const Curves& curves, const Verdict& verdict) {
@@ -172,7 +172,7 @@ std::string sentence_of(const Curves& curves, const Verdict& verdict) {
     return sentence;
 }
 
-std::string brief_of(const Curves& curves, const Verdict& verdict) {
+std::string brief_of(const Verdict& verdict) {
     if (verdict.outcome == Outcome::no_gpu || verdict.outcome == Outcome::not_enough_data) {
         return verdict.outcome == Outcome::no_gpu ? "no GPU" : "not enough data";
     }

@@ -10,7 +10,7 @@ namespace breakeven {
 std::string sentence_of(const Curves& curves, const Verdict& verdict);
 
 /// For a cell: "GPU from n ≈ 190", "CPU up to n = 2048".
-std::string brief_of(const Curves& curves, const Verdict& verdict);
+std::string brief_of(const Verdict& verdict);
 
 /// The answer for a series. Any part but `text` may be empty.
 struct Headline {

@@ -79,7 +79,7 @@ std::string of_routine(const Diagnosis& diagnosis, const Result& result, std::st
 
 std::string without_ceilings(const Curves& curves, const Result& result) {
     const auto parts = breakdown_of(result);
-    return joined(
+    return joined_parts(
         {parts ? fmt::format("The kernel takes {} of the time.", format_percent(parts->scaled_to(1).kernel_seconds))
                : "",
          fmt::format("The call reaches {}; the recording has no ceilings to set that against.",
