@@ -13,6 +13,9 @@ namespace breakeven {
 /// A whole number from 0 to limits::dimension: "4000", "4k", "4Ki", "1e6", "2^20".
 Index parse_count(std::string_view text);
 
+/// The items of a list of numbers. Refuses "1,000,000", which is surely not meant as three.
+std::vector<std::string> number_items_of(std::string_view text);
+
 /// A range, "16..4096" or "16 to 4096", or a list, "320,500", which comes back in order and without repeats.
 Sizes parse_sizes(std::string_view text);
 
@@ -30,6 +33,9 @@ double parse_bytes_per_second(std::string_view text);
 
 /// A positive factor: "2", "0.5x".
 double parse_factor(std::string_view text);
+
+/// "2%" gives 0.02.
+double parse_percentage(std::string_view text);
 
 // The text that parses back to the same value.
 std::string typed_sizes(const Sizes& sizes);

@@ -1,0 +1,193 @@
+#pragma once
+
+#include <type_traits>
+
+#include "engine/recording/protocol.h"
+#include "engine/recording/recording.h"
+
+// The JSON key of each member of each value. One list serves both reading and writing: `field(key, member)` does
+// either.
+namespace breakeven::json {
+
+/// T, const or not.
+template <class Value, class T>
+concept Is = std::is_same_v<std::remove_const_t<Value>, T>;
+
+void fields(Is<Series> auto& series, auto field) {
+    field("operation", series.operation);
+    field("shape", series.shape);
+    field("batch", series.batch);
+    field("precision", series.precision);
+    field("transpose", series.transpose);
+}
+
+void fields(Is<Case> auto& measured, auto field) {
+    fields(measured.series, field);
+    field("size", measured.size);
+    field("device", measured.device);
+    field("implementation", measured.implementation);
+    field("transfer", measured.transfer);
+    field("threads", measured.threads);
+    field("cold", measured.cold);
+}
+
+void fields(Is<Estimate> auto& estimate, auto field) {
+    field("median", estimate.median);
+    field("low", estimate.low);
+    field("high", estimate.high);
+}
+
+void fields(Is<Span> auto& span, auto field) {
+    field("phase", span.phase);
+    field("start_seconds", span.start_seconds);
+    field("end_seconds", span.end_seconds);
+}
+
+void fields(Is<Trace> auto& trace, auto field) {
+    field("wall_seconds", trace.wall_seconds);
+    field("spans", trace.spans);
+}
+
+void fields(Is<Result> auto& result, auto field) {
+    field("case", result.measured);
+    field("status", result.status);
+    field("message", result.message);
+    field("routine", result.routine);
+    field("sample_seconds", result.sample_seconds);
+    field("total_seconds", result.total_seconds);
+    field("trace", result.trace);
+    field("queued_seconds", result.queued_seconds);
+    field("first_call_seconds", result.first_call_seconds);
+    field("error", result.error);
+    field("checking_seconds", result.checking_seconds);
+    field("disturbances", result.disturbances);
+}
+
+void fields(Is<Budget> auto& budget, auto field) {
+    field("seconds", budget.seconds);
+    field("tolerance", budget.tolerance);
+}
+
+void fields(Is<SizeRange> auto& range, auto field) {
+    field("first", range.first);
+    field("last", range.last);
+}
+
+void fields(Is<Study> auto& study, auto field) {
+    field("operation", study.operation);
+    field("shape", study.shape);
+    field("batch", study.batch);
+    field("sizes", study.sizes);
+    field("precisions", study.precisions);
+    field("transposes", study.transposes);
+    field("transfers", study.transfers);
+    field("devices", study.devices);
+    field("implementations", study.implementations);
+    field("threads", study.threads);
+}
+
+void fields(Is<Plan> auto& plan, auto field) {
+    field("studies", plan.studies);
+    field("gpu_index", plan.gpu_index);
+    field("cold", plan.cold);
+    field("budget", plan.budget);
+    field("case_limit_seconds", plan.case_limit_seconds);
+}
+
+void fields(Is<Cpu> auto& cpu, auto field) {
+    field("name", cpu.name);
+    field("instruction_set", cpu.instruction_set);
+    field("blas_kernel", cpu.blas_kernel);
+    field("threads", cpu.threads);
+    field("cache_bytes", cpu.cache_bytes);
+    field("memory_bytes", cpu.memory_bytes);
+}
+
+void fields(Is<Gpu> auto& gpu, auto field) {
+    field("name", gpu.name);
+    field("index", gpu.index);
+    field("compute_capability", gpu.compute_capability);
+    field("link", gpu.link);
+    field("cache_bytes", gpu.cache_bytes);
+    field("memory_bytes", gpu.memory_bytes);
+    field("has_watchdog", gpu.has_watchdog);
+}
+
+void fields(Is<Machine> auto& machine, auto field) {
+    field("cpu", machine.cpu);
+    field("gpu", machine.gpu);
+    field("no_gpu_reason", machine.no_gpu_reason);
+    field("gpu_names", machine.gpu_names);
+    field("library_versions", machine.library_versions);
+    field("warnings", machine.warnings);
+}
+
+void fields(Is<Roofs> auto& roofs, auto field) {
+    field("memory_bytes_per_second", roofs.memory_bytes_per_second);
+    field("cache_bytes_per_second", roofs.cache_bytes_per_second);
+    field("f32_flops", roofs.f32_flops);
+    field("f64_flops", roofs.f64_flops);
+}
+
+void fields(Is<CpuCeilings> auto& cpu, auto field) {
+    field("roofs", cpu.roofs);
+    field("one_thread", cpu.one_thread);
+}
+
+void fields(Is<Link> auto& link, auto field) {
+    field("h2d_bytes_per_second", link.h2d_bytes_per_second);
+    field("d2h_bytes_per_second", link.d2h_bytes_per_second);
+    field("latency_seconds", link.latency_seconds);
+}
+
+void fields(Is<GpuCeilings> auto& gpu, auto field) {
+    field("roofs", gpu.roofs);
+    field("tf32_flops", gpu.tf32_flops);
+    field("pinned", gpu.pinned);
+    field("pageable", gpu.pageable);
+    field("launch_seconds", gpu.launch_seconds);
+    field("startup_seconds", gpu.startup_seconds);
+}
+
+void fields(Is<Ceilings> auto& ceilings, auto field) {
+    field("cpu", ceilings.cpu);
+    field("gpu", ceilings.gpu);
+}
+
+/// The first line of a recording. Its results have lines of their own.
+void fields(Is<Recording> auto& recording, auto field) {
+    field("breakeven_version", recording.breakeven_version);
+    field("started", recording.started);
+    field("plan", recording.plan);
+    field("machine", recording.machine);
+    field("ceilings", recording.ceilings);
+}
+
+void fields(Is<Greeting> auto& greeting, auto field) {
+    field("machine", greeting.machine);
+    field("implementations", greeting.implementations);
+}
+
+void fields(Is<OffersRequest> auto& request, auto field) {
+    fields(request.series, field);
+    field("size", request.size);
+}
+
+void fields(Is<Offer> auto& offer, auto field) {
+    field("implementation", offer.implementation);
+    field("threaded", offer.threaded);
+}
+
+void fields(Is<MeasureRequest> auto& request, auto field) {
+    field("case", request.to_measure);
+    field("budget", request.budget);
+}
+
+void fields(Is<Measured> auto& reply, auto field) {
+    field("result", reply.result);
+    field("must_restart", reply.must_restart);
+}
+
+void fields(Is<CeilingsRequest> auto& /*request*/, auto /*field*/) {}
+
+} // namespace breakeven::json

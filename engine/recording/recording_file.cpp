@@ -1,0 +1,186 @@
+#include "engine/recording/recording_file.h"
+
+#include <fmt/core.h>
+
+#include <cerrno>
+#include <fstream>
+#include <map>
+#include <memory>
+
+#include "engine/recording/json_lines.h"
+#include "engine/recording/limits.h"
+#include "engine/recording/typed_text.h"
+#include "engine/recording/validation.h"
+#include "engine/recording/write_file.h"
+
+namespace breakeven {
+namespace {
+
+[[noreturn]] void refuse(const std::string& name, std::string_view cause) {
+    throw std::runtime_error(fmt::format("Cannot open {}: {}{}", name, cause, cause.ends_with('.') ? "" : "."));
+}
+
+[[noreturn]] void refuse_as_too_large(const std::string& name) {
+    refuse(name, fmt::format("it is larger than the limit of {} MB", limits::file_bytes / 1'000'000));
+}
+
+/// The lines of a stream that are not blank, within the limits.
+class Lines {
+public:
+    Lines(std::istream& stream, const std::string& name) : stream_(stream), name_(name) {}
+
+    /// Valid until the next call.
+    std::optional<std::string_view> next() {
+        while (stream_.getline(buffer_.get(), limits::line_bytes + 1)) {
+            ++number_;
+            const auto bytes = static_cast<std::size_t>(stream_.gcount());
+            if ((bytes_ += bytes) > limits::file_bytes) {
+                refuse_as_too_large(name_);
+            }
+            std::string_view line(buffer_.get(), bytes - (stream_.eof() ? 0 : 1));
+            line = trimmed(line.substr(line.starts_with("\ufeff") ? 3 : 0));
+            if (line.empty()) {
+                continue;
+            }
+            if (filled_++ > limits::cases) {
+                refuse(name_, fmt::format("it has more than the limit of {} results", limits::cases));
+            }
+            return line;
+        }
+        if (stream_.bad()) {
+            refuse(name_, std::generic_category().message(errno));
+        }
+        if (!stream_.eof()) {
+            refuse(name_, fmt::format("line {} is longer than the limit of {} MB for a line of a recording",
+                                      number_ + 1, limits::line_bytes / 1'000'000));
+        }
+        return std::nullopt;
+    }
+
+    [[nodiscard]] std::size_t number() const { return number_; }
+
+private:
+    std::istream& stream_;
+    const std::string& name_;
+    std::unique_ptr<char[]> buffer_ = std::make_unique_for_overwrite<char[]>(limits::line_bytes + 1);
+    std::size_t number_ = 0;
+    std::size_t filled_ = 0;
+    std::size_t bytes_ = 0;
+};
+
+template <class Decode>
+auto decode_line(std::size_t number, const std::string& name, Decode decode) {
+    try {
+        return decode();
+    } catch (const std::exception& error) {
+        refuse(name, fmt::format("line {} is damaged: {}", number, error.what()));
+    }
+}
+
+Recording read_header(Lines& lines, const std::string& name) {
+    const auto line = lines.next();
+    if (!line) {
+        refuse(name, "it is empty, so not a Breakeven recording");
+    }
+    const int format = format_of(*line);
+    if (format > recording_format) {
+        refuse(name, fmt::format("it needs a newer Breakeven, which reads format {}; version {} reads format {}",
+                                 format, BREAKEVEN_VERSION, recording_format));
+    }
+    if (format < 1 && !line->starts_with(R"({"breakeven_format")")) {
+        refuse(name, "it is not a Breakeven recording");
+    }
+    return decode_line(lines.number(), name, [&] {
+        Recording recording = decode_header(*line);
+        if (format < 1) {
+            throw std::runtime_error("it has no format version");
+        }
+        require_valid(recording.plan);
+        require_valid(recording.machine);
+        require_valid(recording.ceilings);
+        return recording;
+    });
+}
+
+/// Nothing for a line that is not JSON.
+std::optional<Result> read_result(std::string_view line) {
+    try {
+        Result result = decode_result(line);
+        require_valid(result);
+        return result;
+    } catch (const NotJson&) {
+        return std::nullopt;
+    }
+}
+
+} // namespace
+
+OpenedRecording read_recording(std::istream& stream, const std::string& name) {
+    Lines lines(stream, name);
+    OpenedRecording opened{.recording = read_header(lines, name)};
+    std::vector<Result>& results = opened.recording.results;
+    std::map<Case, std::size_t> places;
+    std::size_t repeats = 0;
+    while (const auto line = lines.next()) {
+        const std::size_t number = lines.number();
+        auto result = decode_line(number, name, [&] { return read_result(*line); });
+        if (!result) {
+            if (lines.next()) {
+                refuse(name, fmt::format("line {} is damaged: {}", number, NotJson().what()));
+            }
+            opened.notes.push_back(fmt::format("Line {}, the last, was cut short and is left out.", number));
+            break;
+        }
+        if (const auto [place, fresh] = places.try_emplace(result->measured, results.size()); fresh) {
+            results.push_back(std::move(*result));
+        } else {
+            results[place->second] = std::move(*result);
+            ++repeats;
+        }
+    }
+    if (repeats > 0) {
+        opened.notes.push_back(fmt::format("{} {} an earlier case. The later result is used.", repeats,
+                                           repeats == 1 ? "line repeats" : "lines repeat"));
+    }
+    return opened;
+}
+
+OpenedRecording read_recording(const std::filesystem::path& path) {
+    const std::string name = path.string();
+    std::ifstream file(path, std::ios::binary);
+    if (!file) {
+        refuse(name, std::generic_category().message(errno));
+    }
+    std::error_code not_a_regular_file;
+    if (const auto bytes = std::filesystem::file_size(path, not_a_regular_file); !not_a_regular_file) {
+        if (bytes > limits::file_bytes) {
+            refuse_as_too_large(name);
+        }
+        // Counting is far quicker than decoding, so a file past the other limits is refused at once too.
+        Lines lines(file, name);
+        read_header(lines, name);
+        while (lines.next()) {
+        }
+        file.clear();
+        file.seekg(0);
+    }
+    return read_recording(file, name);
+}
+
+std::string encode_recording(const Recording& recording) {
+    std::string text = encode_header(recording, recording_format) + '\n';
+    for (const Result& result : recording.results) {
+        text += encode_result(result) + '\n';
+    }
+    return text;
+}
+
+void save_recording(const std::filesystem::path& path, const Recording& recording) {
+    write_file(path, encode_recording(recording));
+}
+
+void append_result(const std::filesystem::path& path, const Result& result) {
+    append_file(path, encode_result(result) + '\n');
+}
+
+} // namespace breakeven
