@@ -19,6 +19,12 @@ public:
     using std::runtime_error::runtime_error;
 };
 
+/// A runner took longer than it was given.
+class RunnerTimeout : public RunnerError {
+public:
+    using RunnerError::RunnerError;
+};
+
 /// A wait was ended by its stop token.
 class Stopped : public std::runtime_error {
 public:
@@ -32,7 +38,7 @@ struct Patience {
 };
 
 /// One runner process, in the environment that it needs. Each request waits for its reply, or ends the process and
-/// throws RunnerError or Stopped.
+/// throws RunnerError or Stopped. A wait for the greeting can be stopped and taken up again.
 class Runner {
 public:
     /// The best CPU runner in the folder that this machine can run. Neither waits for the greeting.
@@ -53,9 +59,15 @@ public:
     [[nodiscard]] std::optional<int> process_id() const;
 
 private:
-    Runner(Device device, std::unique_ptr<ChildProcess> process);
+    explicit Runner(Device device);
+    void start(const std::filesystem::path& program, std::vector<std::string> arguments);
     template <class Answer>
-    Answer ask(const std::optional<Request>& request, const Patience& patience);
+    Answer ask(const Request& request, const Patience& patience);
+    template <class Answer>
+    Answer answer(const Patience& patience);
+    std::string cause_of_death(const Patience& patience);
+    /// Kills the process, and returns a sentence that says what it did.
+    std::string give_up(std::string_view fault);
 
     Device device_;
     std::unique_ptr<ChildProcess> process_;
