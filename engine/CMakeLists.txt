@@ -8,6 +8,4 @@ breakeven_library(breakeven_sweep sweep breakeven_analysis Threads::Threads)
 breakeven_library(breakeven_report report breakeven_analysis)
 
 # Only runners link OpenMP: with OMP_PROC_BIND set, merely loading it binds a program, and its children, to one core.
-if(TARGET breakeven_measure AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/measure/parallel.cpp)
 target_link_libraries(breakeven_measure PUBLIC OpenMP::OpenMP_CXX)
-endif()

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "engine/measure/workload.h"
+#include "engine/recording/protocol.h"
+
+// What a runner supplies. The rules of measuring are in measure_case(), the same for every device.
+namespace breakeven {
+
+/// The case cannot run here, for a reason that is nobody's fault: it is too large, or not offered.
+class Skip : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+/// One case, with its memory, handles and workspace in place.
+class Subject {
+public:
+    virtual ~Subject() = default;
+
+    [[nodiscard]] virtual std::string routine() const = 0;
+    /// More than 1 where a call may be too short for the clock.
+    [[nodiscard]] virtual Index most_calls_per_sample() const { return 1; }
+
+    /// Outside the clock: makes sure that an output left by an earlier call cannot pass for the next one's.
+    virtual void poison() = 0;
+    /// Outside the clock: restores the inputs of the next `calls` calls, and empties the caches if asked to.
+    virtual void prepare(Index calls) = 0;
+    /// What is timed: `calls` calls, through to synchronisation.
+    virtual void run(Index calls) = 0;
+    /// Outside the clock: brings the outputs into the workload. Throws if the library reported a failure.
+    virtual void collect() {}
+
+    /// One call with events between its phases; empty on a device without phases.
+    virtual std::optional<Trace> trace() { return std::nullopt; }
+    /// Whether run() can queue many calls behind one synchronisation.
+    [[nodiscard]] virtual bool queues() const { return false; }
+    /// Asked straight after sampling, while the device is still under load.
+    virtual std::vector<Disturbance> disturbances() { return {}; }
+};
+
+class Backend {
+public:
+    virtual ~Backend() = default;
+
+    virtual Greeting greeting() = 0;
+    virtual Offers offers(const Problem& problem) = 0;
+    virtual Ceilings ceilings() = 0;
+
+    /// Throws Skip if the case cannot run. Nothing is allocated yet; `host_bytes` could be.
+    virtual void admit(const Case& to_measure, double host_bytes) = 0;
+    virtual std::unique_ptr<Subject> prepare(const Case& to_measure, const Workload& workload) = 0;
+    /// Gives back the memory that is kept between cases.
+    virtual void release() {}
+    /// False without a device, and after a fault that only a new process clears.
+    virtual bool usable() { return true; }
+};
+
+/// Throws Skip, with both figures, unless what a case needs of some `memory` is available.
+void require_memory(double needed_bytes, double available_bytes, std::string_view memory);
+
+} // namespace breakeven

@@ -1,0 +1,143 @@
+#include "engine/measure/measure_case.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <new>
+
+#include "engine/measure/host_limits.h"
+#include "engine/measure/sampling.h"
+#include "engine/model/statistics.h"
+
+namespace breakeven {
+namespace {
+
+/// Long enough for the clock's own cost to vanish.
+constexpr double least_sample_seconds = 50e-6;
+/// Long enough to wake threads and bring the clock speed back after a quiet gap.
+constexpr double warm_up_seconds = 2e-3;
+/// The first call is warm-up enough for a call this long.
+constexpr double long_call_seconds = 0.05;
+/// The rest is left for the libraries' workspace and for the desktop.
+constexpr double usable_share_of_memory = 0.8;
+
+double seconds_per_call(Subject& subject, Index calls) {
+    subject.prepare(calls);
+    const double seconds = seconds_of([&] { subject.run(calls); }) / static_cast<double>(calls);
+    // Digits beyond a picosecond would only fill the recording.
+    return std::max(1.0, std::round(seconds * 1e12)) / 1e12;
+}
+
+Index calls_to_fill(double seconds, double call_seconds, Index most_calls) {
+    return std::clamp<Index>(std::llround(seconds / call_seconds), 1, most_calls);
+}
+
+/// Returns how many calls a sample should hold.
+Index warm_up(Subject& subject) {
+    const double end = steady_seconds() + warm_up_seconds;
+    Index calls = 1;
+    do {
+        calls = calls_to_fill(least_sample_seconds, seconds_per_call(subject, calls), subject.most_calls_per_sample());
+    } while (steady_seconds() < end);
+    return calls;
+}
+
+/// The traced sample with the median wall time, so that its phases add up to a time that was really seen.
+std::optional<Trace> median_trace(Subject& subject, const Budget& budget, double call_seconds) {
+    const Index wanted =
+        call_seconds > 0.5 ? 1 : std::max<Index>(3, calls_to_fill(budget.seconds / 4, call_seconds, 15));
+    std::vector<Trace> traces;
+    while (std::ssize(traces) < (wanted | 1)) {
+        std::optional<Trace> trace = subject.trace();
+        if (!trace) {
+            return std::nullopt;
+        }
+        traces.push_back(std::move(*trace));
+    }
+    std::ranges::sort(traces, {}, &Trace::wall_seconds);
+    return traces[traces.size() / 2];
+}
+
+double queued_seconds(Subject& subject, const Budget& budget, double call_seconds) {
+    const Index calls = std::max<Index>(2, calls_to_fill(1e-3, call_seconds, 100));
+    if (call_seconds > warm_up_seconds) {
+        return seconds_per_call(subject, calls);
+    }
+    return median(take_samples([&] { return seconds_per_call(subject, calls); },
+                               {.seconds = budget.seconds / 4, .tolerance = budget.tolerance}));
+}
+
+Result wrong(Result result, const Accuracy& accuracy) {
+    result.status = Status::wrong;
+    result.message = std::isfinite(accuracy.excess)
+                         ? fmt::format("the result is off by {:.2g} of its size, {:.3g} times what rounding explains",
+                                       accuracy.error, accuracy.excess)
+                         : "part of the result was not written, is not finite or is out of order";
+    return result;
+}
+
+Result sample_and_check(Subject& subject, const Workload& workload, Result result, const Budget& budget) {
+    result.routine = subject.routine();
+    subject.poison();
+    const double first_call_seconds = seconds_per_call(subject, 1);
+
+    // Again, so that what is checked comes from the calls that count.
+    subject.poison();
+    const Index calls = first_call_seconds < long_call_seconds ? warm_up(subject) : 1;
+    std::vector<double> samples = take_samples([&] { return seconds_per_call(subject, calls); }, budget);
+    const Estimate total = estimate_median(samples);
+    result.disturbances = subject.disturbances();
+
+    std::optional<double> queued;
+    if (subject.queues()) {
+        queued = queued_seconds(subject, budget, total.median);
+    }
+    std::optional<Trace> trace = median_trace(subject, budget, total.median);
+    if (!trace && calls > 1) {
+        // The reference is for one call, and y += a·x has been applied many times.
+        seconds_per_call(subject, 1);
+    }
+
+    // Last, because the checker's threads would still be spinning during the samples.
+    Accuracy accuracy;
+    result.checking_seconds += seconds_of([&] {
+        subject.collect();
+        accuracy = workload.check();
+    });
+    if (std::isfinite(accuracy.error)) {
+        result.error = accuracy.error;
+    }
+    if (!accuracy.right()) {
+        return wrong(std::move(result), accuracy);
+    }
+    result.sample_seconds = std::move(samples);
+    result.total_seconds = total;
+    result.trace = std::move(trace);
+    result.queued_seconds = queued;
+    result.first_call_seconds = first_call_seconds;
+    return result;
+}
+
+} // namespace
+
+Result measure_case(Backend& backend, Workload& workload, const Case& to_measure, const Budget& budget) {
+    try {
+        const Problem problem = to_measure.problem();
+        const double host_bytes =
+            usable_share_of_memory * static_cast<double>(available_memory_bytes() + workload.held_bytes());
+        require_memory(work_of(problem).memory_bytes(), host_bytes, "host");
+        backend.admit(to_measure, host_bytes);
+
+        const Result result{.measured = to_measure, .checking_seconds = seconds_of([&] { workload.load(problem); })};
+        return sample_and_check(*backend.prepare(to_measure, workload), workload, result, budget);
+    } catch (const Skip& skip) {
+        return {.measured = to_measure, .status = Status::skipped, .message = skip.what()};
+    } catch (const std::bad_alloc&) {
+        return {.measured = to_measure, .status = Status::skipped, .message = "the host ran out of memory"};
+    } catch (const std::exception& failure) {
+        return {.measured = to_measure, .status = Status::failed, .message = failure.what()};
+    }
+}
+
+} // namespace breakeven

@@ -1,0 +1,55 @@
+#include "engine/measure/parallel.h"
+
+#include <omp.h>
+
+#include <algorithm>
+#include <exception>
+
+#include "engine/measure/host_limits.h"
+
+namespace breakeven {
+
+int default_threads() {
+    static const int threads = [] {
+        const int cores = omp_get_num_places() > 0 ? omp_get_num_places() : omp_get_num_procs();
+        return std::min(cores, cpu_quota().value_or(cores));
+    }();
+    return threads;
+}
+
+void parallel_for(Index count, Index grain, const std::function<void(Stretch)>& body) {
+    const Index parts = std::min<Index>(default_threads(), count / std::max<Index>(grain, 1));
+    if (parts <= 1 || omp_in_parallel() != 0) {
+        body({.count = count});
+        return;
+    }
+    // The whole team even for fewer parts: OpenMP ends the threads that a smaller team leaves out.
+    on_threads(default_threads(), [&](int thread) {
+        if (thread < parts) {
+            body(share_of(count, thread, parts));
+        }
+    });
+}
+
+void on_threads(int threads, const std::function<void(int)>& body) {
+    if (threads == 1) {
+        body(0);
+        return;
+    }
+    std::exception_ptr failure;
+    // A loop, so that all the work is done even if OpenMP grants fewer threads.
+#pragma omp parallel for num_threads(threads) schedule(static)
+    for (int thread = 0; thread < threads; ++thread) {
+        try {
+            body(thread);
+        } catch (...) {
+#pragma omp critical
+            failure = failure ? failure : std::current_exception();
+        }
+    }
+    if (failure) {
+        std::rethrow_exception(failure);
+    }
+}
+
+} // namespace breakeven

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "engine/measure/backend.h"
+
+namespace breakeven {
+
+/// A runner's whole life: greets on standard output, then answers requests until standard input ends. Returns the exit
+/// status.
+int serve(const std::function<std::unique_ptr<Backend>()>& make_backend);
+
+} // namespace breakeven

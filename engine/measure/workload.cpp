@@ -1,0 +1,85 @@
+#include "engine/measure/workload.h"
+
+#include <emmintrin.h>
+
+#include <cstring>
+
+#include "engine/measure/parallel.h"
+
+namespace breakeven {
+namespace {
+
+constexpr Index bytes_per_thread = 1 << 17;
+constexpr Index cache_line_bytes = 64;
+
+} // namespace
+
+void Workload::load(const Problem& problem) {
+    if (checker_ && problem == problem_) {
+        return;
+    }
+    checker_ = nullptr;
+    problem_ = problem;
+    operands_ = operands_of(problem);
+
+    // Operands that start a multiple of 4 KiB apart would compete for the same cache sets.
+    const auto slot_bytes = [&](std::size_t operand) { return round_up(bytes_of(operand), 4096) + 768; };
+    Index working_bytes = 0;
+    Index pristine_bytes = 0;
+    for (std::size_t operand = 0; operand < operands_.size(); ++operand) {
+        working_bytes += slot_bytes(operand);
+        pristine_bytes += is_restored(operands_[operand].role) ? slot_bytes(operand) : 0;
+    }
+    // Whole pages, so that pinning them leaves the pristine copies alone.
+    working_size_ = round_up(working_bytes, 4096);
+    std::byte* next_working = memory_.reserve(static_cast<Index>(working_size_) + pristine_bytes);
+    std::byte* next_pristine = next_working + working_size_;
+    for (std::size_t operand = 0; operand < operands_.size(); ++operand) {
+        pristine_.address.at(operand) = working_.address.at(operand) = next_working;
+        next_working += slot_bytes(operand);
+        if (is_restored(operands_[operand].role)) {
+            pristine_.address.at(operand) = next_pristine;
+            next_pristine += slot_bytes(operand);
+        }
+    }
+
+    const Inputs inputs{.problem = problem, .buffers = pristine_, .parallel_for = parallel_for};
+    make_inputs(inputs);
+    restore(default_threads());
+    checker_ = operation_of(problem).make_checker(inputs);
+}
+
+void Workload::restore(int threads) const {
+    for (std::size_t operand = 0; operand < operands_.size(); ++operand) {
+        if (!is_restored(operands_[operand].role)) {
+            continue;
+        }
+        const Index bytes = bytes_of(operand);
+        const int copiers = bytes < bytes_per_thread ? 1 : threads;
+        on_threads(copiers, [&](int thread) {
+            const Stretch share = share_of(bytes, thread, copiers);
+            std::memcpy(working_.address[operand] + share.first, pristine_.address[operand] + share.first, share.count);
+        });
+    }
+}
+
+void Workload::poison_outputs() const {
+    for (std::size_t operand = 0; operand < operands_.size(); ++operand) {
+        if (!is_input(operands_[operand].role)) {
+            parallel_for(bytes_of(operand), bytes_per_thread, [&](Stretch share) {
+                std::memset(working_.address[operand] + share.first, poison_byte, share.count);
+            });
+        }
+    }
+}
+
+void Workload::flush_caches() const {
+    parallel_for(static_cast<Index>(working_size_) / cache_line_bytes, 1 << 14, [&](Stretch lines) {
+        for (Index line = lines.first; line < lines.end(); ++line) {
+            _mm_clflush(memory_.data() + line * cache_line_bytes);
+        }
+        _mm_mfence();
+    });
+}
+
+} // namespace breakeven

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "engine/measure/host_memory.h"
+#include "engine/operations/operation.h"
+
+namespace breakeven {
+
+/// One problem's operands in host memory, and its checker. All cases of that problem share them.
+class Workload {
+public:
+    /// Does nothing if it holds the problem already.
+    void load(const Problem& problem);
+
+    [[nodiscard]] const Problem& problem() const { return problem_; }
+    [[nodiscard]] const std::vector<Operand>& operands() const { return operands_; }
+    [[nodiscard]] Index bytes_of(std::size_t operand) const { return operand_bytes(problem_, operands_[operand]); }
+    [[nodiscard]] Index held_bytes() const { return memory_.capacity_bytes(); }
+
+    /// What routines read and write.
+    [[nodiscard]] const Buffers& working() const { return working_; }
+    /// The inputs as they were made. One that nothing overwrites is its working copy.
+    [[nodiscard]] const Buffers& pristine() const { return pristine_; }
+    /// All the working operands.
+    [[nodiscard]] std::span<std::byte> working_bytes() const { return {memory_.data(), working_size_}; }
+
+    /// Puts back the inputs that routines overwrite. Each thread's cache is left holding its own share.
+    void restore(int threads) const;
+    /// Fills the pure outputs with NaN.
+    void poison_outputs() const;
+    /// Moves the working operands out of every CPU cache.
+    void flush_caches() const;
+
+    [[nodiscard]] Accuracy check() const { return checker_(working_); }
+
+private:
+    Problem problem_;
+    std::vector<Operand> operands_;
+    HostMemory memory_;
+    Buffers working_;
+    Buffers pristine_;
+    std::size_t working_size_ = 0;
+    Checker checker_;
+};
+
+/// Every bit set: NaN in both precisions, and no valid pivot.
+inline constexpr int poison_byte = 0xFF;
+
+} // namespace breakeven
