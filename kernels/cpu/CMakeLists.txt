@@ -1,0 +1,42 @@
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+
+# Debian installs each flavour of OpenBLAS in a folder of its own. Ours must share OpenMP's threads with Eigen.
+find_library(OPENBLAS_LIBRARY openblas PATH_SUFFIXES openblas-openmp REQUIRED)
+find_path(OPENBLAS_INCLUDE_DIR cblas.h PATH_SUFFIXES openblas-openmp openblas REQUIRED)
+find_library(LAPACKE_LIBRARY lapacke REQUIRED)
+add_library(breakeven_openblas INTERFACE)
+target_include_directories(breakeven_openblas SYSTEM INTERFACE ${OPENBLAS_INCLUDE_DIR})
+# OpenBLAS first, and kept even if only LAPACKE calls it, so that LAPACKE's calls find it before any other LAPACK.
+target_link_libraries(breakeven_openblas INTERFACE -Wl,--no-as-needed ${OPENBLAS_LIBRARY} ${LAPACKE_LIBRARY})
+
+# Eigen fixes its instruction set when it is compiled, so there is one runner for each x86-64 level.
+set(levels x86-64 x86-64-v3 x86-64-v4)
+if(NOT BREAKEVEN_PORTABLE)
+    include(CheckCXXSourceRuns)
+    check_cxx_source_runs([[int main() { return !__builtin_cpu_supports("x86-64-v3"); }]] HOST_HAS_V3)
+    check_cxx_source_runs([[int main() { return !__builtin_cpu_supports("x86-64-v4"); }]] HOST_HAS_V4)
+    if(HOST_HAS_V4)
+        set(levels x86-64-v4)
+    elseif(HOST_HAS_V3)
+        set(levels x86-64-v3)
+    else()
+        set(levels x86-64)
+    endif()
+endif()
+
+add_custom_target(cpu_runners)
+foreach(level IN LISTS levels)
+    breakeven_library(breakeven_cpu_${level} . breakeven_measure Eigen3::Eigen breakeven_openblas)
+    # GCC 12 sees uninitialised values and overruns in Eigen's vector code that are not there.
+    target_compile_options(breakeven_cpu_${level} PRIVATE
+        -march=${level} -ffp-contract=fast -Wno-maybe-uninitialized -Wno-array-bounds)
+
+    breakeven_program(breakeven-runner-${level} ${BREAKEVEN_RUNNER_DIR} main.cpp)
+    target_link_libraries(breakeven-runner-${level} PRIVATE breakeven_cpu_${level})
+    set_target_properties(breakeven-runner-${level} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+    add_dependencies(cpu_runners breakeven-runner-${level})
+endforeach()
+
+# For tests that call the routines in their own process.
+list(GET levels 0 lowest_level)
+add_library(breakeven_cpu ALIAS breakeven_cpu_${lowest_level})

@@ -1,0 +1,61 @@
+#include "kernels/cpu/backend.h"
+
+#include <fmt/core.h>
+#include <omp.h>
+
+#include "engine/measure/table.h"
+#include "kernels/cpu/processor.h"
+#include "kernels/cpu/subject.h"
+
+namespace breakeven::cpu {
+namespace {
+
+class CpuBackend : public Backend {
+public:
+    Greeting greeting() override {
+        return {.machine = describe_processor(), .implementations = table_.names_by_operation()};
+    }
+
+    Offers offers(const Problem& problem) override {
+        Offers offers;
+        for (const Implementation& row : table_.rows_for(problem)) {
+            offers.push_back({.implementation = std::string(row.name), .threaded = is_threaded(row, problem)});
+        }
+        return offers;
+    }
+
+    Ceilings ceilings() override { return {.cpu = measure_ceilings()}; }
+
+    void admit(const Case& to_measure, double /*host_bytes*/) override {
+        const Implementation row = table_.row_for(to_measure);
+        const int threads = to_measure.threads.value_or(1);
+        if (to_measure.series.precision == Precision::tf32) {
+            throw Skip("only the GPU has tf32");
+        }
+        if (threads > 1 && !is_threaded(row, to_measure.problem())) {
+            throw Skip(fmt::format("{} uses one thread for this {}", row.name, row.operation));
+        }
+        // With more threads than processors, the libraries' spinning barriers take milliseconds each.
+        if (threads < 1 || threads > omp_get_num_procs()) {
+            throw Skip(fmt::format("{} threads were asked for, and this process may use {} processors", threads,
+                                   omp_get_num_procs()));
+        }
+    }
+
+    std::unique_ptr<Subject> prepare(const Case& to_measure, const Workload& workload) override {
+        return make_subject(table_.row_for(to_measure), to_measure, workload);
+    }
+
+private:
+    Table<Implementation> table_{vector_implementations(),   product_implementations(), lu_implementations(),
+                                 cholesky_implementations(), qr_implementations(),      eigh_implementations(),
+                                 svd_implementations(),      distance_implementations()};
+};
+
+} // namespace
+
+std::unique_ptr<Backend> make_backend() {
+    return std::make_unique<CpuBackend>();
+}
+
+} // namespace breakeven::cpu

@@ -1,0 +1,175 @@
+#include "engine/measure/parallel.h"
+#include "kernels/cpu/eigen.h"
+#include "kernels/cpu/openblas.h"
+#include "kernels/product_sides.h"
+
+// Matrix times vector, and matrix times matrix.
+namespace breakeven::cpu {
+namespace {
+
+/// The operand as the formula reads it: `rows` by `cols`, after any transpose.
+template <class T, int Order, bool Transposed>
+auto factor_at(const Buffers& buffers, std::size_t operand, Index rows, Index cols) {
+    using Layout = Eigen::Matrix<T, Order, Order, Transposed ? Eigen::RowMajor : Eigen::ColMajor>;
+    return Eigen::Map<const Layout>(buffers.as<T>(operand), rows, cols);
+}
+
+/// Calls `make.operator()<TransposeA, TransposeB>()`.
+template <class Make>
+Routine with_transposes(Transpose transpose, const Make& make) {
+    if (transposes_a(transpose)) {
+        return transposes_b(transpose) ? make.template operator()<true, true>()
+                                       : make.template operator()<true, false>();
+    }
+    return transposes_b(transpose) ? make.template operator()<false, true>() : make.template operator()<false, false>();
+}
+
+template <class T>
+Routine eigen_gemv(const Problem& problem, int /*threads*/) {
+    const ProductSides s = product_sides(problem);
+    return with_order(s.m, s.m == s.k, [&]<int Order>() {
+        const auto make = [&]<bool FlipA>() {
+            return each_member(problem, "Eigen A * x", [s](const Buffers& buffers) {
+                vector_at<T, Order>(buffers, 2, s.m).noalias() =
+                    factor_at<T, Order, FlipA>(buffers, 0, s.m, s.k) * vector_at<T, Order>(buffers, 1, s.k);
+            });
+        };
+        return transposes_a(problem.transpose) ? make.template operator()<true>() : make.template operator()<false>();
+    });
+}
+
+template <class T>
+Routine eigen_gemm(const Problem& problem, int /*threads*/) {
+    const ProductSides s = product_sides(problem);
+    return with_order(s.m, s.m == s.n && s.m == s.k, [&]<int Order>() {
+        return with_transposes(problem.transpose, [&]<bool FlipA, bool FlipB>() {
+            return each_member(problem, "Eigen A * B", [s](const Buffers& buffers) {
+                matrix_at<T, Order>(buffers, 2, s.m, s.n).noalias() =
+                    factor_at<T, Order, FlipA>(buffers, 0, s.m, s.k) * factor_at<T, Order, FlipB>(buffers, 1, s.k, s.n);
+            });
+        });
+    });
+}
+
+/// Each thread takes some rows of the result.
+template <class A, class B, class C>
+void multiply_by_rows(const A& a, const B& b, C c, int threads) {
+    on_threads(threads, [&](int thread) {
+        // Eigen zeroes the result and then adds to it, so in pieces that stay in the cache between the two.
+        constexpr Index piece = 4096;
+        const Stretch rows = share_of(c.rows(), thread, threads);
+        for (Index first = rows.first; first < rows.end(); first += piece) {
+            const Index count = std::min(piece, rows.end() - first);
+            c.middleRows(first, count).noalias() = a.middleRows(first, count) * b;
+        }
+    });
+}
+
+/// Each thread takes some terms of every sum, into a partial result of its own.
+template <class A, class B, class C, class Partial>
+void multiply_by_terms(const A& a, const B& b, C c, std::vector<Partial>& partials) {
+    const auto threads = static_cast<int>(partials.size());
+    on_threads(threads, [&](int thread) {
+        const Stretch terms = share_of(a.cols(), thread, threads);
+        // Each thread allocates its own in the first call, so no two share a cache line.
+        partials[thread].noalias() = a.middleCols(terms.first, terms.count) * b.middleRows(terms.first, terms.count);
+    });
+    c.setZero();
+    for (const Partial& partial : partials) {
+        c += partial;
+    }
+}
+
+template <class T>
+Routine tuned_gemv(const Problem& problem, int threads) {
+    const ProductSides s = product_sides(problem);
+    // Whole columns of A stream best, unless the threads would get too few or their partial results would be long.
+    const bool whole_columns = problem.cols >= Index{64} * threads || problem.cols > problem.rows;
+    const bool by_terms = whole_columns != transposes_a(problem.transpose);
+    return with_transposes(problem.transpose, [&]<bool FlipA, bool>() {
+        return each_member(problem, "Eigen A * x over OpenMP",
+                           [=, partials = std::vector<Vector<T>>(threads)](const Buffers& buffers) mutable {
+                               const auto a = factor_at<T, dynamic, FlipA>(buffers, 0, s.m, s.k);
+                               const auto x = vector_at<T>(buffers, 1, s.k);
+                               const auto y = vector_at<T>(buffers, 2, s.m);
+                               by_terms ? multiply_by_terms(a, x, y, partials) : multiply_by_rows(a, x, y, threads);
+                           });
+    });
+}
+
+/// Eigen and OpenBLAS share out the result, which leaves threads idle when it is small and the sums are long.
+bool has_long_sums(const Problem& problem) {
+    return is_single(problem) && problem.inner >= 4 * std::max(problem.rows, problem.cols);
+}
+
+template <class T>
+Routine tuned_gemm(const Problem& problem, int threads) {
+    const ProductSides s = product_sides(problem);
+    return with_transposes(problem.transpose, [&]<bool FlipA, bool FlipB>() {
+        return each_member(problem, "Eigen A * B, sums split over OpenMP",
+                           [s, partials = std::vector<Matrix<T>>(threads)](const Buffers& buffers) mutable {
+                               multiply_by_terms(factor_at<T, dynamic, FlipA>(buffers, 0, s.m, s.k),
+                                                 factor_at<T, dynamic, FlipB>(buffers, 1, s.k, s.n),
+                                                 matrix_at<T>(buffers, 2, s.m, s.n), partials);
+                           });
+    });
+}
+
+template <class T>
+Routine openblas_gemv(const Problem& problem, int /*threads*/) {
+    const BlasSizes s(problem);
+    const CBLAS_TRANSPOSE op = blas_transpose(transposes_a(problem.transpose));
+    return each_member(problem, blas_name<T>("gemv"), [=](const Buffers& buffers) {
+        pick<T>(cblas_sgemv, cblas_dgemv)(CblasColMajor, op, s.m, s.n, 1, buffers.as<T>(0), s.m, buffers.as<T>(1), 1, 0,
+                                          buffers.as<T>(2), 1);
+    });
+}
+
+template <class T>
+Routine openblas_gemm(const Problem& problem, int /*threads*/) {
+    const BlasSizes s(problem);
+    const bool flip_a = transposes_a(problem.transpose);
+    const bool flip_b = transposes_b(problem.transpose);
+    return each_member(problem, blas_name<T>("gemm"), [=](const Buffers& buffers) {
+        pick<T>(cblas_sgemm, cblas_dgemm)(CblasColMajor, blas_transpose(flip_a), blas_transpose(flip_b), s.m, s.n, s.k,
+                                          1, buffers.as<T>(0), flip_a ? s.k : s.m, buffers.as<T>(1), flip_b ? s.n : s.k,
+                                          0, buffers.as<T>(2), s.m);
+    });
+}
+
+template <class T>
+Routine naive_product(const Problem& problem, int /*threads*/) {
+    const ProductSides s = product_sides(problem);
+    return with_transposes(problem.transpose, [&]<bool FlipA, bool FlipB>() {
+        return each_member(problem, "scalar loops", [s](const Buffers& buffers) {
+            const auto a = factor_at<T, dynamic, FlipA>(buffers, 0, s.m, s.k);
+            const auto b = factor_at<T, dynamic, FlipB>(buffers, 1, s.k, s.n);
+            auto c = matrix_at<T>(buffers, 2, s.m, s.n);
+            for (Index col = 0; col < s.n; ++col) {
+                for (Index row = 0; row < s.m; ++row) {
+                    T sum = 0;
+                    scalar_for(0, s.k, [&](Index term) { sum += a(row, term) * b(term, col); });
+                    c(row, col) = sum;
+                }
+            }
+        });
+    });
+}
+
+} // namespace
+
+std::vector<Implementation> product_implementations() {
+    using enum Threads;
+    return {
+        {"gemv", "eigen", one, eigen_gemv<float>, eigen_gemv<double>},
+        {"gemv", "tuned", many, tuned_gemv<float>, tuned_gemv<double>, is_single},
+        {"gemv", "openblas", many, openblas_gemv<float>, openblas_gemv<double>, fits_blas},
+        {"gemv", "naive", one, naive_product<float>, naive_product<double>},
+        {"gemm", "eigen", many, eigen_gemm<float>, eigen_gemm<double>},
+        {"gemm", "tuned", many, tuned_gemm<float>, tuned_gemm<double>, has_long_sums},
+        {"gemm", "openblas", many, openblas_gemm<float>, openblas_gemm<double>, fits_blas},
+        {"gemm", "naive", one, naive_product<float>, naive_product<double>},
+    };
+}
+
+} // namespace breakeven::cpu

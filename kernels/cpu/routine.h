@@ -1,0 +1,65 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "engine/operations/batch.h"
+
+namespace breakeven::cpu {
+
+/// An implementation, ready for one problem. It owns its workspace, so it serves one thread at a time.
+struct Routine {
+    std::string name;
+    /// Computes `members` neighbouring members of the batch, the first of them at `buffers`.
+    std::function<void(Buffers buffers, Index members)> compute;
+};
+
+/// Whether an implementation can put several threads on one member. All but `naive` spread a batch.
+enum class Threads { one, many };
+
+/// One row of the CPU runner's table.
+struct Implementation {
+    using Prepare = Routine (*)(const Problem&, int threads);
+
+    std::string_view operation;
+    std::string_view name;
+    Threads threads = Threads::one;
+    Prepare f32 = nullptr;
+    Prepare f64 = nullptr;
+    /// Null for every problem.
+    bool (*applies)(const Problem&) = nullptr;
+};
+
+/// Makes a routine from `compute_one(buffers)`, which is inlined into the loop over a batch.
+template <class ComputeOne>
+Routine each_member(const Problem& problem, std::string name, ComputeOne compute_one) {
+    return {std::move(name), [step = MemberStep(problem), compute_one](Buffers buffers, Index members) mutable {
+                for (Index member = 0; member < members; ++member, step.advance(buffers, 1)) {
+                    compute_one(std::as_const(buffers));
+                }
+            }};
+}
+
+/// A loop that stays scalar, for the `naive` implementations: no compiler vectorises across an asm statement.
+template <class Body>
+void scalar_for(Index first, Index end, const Body& body) {
+    for (Index index = first; index < end; ++index) {
+        body(index);
+        asm volatile("");
+    }
+}
+
+// The rows of the table, one function for each file.
+std::vector<Implementation> vector_implementations();
+std::vector<Implementation> product_implementations();
+std::vector<Implementation> lu_implementations();
+std::vector<Implementation> cholesky_implementations();
+std::vector<Implementation> qr_implementations();
+std::vector<Implementation> eigh_implementations();
+std::vector<Implementation> svd_implementations();
+std::vector<Implementation> distance_implementations();
+
+} // namespace breakeven::cpu

@@ -1,0 +1,173 @@
+#include <numeric>
+
+#include "engine/measure/parallel.h"
+#include "kernels/cpu/multiply_add.h"
+#include "kernels/cpu/openblas.h"
+
+// Operations that pass once over their elements. Eigen runs these on one thread, so `eigen` and `tuned` share their
+// code, and differ in the threads that they are given.
+namespace breakeven::cpu {
+namespace {
+
+/// A thread's share of `count` elements, in whole cache lines.
+Stretch lines_of(Index count, int thread, int threads) {
+    constexpr Index line = 16;
+    const Stretch lines = share_of((count + line - 1) / line, thread, threads);
+    const Index first = std::min(count, lines.first * line);
+    return {first, std::min(count, lines.end() * line) - first};
+}
+
+template <class T>
+auto part_of(const Buffers& buffers, std::size_t operand, Stretch part) {
+    return Eigen::Map<Eigen::ArrayX<T>>(buffers.as<T>(operand) + part.first, part.count);
+}
+
+template <class Body>
+Routine spread(const Problem& problem, Index count, int threads, const std::string& name, Body body) {
+    if (threads == 1) {
+        return each_member(problem, name, [=](const Buffers& buffers) { body(buffers, Stretch{.count = count}); });
+    }
+    return each_member(problem, name + " over OpenMP", [=](const Buffers& buffers) {
+        on_threads(threads, [&](int thread) { body(buffers, lines_of(count, thread, threads)); });
+    });
+}
+
+template <class T>
+Routine eigen_dot(const Problem& problem, int threads) {
+    const auto dot = [](const Buffers& buffers, Stretch part) {
+        return part_of<T>(buffers, 0, part).matrix().dot(part_of<T>(buffers, 1, part).matrix());
+    };
+    if (threads == 1) {
+        return spread(problem, problem.rows, 1, "Eigen dot",
+                      [=](const Buffers& buffers, Stretch all) { *buffers.as<T>(2) = dot(buffers, all); });
+    }
+    return each_member(problem, "Eigen dot over OpenMP",
+                       [=, n = problem.rows, sums = std::vector<T>(threads)](const Buffers& buffers) mutable {
+                           on_threads(threads,
+                                      [&](int thread) { sums[thread] = dot(buffers, lines_of(n, thread, threads)); });
+                           *buffers.as<T>(2) = std::reduce(sums.begin(), sums.end());
+                       });
+}
+
+template <class T>
+Routine eigen_axpy(const Problem& problem, int threads) {
+    return spread(problem, problem.rows, threads, "Eigen y += a * x", [](const Buffers& buffers, Stretch part) {
+        part_of<T>(buffers, 1, part) += T{axpy_factor} * part_of<T>(buffers, 0, part);
+    });
+}
+
+template <class T>
+Routine eigen_muladd(const Problem& problem, int threads) {
+    return spread(problem, problem.rows, threads, "Eigen z += x * y", [](const Buffers& buffers, Stretch part) {
+        part_of<T>(buffers, 2, part) += part_of<T>(buffers, 0, part) * part_of<T>(buffers, 1, part);
+    });
+}
+
+template <class T>
+Routine eigen_add(const Problem& problem, int threads) {
+    return spread(problem, problem.rows * problem.cols, threads, "Eigen A + B",
+                  [](const Buffers& buffers, Stretch part) {
+                      part_of<T>(buffers, 2, part) = part_of<T>(buffers, 0, part) + part_of<T>(buffers, 1, part);
+                  });
+}
+
+/// Blocks of `Size`, then what is left in ever smaller ones.
+template <int Size, class T>
+void multiply_add_all(const T* input, T* output, Stretch part, Index steps) {
+    for (; part.count >= Size; part = {part.first + Size, part.count - Size}) {
+        multiply_add<Size>(input + part.first, output + part.first, steps);
+    }
+    if constexpr (Size > 1) {
+        multiply_add_all<Size / (Size == chains<T> ? 3 : 2)>(input, output, part, steps);
+    }
+}
+
+template <class T>
+Routine eigen_intensity(const Problem& problem, int threads) {
+    return spread(problem, problem.rows, threads, "Eigen arrays in registers",
+                  [steps = problem.cols](const Buffers& buffers, Stretch part) {
+                      multiply_add_all<chains<T>>(buffers.as<T>(0), buffers.as<T>(1), part, steps);
+                  });
+}
+
+template <class T>
+Routine openblas_dot(const Problem& problem, int /*threads*/) {
+    return each_member(problem, blas_name<T>("dot"), [n = BlasSizes(problem).m](const Buffers& buffers) {
+        *buffers.as<T>(2) = pick<T>(cblas_sdot, cblas_ddot)(n, buffers.as<T>(0), 1, buffers.as<T>(1), 1);
+    });
+}
+
+template <class T>
+Routine openblas_axpy(const Problem& problem, int /*threads*/) {
+    return each_member(problem, blas_name<T>("axpy"), [n = BlasSizes(problem).m](const Buffers& buffers) {
+        pick<T>(cblas_saxpy, cblas_daxpy)(n, axpy_factor, buffers.as<T>(0), 1, buffers.as<T>(1), 1);
+    });
+}
+
+/// `body(x, y, z, i)` for each of `count` elements.
+template <class T, class Body>
+Routine naive_loop(const Problem& problem, Index count, Body body) {
+    return each_member(problem, "scalar loop", [=](const Buffers& buffers) {
+        scalar_for(0, count, [&](Index i) { body(buffers.as<T>(0), buffers.as<T>(1), buffers.as<T>(2), i); });
+    });
+}
+
+template <class T>
+Routine naive_dot(const Problem& problem, int /*threads*/) {
+    return each_member(problem, "scalar loop", [n = problem.rows](const Buffers& buffers) {
+        T sum = 0;
+        scalar_for(0, n, [&](Index i) { sum += buffers.as<T>(0)[i] * buffers.as<T>(1)[i]; });
+        *buffers.as<T>(2) = sum;
+    });
+}
+
+template <class T>
+Routine naive_axpy(const Problem& problem, int /*threads*/) {
+    return naive_loop<T>(problem, problem.rows, [](T* x, T* y, T*, Index i) { y[i] += T{axpy_factor} * x[i]; });
+}
+
+template <class T>
+Routine naive_muladd(const Problem& problem, int /*threads*/) {
+    return naive_loop<T>(problem, problem.rows, [](T* x, T* y, T* z, Index i) { z[i] += x[i] * y[i]; });
+}
+
+template <class T>
+Routine naive_add(const Problem& problem, int /*threads*/) {
+    return naive_loop<T>(problem, problem.rows * problem.cols, [](T* a, T* b, T* c, Index i) { c[i] = a[i] + b[i]; });
+}
+
+template <class T>
+Routine naive_intensity(const Problem& problem, int /*threads*/) {
+    return naive_loop<T>(problem, problem.rows, [steps = problem.cols](T* x, T* v, T*, Index i) {
+        T value = x[i];
+        scalar_for(0, steps, [&](Index) { value = value * T{intensity_factor} + x[i]; });
+        v[i] = value;
+    });
+}
+
+} // namespace
+
+std::vector<Implementation> vector_implementations() {
+    using enum Threads;
+    return {
+        {"dot", "eigen", one, eigen_dot<float>, eigen_dot<double>},
+        {"dot", "tuned", many, eigen_dot<float>, eigen_dot<double>},
+        {"dot", "openblas", many, openblas_dot<float>, openblas_dot<double>, fits_blas},
+        {"dot", "naive", one, naive_dot<float>, naive_dot<double>},
+        {"axpy", "eigen", one, eigen_axpy<float>, eigen_axpy<double>},
+        {"axpy", "tuned", many, eigen_axpy<float>, eigen_axpy<double>},
+        {"axpy", "openblas", many, openblas_axpy<float>, openblas_axpy<double>, fits_blas},
+        {"axpy", "naive", one, naive_axpy<float>, naive_axpy<double>},
+        {"muladd", "eigen", one, eigen_muladd<float>, eigen_muladd<double>},
+        {"muladd", "tuned", many, eigen_muladd<float>, eigen_muladd<double>},
+        {"muladd", "naive", one, naive_muladd<float>, naive_muladd<double>},
+        {"add", "eigen", one, eigen_add<float>, eigen_add<double>},
+        {"add", "tuned", many, eigen_add<float>, eigen_add<double>},
+        {"add", "naive", one, naive_add<float>, naive_add<double>},
+        {"intensity", "eigen", one, eigen_intensity<float>, eigen_intensity<double>},
+        {"intensity", "tuned", many, eigen_intensity<float>, eigen_intensity<double>},
+        {"intensity", "naive", one, naive_intensity<float>, naive_intensity<double>},
+    };
+}
+
+} // namespace breakeven::cpu
