@@ -1,0 +1,12 @@
+# CMake 3.25.1 does not know nvcc's flag for C++20.
+set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
+
+# The only program that links CUDA. It never links libcuda, so that it starts without a driver and can say so.
+breakeven_sources(sources .)
+breakeven_program(breakeven-runner-cuda ${BREAKEVEN_RUNNER_DIR} main.cpp ${sources})
+target_link_libraries(breakeven-runner-cuda PRIVATE
+    breakeven_measure CUDA::cudart_static CUDA::cublas CUDA::cusolver ${CMAKE_DL_LIBS})
+target_compile_options(breakeven-runner-cuda PRIVATE
+    "$<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda;--expt-relaxed-constexpr;-lineinfo>")
+set_target_properties(breakeven-runner-cuda PROPERTIES INSTALL_RPATH "/usr/local/cuda/lib64")

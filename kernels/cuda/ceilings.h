@@ -1,0 +1,12 @@
+#pragma once
+
+#include "engine/measure/table.h"
+#include "engine/model/ceilings.h"
+#include "kernels/cuda/routine.h"
+
+namespace breakeven::cuda {
+
+/// All but the start-up cost, which can be seen only once. Takes about a second.
+GpuCeilings measure_ceilings(Context& gpu, const Table<Implementation>& table);
+
+} // namespace breakeven::cuda

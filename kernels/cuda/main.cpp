@@ -1,0 +1,102 @@
+#include <fmt/core.h>
+
+#include <optional>
+#include <string>
+
+#include "engine/measure/sampling.h"
+#include "engine/measure/serve.h"
+#include "engine/operations/slicing.h"
+#include "kernels/cuda/card.h"
+#include "kernels/cuda/ceilings.h"
+
+namespace breakeven::cuda {
+namespace {
+
+class CudaBackend : public Backend {
+public:
+    explicit CudaBackend(int index) {
+        startup_seconds_ = seconds_of([&] {
+            try {
+                no_gpu_reason_ = why_no_gpu(index);
+                if (no_gpu_reason_.empty()) {
+                    bench_.emplace(index);
+                }
+            } catch (const std::exception& failure) {
+                no_gpu_reason_ =
+                    fmt::format("The GPU could not be used: {}. Check nvidia-smi for other users.", failure.what());
+            }
+        });
+    }
+
+    Greeting greeting() override {
+        return {.machine = bench_ ? describe_card(*bench_) : Machine{.no_gpu_reason = no_gpu_reason_},
+                .implementations = table_.names_by_operation()};
+    }
+
+    Offers offers(const Problem& problem) override {
+        Offers offers;
+        for (const Implementation& row : table_.rows_for(problem)) {
+            offers.push_back({.implementation = std::string(row.name)});
+        }
+        return offers;
+    }
+
+    Ceilings ceilings() override {
+        GpuCeilings ceilings = measure_ceilings(bench_->gpu, table_);
+        ceilings.startup_seconds = startup_seconds_;
+        return {.gpu = ceilings};
+    }
+
+    void admit(const Case& to_measure, double host_bytes) override {
+        const Problem problem = to_measure.problem();
+        const Transfer transfer = to_measure.transfer.value();
+        [[maybe_unused]] const Implementation offered = table_.row_for(to_measure);
+        if (problem.precision == Precision::tf32 && !bench_->gpu.has_tf32()) {
+            throw Skip("this GPU has no tf32, which needs compute capability 8.0");
+        }
+        if (transfer == Transfer::overlapped && !slicing_axis(problem)) {
+            throw Skip("one factorisation cannot be overlapped: each of its steps needs the whole matrix. A batch can");
+        }
+        const Work work = work_of(problem);
+        if (transfer == Transfer::pinned || transfer == Transfer::overlapped) {
+            // Pinning too much freezes a machine instead of failing.
+            require_memory(work.operand_bytes, host_bytes / 2, "pinned");
+        }
+        admit_to_device(transfer == Transfer::resident ? work.memory_bytes() : work.operand_bytes);
+    }
+
+    std::unique_ptr<Subject> prepare(const Case& to_measure, const Workload& workload) override {
+        return make_subject(*bench_, table_.row_for(to_measure), to_measure, workload);
+    }
+
+    void release() override { bench_->gpu.release(); }
+
+    /// A sticky error, such as an illegal address, fails every later call.
+    bool usable() override { return bench_ && cudaDeviceSynchronize() == cudaSuccess; }
+
+private:
+    void admit_to_device(double bytes) {
+        constexpr double usable_share = 0.95;
+        // What earlier cases left may be in blocks of the wrong sizes, so it counts only once it is given back.
+        if (2 * bytes > static_cast<double>(Context::free_bytes())) {
+            release();
+            require_memory(bytes, usable_share * static_cast<double>(Context::free_bytes()), "GPU");
+        }
+    }
+
+    Table<Implementation> table_{vector_implementations(),        gemv_implementations(),       gemm_implementations(),
+                                 teaching_gemm_implementations(), triangular_implementations(), qr_implementations(),
+                                 spectral_implementations(),      distance_implementations()};
+    std::optional<Bench> bench_;
+    std::string no_gpu_reason_;
+    double startup_seconds_ = 0;
+};
+
+} // namespace
+} // namespace breakeven::cuda
+
+/// The one argument is the GPU's index.
+int main(int argc, char** argv) {
+    return breakeven::serve(
+        [&] { return std::make_unique<breakeven::cuda::CudaBackend>(argc > 1 ? std::stoi(argv[1]) : 0); });
+}

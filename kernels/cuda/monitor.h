@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/model/result.h"
+
+namespace breakeven::cuda {
+
+/// What the driver's management library says of a card. The library is loaded by name, and each answer may be missing.
+class Monitor {
+public:
+    explicit Monitor(int index);
+
+    [[nodiscard]] std::optional<std::string> driver_version() const;
+    /// "PCIe 5.0 ×16", or empty.
+    [[nodiscard]] std::string best_link() const;
+
+    /// An idle link saves power by slowing down, so it is judged only after copies.
+    std::vector<Disturbance> disturbances(bool after_copies);
+
+private:
+    template <class Value>
+    [[nodiscard]] std::optional<Value> read(const char* function) const;
+    [[nodiscard]] bool has_other_processes() const;
+    [[nodiscard]] bool is_link_degraded() const;
+
+    void* library_ = nullptr;
+    void* device_ = nullptr;
+    std::optional<double> last_look_seconds_;
+    std::vector<Disturbance> last_seen_;
+    std::optional<bool> link_degraded_;
+};
+
+} // namespace breakeven::cuda

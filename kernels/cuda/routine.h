@@ -1,0 +1,74 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+#include "engine/operations/batch.h"
+#include "kernels/cuda/context.h"
+#include "kernels/pick.h"
+
+namespace breakeven::cuda {
+
+/// An implementation, ready for one problem. It knows nothing of transfers.
+struct Routine {
+    std::string name;
+    /// Queues the work on the Context's stream.
+    std::function<void(const Buffers&)> launch;
+};
+
+/// Takes workspace and does all else that belongs outside the clock. The buffers are those that launch() will get.
+using Prepare = Routine (*)(Context&, const Problem&, const Buffers&);
+
+/// One row of the CUDA runner's table.
+struct Implementation {
+    std::string_view operation;
+    std::string_view name;
+    Prepare f32 = nullptr;
+    Prepare f64 = nullptr;
+    /// Null for every problem.
+    bool (*applies)(const Problem&) = nullptr;
+
+    [[nodiscard]] Routine prepare(Context& gpu, const Problem& problem, const Buffers& buffers) const {
+        return (problem.precision == Precision::f64 ? f64 : f32)(gpu, problem, buffers);
+    }
+};
+
+/// One call of `single` for each member of the batch.
+Routine loop_over_batch(Prepare single, Context& gpu, const Problem& problem, const Buffers& buffers);
+
+template <Prepare Single>
+Routine looped(Context& gpu, const Problem& problem, const Buffers& buffers) {
+    return loop_over_batch(Single, gpu, problem, buffers);
+}
+
+template <class T>
+inline constexpr cudaDataType data_type = std::is_same_v<T, float> ? CUDA_R_32F : CUDA_R_64F;
+
+/// "cublasDgemm" for double, "cublas" and "gemm".
+template <class T>
+std::string library_name(const std::string& prefix, const std::string& routine) {
+    return prefix + pick<T>("S", "D") + routine;
+}
+
+inline cublasOperation_t blas_operation(bool transposed) {
+    return transposed ? CUBLAS_OP_T : CUBLAS_OP_N;
+}
+
+constexpr Index divide_up(Index count, Index each) {
+    return (count + each - 1) / each;
+}
+
+// The rows of the table, one function for each file.
+std::vector<Implementation> vector_implementations();
+std::vector<Implementation> gemv_implementations();
+std::vector<Implementation> gemm_implementations();
+std::vector<Implementation> teaching_gemm_implementations();
+std::vector<Implementation> triangular_implementations();
+std::vector<Implementation> qr_implementations();
+std::vector<Implementation> spectral_implementations();
+std::vector<Implementation> distance_implementations();
+
+} // namespace breakeven::cuda

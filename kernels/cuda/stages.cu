@@ -1,0 +1,112 @@
+#include "kernels/cuda/stages.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "kernels/cuda/launch.cuh"
+
+namespace breakeven::cuda {
+namespace {
+
+/// Each slice costs a few launches, and the first and last cannot be hidden: the best count grows as the root of the
+/// bytes.
+Index slices_worth_making(const Problem& problem) {
+    constexpr double bytes_copied_in_a_slices_overhead = 400e3;
+    constexpr Index most_slices = 32;
+    return std::clamp<Index>(
+        std::llround(std::sqrt(work_of(problem).moved_bytes() / bytes_copied_in_a_slices_overhead)), 1, most_slices);
+}
+
+/// Adds the slices' results, which lie `pitch` elements apart, into the first.
+template <class T>
+void sum_parts(const Context& gpu, T* parts, Index count, Index pitch, Index slices) {
+    for_each_index(gpu, count, [=] __device__(Index i) {
+        T sum = 0;
+        for (Index slice = 0; slice < slices; ++slice) {
+            sum += parts[slice * pitch + i];
+        }
+        parts[i] = sum;
+    });
+}
+
+void place_divided(Context& gpu, std::vector<Stage>& stages, const std::vector<Slice>& slices, Copy copy, Role role) {
+    for (std::size_t index = 0; index < stages.size(); ++index) {
+        copy.region = slices[index].regions[copy.operand];
+        copy.device = stages[index].on_device.address.at(copy.operand) = gpu.take(copy.bytes());
+        if (is_input(role)) {
+            stages[index].uploads.push_back(copy);
+        }
+        if (is_output(role)) {
+            stages[index].downloads.push_back(copy);
+        }
+    }
+}
+
+void place_whole(Context& gpu, std::vector<Stage>& stages, Copy copy) {
+    copy.device = gpu.take(copy.bytes());
+    stages.front().uploads.push_back(copy);
+    for (Stage& stage : stages) {
+        stage.on_device.address.at(copy.operand) = copy.device;
+    }
+}
+
+/// Returns what the last stage must do after its own routine.
+std::function<void()> place_summed(Context& gpu, std::vector<Stage>& stages, Copy copy, Precision precision) {
+    const Index slices = std::ssize(stages);
+    const Index pitch_bytes = round_up(copy.bytes(), 256);
+    copy.device = gpu.take(slices * pitch_bytes);
+    stages.back().downloads.push_back(copy);
+    for (Index index = 0; index < slices; ++index) {
+        stages[index].on_device.address.at(copy.operand) = copy.device + index * pitch_bytes;
+    }
+    return [=, &gpu] {
+        if (precision == Precision::f64) {
+            sum_parts(gpu, reinterpret_cast<double*>(copy.device), copy.bytes() / 8, pitch_bytes / 8, slices);
+        } else {
+            sum_parts(gpu, reinterpret_cast<float*>(copy.device), copy.bytes() / 4, pitch_bytes / 4, slices);
+        }
+    };
+}
+
+} // namespace
+
+std::vector<Stage> make_stages(Context& gpu, const Implementation& implementation, const Workload& workload,
+                               bool sliced) {
+    const Problem& problem = workload.problem();
+    Axis axis = sliced ? slicing_axis(problem).value() : Axis::batch;
+    const std::vector<Slice> slices = slice_along(problem, axis, sliced ? slices_worth_making(problem) : 1);
+    // One slice has all of every operand to itself.
+    axis = slices.size() == 1 ? Axis::batch : axis;
+
+    std::vector<Stage> stages(slices.size());
+    std::vector<std::function<void()>> sums;
+    for (std::size_t index = 0; index < workload.operands().size(); ++index) {
+        const Operand& operand = workload.operands()[index];
+        const Copy copy{
+            .operand = index, .host = workload.working().address.at(index), .region = slices.front().regions[index]};
+        switch (sharing_of(operand, axis)) {
+            case Sharing::divided:
+                place_divided(gpu, stages, slices, copy, operand.role);
+                break;
+            case Sharing::whole:
+                place_whole(gpu, stages, copy);
+                break;
+            case Sharing::summed:
+                sums.push_back(place_summed(gpu, stages, copy, problem.precision));
+                break;
+        }
+    }
+    for (std::size_t index = 0; index < stages.size(); ++index) {
+        stages[index].routine = implementation.prepare(gpu, slices[index].problem, stages[index].on_device);
+    }
+    for (const std::function<void()>& sum : sums) {
+        auto& launch = stages.back().routine.launch;
+        launch = [launch, sum](const Buffers& buffers) {
+            launch(buffers);
+            sum();
+        };
+    }
+    return stages;
+}
+
+} // namespace breakeven::cuda

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <memory>
+
+#include "engine/measure/backend.h"
+#include "kernels/cuda/monitor.h"
+#include "kernels/cuda/routine.h"
+#include "kernels/cuda/staging.h"
+#include "kernels/cuda/timeline.h"
+
+namespace breakeven::cuda {
+
+/// All that outlives a case.
+struct Bench {
+    explicit Bench(int index) : gpu(index), monitor(index), staging(gpu) {}
+
+    Context gpu;
+    Monitor monitor;
+    Staging staging;
+    Timeline timeline;
+    Stream upload_stream = make_stream();
+    Stream download_stream = make_stream();
+};
+
+/// The case in its transfer mode. Every mode serves every operation.
+std::unique_ptr<Subject> make_subject(Bench& bench, const Implementation& implementation, const Case& to_measure,
+                                      const Workload& workload);
+
+} // namespace breakeven::cuda
