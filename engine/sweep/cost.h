@@ -23,4 +23,16 @@ struct Cost {
 /// Quick enough to call on each keystroke. Ceilings that are not known yet are taken to be a laptop's.
 Cost estimate_cost(const Plan& plan, const Machine& machine, const Ceilings& ceilings);
 
+/// A case that needs longer than this is worth a warning.
+inline constexpr double slow_case_seconds = 10;
+
+class History;
+struct Candidate;
+
+/// What one candidate adds to a run: nothing if it is likely to be dropped or skipped.
+double expected_seconds(const Candidate& candidate, const Plan& plan, const Machine& machine, const History& history);
+
+/// What the crossover search adds to a study.
+double usual_search_seconds(const Study& study, const Budget& budget, const Machine& machine);
+
 } // namespace breakeven

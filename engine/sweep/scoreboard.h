@@ -4,7 +4,7 @@
 
 namespace breakeven {
 
-/// Every operation at its default shape and sizes: about a minute on a machine with a fast GPU.
+/// Every operation at its default sizes, less the costly ones: about a minute on a machine with a fast GPU.
 Plan scoreboard_plan(Precision precision = Precision::f64);
 
 } // namespace breakeven

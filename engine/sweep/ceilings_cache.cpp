@@ -1,0 +1,56 @@
+#include "engine/sweep/ceilings_cache.h"
+
+#include <fmt/core.h>
+
+#include <chrono>
+#include <fstream>
+
+#include "engine/recording/protocol.h"
+#include "engine/recording/validation.h"
+#include "engine/recording/write_file.h"
+
+namespace breakeven {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// On the line after the ceilings.
+constexpr std::string_view disturbed_mark = "disturbed";
+
+} // namespace
+
+CeilingsCache::CeilingsCache(const fs::path& folder, Device device, const Machine& machine) : device_(device) {
+    if (!folder.empty()) {
+        const std::size_t key = std::hash<std::string>{}(BREAKEVEN_VERSION + encode_reply(Greeting{machine}));
+        file_ = folder / fmt::format("ceilings-{}-{:016x}", name_of(device), key);
+    }
+}
+
+std::optional<Ceilings> CeilingsCache::load() const {
+    try {
+        std::ifstream file(file_);
+        std::string line;
+        std::string mark;
+        std::getline(file, line);
+        std::getline(file, mark);
+        const auto ceilings = std::get<Ceilings>(decode_reply(line));
+        require_valid(ceilings);
+        const bool stale = mark == disturbed_mark &&
+                           fs::file_time_type::clock::now() - fs::last_write_time(file_) > std::chrono::minutes(10);
+        const bool whole = device_ == Device::cpu ? ceilings.cpu.has_value() : ceilings.gpu.has_value();
+        return whole && !stale ? std::optional(ceilings) : std::nullopt;
+    } catch (const std::exception&) {
+        return std::nullopt;
+    }
+}
+
+void CeilingsCache::store(const Ceilings& ceilings, bool disturbed) const {
+    try {
+        fs::create_directories(file_.parent_path());
+        write_file(file_, fmt::format("{}\n{}\n", encode_reply(ceilings), disturbed ? disturbed_mark : ""));
+    } catch (const std::runtime_error&) {
+        return; // They are measured again next time.
+    }
+}
+
+} // namespace breakeven

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include "engine/model/ceilings.h"
+#include "engine/model/machine.h"
+
+namespace breakeven {
+
+/// One runner's ceilings on disk, under its hardware, its libraries' versions and ours. A cache that is damaged or
+/// cannot be written only costs the time to measure again.
+class CeilingsCache {
+public:
+    /// `machine` is from that runner's greeting.
+    CeilingsCache(const std::filesystem::path& folder, Device device, const Machine& machine);
+
+    [[nodiscard]] std::optional<Ceilings> load() const;
+    /// Ceilings measured beside other load may be too low, so they are kept for minutes only.
+    void store(const Ceilings& ceilings, bool disturbed) const;
+
+private:
+    Device device_;
+    std::filesystem::path file_;
+};
+
+} // namespace breakeven

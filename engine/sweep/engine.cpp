@@ -1,0 +1,152 @@
+#include "engine/sweep/engine.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+
+#include <algorithm>
+#include <condition_variable>
+#include <ctime>
+#include <deque>
+#include <mutex>
+#include <thread>
+
+#include "engine/recording/descriptor.h"
+#include "engine/recording/validation.h"
+#include "engine/sweep/surveyor.h"
+#include "engine/sweep/sweep.h"
+
+namespace breakeven {
+namespace {
+
+struct Task {
+    Job job = Job::run;
+    Plan plan;
+    CeilingsPolicy ceilings = CeilingsPolicy::cached;
+    std::stop_token stop;
+};
+
+std::string utc_now() {
+    const std::time_t now = std::time(nullptr);
+    std::tm parts{};
+    std::array<char, 32> text{};
+    return {text.data(), std::strftime(text.data(), text.size(), "%FT%TZ", gmtime_r(&now, &parts))};
+}
+
+bool asks_for(const Plan& plan, Device device) {
+    return std::ranges::any_of(plan.studies,
+                               [&](const Study& study) { return std::ranges::count(study.devices, device) > 0; });
+}
+
+/// Marks this user's Breakeven as measuring for as long as the descriptor lives, and warns if another one is.
+Descriptor announce_measuring(const std::filesystem::path& folder, const Listener& listener) {
+    std::error_code unwritable;
+    std::filesystem::create_directories(folder, unwritable);
+    Descriptor lock(unwritable ? -1 : open((folder / "measuring").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
+    if (flock(lock.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+        listener(Warning{"Another Breakeven is measuring. The two runs disturb each other's times."});
+    }
+    flock(lock.get(), LOCK_SH | LOCK_NB);
+    return lock;
+}
+
+} // namespace
+
+class Engine::Worker {
+public:
+    Worker(Listener listener, Folders folders) : listener_(std::move(listener)), folders_(std::move(folders)) {}
+
+    void add(Task task) {
+        const std::lock_guard lock(mutex_);
+        task.stop = stop_.get_token();
+        tasks_.push_back(std::move(task));
+        added_.notify_one();
+    }
+
+    void stop() {
+        const std::lock_guard lock(mutex_);
+        std::exchange(stop_, {}).request_stop();
+    }
+
+private:
+    std::optional<Task> next(const std::stop_token& closing) {
+        std::unique_lock lock(mutex_);
+        if (!added_.wait(lock, closing, [&] { return !tasks_.empty(); })) {
+            return std::nullopt;
+        }
+        Task task = std::move(tasks_.front());
+        tasks_.pop_front();
+        return task;
+    }
+
+    void work(const std::stop_token& closing) {
+        while (const std::optional<Task> task = next(closing)) {
+            Finished finished{.job = task->job};
+            try {
+                carry_out(*task);
+            } catch (const Stopped&) {
+                finished.ending = Ending::stopped;
+            } catch (const std::exception& error) {
+                finished = {task->job, Ending::failed, error.what()};
+            }
+            listener_(finished);
+            if (keeps_warm_ && finished.ending == Ending::stopped && !closing.stop_requested()) {
+                runners_.start(Device::gpu); // The stop may have killed it, and it is slow to start.
+            }
+        }
+    }
+
+    void carry_out(const Task& task) {
+        if (task.stop.stop_requested()) {
+            throw Stopped();
+        }
+        const Plan& plan = task.plan;
+        require_valid(plan);
+        runners_.begin(plan.gpu_index, task.stop);
+        if (task.job == Job::survey) {
+            keeps_warm_ = true;
+            runners_.forget_missing_gpu();
+            surveyor_.survey(/*with_gpu=*/true, task.ceilings);
+            return;
+        }
+        const Descriptor measuring = announce_measuring(folders_.cache, listener_);
+        const Survey survey = surveyor_.survey(asks_for(plan, Device::gpu), task.ceilings);
+        if (!survey.machine.gpu && !asks_for(plan, Device::cpu)) {
+            throw std::runtime_error("There is no GPU to measure. " + survey.machine.no_gpu_reason);
+        }
+        listener_(Started{{BREAKEVEN_VERSION, utc_now(), plan, survey.machine, survey.ceilings}});
+        sweep(plan, survey, runners_, listener_, task.stop);
+    }
+
+    const Listener listener_;
+    const Folders folders_;
+    RunnerPair runners_{folders_.runners};
+    Surveyor surveyor_{runners_, folders_.cache, listener_};
+    bool keeps_warm_ = false;
+
+    std::mutex mutex_; ///< Guards the next two. All above belongs to the thread.
+    std::deque<Task> tasks_;
+    std::stop_source stop_;
+    std::condition_variable_any added_;
+    std::jthread thread_{[this](const std::stop_token& closing) { work(closing); }};
+};
+
+Engine::Engine(Listener listener, Folders folders)
+    : worker_(std::make_unique<Worker>(std::move(listener), std::move(folders))) {}
+
+Engine::~Engine() {
+    stop();
+}
+
+void Engine::survey(int gpu_index, CeilingsPolicy ceilings) {
+    worker_->add({Job::survey, {.gpu_index = gpu_index}, ceilings});
+}
+
+void Engine::run(Plan plan, CeilingsPolicy ceilings) {
+    worker_->add({Job::run, std::move(plan), ceilings});
+}
+
+void Engine::stop() {
+    worker_->stop();
+}
+
+} // namespace breakeven

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "engine/sweep/history.h"
+#include "engine/sweep/lineup.h"
+#include "engine/sweep/runner_pair.h"
+
+namespace breakeven {
+
+/// The best guess at a case that is about to run: from the history, from cases that never ended, and from a trial.
+class Forecast {
+public:
+    Forecast(const History& history, RunnerPair& runners) : history_(history), runners_(runners) {}
+
+    double call_seconds(const Case& to_measure);
+    void note_timeout(const Case& measured, double waited_seconds);
+
+    /// Whether it is near both its own device's best and the other device's, among `all` the cases of its size.
+    [[nodiscard]] bool is_close(const Case& to_measure, const std::vector<Candidate>& all) const;
+
+private:
+    double seconds_per_member(Case to_measure);
+
+    struct Timeout {
+        Case measured;
+        double call_seconds = 0;
+    };
+
+    const History& history_;
+    RunnerPair& runners_;
+    std::vector<Timeout> timeouts_;
+    std::map<Case, double> seconds_per_member_;
+};
+
+} // namespace breakeven

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "engine/analysis/curves.h"
+
+namespace breakeven {
+
+/// The times of a run so far, and what they suggest about other sizes.
+class History {
+public:
+    /// Seconds for one call, by size.
+    using Times = std::map<Index, double>;
+
+    History(const Ceilings& ceilings, int cpu_threads);
+
+    void add(const Case& measured, double call_seconds);
+
+    [[nodiscard]] const std::map<Variant, Times>& variants_of(const Series& series) const;
+    /// Of the same case at any size.
+    [[nodiscard]] const Times& times_of(const Case& to_measure) const;
+
+    /// One call, from measured sizes that are near enough to tell.
+    [[nodiscard]] std::optional<double> extrapolate(const Case& to_measure) const;
+    /// The same, or else from the ceilings.
+    [[nodiscard]] double predict(const Case& to_measure) const;
+
+    /// With no figure missing.
+    [[nodiscard]] const Ceilings& ceilings() const { return ceilings_; }
+
+private:
+    Ceilings ceilings_;
+    std::map<Series, std::map<Variant, Times>> times_;
+};
+
+/// The straight line through two points on log-log axes.
+double along_line(double x, double x0, double y0, double x1, double y1);
+
+} // namespace breakeven
