@@ -110,9 +110,15 @@ std::string typed_list(const std::vector<Value>& values) {
 
 } // namespace
 
+int parse_gpu_index(std::string_view text) {
+    const Plan plan{.gpu_index = parse_or(0, Field::gpu, text, parse_small_count)};
+    require_valid(plan);
+    return plan.gpu_index;
+}
+
 Plan parse_plan(const TypedPlan& typed) {
     Plan plan{.studies = {parse_study(typed)}, .cold = typed.cold};
-    plan.gpu_index = parse_or(plan.gpu_index, Field::gpu, typed.gpu, parse_small_count);
+    plan.gpu_index = parse_gpu_index(typed.gpu);
     plan.budget.seconds = parse_or(plan.budget.seconds, Field::budget, typed.budget, parse_seconds);
     plan.budget.tolerance = parse_or(plan.budget.tolerance, Field::tolerance, typed.tolerance, parse_percentage);
     plan.case_limit_seconds = parse_or(plan.case_limit_seconds, Field::case_limit, typed.case_limit, parse_seconds);

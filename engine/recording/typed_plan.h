@@ -67,6 +67,9 @@ private:
 /// given with a shape and batch that have no `n`.
 Plan parse_plan(const TypedPlan& typed);
 
+/// The `gpu` field alone. Throws FieldError.
+int parse_gpu_index(std::string_view text);
+
 /// The fields that give `study` with the settings of `plan`. Defaults are written out, but for `size` without
 /// an `n`, `implementation` and `threads`, and the `transpose` of an operation that has none.
 TypedPlan typed_plan(const Plan& plan, const Study& study);

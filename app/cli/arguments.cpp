@@ -1,0 +1,158 @@
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+
+#include "app/cli/commands.h"
+#include "engine/recording/typed_text.h"
+
+namespace breakeven::cli {
+namespace {
+
+template <class Text>
+CLI::Option* add_value(CLI::App& command, const std::string& name, Text& text, const std::string& kind,
+                       const std::string& help) {
+    const auto keep = [&text, name](const std::string& value) {
+        if (trimmed(value).empty()) {
+            throw UsageError(fmt::format("{}: The value is empty.", name));
+        }
+        text = value;
+    };
+    return command.add_option_function<std::string>(name, keep, help)->type_name(kind);
+}
+
+/// Giving it twice adds to the list.
+template <class Text>
+void add_list(CLI::App& command, const std::string& name, Text& text, const std::string& help) {
+    add_value(command, name, text, "LIST", help)->join(',');
+}
+
+void add_problem(CLI::App& command, TypedPlan& typed) {
+    add_value(command, "operation", typed.operation, "", "Such as gemm or solve; `list` shows them all")->required();
+    add_value(command, "--shape", typed.shape, "SHAPE",
+              "Dimensions joined by x, each a number, n or a multiple: 16nxn");
+    add_value(command, "--batch", typed.batch, "COUNT", "How many problems at once: a number, or n");
+}
+
+void add_gpu(CLI::App& command, std::string& gpu) {
+    add_value(command, "--gpu", gpu, "INDEX", "Which GPU (default 0)");
+}
+
+void add_fresh_ceilings(CLI::App& command, bool& fresh) {
+    command.add_flag("--fresh-ceilings", fresh, "Measure the ceilings again, though they are cached");
+}
+
+void add_run_settings(CLI::App& command, RunCommand& run) {
+    TypedPlan& typed = run.typed;
+    add_list(command, "--transfer", typed.transfer,
+             "pageable, pinned, staged, overlapped, resident or all (default pageable,pinned,resident)");
+    add_list(command, "--device", typed.device, "cpu, gpu (default both)");
+    add_gpu(command, typed.gpu);
+    add_list(command, "--threads", typed.threads, "CPU thread counts (default: search for the best)");
+    command.add_flag("--cold", typed.cold, "Empty the caches before each sample");
+    add_value(command, "--budget", typed.budget, "TIME", "The most sampling for a case (default 20ms)");
+    add_value(command, "--tolerance", typed.tolerance, "PERCENT",
+              "Stop sampling once the median is this sure (default 2%; 0% spends the whole budget)");
+    add_value(command, "--case-limit", typed.case_limit, "TIME", "Skip a case predicted to take longer (default 60s)");
+    add_fresh_ceilings(command, run.fresh_ceilings);
+    add_value(command, "-o,--output", run.recording, "FILE", "Save the recording as results arrive");
+    add_value(command, "--csv", run.csv, "FILE", "Write CSV; - is standard output");
+}
+
+void describe(CLI::App& command, RunCommand& run) {
+    TypedPlan& typed = run.typed;
+    if (run.scoreboard) {
+        add_value(command, "--precision", typed.precision, "NAME", "f32 or f64 (default f64)");
+    } else {
+        add_problem(command, typed);
+        add_list(command, "--size", typed.size, "Values of n: a range, 64..4096, or a list, 320,500");
+        add_list(command, "--precision", typed.precision, "f32, f64, tf32 or all (default f64)");
+        add_list(command, "--transpose", typed.transpose, "N, T; for gemm NN, NT, TN, TT; or all (default none)");
+        add_list(command, "--implementation", typed.implementation,
+                 "Names from `list`, or all (default: the fast ones)");
+    }
+    add_run_settings(command, run);
+}
+
+void describe(CLI::App& command, ExplainCommand& explain) {
+    add_value(command, "file", explain.file, "", "A recording")->required();
+    command.add_flag("--json", explain.json, "Print the verdicts as JSON");
+    add_value(command, "--link", explain.link, "SPEED", "What if the link had this speed: 25GB/s, or a factor, 2x");
+    add_value(command, "--cpu-speed", explain.cpu_speed, "FACTOR", "What if the CPU were this many times as fast");
+    add_value(command, "--gpu-speed", explain.gpu_speed, "FACTOR", "What if the GPU were this many times as fast");
+}
+
+void describe(CLI::App& command, ExportCommand& exported) {
+    add_value(command, "file", exported.file, "", "A recording")->required();
+    add_value(command, "--csv", exported.csv, "OUT", "Write CSV; - is standard output");
+    add_value(command, "--markdown", exported.markdown, "OUT", "Write Markdown; - is standard output");
+}
+
+void describe(CLI::App& command, CheckCommand& check) {
+    TypedPlan& typed = check.typed;
+    add_problem(command, typed);
+    add_value(command, "--size", typed.size, "COUNT", "The value of n, if the shape has one");
+    add_value(command, "--precision", typed.precision, "NAME", "f32, f64 or tf32 (default f64)");
+    add_value(command, "--transpose", typed.transpose, "NAME", "N, T; for gemm NN, NT, TN, TT (default none)");
+    add_value(command, "--device", typed.device, "NAME", "cpu or gpu")->required();
+    add_value(command, "--time", check.time, "TIME", "What you measured for one call: 34ms")->required();
+    add_value(command, "--transfer", typed.transfer, "MODE", "Where your data was, if you know");
+    add_value(command, "--against", check.against, "FILE", "Judge by this recording, instead of measuring here");
+    add_gpu(command, typed.gpu);
+    command.add_flag("--json", check.json, "Print JSON");
+}
+
+void describe(CLI::App& command, MachineCommand& machine) {
+    add_gpu(command, machine.gpu);
+    add_fresh_ceilings(command, machine.fresh_ceilings);
+    command.add_flag("--json", machine.json, "Print JSON");
+}
+
+void describe(CLI::App& /*command*/, ListCommand& /*list*/) {}
+
+std::string usage_fault(const CLI::App& program, const CLI::ParseError& error, const char* first_argument) {
+    if (const auto chosen = program.get_subcommands(); !chosen.empty()) {
+        return fmt::format("{}. See `breakeven-cli {} --help`.", error.what(), chosen.front()->get_name());
+    }
+    std::vector<std::string> names;
+    for (const CLI::App* command : program.get_subcommands({})) {
+        names.push_back(command->get_name());
+    }
+    return fmt::format("{} Choose from {}, as in `breakeven-cli run gemm`.",
+                       first_argument == nullptr ? "A command is missing."
+                                                 : fmt::format("There is no command {}.", in_quotes(first_argument)),
+                       joined(names, ", "));
+}
+
+} // namespace
+
+Command parse_arguments(int count, const char* const* arguments) {
+    CLI::App program("Is the GPU worth it for this operation on this machine, from what size, and why?",
+                     "breakeven-cli");
+    program.set_version_flag("--version", "breakeven-cli " BREAKEVEN_VERSION);
+    program.require_subcommand(1)->ignore_case();
+
+    Command chosen;
+    const auto add = [&]<class Kind>(const std::string& name, const std::string& help, Kind start) {
+        const auto command = std::make_shared<Kind>(std::move(start));
+        describe(*program.add_subcommand(name, help)->callback([&chosen, command] { chosen = *command; }), *command);
+    };
+    add("run", "Measure one operation on the CPU and the GPU", RunCommand{});
+    add("scoreboard", "Measure every operation, in about a minute", RunCommand{.scoreboard = true});
+    add("explain", "Give a recording's verdicts, or what other hardware would change", ExplainCommand{});
+    add("export", "Write a recording as CSV or Markdown", ExportCommand{});
+    add("check", "Say whether a time that you measured is believable", CheckCommand{});
+    add("machine", "Show the hardware and its measured ceilings", MachineCommand{});
+    add("list", "Show the operations, implementations and transfer modes", ListCommand{});
+    try {
+        program.parse(count, arguments);
+    } catch (const CLI::CallForVersion& version) {
+        return PrintCommand{fmt::format("{}\n", version.what())};
+    } catch (const CLI::CallForHelp&) {
+        return PrintCommand{program.help()};
+    } catch (const CLI::ParseError& error) {
+        throw UsageError(usage_fault(program, error, arguments[1]));
+    }
+    return chosen;
+}
+
+} // namespace breakeven::cli

@@ -1,0 +1,74 @@
+#include <algorithm>
+
+#include "app/cli/output.h"
+#include "app/cli/session.h"
+#include "engine/recording/typed_values.h"
+#include "engine/report/check_report.h"
+#include "engine/report/labels.h"
+
+namespace breakeven::cli {
+namespace {
+
+/// A problem that is slower than this to measure is judged by the ceilings instead.
+constexpr double case_limit_seconds = 10;
+
+Claim claim_of(const CheckCommand& command, const Study& study) {
+    const auto require_one = [](std::size_t count, Field field) {
+        if (count != 1) {
+            throw FieldError(field, "A time is of one problem, so give one value.");
+        }
+    };
+    const Series series = study.series().front();
+    if (series.swept() && !command.typed.size) {
+        throw FieldError(Field::shape, "Give the shape in numbers, or give the value of n with --size.");
+    }
+    require_one(study.planned_sizes().size(), Field::size);
+    require_one(study.precisions.size(), Field::precision);
+    require_one(study.transposes.size(), Field::transpose);
+    require_one(study.devices.size(), Field::device);
+    Claim claim{.problem = series.at(study.planned_sizes().front()),
+                .device = study.devices.front(),
+                .seconds = parse_flag("--time", command.time, parse_seconds)};
+    if (!command.typed.transfer.empty()) {
+        if (claim.device == Device::cpu) {
+            throw FieldError(Field::transfer, "Only a GPU has transfer modes.");
+        }
+        require_one(study.transfers.size(), Field::transfer);
+        claim.transfer = study.transfers.front();
+    }
+    return claim;
+}
+
+Exit report(const CheckCommand& command, const Claim& claim, const Recording& against, Origin origin) {
+    const Assessment assessment = assess(claim, against);
+    const std::string provenance = provenance_of(against, origin);
+    print(command.json ? check_json(assessment, provenance) : check_text(assessment, provenance));
+    return Exit::done;
+}
+
+} // namespace
+
+Exit execute(const CheckCommand& command) {
+    Plan plan = parse_plan(command.typed);
+    Study& study = plan.studies.front();
+    const Claim claim = claim_of(command, study);
+    if (!command.against.empty()) {
+        return report(command, claim, open_recording(command.against), Origin::recorded);
+    }
+
+    // The other modes show which one a surprising time resembles.
+    for (const Transfer transfer : {Transfer::pageable, Transfer::pinned, Transfer::resident}) {
+        if (std::ranges::count(study.transfers, transfer) == 0) {
+            study.transfers.push_back(transfer);
+        }
+    }
+    plan.case_limit_seconds = case_limit_seconds;
+    Session session;
+    const Exit ending = session.run(plan, CeilingsPolicy::cached);
+    if (ending == Exit::failed && !session.recording()) {
+        say("To judge by a recording instead, give --against FILE.");
+    }
+    return ending == Exit::done ? report(command, claim, *session.recording(), Origin::live) : ending;
+}
+
+} // namespace breakeven::cli

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <variant>
+
+#include "engine/recording/typed_plan.h"
+
+// Each command with its flags as typed. One that was not given is empty.
+namespace breakeven::cli {
+
+enum class Exit { done = 0, failed = 1, wrong_usage = 2, interrupted = 130 };
+
+/// Like FieldError, it ends the program with Exit::wrong_usage. Any other exception gives Exit::failed.
+class UsageError : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+/// Parses a flag's value, and blames the flag for any fault.
+template <class Parse>
+auto parse_flag(const std::string& flag, const std::string& text, Parse parse) {
+    try {
+        return parse(text);
+    } catch (const std::invalid_argument& error) {
+        throw UsageError(flag + ": " + error.what());
+    }
+}
+
+struct RunCommand {
+    TypedPlan typed;
+    /// Every operation, with the settings of `typed`.
+    bool scoreboard = false;
+    bool fresh_ceilings = false;
+    std::string recording;
+    std::string csv;
+};
+
+struct ExplainCommand {
+    std::string file;
+    bool json = false;
+    std::string link;
+    std::string cpu_speed;
+    std::string gpu_speed;
+};
+
+struct ExportCommand {
+    std::string file;
+    std::string csv;
+    std::string markdown;
+};
+
+struct CheckCommand {
+    TypedPlan typed;
+    std::string time;
+    std::string against;
+    bool json = false;
+};
+
+struct MachineCommand {
+    std::string gpu;
+    bool fresh_ceilings = false;
+    bool json = false;
+};
+
+struct ListCommand {};
+
+/// Help or the version.
+struct PrintCommand {
+    std::string text;
+};
+
+using Command =
+    std::variant<RunCommand, ExplainCommand, ExportCommand, CheckCommand, MachineCommand, ListCommand, PrintCommand>;
+
+/// Throws UsageError.
+Command parse_arguments(int count, const char* const* arguments);
+
+Exit execute(const RunCommand& command);
+Exit execute(const ExplainCommand& command);
+Exit execute(const ExportCommand& command);
+Exit execute(const CheckCommand& command);
+Exit execute(const MachineCommand& command);
+Exit execute(const ListCommand& command);
+Exit execute(const PrintCommand& command);
+
+} // namespace breakeven::cli

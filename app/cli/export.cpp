@@ -1,0 +1,23 @@
+#include "app/cli/commands.h"
+#include "app/cli/output.h"
+#include "engine/report/csv.h"
+#include "engine/report/documents.h"
+
+namespace breakeven::cli {
+
+Exit execute(const ExportCommand& command) {
+    if (command.csv.empty() && command.markdown.empty()) {
+        throw UsageError("Say what to write: --csv OUT or --markdown OUT, where - is standard output.");
+    }
+    require_distinct({command.file, command.csv, command.markdown});
+    const Recording recording = open_recording(command.file);
+    if (!command.csv.empty()) {
+        write_to(command.csv, to_csv(recording));
+    }
+    if (!command.markdown.empty()) {
+        write_to(command.markdown, to_markdown(recording, Origin::recorded));
+    }
+    return Exit::done;
+}
+
+} // namespace breakeven::cli

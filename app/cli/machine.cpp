@@ -1,0 +1,20 @@
+#include "app/cli/output.h"
+#include "app/cli/session.h"
+#include "engine/report/machine_report.h"
+
+namespace breakeven::cli {
+
+Exit execute(const MachineCommand& command) {
+    const int gpu_index = parse_gpu_index(command.gpu);
+    Session session;
+    const Exit ending =
+        session.survey(gpu_index, command.fresh_ceilings ? CeilingsPolicy::again : CeilingsPolicy::cached);
+    if (ending == Exit::done) {
+        const Survey& survey = session.surveyed();
+        print(command.json ? machine_json(survey.machine, survey.ceilings)
+                           : to_text(machine_sections(survey.machine, survey.ceilings)));
+    }
+    return ending;
+}
+
+} // namespace breakeven::cli

@@ -1,0 +1,56 @@
+#include "app/cli/output.h"
+
+#include <fmt/core.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <set>
+
+#include "app/cli/commands.h"
+#include "engine/recording/recording_file.h"
+#include "engine/recording/write_file.h"
+#include "engine/report/escape.h"
+
+namespace breakeven::cli {
+
+void say(std::string_view message) {
+    std::fputs((for_terminal(message) + '\n').c_str(), stderr);
+}
+
+void print(std::string_view data) {
+    if (std::fwrite(data.data(), 1, data.size(), stdout) != data.size() || std::fflush(stdout) != 0) {
+        const std::string cause = std::generic_category().message(errno);
+        throw std::runtime_error(fmt::format("Cannot write to standard output: {}.", cause));
+    }
+}
+
+void write_to(const std::string& destination, std::string_view data) {
+    if (destination == standard_output) {
+        print(data);
+    } else {
+        write_file(destination, data);
+    }
+}
+
+Recording open_recording(const std::string& file) {
+    OpenedRecording opened = read_recording(file);
+    for (const std::string& note : opened.notes) {
+        say(fmt::format("{}: {}", file, note));
+    }
+    return std::move(opened.recording);
+}
+
+void require_distinct(std::initializer_list<std::string> files) {
+    namespace fs = std::filesystem;
+    std::set<fs::path> seen;
+    for (const std::string& file : files) {
+        std::error_code error;
+        const fs::path path = fs::weakly_canonical(fs::absolute(file, error), error);
+        if (!file.empty() && !error && path != "/dev/null" && !seen.insert(path).second) {
+            throw UsageError(fmt::format("{} is named twice. Give each file a name of its own.",
+                                         file == standard_output ? "Standard output" : file));
+        }
+    }
+}
+
+} // namespace breakeven::cli

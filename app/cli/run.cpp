@@ -1,0 +1,157 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdio>
+
+#include "app/cli/output.h"
+#include "app/cli/session.h"
+#include "engine/model/units.h"
+#include "engine/recording/json_lines.h"
+#include "engine/recording/recording_file.h"
+#include "engine/recording/write_file.h"
+#include "engine/report/csv.h"
+#include "engine/report/explain.h"
+#include "engine/sweep/cost.h"
+#include "engine/sweep/scoreboard.h"
+#include "engine/sweep/skipping.h"
+
+namespace breakeven::cli {
+namespace {
+
+bool is_file(const std::string& destination) {
+    return !destination.empty() && destination != standard_output;
+}
+
+Plan plan_of(const RunCommand& command) {
+    if (!command.scoreboard) {
+        return parse_plan(command.typed);
+    }
+    TypedPlan typed = command.typed;
+    typed.operation = "gemm"; // It has every precision, so it can stand for all operations while the flags are parsed.
+    Plan plan = parse_plan(typed);
+    const Study settings = plan.studies.front();
+    if (settings.precisions.size() > 1 || settings.precisions.front() == Precision::tf32) {
+        throw FieldError(Field::precision, "A scoreboard is in either f32 or f64.");
+    }
+    plan.studies = scoreboard_plan(settings.precisions.front()).studies;
+    for (Study& study : plan.studies) {
+        study.transfers = settings.transfers;
+        study.devices = settings.devices;
+        study.threads = settings.threads;
+    }
+    return plan;
+}
+
+void announce(const Recording& recording) {
+    const std::vector<Device>& devices = recording.plan.studies.front().devices;
+    if (!recording.machine.gpu && std::ranges::count(devices, Device::gpu) > 0) {
+        say("Only the CPU is measured. " + recording.machine.no_gpu_reason);
+    }
+    const Cost cost = estimate_cost(recording.plan, recording.machine, recording.ceilings);
+    say(fmt::format("Estimated: {} and {} of memory.",
+                    cost.seconds < 1 ? "under a second" : format_seconds(cost.seconds), format_bytes(cost.host_bytes)));
+    for (const std::string& warning : cost.warnings) {
+        say("Warning: " + warning);
+    }
+}
+
+/// Where a run's results go. One output's failure does not keep them from the others.
+class Outputs {
+public:
+    explicit Outputs(const RunCommand& command) : command_(command) {}
+
+    /// Writes the newest result, or the header if there is none. False once nothing could receive more.
+    bool add(const Recording& so_far) {
+        const Result* result = so_far.results.empty() ? nullptr : &so_far.results.back();
+        if (is_file(command_.recording)) {
+            attempt(journal_whole_, [&] {
+                result == nullptr ? save_recording(command_.recording, so_far)
+                                  : append_result(command_.recording, *result);
+            });
+        }
+        attempt(printing_, [&] {
+            if (command_.csv == standard_output) {
+                print(result == nullptr ? csv_header() : csv_row(*result, so_far.machine));
+            } else if (command_.recording == standard_output) {
+                print(result == nullptr ? encode_recording(so_far) : encode_result(*result) + '\n');
+            }
+        });
+        return printing_ || is_file(command_.recording) || is_file(command_.csv);
+    }
+
+    /// Whether everything was written.
+    bool finish(const Recording& recording) {
+        if (!journal_whole_) {
+            journal_whole_ = true; // There may be room by now.
+            attempt(journal_whole_, [&] { save_recording(command_.recording, recording); });
+        }
+        bool csv_whole = true;
+        if (is_file(command_.csv)) {
+            attempt(csv_whole, [&] { write_file(command_.csv, to_csv(recording)); });
+        }
+        attempt(printing_, [&] {
+            const std::string text = explain_text(recording, Origin::live);
+            if (command_.csv == standard_output || command_.recording == standard_output) {
+                std::fputs(text.c_str(), stderr);
+            } else {
+                print(text);
+            }
+        });
+        return journal_whole_ && csv_whole && printing_;
+    }
+
+private:
+    static void attempt(bool& working, const std::function<void()>& write) {
+        try {
+            if (working) {
+                write();
+            }
+        } catch (const std::runtime_error& error) {
+            say(error.what());
+            working = false;
+        }
+    }
+
+    const RunCommand& command_;
+    bool journal_whole_ = true;
+    bool printing_ = true;
+};
+
+bool is_fault(const Result& result) {
+    return !result.ok() && result.status != Status::skipped;
+}
+
+} // namespace
+
+Exit execute(const RunCommand& command) {
+    const Plan plan = plan_of(command);
+    require_distinct({command.recording, command.csv});
+    for (const std::string& destination : {command.recording, command.csv}) {
+        if (is_file(destination)) {
+            require_writable(destination);
+        }
+    }
+
+    Outputs outputs(command);
+    Session session([&](const Recording& so_far) {
+        if (so_far.results.empty()) {
+            announce(so_far);
+        } else if (const Result& result = so_far.results.back(); is_fault(result)) {
+            say(fmt::format("{}: {}. {}", describe(result.measured), name_of(result.status), result.message));
+        }
+        return outputs.add(so_far);
+    });
+    const Exit ending = session.run(plan, command.fresh_ceilings ? CeilingsPolicy::again : CeilingsPolicy::cached);
+    const std::optional<Recording>& recording = session.recording();
+    if (!recording) {
+        return ending;
+    }
+    const bool written = outputs.finish(*recording);
+    if (ending == Exit::interrupted) {
+        say(fmt::format("Interrupted, with the results so far: {}.", recording->results.size()));
+    }
+    const bool sound = written && std::ranges::none_of(recording->results, is_fault);
+    return ending == Exit::done && !sound ? Exit::failed : ending;
+}
+
+} // namespace breakeven::cli

@@ -1,0 +1,81 @@
+#include "app/cli/session.h"
+
+#include "app/cli/output.h"
+
+namespace breakeven::cli {
+namespace {
+
+/// The engine's thread sends it at the job's end, so that one wait serves for that and for Ctrl-C.
+constexpr int finished_signal = SIGUSR1;
+
+} // namespace
+
+Session::Session(Watcher watcher) : watcher_(std::move(watcher)) {
+    sigemptyset(&signals_);
+    for (const int signal : {SIGINT, SIGTERM, finished_signal}) {
+        sigaddset(&signals_, signal);
+    }
+    pthread_sigmask(SIG_BLOCK, &signals_, &old_mask_); // Before the engine's thread starts, which inherits it.
+    engine_.emplace([this](Event event) { hear(std::move(event)); });
+}
+
+Session::~Session() {
+    engine_.reset();
+    const timespec at_once{};
+    while (sigtimedwait(&signals_, nullptr, &at_once) > 0) {
+    }
+    pthread_sigmask(SIG_SETMASK, &old_mask_, nullptr);
+}
+
+Exit Session::survey(int gpu_index, CeilingsPolicy ceilings) {
+    engine_->survey(gpu_index, ceilings);
+    return wait();
+}
+
+Exit Session::run(const Plan& plan, CeilingsPolicy ceilings) {
+    engine_->run(plan, ceilings);
+    return wait();
+}
+
+Exit Session::wait() {
+    int signal = 0;
+    sigwait(&signals_, &signal);
+    engine_.reset(); // Stops the job if it has not ended, and hears its last events.
+    if (finished_ && finished_->ending == Ending::failed) {
+        say(finished_->reason);
+    }
+    if (signal != finished_signal) {
+        return Exit::interrupted;
+    }
+    return finished_ && finished_->ending == Ending::done ? Exit::done : Exit::failed;
+}
+
+void Session::watch() {
+    if (watcher_ && !watcher_(*recording_)) {
+        pthread_kill(waiting_thread_, finished_signal);
+    }
+}
+
+void Session::hear(Event event) {
+    if (const auto* progress = std::get_if<Progress>(&event)) {
+        bar_.show(*progress);
+        return;
+    }
+    bar_.clear();
+    if (auto* survey = std::get_if<Survey>(&event)) {
+        survey_ = std::move(*survey);
+    } else if (auto* started = std::get_if<Started>(&event)) {
+        recording_ = std::move(started->recording);
+        watch();
+    } else if (auto* result = std::get_if<Result>(&event)) {
+        recording_->results.push_back(std::move(*result));
+        watch();
+    } else if (const auto* warning = std::get_if<Warning>(&event)) {
+        say("Warning: " + warning->text);
+    } else {
+        finished_ = std::get<Finished>(std::move(event));
+        pthread_kill(waiting_thread_, finished_signal);
+    }
+}
+
+} // namespace breakeven::cli

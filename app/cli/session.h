@@ -1,0 +1,48 @@
+#pragma once
+
+#include <csignal>
+#include <optional>
+
+#include "app/cli/commands.h"
+#include "app/cli/progress_bar.h"
+#include "engine/sweep/engine.h"
+
+namespace breakeven::cli {
+
+/// One job of the engine, followed to its end with a progress bar. While the session lives, Ctrl-C stops the job
+/// instead of the program, so that what was measured can be saved.
+class Session {
+public:
+    /// Called with the recording so far, at its start and after each result. Returning false stops the run.
+    using Watcher = std::function<bool(const Recording&)>;
+
+    explicit Session(Watcher watcher = {});
+    ~Session();
+    Session(const Session&) = delete;
+    Session& operator=(const Session&) = delete;
+
+    // Each waits for its job, and says why if it failed.
+    Exit survey(int gpu_index, CeilingsPolicy ceilings);
+    Exit run(const Plan& plan, CeilingsPolicy ceilings);
+
+    [[nodiscard]] const Survey& surveyed() const { return survey_; }
+    /// Empty if no run began.
+    [[nodiscard]] const std::optional<Recording>& recording() const { return recording_; }
+
+private:
+    Exit wait();
+    void hear(Event event);
+    void watch();
+
+    Watcher watcher_;
+    ProgressBar bar_;
+    Survey survey_;
+    std::optional<Recording> recording_;
+    std::optional<Finished> finished_;
+    pthread_t waiting_thread_ = pthread_self();
+    sigset_t signals_{};
+    sigset_t old_mask_{};
+    std::optional<Engine> engine_;
+};
+
+} // namespace breakeven::cli
