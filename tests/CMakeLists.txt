@@ -1,6 +1,7 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
+add_subdirectory(support)
 add_subdirectory(engine/model)
 add_subdirectory(engine/operations)
 add_subdirectory(engine/recording)

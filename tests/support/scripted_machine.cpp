@@ -1,0 +1,65 @@
+#include "tests/support/scripted_machine.h"
+
+#include <fmt/core.h>
+
+#include <sstream>
+
+#include "engine/recording/write_file.h"
+
+namespace breakeven::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path build_folder() {
+    return fs::read_symlink("/proc/self/exe").parent_path().parent_path();
+}
+
+} // namespace
+
+ScriptedMachine::ScriptedMachine(const Script& script) {
+    const fs::path runners = folders().runners;
+    const fs::path scripted = build_folder() / "tests" / "breakeven-scripted-runner";
+    fs::create_directories(runners);
+    fs::create_symlink(scripted, runners / "breakeven-runner-x86-64");
+    if (script.hardware != Hardware::built_without_cuda) {
+        fs::create_symlink(scripted, runners / "breakeven-runner-cuda");
+    }
+    rewrite(script);
+}
+
+Folders ScriptedMachine::folders() const {
+    return {.runners = root_ / "libexec" / "breakeven", .cache = root_ / "cache" / "breakeven"};
+}
+
+fs::path ScriptedMachine::install(const std::string& program) const {
+    fs::path copy = root_ / "bin" / program;
+    fs::create_directories(copy.parent_path());
+    fs::copy_file(build_folder() / "bin" / program, copy, fs::copy_options::skip_existing);
+    return copy;
+}
+
+void ScriptedMachine::rewrite(const Script& script) const {
+    std::string text = fmt::format("{} {}\n", static_cast<int>(script.hardware), script.pause_seconds);
+    for (const Fault& fault : script.faults) {
+        text += fmt::format("{} {} {} {} {}\n", static_cast<int>(fault.misdeed), name_of(fault.device), fault.size,
+                            fault.implementation, fault.transfer);
+    }
+    write_file(folders().runners / "script", text);
+}
+
+std::vector<ScriptedMachine::Heard> ScriptedMachine::requests() const {
+    std::istringstream log(contents_of(folders().runners / "log"));
+    std::vector<Heard> all;
+    Heard heard;
+    std::string device;
+    for (std::string line;
+         log >> heard.seconds >> heard.process_id >> device && std::getline(log, line) && log.good();) {
+        heard.device = *from_name<Device>(device);
+        heard.request = decode_request(line);
+        all.push_back(heard);
+    }
+    return all;
+}
+
+} // namespace breakeven::test

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "engine/recording/protocol.h"
+#include "engine/sweep/folders.h"
+#include "tests/support/script.h"
+#include "tests/support/temporary_folder.h"
+
+namespace breakeven::test {
+
+/// An installation in a temporary folder whose runners are scripted: they speak the protocol, with modelled times.
+class ScriptedMachine {
+public:
+    explicit ScriptedMachine(const Script& script = {});
+
+    /// For an Engine.
+    [[nodiscard]] Folders folders() const;
+    /// Copies a program from build/bin to where it finds these runners, and returns its path.
+    [[nodiscard]] std::filesystem::path install(const std::string& program) const;
+    /// For runners that start from now on.
+    void rewrite(const Script& script) const;
+
+    struct Heard {
+        double seconds = 0; ///< On the steady clock.
+        int process_id = 0;
+        Device device = Device::cpu;
+        Request request;
+    };
+    /// Every request so far, in order.
+    [[nodiscard]] std::vector<Heard> requests() const;
+
+private:
+    TemporaryFolder root_;
+};
+
+} // namespace breakeven::test

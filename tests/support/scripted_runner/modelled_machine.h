@@ -1,0 +1,30 @@
+#pragma once
+
+#include "engine/recording/protocol.h"
+#include "tests/support/script.h"
+
+namespace breakeven::test {
+
+/// The answers of one runner on invented hardware. The same request always gets the same answer.
+class ModelledMachine {
+public:
+    ModelledMachine(Hardware hardware, Device device, int gpu_index);
+
+    [[nodiscard]] Greeting greeting() const;
+    [[nodiscard]] Offers offers(const Problem& problem) const;
+    [[nodiscard]] Ceilings ceilings() const;
+    [[nodiscard]] Result measure(const Case& to_measure) const;
+
+private:
+    [[nodiscard]] double cpu_seconds(const Case& to_measure) const;
+    [[nodiscard]] Trace gpu_trace(const Case& to_measure) const;
+
+    Hardware hardware_;
+    Device device_;
+    int gpu_index_;
+    Machine machine_;
+    CpuCeilings cpu_;
+    GpuCeilings gpu_;
+};
+
+} // namespace breakeven::test
