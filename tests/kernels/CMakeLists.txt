@@ -1,1 +1,5 @@
-
+breakeven_test(kernels_test . breakeven_sweep breakeven_cpu)
+add_dependencies(kernels_test cpu_runners)
+if(TARGET breakeven-runner-cuda)
+    add_dependencies(kernels_test breakeven-runner-cuda)
+endif()

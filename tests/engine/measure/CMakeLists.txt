@@ -1,1 +1,1 @@
-
+breakeven_test(measure_test . breakeven_measure)

@@ -1,1 +1,1 @@
-
+breakeven_test(model_test . breakeven_model)

@@ -1,1 +1,1 @@
-
+breakeven_test(operations_test . breakeven_operations)

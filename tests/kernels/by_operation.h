@@ -1,0 +1,39 @@
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <string>
+#include <vector>
+
+#include "engine/model/case.h"
+#include "engine/operations/operation.h"
+
+namespace breakeven {
+
+/// A test that runs once for each row of the table of operations.
+class ByOperation : public testing::TestWithParam<std::string> {
+public:
+    static auto all() {
+        std::vector<std::string> ids;
+        for (const Operation& operation : operations()) {
+            ids.emplace_back(operation.id);
+        }
+        return testing::ValuesIn(ids);
+    }
+
+    static std::string name(const testing::TestParamInfo<std::string>& info) { return info.param; }
+
+protected:
+    static const Operation& operation() { return *find_operation(GetParam()); }
+
+    /// With as many of the dimensions as the operation has.
+    static Series series_of(const std::vector<Index>& dimensions, Index batch = 1) {
+        Series series{.operation = GetParam(), .batch = {batch}, .transpose = operation().transposes.front()};
+        for (std::size_t index = 0; index < operation().dimensions.size(); ++index) {
+            series.shape.push_back({dimensions.at(index)});
+        }
+        return series;
+    }
+};
+
+} // namespace breakeven

@@ -1,0 +1,142 @@
+#include <algorithm>
+#include <cstring>
+
+#include "engine/measure/parallel.h"
+#include "kernels/cpu/backend.h"
+#include "tests/kernels/by_operation.h"
+
+// Each checker is given a right result, and then that result spoiled in the ways that routines go wrong.
+namespace breakeven {
+namespace {
+
+class Checkers : public ByOperation {
+protected:
+    void expect_only_the_right_result_to_pass(Series series, Precision precision) {
+        series.precision = cpu_precision(precision);
+        const std::vector<std::byte> right = compute(series);
+        series.precision = precision;
+        workload_.load(series.at(1));
+        const auto judge = [&](const std::function<void()>& spoil) {
+            std::ranges::copy(right, workload_.working_bytes().begin());
+            spoil();
+            return workload_.check().right();
+        };
+        EXPECT_TRUE(judge([] {}));
+
+        for (std::size_t operand = 0; operand < workload_.operands().size(); ++operand) {
+            const Operand& output = workload_.operands()[operand];
+            if (!is_output(output.role)) {
+                continue;
+            }
+            SCOPED_TRACE(testing::Message()
+                         << output.name << " of " << to_string(series.shape) << " in " << name_of(precision));
+            const Stretch all{.count = workload_.bytes_of(operand)};
+            EXPECT_FALSE(judge([&] { leave_unwritten(operand, all); })) << "unwritten";
+            EXPECT_FALSE(judge([&] { fill(operand, all, 0); })) << "zeroed";
+            EXPECT_FALSE(judge([&] { leave_unwritten(operand, slice(operand)); })) << "a slice unwritten";
+            EXPECT_FALSE(judge([&] { fill(operand, slice(operand), 0); })) << "a slice zeroed";
+            if (can_be_transposed(output)) {
+                EXPECT_FALSE(judge([&] { transpose(operand); })) << "transposed";
+            }
+        }
+    }
+
+    std::vector<std::byte> compute(const Series& series) {
+        // OpenBLAS where there is one, since it is quickest.
+        Offers offers = backend_->offers(series.at(1));
+        const auto openblas = std::ranges::find(offers, "openblas", &Offer::implementation);
+        const Offer offer = openblas == offers.end() ? offers.front() : *openblas;
+        workload_.load(series.at(1));
+        const auto subject = backend_->prepare({.series = series,
+                                                .implementation = offer.implementation,
+                                                .threads = offer.threaded ? default_threads() : 1},
+                                               workload_);
+        subject->prepare(1);
+        subject->run(1);
+        return {workload_.working_bytes().begin(), workload_.working_bytes().end()};
+    }
+
+    Workload workload_;
+
+private:
+    /// The 21st of 32.
+    [[nodiscard]] Stretch slice(std::size_t operand) const {
+        const Index bytes = element_bytes(workload_.problem(), workload_.operands()[operand]);
+        const Index count = workload_.bytes_of(operand) / bytes;
+        return {count * 20 / 32 * bytes, (count + 31) / 32 * bytes};
+    }
+
+    void fill(std::size_t operand, Stretch bytes, int value) const {
+        std::memset(workload_.working().address.at(operand) + bytes.first, value, bytes.count);
+    }
+
+    void leave_unwritten(std::size_t operand, Stretch bytes) const {
+        if (is_input(workload_.operands()[operand].role)) {
+            std::memcpy(workload_.working().address.at(operand) + bytes.first,
+                        workload_.pristine().address.at(operand) + bytes.first, bytes.count);
+        } else {
+            fill(operand, bytes, poison_byte);
+        }
+    }
+
+    /// A vector, or a matrix of all pairs, is its own transpose.
+    [[nodiscard]] bool can_be_transposed(const Operand& output) const {
+        return extent_of(workload_.problem(), output.cols) > 1 && output.cols != Axis::partners;
+    }
+
+    void transpose(std::size_t operand) const {
+        const Problem& problem = workload_.problem();
+        const Index rows = extent_of(problem, workload_.operands()[operand].rows);
+        const Index cols = extent_of(problem, workload_.operands()[operand].cols);
+        with_real_type(problem.precision, [&]<class T>(T) {
+            for (Index member = 0; member < problem.batch; ++member) {
+                T* matrix = workload_.working().as<T>(operand) + member * rows * cols;
+                const std::vector<T> before(matrix, matrix + rows * cols);
+                for (Index index = 0; index < rows * cols; ++index) {
+                    matrix[index % rows * cols + index / rows] = before[index];
+                }
+            }
+        });
+    }
+
+    std::unique_ptr<Backend> backend_ = cpu::make_backend();
+};
+
+TEST_P(Checkers, RejectSpoiledResults) {
+    for (const Precision precision : operation().precisions) {
+        expect_only_the_right_result_to_pass(series_of({67, 33, 40}), precision);
+        if (operation().batched) {
+            expect_only_the_right_result_to_pass(series_of({3, 3, 3}, 10'000), precision);
+        }
+    }
+}
+
+TEST_P(Checkers, RejectSpoiledResultsAtTheLargestDefaultSizeInF32) {
+    const Index size = operation().default_sizes.last;
+    const Problem largest = Series{.shape = operation().default_shape}.at(size);
+    // The steps of intensity are what is large in it; fewer rows keep the test quick.
+    const Index rows = largest.cols > 1 ? std::min<Index>(largest.rows, 4096) : largest.rows;
+    expect_only_the_right_result_to_pass(series_of({rows, largest.cols, largest.inner}), Precision::f32);
+}
+
+INSTANTIATE_TEST_SUITE_P(Every, Checkers, ByOperation::all(), ByOperation::name);
+
+class LongSums : public Checkers {};
+
+TEST_P(LongSums, AreRejectedWithOnePercentOfTheirTermsMissing) {
+    constexpr Index terms = 1'000'000;
+    Series series = series_of(GetParam() == "dot" ? std::vector{terms} : std::vector<Index>{terms, 8});
+    series.transpose = operation().transposes.back();
+    series.precision = Precision::f32;
+    workload_.load(series.at(1));
+
+    const std::span x(workload_.working().as<float>(1), terms / 100);
+    std::ranges::fill(x, 0);
+    compute(series);
+    EXPECT_FALSE(workload_.check().right());
+}
+
+INSTANTIATE_TEST_SUITE_P(InF32, LongSums, testing::Values("dot", "gemv"), ByOperation::name);
+
+} // namespace
+} // namespace breakeven

@@ -1,0 +1,108 @@
+#include "engine/sweep/runner.h"
+
+#include <gmock/gmock.h>
+
+#include <cstdlib>
+
+#include "engine/model/implementations.h"
+#include "engine/operations/operation.h"
+
+// The real runners, in what conformance leaves out.
+namespace breakeven {
+namespace {
+
+using testing::HasSubstr;
+
+Case square_gemm(Index size, const std::string& implementation, int threads) {
+    return {.series = {"gemm", {swept_size, swept_size, swept_size}, {}, Precision::f64, Transpose::nn},
+            .size = size,
+            .implementation = implementation,
+            .threads = threads};
+}
+
+TEST(Runners, NameOnlyKnownImplementationsAndCoverEveryOperation) {
+    Runner cpu = Runner::start_cpu();
+    for (const Operation& operation : operations()) {
+        const std::vector<std::string>& names = cpu.greeting().implementations.at(std::string(operation.id));
+        EXPECT_THAT(names, testing::IsSupersetOf({"eigen", "naive"})) << operation.id;
+    }
+    Runner gpu = Runner::start_cuda();
+    for (Runner* runner : {&cpu, &gpu}) {
+        for (const auto& [operation, names] : runner->greeting().implementations) {
+            EXPECT_NE(find_operation(operation), nullptr) << operation;
+            EXPECT_TRUE(std::ranges::all_of(names, find_implementation)) << operation;
+        }
+    }
+}
+
+TEST(CpuRunner, UsesTheBestInstructionsThatTheHostHas) {
+    const Cpu cpu = Runner::start_cpu().greeting().machine.cpu;
+    if (__builtin_cpu_supports("x86-64-v4")) {
+        EXPECT_EQ(cpu.instruction_set, "AVX-512");
+        EXPECT_EQ(cpu.blas_kernel, "SkylakeX");
+    } else if (__builtin_cpu_supports("x86-64-v3")) {
+        EXPECT_EQ(cpu.instruction_set, "AVX2");
+        EXPECT_THAT(cpu.blas_kernel, testing::AnyOf("Haswell", "Zen"));
+    } else {
+        EXPECT_EQ(cpu.instruction_set, "SSE2");
+    }
+}
+
+TEST(CpuRunner, DoesNotHangOnSettingsThatStarveOpenBlasOfThreads) {
+    const std::map<const char*, const char*> settings{
+        {"OMP_DYNAMIC", "true"}, {"OMP_THREAD_LIMIT", "1"}, {"OMP_MAX_ACTIVE_LEVELS", "0"}};
+    for (const auto& [name, value] : settings) {
+        setenv(name, value, 1);
+        Runner runner = Runner::start_cpu();
+        unsetenv(name);
+        const Case threaded = square_gemm(300, "openblas", runner.greeting().machine.cpu.threads);
+        EXPECT_EQ(runner.measure(threaded, {}, {.seconds = 60}).result.status, Status::ok) << name;
+    }
+}
+
+TEST(CpuRunner, SkipsWhatItCannotDoAndSaysWhy) {
+    Runner runner = Runner::start_cpu();
+    EXPECT_THAT(runner.measure(square_gemm(8, "cublas", 1)).result.message, HasSubstr("cublas is not offered"));
+    EXPECT_THAT(runner.measure(square_gemm(8, "naive", 2)).result.message, HasSubstr("one thread"));
+    EXPECT_THAT(runner.measure(square_gemm(8, "eigen", 100'000)).result.message, HasSubstr("100000 threads"));
+    EXPECT_THAT(runner.measure(square_gemm(1'000'000, "eigen", 1)).result.message, HasSubstr("24 TB of host memory"));
+    EXPECT_EQ(runner.measure(square_gemm(8, "eigen", 1)).result.status, Status::ok);
+}
+
+TEST(CpuRunner, MeasuresEveryCeiling) {
+    const CpuCeilings ceilings = Runner::start_cpu().ceilings().cpu.value();
+    for (const Roofs& roofs : {ceilings.roofs, ceilings.one_thread}) {
+        EXPECT_THAT(
+            (std::array{roofs.memory_bytes_per_second, roofs.cache_bytes_per_second, roofs.f32_flops, roofs.f64_flops}),
+            testing::Each(testing::AllOf(testing::Gt(0), testing::Lt(1e15))));
+    }
+}
+
+TEST(CudaRunner, GreetsWithAGpuOrWithWhatIsMissing) {
+    const Machine machine = Runner::start_cuda().greeting().machine;
+    EXPECT_NE(machine.gpu.has_value(), !machine.no_gpu_reason.empty());
+    EXPECT_FALSE(Runner::start_cuda(999).greeting().machine.gpu);
+}
+
+TEST(CudaRunner, SkipsWhatDoesNotFitAndGoesOn) {
+    Runner runner = Runner::start_cuda();
+    const Machine machine = runner.greeting().machine;
+    if (!machine.gpu) {
+        GTEST_SKIP() << machine.no_gpu_reason;
+    }
+    Case dot{.series = {"dot", {swept_size}},
+             .size = machine.gpu->memory_bytes / 16,
+             .device = Device::gpu,
+             .implementation = "cublas"};
+    for (const Transfer transfer : {Transfer::pinned, Transfer::resident}) {
+        dot.transfer = transfer;
+        const Result result = runner.measure(dot).result;
+        EXPECT_EQ(result.status, Status::skipped);
+        EXPECT_THAT(result.message, testing::ContainsRegex("needs .*B of (host|pinned|GPU) memory"));
+    }
+    dot.size = 1000;
+    EXPECT_EQ(runner.measure(dot).result.status, Status::ok);
+}
+
+} // namespace
+} // namespace breakeven
