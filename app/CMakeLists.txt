@@ -1,2 +1,6 @@
+find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets PrintSupport Svg)
+find_package(QCustomPlotQt6 REQUIRED) # The package without the suffix is for Qt 5.
+
 add_subdirectory(cli)
+add_subdirectory(charts)
 add_subdirectory(window)

@@ -1,0 +1,133 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/model/problem.h"
+
+// What to draw, as plain values. Colour says where the work ran, line style which series it belongs to, and the
+// marker which implementation did it.
+
+namespace breakeven {
+
+enum class Ink { cpu, eigen, other_cpu, pageable, pinned, staged, overlapped, resident, h2d, kernel, d2h, overhead, roof };
+
+enum class Unit { size, number, seconds, ratio, share, flops, bytes_per_second };
+
+struct AxisRange {
+    double low = 0;
+    double high = 1;
+
+    [[nodiscard]] bool holds(double value) const { return value >= low && value <= high; }
+    bool operator==(const AxisRange&) const = default;
+};
+
+struct Tick {
+    double value = 0;
+    std::string label;
+
+    bool operator==(const Tick&) const = default;
+};
+
+struct ChartAxis {
+    std::string title;
+    Unit unit = Unit::number;
+    bool logarithmic = true;
+    /// Absent: whatever holds the data.
+    std::optional<AxisRange> range;
+    /// Empty: round values.
+    std::vector<Tick> ticks;
+};
+
+struct ChartPoint {
+    double x = 0;
+    double y = 0;
+    /// The size that a click selects; 0 where the axis is not about sizes.
+    Index size = 0;
+    /// The 95% interval of `y`, drawn for a doubtful point.
+    std::optional<AxisRange> doubt;
+};
+
+struct ChartLine {
+    std::string label;
+    Ink ink = Ink::cpu;
+    /// The series that it belongs to, which sets its dashes.
+    std::size_t variant = 0;
+    std::size_t marker = 0;
+    std::optional<Transfer> transfer;
+    /// Of the selected series: thick, with markers and a label.
+    bool prominent = true;
+    /// By `x`.
+    std::vector<ChartPoint> points;
+};
+
+/// A ceiling or a level, labelled along its length.
+struct ChartGuide {
+    std::string label;
+    Ink ink = Ink::roof;
+    /// y = min(level, slope · x); either may be absent.
+    std::optional<double> level;
+    std::optional<double> slope;
+};
+
+inline constexpr std::array bar_inks{Ink::h2d, Ink::kernel, Ink::d2h, Ink::overhead};
+inline constexpr std::array bar_names{"H2D", "Kernel", "D2H", "Launch and wait"};
+
+struct ChartBar {
+    double x = 0;
+    Index size = 0;
+    Transfer transfer = Transfer::pageable;
+    /// From the bottom, in the order of `bar_inks`.
+    std::array<double, bar_inks.size()> parts{};
+    std::string label;
+    /// The last line of the readout.
+    std::string note;
+};
+
+/// A stretch of the x axis, such as a crossover's interval.
+struct ChartBand {
+    AxisRange range;
+    std::string label;
+    Ink ink = Ink::pageable;
+};
+
+struct Chart {
+    std::string title;
+    ChartAxis x;
+    ChartAxis y;
+    std::vector<ChartLine> lines;
+    std::vector<ChartGuide> guides;
+    std::vector<ChartBar> bars;
+    std::vector<ChartBand> bands;
+    /// Shown in place of the axes when there is nothing to draw.
+    std::string absence;
+
+    [[nodiscard]] bool empty() const { return lines.empty() && bars.empty(); }
+};
+
+struct VariantKey {
+    std::size_t variant = 0;
+    std::string label;
+};
+
+/// One chart, or two over one x axis, with the words that let an export stand alone.
+struct Figure {
+    std::vector<Chart> charts;
+    /// What each line style means. Empty when there is one.
+    std::vector<VariantKey> variants;
+    std::string title;
+    std::string subtitle;
+    std::string footer;
+};
+
+/// What a click on a chart chose.
+struct Pick {
+    Index size = 0;
+    std::optional<std::size_t> variant;
+    std::optional<Transfer> transfer;
+};
+
+} // namespace breakeven

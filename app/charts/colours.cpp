@@ -1,0 +1,89 @@
+#include "app/charts/colours.h"
+
+#include <QPalette>
+#include <QPen>
+#include <cmath>
+
+namespace breakeven {
+
+QColor Colours::of(Ink ink) const {
+    // Transfer modes take Okabe and Ito's colours and phases Tol's. Both sets survive colour blindness.
+    static constexpr std::array<std::array<QRgb, 2>, 13> light_and_dark{{
+        {0x2b3445, 0xe8ecf3}, // cpu
+        {0x7d8696, 0x98a2b3}, // eigen
+        {0x8c6d46, 0xc0a27a}, // other_cpu
+        {0xd55e00, 0xf5833a}, // pageable
+        {0x0072b2, 0x4aa8e8}, // pinned
+        {0xb8538b, 0xe08fbc}, // staged
+        {0xb88400, 0xf0c23c}, // overlapped
+        {0x008f68, 0x2cc79b}, // resident
+        {0x88ccee, 0x8fd3e8}, // h2d
+        {0x5546b0, 0x8172dd}, // kernel
+        {0xddcc77, 0xd9cc8f}, // d2h
+        {0xc5cad3, 0x556070}, // overhead
+        {0x667085, 0x98a2b3}, // roof
+    }};
+    return {light_and_dark.at(static_cast<std::size_t>(ink))[dark ? 1 : 0]};
+}
+
+QColor Colours::tint(const QColor& colour, float strength) const {
+    return QColor::fromRgbF(std::lerp(card.redF(), colour.redF(), strength),
+                            std::lerp(card.greenF(), colour.greenF(), strength),
+                            std::lerp(card.blueF(), colour.blueF(), strength));
+}
+
+const Colours& colours_for(bool dark) {
+    static const Colours day{.dark = false,
+                             .backdrop = 0xf4f5f7,
+                             .card = 0xffffff,
+                             .border = 0xdcdfe6,
+                             .grid = 0xe9ebef,
+                             .text = 0x1b2130,
+                             .muted = 0x626c80,
+                             .accent = 0x0072b2,
+                             .on_accent = 0xffffff,
+                             .good = 0x007a58,
+                             .warning = 0x946200,
+                             .bad = 0xc0341d};
+    static const Colours night{.dark = true,
+                               .backdrop = 0x12151b,
+                               .card = 0x1b2029,
+                               .border = 0x343c4a,
+                               .grid = 0x2a313d,
+                               .text = 0xe8ecf3,
+                               .muted = 0x9aa4b5,
+                               .accent = 0x4aa8e8,
+                               .on_accent = 0x0c1620,
+                               .good = 0x2cc79b,
+                               .warning = 0xf0c23c,
+                               .bad = 0xff8270};
+    return dark ? night : day;
+}
+
+const Colours& colours_for(const QPalette& palette) {
+    return colours_for(palette.color(QPalette::Window).lightness() < 128);
+}
+
+QFont font_of(int pixels, QFont::Weight weight) {
+    QFont font("Inter");
+    font.setStyleHint(QFont::SansSerif);
+    font.setPixelSize(pixels);
+    font.setWeight(weight);
+    return font;
+}
+
+QPen variant_pen(const QColor& colour, std::size_t variant, double width) {
+    static const std::array<QList<double>, 8> dashes_in_pixels{
+        {{}, {8, 4}, {2, 3}, {10, 3, 2, 3}, {16, 5}, {10, 3, 2, 3, 2, 3}, {4, 7}, {16, 3, 6, 3}}};
+    QPen pen(colour, width, Qt::SolidLine, Qt::FlatCap, Qt::BevelJoin);
+    QList<double> dashes = dashes_in_pixels[variant % dashes_in_pixels.size()];
+    if (!dashes.empty()) {
+        for (double& dash : dashes) {
+            dash /= width;
+        }
+        pen.setDashPattern(dashes);
+    }
+    return pen;
+}
+
+} // namespace breakeven

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <QColor>
+#include <QFont>
+
+#include "app/charts/chart.h"
+
+class QPalette;
+class QPen;
+
+namespace breakeven {
+
+/// One theme's colours, for the window and its charts alike.
+struct Colours {
+    bool dark = false;
+    QColor backdrop;
+    QColor card;
+    QColor border;
+    QColor grid;
+    QColor text;
+    QColor muted;
+    QColor accent;
+    QColor on_accent;
+    QColor good;
+    QColor warning;
+    QColor bad;
+
+    [[nodiscard]] QColor of(Ink ink) const;
+    /// The colour thinned with the card's. It is opaque, because translucent fills are slow.
+    [[nodiscard]] QColor tint(const QColor& colour, float strength = 0.14F) const;
+};
+
+const Colours& colours_for(bool dark);
+const Colours& colours_for(const QPalette& palette);
+
+QFont font_of(int pixels, QFont::Weight weight = QFont::Normal);
+
+/// A pen with the dashes of the series.
+QPen variant_pen(const QColor& colour, std::size_t variant, double width);
+
+} // namespace breakeven

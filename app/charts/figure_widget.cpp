@@ -1,0 +1,372 @@
+#include "app/charts/figure_widget.h"
+
+#include <qcustomplot.h>
+
+#include <algorithm>
+
+#include "app/charts/labels.h"
+#include "app/charts/marks.h"
+
+namespace breakeven {
+namespace {
+
+/// Lets a function paint on one of the plot's layers.
+class Painting : public QCPLayerable {
+public:
+    Painting(QCustomPlot* plot, const QString& layer, bool antialiased, std::function<void(QPainter&)> paint)
+        : QCPLayerable(plot, layer), paint_(std::move(paint)) {
+        setAntialiased(antialiased);
+    }
+
+protected:
+    void applyDefaultAntialiasingHint(QCPPainter* painter) const override { painter->setAntialiasing(antialiased()); }
+    void draw(QCPPainter* painter) override { paint_(*painter); }
+
+private:
+    std::function<void(QPainter&)> paint_;
+};
+
+class RoundTicker : public QCPAxisTicker {
+public:
+    RoundTicker(ChartAxis axis, const QCPAxis* drawn) : axis_(std::move(axis)), drawn_(drawn) {}
+
+    void generate(const QCPRange& range, const QLocale& /*locale*/, QChar /*format*/, int /*precision*/,
+                  QVector<double>& values, QVector<double>* /*sub_ticks*/, QVector<QString>* labels) override {
+        // Ticks are asked for before the layout, so the room comes from the whole plot.
+        const QSize room = drawn_->parentPlot()->viewport().size();
+        const int charts = drawn_->parentPlot()->axisRectCount();
+        const int most = drawn_->orientation() == Qt::Horizontal ? room.width() / 66 : room.height() / charts / 30;
+        values.clear();
+        QVector<QString> texts;
+        for (const Tick& tick : ticks_for(axis_, {range.lower, range.upper}, most)) {
+            values << tick.value;
+            texts << QString::fromStdString(tick.label);
+        }
+        if (labels != nullptr) {
+            *labels = texts;
+        }
+    }
+
+private:
+    ChartAxis axis_;
+    const QCPAxis* drawn_;
+};
+
+void style_axis(QCPAxis& drawn, const ChartAxis& axis, const Colours& colours) {
+    drawn.setScaleType(axis.logarithmic ? QCPAxis::stLogarithmic : QCPAxis::stLinear);
+    drawn.setTicker(QSharedPointer<RoundTicker>::create(axis, &drawn));
+    drawn.setNumberFormat("f");
+    drawn.setSubTicks(false);
+    drawn.setBasePen(Qt::NoPen);
+    drawn.setTickPen(Qt::NoPen);
+    drawn.setTickLabelFont(font_of(12));
+    drawn.setTickLabelColor(colours.muted);
+    drawn.setLabel(QString::fromStdString(axis.title));
+    drawn.setLabelFont(font_of(12));
+    drawn.setLabelColor(colours.muted);
+    drawn.grid()->setPen(QPen(colours.grid, 1));
+    drawn.grid()->setZeroLinePen(Qt::NoPen);
+    drawn.grid()->setVisible(drawn.orientation() == Qt::Vertical);
+}
+
+QCPAxis& x_axis(QCPAxisRect* rect) {
+    return *rect->axis(QCPAxis::atBottom);
+}
+
+QCPAxis& y_axis(QCPAxisRect* rect) {
+    return *rect->axis(QCPAxis::atLeft);
+}
+
+} // namespace
+
+FigureWidget::FigureWidget(QWidget* parent)
+    : QWidget(parent), plot_(new QCustomPlot(this)), colours_(&colours_for(palette())) {
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->addWidget(plot_);
+    setFocusPolicy(Qt::StrongFocus);
+    plot_->setFocusPolicy(Qt::NoFocus);
+    plot_->plotLayout()->clear();
+    plot_->plotLayout()->setAutoMargins(QCP::msNone);
+    plot_->setInteractions(QCP::iRangeDrag | QCP::iRangeZoom);
+    plot_->setPlottingHints(QCP::phCacheLabels | QCP::phFastPolylines);
+    plot_->installEventFilter(this);
+    add_layers();
+}
+
+void FigureWidget::add_layers() {
+    const auto add = [this](const char* layer, bool antialiased, auto paint) {
+        // The plot owns its layerables.
+        new Painting(plot_, layer, antialiased, [this, paint](QPainter& painter) {
+            for (std::size_t chart = 0; chart < rects_.size(); ++chart) {
+                paint(painter, frame(chart), *colours_, chart);
+            }
+        });
+    };
+    const auto plain = [](auto paint) {
+        return [paint](QPainter& painter, const Frame& frame, const Colours& colours, std::size_t /*chart*/) {
+            if (!frame.chart->empty()) {
+                paint(painter, frame, colours);
+            }
+        };
+    };
+    add("background", false, plain(paint_bands));
+    add("main", true, plain(paint_guides));
+    add("main", false, plain(paint_bars));
+    add("legend", true, plain(paint_markers));
+    add("legend", true, [this](QPainter& painter, const Frame& frame, const Colours& colours, std::size_t chart) {
+        paint_labels(painter, frame, colours, rects_[chart]->outerRect());
+        if (chart == 0) {
+            paint_variant_key(&painter, figure_, colours, plot_->viewport());
+        }
+    });
+    // The overlay has its own buffer, so hovering and selecting redraw nothing else.
+    add("overlay", true, [this](QPainter& painter, const Frame& frame, const Colours& colours, std::size_t chart) {
+        if (selected_) {
+            paint_selection(painter, frame, colours, *selected_);
+        }
+        if (readout_ && chart + 1 == rects_.size()) {
+            paint_readout(painter, *readout_, colours, plot_->viewport());
+        }
+    });
+}
+
+void FigureWidget::show_figure(Figure figure) {
+    if (zoomed_ && figure.charts.size() == rects_.size()) {
+        const Figure before = this->figure();
+        for (std::size_t chart = 0; chart < rects_.size(); ++chart) {
+            if (figure.charts[chart].x.logarithmic && before.charts[chart].x.logarithmic) {
+                figure.charts[chart].x.range = before.charts[chart].x.range;
+            }
+            if (figure.charts[chart].y.logarithmic) {
+                figure.charts[chart].y.range = before.charts[chart].y.range;
+            }
+        }
+    }
+    figure_ = std::move(figure);
+    readout_.reset();
+    rebuild();
+    redraw();
+}
+
+Figure FigureWidget::figure() const {
+    Figure figure = figure_;
+    for (std::size_t chart = 0; zoomed_ && chart < rects_.size(); ++chart) {
+        figure.charts[chart].x.range = frame(chart).x;
+        figure.charts[chart].y.range = frame(chart).y;
+    }
+    return figure;
+}
+
+Frame FigureWidget::frame(std::size_t chart) const {
+    const QCPRange x = x_axis(rects_.at(chart)).range();
+    const QCPRange y = y_axis(rects_.at(chart)).range();
+    // QCustomPlot measures heights from the last row of pixels, not from the edge below it.
+    return {&figure_.charts[chart], QRectF(rects_[chart]->rect()).translated(0, -1), {x.lower, x.upper}, {y.lower, y.upper}};
+}
+
+QWidget* FigureWidget::canvas() const {
+    return plot_;
+}
+
+void FigureWidget::rebuild() {
+    const QScopedValueRollback arranging(arranging_, true);
+    plot_->clearPlottables();
+    plot_->setBackground(colours_->card);
+    if (rects_.size() != figure_.charts.size()) {
+        plot_->plotLayout()->clear();
+        rects_.clear();
+        for (std::size_t chart = 0; chart < figure_.charts.size(); ++chart) {
+            rects_.push_back(new QCPAxisRect(plot_));
+            plot_->plotLayout()->addElement(static_cast<int>(chart), 0, rects_.back());
+            connect(&x_axis(rects_.back()), qOverload<const QCPRange&>(&QCPAxis::rangeChanged), this,
+                    [this, chart] { follow_first_axis(chart); });
+        }
+    }
+    int right_margin = 0;
+    for (const Chart& chart : figure_.charts) {
+        right_margin = std::max(right_margin, line_labels_width(chart));
+    }
+    plot_->plotLayout()->setMargins({0, paint_variant_key(nullptr, figure_, *colours_, plot_->viewport()), 0, 0});
+    for (std::size_t chart = 0; chart < rects_.size(); ++chart) {
+        lay_out(chart, right_margin);
+        add_lines(chart);
+    }
+}
+
+void FigureWidget::lay_out(std::size_t index, int right_margin) {
+    const Chart& chart = figure_.charts[index];
+    QCPAxisRect* rect = rects_[index];
+    const bool wide_ticks = chart.y.unit == Unit::flops || chart.y.unit == Unit::bytes_per_second;
+    rect->setAutoMargins(QCP::msNone);
+    rect->setMargins({wide_ticks ? 108 : 76, heading_height(chart), right_margin, chart.x.title.empty() ? 26 : 46});
+    rect->setRangeDrag(chart.bars.empty() ? Qt::Horizontal | Qt::Vertical : Qt::Horizontal);
+    rect->setRangeZoom(rect->rangeDrag());
+    plot_->plotLayout()->setRowStretchFactor(static_cast<int>(index), index == 0 ? 4 : 3);
+    style_axis(x_axis(rect), chart.x, *colours_);
+    style_axis(y_axis(rect), chart.y, *colours_);
+    const AxisRange x = x_range(chart.x.logarithmic ? figure_.charts.front() : chart);
+    const AxisRange y = y_range(chart);
+    x_axis(rect).setRange(x.low, x.high);
+    y_axis(rect).setRange(y.low, y.high);
+    for (QCPAxis* axis : {&x_axis(rect), &y_axis(rect)}) {
+        axis->setVisible(!chart.empty());
+        axis->setLayer("axes");
+        axis->grid()->setLayer("grid");
+    }
+}
+
+void FigureWidget::add_lines(std::size_t index) {
+    const Frame shown = frame(index);
+    for (const bool prominent : {false, true}) {
+        for (const ChartLine& line : shown.chart->lines) {
+            if (line.prominent != prominent) {
+                continue;
+            }
+            QVector<QCPGraphData> data;
+            for (const ChartPoint& point :
+                 printing_ ? clip_line(*shown.chart, shown.x, shown.y, line.points) : line.points) {
+                data.emplace_back(point.x, point.y);
+            }
+            QCPGraph* graph = plot_->addGraph(&x_axis(rects_[index]), &y_axis(rects_[index]));
+            graph->data()->set(data, true);
+            graph->setAdaptiveSampling(false);
+            // Only a pen of one pixel takes Qt's fast path.
+            graph->setPen(variant_pen(colours_->of(line.ink), line.variant, prominent ? 2 : 1));
+        }
+    }
+}
+
+void FigureWidget::follow_first_axis(std::size_t moved) {
+    if (arranging_) {
+        return;
+    }
+    const QScopedValueRollback arranging(arranging_, true);
+    zoomed_ = true;
+    for (std::size_t chart = 0; chart < rects_.size(); ++chart) {
+        Chart shown = figure_.charts[chart];
+        if (shown.x.logarithmic && figure_.charts[moved].x.logarithmic) {
+            x_axis(rects_[chart]).setRange(x_axis(rects_[moved]).range());
+        }
+        if (!shown.bars.empty()) {
+            shown.x.range = frame(chart).x;
+            y_axis(rects_[chart]).setRangeUpper(y_range(shown).high);
+        }
+    }
+}
+
+void FigureWidget::select(const std::optional<Pick>& pick) {
+    selected_ = pick;
+    plot_->layer("overlay")->replot();
+}
+
+void FigureWidget::zoom(double factor) {
+    if (!rects_.empty()) {
+        x_axis(rects_.front()).scaleRange(1 / factor);
+        if (figure_.charts.front().bars.empty()) {
+            y_axis(rects_.front()).scaleRange(1 / factor);
+        }
+        redraw();
+    }
+}
+
+void FigureWidget::pan(double share_of_width) {
+    if (!rects_.empty()) {
+        const Frame shown = frame(0);
+        x_axis(rects_.front()).setRange(value_along(shown.chart->x, shown.x, share_of_width),
+                                        value_along(shown.chart->x, shown.x, 1 + share_of_width));
+        redraw();
+    }
+}
+
+void FigureWidget::reset_zoom() {
+    zoomed_ = false;
+    for (Chart& chart : figure_.charts) {
+        for (ChartAxis* axis : {&chart.x, &chart.y}) {
+            if (axis->logarithmic) {
+                axis->range.reset();
+            }
+        }
+    }
+    rebuild();
+    redraw();
+}
+
+void FigureWidget::hover(std::optional<QPointF> pointer) {
+    readout_.reset();
+    for (std::size_t chart = 0; pointer && !readout_ && chart < rects_.size(); ++chart) {
+        readout_ = readout_at(frame(chart), figure_.variants, *pointer);
+    }
+    plot_->layer("overlay")->replot();
+}
+
+void FigureWidget::redraw() {
+    if (isVisible()) {
+        plot_->replot(QCustomPlot::rpQueuedRefresh);
+    }
+}
+
+bool FigureWidget::eventFilter(QObject* /*watched*/, QEvent* event) {
+    const auto* mouse = dynamic_cast<QMouseEvent*>(event);
+    switch (event->type()) {
+        case QEvent::MouseMove:
+            hover(mouse->buttons() == Qt::NoButton ? std::optional(mouse->position()) : std::nullopt);
+            break;
+        case QEvent::Leave:
+        case QEvent::Wheel:
+            hover(std::nullopt);
+            break;
+        case QEvent::MouseButtonPress:
+            setFocus();
+            pressed_at_ = mouse->position();
+            break;
+        case QEvent::MouseButtonRelease:
+            hover(mouse->position());
+            if (readout_ && readout_->pick.size > 0 && on_pick && (mouse->position() - pressed_at_).manhattanLength() < 4) {
+                on_pick(Pick(readout_->pick));
+            }
+            break;
+        case QEvent::MouseButtonDblClick:
+            reset_zoom();
+            break;
+        case QEvent::Show:
+        case QEvent::Resize:
+        case QEvent::ScreenChangeInternal:
+            // QCustomPlot reads the pixel ratio only once, and the key's height depends on the width.
+            plot_->setBufferDevicePixelRatio(devicePixelRatioF());
+            plot_->setViewport(plot_->rect());
+            figure_ = figure();
+            rebuild();
+            plot_->replot(QCustomPlot::rpQueuedReplot);
+            break;
+        default:
+            break;
+    }
+    return false;
+}
+
+void FigureWidget::changeEvent(QEvent* event) {
+    if (event->type() == QEvent::PaletteChange && !printing_ && colours_ != &colours_for(palette())) {
+        colours_ = &colours_for(palette());
+        show_figure(figure_);
+    }
+}
+
+void FigureWidget::print(const Figure& figure, const Colours& colours, QPaintDevice& page, double scale,
+                         const QRect& area, const std::function<void(QPainter&)>& paint_page) {
+    FigureWidget widget;
+    widget.printing_ = true;
+    widget.colours_ = &colours;
+    widget.plot_->setViewport({{}, area.size()});
+    widget.plot_->setPlottingHints(QCP::phNone);
+    widget.show_figure(figure);
+    QCPPainter painter(&page);
+    painter.setMode(QCPPainter::pmVectorized);
+    painter.setMode(QCPPainter::pmNonCosmetic);
+    painter.scale(scale, scale);
+    paint_page(painter);
+    painter.translate(area.topLeft());
+    widget.plot_->toPainter(&painter, area.width(), area.height());
+}
+
+} // namespace breakeven

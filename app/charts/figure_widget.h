@@ -1,0 +1,68 @@
+#pragma once
+
+#include <QWidget>
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "app/charts/colours.h"
+#include "app/charts/frame.h"
+#include "app/charts/readout.h"
+
+class QCPAxisRect;
+class QCustomPlot;
+
+namespace breakeven {
+
+/// Draws a figure, in the palette's theme. The wheel zooms, a drag pans, and a double click resets.
+class FigureWidget : public QWidget {
+public:
+    explicit FigureWidget(QWidget* parent = nullptr);
+
+    /// Keeps the zoom, so that a live run can be explored.
+    void show_figure(Figure figure);
+    /// With the ranges that it is zoomed to.
+    [[nodiscard]] Figure figure() const;
+    void select(const std::optional<Pick>& pick);
+
+    void zoom(double factor);
+    void pan(double share_of_width);
+    void reset_zoom();
+
+    [[nodiscard]] Frame frame(std::size_t chart) const;
+    [[nodiscard]] const std::optional<Readout>& readout() const { return readout_; }
+    /// The child that takes the pointer's events.
+    [[nodiscard]] QWidget* canvas() const;
+
+    /// Paints the figure into `area` of a page, after `paint_page` has painted the rest.
+    static void print(const Figure& figure, const Colours& colours, QPaintDevice& page, double scale, const QRect& area,
+                      const std::function<void(QPainter&)>& paint_page);
+
+    std::function<void(const Pick&)> on_pick;
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+    void changeEvent(QEvent* event) override;
+
+private:
+    void add_layers();
+    void rebuild();
+    void lay_out(std::size_t chart, int right_margin);
+    void add_lines(std::size_t chart);
+    void follow_first_axis(std::size_t moved);
+    void hover(std::optional<QPointF> pointer);
+    void redraw();
+
+    QCustomPlot* plot_;
+    std::vector<QCPAxisRect*> rects_;
+    Figure figure_;
+    const Colours* colours_;
+    std::optional<Pick> selected_;
+    std::optional<Readout> readout_;
+    QPointF pressed_at_;
+    bool zoomed_ = false;
+    bool arranging_ = false;
+    bool printing_ = false;
+};
+
+} // namespace breakeven

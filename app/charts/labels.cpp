@@ -1,0 +1,162 @@
+#include "app/charts/labels.h"
+
+#include <QPainter>
+#include <algorithm>
+#include <numeric>
+
+namespace breakeven {
+namespace {
+
+constexpr int row_height = 16;
+constexpr int title_height = 26;
+constexpr int widest_label = 190;
+
+QFont label_font() {
+    return font_of(12, QFont::DemiBold);
+}
+
+void paint_line_labels(QPainter& painter, const Frame& frame, const Colours& colours) {
+    std::vector<std::pair<double, const ChartLine*>> ends;
+    for (const ChartLine& line : frame.chart->lines) {
+        if (!line.prominent) {
+            continue;
+        }
+        const auto visible = clip_line(*frame.chart, frame.x, frame.y, line.points);
+        if (!visible.empty() || frame.shows(line.points.back())) {
+            ends.emplace_back(frame.pixel_y((visible.empty() ? line.points : visible).back().y), &line);
+        }
+    }
+    std::ranges::sort(ends);
+    std::vector<double> heights(ends.size());
+    std::ranges::transform(ends, heights.begin(), [](const auto& end) { return end.first; });
+    heights = spread_apart(heights, row_height - 1, {frame.area.top(), frame.area.bottom()});
+    painter.setFont(label_font());
+    for (std::size_t index = 0; index < ends.size(); ++index) {
+        const ChartLine& line = *ends[index].second;
+        painter.setPen(colours.of(line.ink));
+        painter.drawText(
+            QPointF(frame.area.right() + 4, heights[index] + 4),
+            painter.fontMetrics().elidedText(QString::fromStdString(line.label), Qt::ElideRight, widest_label));
+    }
+}
+
+/// Centres the text on `x` unless it would touch text to its left, which ends at `free_from`.
+void paint_if_free(QPainter& painter, const std::string& text, double x, double baseline, double& free_from) {
+    const QString label = QString::fromStdString(text);
+    const double width = painter.fontMetrics().horizontalAdvance(label);
+    if (x - width / 2 >= free_from) {
+        painter.drawText(QPointF(x - width / 2, baseline), label);
+        free_from = x + width / 2 + 10;
+    }
+}
+
+void paint_phase_key(QPainter& painter, const Colours& colours, QPointF right_end) {
+    painter.setFont(font_of(12));
+    painter.setPen(colours.muted);
+    for (std::size_t part = bar_inks.size(); part-- > 0;) {
+        right_end.rx() -= painter.fontMetrics().horizontalAdvance(bar_names[part]);
+        painter.drawText(right_end, bar_names[part]);
+        painter.fillRect(QRectF(right_end + QPointF(-16, -10), QSizeF(11, 11)), colours.of(bar_inks[part]));
+        right_end.rx() -= 30;
+    }
+}
+
+} // namespace
+
+std::vector<double> spread_apart(std::vector<double> positions, double gap, AxisRange within) {
+    const auto count = static_cast<double>(positions.size());
+    gap = std::min(gap, (within.high - within.low) / std::max(count - 1, 1.0));
+    double least = within.low;
+    for (double& position : positions) {
+        position = std::max(position, least);
+        least = position + gap;
+    }
+    double most = within.high;
+    for (auto position = positions.rbegin(); position != positions.rend(); ++position) {
+        *position = std::min(*position, most);
+        most = *position - gap;
+    }
+    return positions;
+}
+
+int line_labels_width(const Chart& chart) {
+    const QFontMetrics metrics(label_font());
+    int width = 12;
+    for (const ChartLine& line : chart.lines) {
+        if (line.prominent) {
+            width = std::max(width, metrics.horizontalAdvance(QString::fromStdString(line.label)));
+        }
+    }
+    return std::min(width, widest_label) + 8;
+}
+
+int heading_height(const Chart& chart) {
+    return (chart.title.empty() ? 0 : title_height) + row_height + 4;
+}
+
+void paint_labels(QPainter& painter, const Frame& frame, const Colours& colours, const QRectF& outer) {
+    const Chart& chart = *frame.chart;
+    painter.setFont(font_of(13, QFont::DemiBold));
+    painter.setPen(colours.text);
+    const int title_room = static_cast<int>(outer.width()) - (chart.bars.empty() ? 0 : 320);
+    painter.drawText(outer.topLeft() + QPointF(2, 18),
+                     painter.fontMetrics().elidedText(QString::fromStdString(chart.title), Qt::ElideRight, title_room));
+    if (chart.empty()) {
+        painter.setFont(font_of(13));
+        painter.setPen(colours.muted);
+        painter.drawText(outer.adjusted(40, title_height, -40, 0), Qt::AlignCenter | Qt::TextWordWrap,
+                         QString::fromStdString(chart.absence));
+        return;
+    }
+    paint_line_labels(painter, frame, colours);
+
+    double free_from = outer.left();
+    for (const ChartBand& band : chart.bands) {
+        if (band.range.high >= frame.x.low && band.range.low <= frame.x.high) {
+            const double middle = std::midpoint(frame.pixel_x(std::max(band.range.low, frame.x.low)),
+                                                frame.pixel_x(std::min(band.range.high, frame.x.high)));
+            painter.setPen(colours.of(band.ink));
+            paint_if_free(painter, band.label, middle, frame.area.top() - 5, free_from);
+        }
+    }
+    if (!chart.bars.empty()) {
+        paint_phase_key(painter, colours, outer.topRight() + QPointF(-4, 18));
+        painter.setFont(font_of(11));
+    }
+    for (const ChartBar& bar : chart.bars) {
+        if (frame.x.holds(bar.x)) {
+            paint_if_free(painter, bar.label, frame.pixel_x(bar.x), frame.area.top() - 7, free_from);
+        }
+    }
+}
+
+int paint_variant_key(QPainter* painter, const Figure& figure, const Colours& colours, const QRectF& area) {
+    constexpr int sample_width = 34;
+    constexpr int most_rows = 3;
+    const QFontMetrics metrics(font_of(12));
+    double left = 2;
+    int rows = figure.variants.empty() ? 0 : 1;
+    for (const VariantKey& key : figure.variants) {
+        const QString label = metrics.elidedText(QString::fromStdString(key.label), Qt::ElideMiddle, 360);
+        const int width = sample_width + 6 + metrics.horizontalAdvance(label);
+        if (left > 2 && left + width > area.width()) {
+            if (rows == most_rows) {
+                break;
+            }
+            left = 2;
+            ++rows;
+        }
+        if (painter != nullptr) {
+            const QPointF start = area.topLeft() + QPointF(left, rows * (row_height + 2) - 8);
+            painter->setPen(variant_pen(colours.text, key.variant, 1.6));
+            painter->drawLine(start, start + QPointF(sample_width, 0));
+            painter->setFont(font_of(12));
+            painter->setPen(colours.muted);
+            painter->drawText(start + QPointF(sample_width + 6, 4), label);
+        }
+        left += width + 18;
+    }
+    return rows * (row_height + 2);
+}
+
+} // namespace breakeven

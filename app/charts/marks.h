@@ -1,0 +1,21 @@
+#pragma once
+
+#include "app/charts/colours.h"
+#include "app/charts/frame.h"
+
+class QPainter;
+
+// The shapes that QCustomPlot has no plottable for. None relies on clipping, which SVG export drops.
+
+namespace breakeven {
+
+/// The whole height of a bar's slot. Bars narrow where the crossover search has crowded the sizes.
+QRectF bar_slot(const Frame& frame, std::size_t bar);
+
+void paint_bands(QPainter& painter, const Frame& frame, const Colours& colours);
+void paint_guides(QPainter& painter, const Frame& frame, const Colours& colours);
+void paint_bars(QPainter& painter, const Frame& frame, const Colours& colours);
+/// A doubtful point is hollow and has a whisker.
+void paint_markers(QPainter& painter, const Frame& frame, const Colours& colours);
+
+} // namespace breakeven
