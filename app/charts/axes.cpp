@@ -140,17 +140,18 @@ AxisRange x_range(const Chart& chart) {
         std::ranges::for_each(line.points, [&](const ChartPoint& point) { spread.add(point.x); });
     }
     std::ranges::for_each(chart.bars, [&](const ChartBar& bar) { spread.add(bar.x); });
+    std::ranges::for_each(chart.x.must_hold, [&](double value) { spread.add(value); });
     return chart.x.range.value_or(spread.padded(0.03, 1.02));
 }
 
-AxisRange y_range(const Chart& chart) {
+AxisRange y_range(const Chart& chart, AxisRange x) {
     Spread spread;
     for (const ChartLine& line : chart.lines) {
         std::ranges::for_each(line.points, [&](const ChartPoint& point) { spread.add(point.y); });
     }
     std::ranges::for_each(chart.guides, [&](const ChartGuide& guide) { spread.add(guide.level.value_or(0)); });
     for (const ChartBar& bar : chart.bars) {
-        if (x_range(chart).holds(bar.x)) {
+        if (x.holds(bar.x)) {
             spread.add(bar.parts[0] + bar.parts[1] + bar.parts[2] + bar.parts[3]);
         }
     }

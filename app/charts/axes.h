@@ -14,7 +14,8 @@ std::vector<Tick> ticks_for(const ChartAxis& axis, AxisRange range, int most);
 
 /// The axis's own range if it has one, or else one that holds the data with a little room.
 AxisRange x_range(const Chart& chart);
-AxisRange y_range(const Chart& chart);
+/// Bars outside `x` are left out, so that zooming in shows the small ones.
+AxisRange y_range(const Chart& chart, AxisRange x);
 
 /// From 0 at the range's low end to 1 at its high end.
 double fraction_along(const ChartAxis& axis, AxisRange range, double value);

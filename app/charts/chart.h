@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "engine/model/problem.h"
+#include "engine/report/table.h"
 
 // What to draw, as plain values. Colour says where the work ran, line style which series it belongs to, and the
 // marker which implementation did it.
@@ -40,6 +41,8 @@ struct ChartAxis {
     std::optional<AxisRange> range;
     /// Empty: round values.
     std::vector<Tick> ticks;
+    /// Values to make room for, beside the data.
+    std::vector<double> must_hold;
 };
 
 struct ChartPoint {
@@ -116,6 +119,8 @@ struct VariantKey {
 /// One chart, or two over one x axis, with the words that let an export stand alone.
 struct Figure {
     std::vector<Chart> charts;
+    /// Printed in place of charts.
+    std::optional<Table> table;
     /// What each line style means. Empty when there is one.
     std::vector<VariantKey> variants;
     std::string title;

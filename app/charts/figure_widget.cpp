@@ -131,18 +131,8 @@ void FigureWidget::add_layers() {
     });
 }
 
-void FigureWidget::show_figure(Figure figure) {
-    if (zoomed_ && figure.charts.size() == rects_.size()) {
-        const Figure before = this->figure();
-        for (std::size_t chart = 0; chart < rects_.size(); ++chart) {
-            if (figure.charts[chart].x.logarithmic && before.charts[chart].x.logarithmic) {
-                figure.charts[chart].x.range = before.charts[chart].x.range;
-            }
-            if (figure.charts[chart].y.logarithmic) {
-                figure.charts[chart].y.range = before.charts[chart].y.range;
-            }
-        }
-    }
+void FigureWidget::show_figure(Figure figure, bool keep_zoom) {
+    zoomed_ = zoomed_ && keep_zoom && figure.charts.size() == rects_.size();
     figure_ = std::move(figure);
     readout_.reset();
     rebuild();
@@ -180,7 +170,7 @@ void FigureWidget::rebuild() {
             rects_.push_back(new QCPAxisRect(plot_));
             plot_->plotLayout()->addElement(static_cast<int>(chart), 0, rects_.back());
             connect(&x_axis(rects_.back()), qOverload<const QCPRange&>(&QCPAxis::rangeChanged), this,
-                    [this, chart] { follow_first_axis(chart); });
+                    [this, chart] { follow_axis(chart); });
         }
     }
     int right_margin = 0;
@@ -205,15 +195,23 @@ void FigureWidget::lay_out(std::size_t index, int right_margin) {
     plot_->plotLayout()->setRowStretchFactor(static_cast<int>(index), index == 0 ? 4 : 3);
     style_axis(x_axis(rect), chart.x, *colours_);
     style_axis(y_axis(rect), chart.y, *colours_);
-    const AxisRange x = x_range(chart.x.logarithmic ? figure_.charts.front() : chart);
-    const AxisRange y = y_range(chart);
-    x_axis(rect).setRange(x.low, x.high);
-    y_axis(rect).setRange(y.low, y.high);
+    if (!zoomed_) {
+        const AxisRange x = x_range(chart.x.logarithmic ? figure_.charts.front() : chart);
+        x_axis(rect).setRange(x.low, x.high);
+    }
+    if (!zoomed_ || !chart.y.logarithmic) {
+        fit_height(index);
+    }
     for (QCPAxis* axis : {&x_axis(rect), &y_axis(rect)}) {
         axis->setVisible(!chart.empty());
         axis->setLayer("axes");
         axis->grid()->setLayer("grid");
     }
+}
+
+void FigureWidget::fit_height(std::size_t chart) {
+    const AxisRange y = y_range(figure_.charts[chart], frame(chart).x);
+    y_axis(rects_[chart]).setRange(y.low, y.high);
 }
 
 void FigureWidget::add_lines(std::size_t index) {
@@ -237,20 +235,19 @@ void FigureWidget::add_lines(std::size_t index) {
     }
 }
 
-void FigureWidget::follow_first_axis(std::size_t moved) {
+void FigureWidget::follow_axis(std::size_t moved) {
     if (arranging_) {
         return;
     }
     const QScopedValueRollback arranging(arranging_, true);
     zoomed_ = true;
     for (std::size_t chart = 0; chart < rects_.size(); ++chart) {
-        Chart shown = figure_.charts[chart];
+        const Chart& shown = figure_.charts[chart];
         if (shown.x.logarithmic && figure_.charts[moved].x.logarithmic) {
             x_axis(rects_[chart]).setRange(x_axis(rects_[moved]).range());
         }
         if (!shown.bars.empty()) {
-            shown.x.range = frame(chart).x;
-            y_axis(rects_[chart]).setRangeUpper(y_range(shown).high);
+            fit_height(chart);
         }
     }
 }
@@ -280,16 +277,7 @@ void FigureWidget::pan(double share_of_width) {
 }
 
 void FigureWidget::reset_zoom() {
-    zoomed_ = false;
-    for (Chart& chart : figure_.charts) {
-        for (ChartAxis* axis : {&chart.x, &chart.y}) {
-            if (axis->logarithmic) {
-                axis->range.reset();
-            }
-        }
-    }
-    rebuild();
-    redraw();
+    show_figure(figure_, false);
 }
 
 void FigureWidget::hover(std::optional<QPointF> pointer) {
@@ -335,7 +323,6 @@ bool FigureWidget::eventFilter(QObject* /*watched*/, QEvent* event) {
             // QCustomPlot reads the pixel ratio only once, and the key's height depends on the width.
             plot_->setBufferDevicePixelRatio(devicePixelRatioF());
             plot_->setViewport(plot_->rect());
-            figure_ = figure();
             rebuild();
             plot_->replot(QCustomPlot::rpQueuedReplot);
             break;
@@ -348,7 +335,7 @@ bool FigureWidget::eventFilter(QObject* /*watched*/, QEvent* event) {
 void FigureWidget::changeEvent(QEvent* event) {
     if (event->type() == QEvent::PaletteChange && !printing_ && colours_ != &colours_for(palette())) {
         colours_ = &colours_for(palette());
-        show_figure(figure_);
+        show_figure(figure_, true);
     }
 }
 
@@ -359,14 +346,16 @@ void FigureWidget::print(const Figure& figure, const Colours& colours, QPaintDev
     widget.colours_ = &colours;
     widget.plot_->setViewport({{}, area.size()});
     widget.plot_->setPlottingHints(QCP::phNone);
-    widget.show_figure(figure);
+    widget.show_figure(figure, false);
     QCPPainter painter(&page);
     painter.setMode(QCPPainter::pmVectorized);
     painter.setMode(QCPPainter::pmNonCosmetic);
     painter.scale(scale, scale);
     paint_page(painter);
     painter.translate(area.topLeft());
-    widget.plot_->toPainter(&painter, area.width(), area.height());
+    if (!figure.charts.empty()) {
+        widget.plot_->toPainter(&painter, area.width(), area.height());
+    }
 }
 
 } // namespace breakeven

@@ -19,8 +19,7 @@ class FigureWidget : public QWidget {
 public:
     explicit FigureWidget(QWidget* parent = nullptr);
 
-    /// Keeps the zoom, so that a live run can be explored.
-    void show_figure(Figure figure);
+    void show_figure(Figure figure, bool keep_zoom);
     /// With the ranges that it is zoomed to.
     [[nodiscard]] Figure figure() const;
     void select(const std::optional<Pick>& pick);
@@ -48,8 +47,9 @@ private:
     void add_layers();
     void rebuild();
     void lay_out(std::size_t chart, int right_margin);
+    void fit_height(std::size_t chart);
     void add_lines(std::size_t chart);
-    void follow_first_axis(std::size_t moved);
+    void follow_axis(std::size_t moved);
     void hover(std::optional<QPointF> pointer);
     void redraw();
 

@@ -1,0 +1,135 @@
+#include "app/charts/scene.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "engine/report/labels.h"
+
+namespace breakeven {
+namespace {
+
+/// As many as there are line styles.
+constexpr std::size_t most_overlaid = 12;
+
+/// Someone who names implementations or thread counts wants to see them.
+bool was_asked_for(const Scene& scene, const Curves& curves, const Variant& variant) {
+    const std::vector<Study>& studies = curves.recording->plan.studies;
+    const auto study = std::ranges::find(studies, curves.series.operation, &Study::operation);
+    if (study == studies.end()) {
+        return false;
+    }
+    if (variant.device == Device::gpu) {
+        return !study->implementations.empty() && variant.transfer == scene.transfer;
+    }
+    const auto next = curves.variants.upper_bound(variant);
+    const bool most_threads = next == curves.variants.end() || next->first.device != Device::cpu ||
+                              next->first.implementation != variant.implementation;
+    return !study->threads.empty() || (!study->implementations.empty() && most_threads);
+}
+
+std::string error_note(const Scene& scene, const Curves& curves) {
+    const Curve& curve = curves.gpu(scene.transfer);
+    return curve.empty() || !curve.back()->error ? "" : fmt::format(" (error {:.0e})", *curve.back()->error);
+}
+
+} // namespace
+
+Ink ink_of(Transfer transfer) {
+    constexpr std::array inks{Ink::pageable, Ink::pinned, Ink::staged, Ink::overlapped, Ink::resident};
+    return inks.at(static_cast<std::size_t>(transfer));
+}
+
+std::vector<NamedCurve> named_curves(const Scene& scene, const Curves& curves) {
+    std::vector<NamedCurve> named{{.label = "CPU, best", .ink = Ink::cpu, .curve = &curves.cpu_best},
+                                  {.label = "Eigen", .ink = Ink::eigen, .curve = &curves.eigen}};
+    for (const auto& [transfer, curve] : curves.gpu_best) {
+        named.push_back({.label = transfer == Transfer::resident ? std::string(label_of(transfer))
+                                                                 : fmt::format("GPU {}", name_of(transfer)),
+                         .ink = ink_of(transfer),
+                         .transfer = transfer,
+                         .curve = &curve});
+    }
+    std::map<Ink, std::size_t> markers;
+    for (const auto& [variant, curve] : curves.variants) {
+        const Ink ink = variant.transfer ? ink_of(*variant.transfer) : Ink::other_cpu;
+        named.push_back({.label = label_of(variant),
+                         .ink = ink,
+                         .marker = ++markers[ink],
+                         .transfer = variant.transfer,
+                         .curve = &curve,
+                         .detail = true,
+                         .shown = was_asked_for(scene, curves, variant) && curve != curves.eigen});
+    }
+    std::erase_if(named, [](const NamedCurve& line) { return line.curve->empty(); });
+    for (NamedCurve& line : named) {
+        line.shown = line.shown != scene.toggled_lines.contains(line.label);
+    }
+    return named;
+}
+
+std::vector<std::size_t> overlaid_tracks(const Scene& scene) {
+    std::vector<std::size_t> group;
+    for (std::size_t track = 0; track < scene.tracks.size(); ++track) {
+        const Curves& curves = scene.tracks[track].curves;
+        if (track != scene.track && (curves.series.operation != scene.curves().series.operation || curves.sizes.empty())) {
+            continue;
+        }
+        if (group.size() == most_overlaid) {
+            if (track > scene.track) {
+                break;
+            }
+            group.clear();
+        }
+        group.push_back(track);
+    }
+    return group;
+}
+
+std::vector<std::string> track_labels(const Scene& scene, const std::vector<std::size_t>& tracks) {
+    const auto any = [&](auto holds) {
+        return std::ranges::any_of(tracks, [&](std::size_t track) { return holds(scene.tracks[track]); });
+    };
+    const auto differs = [&](auto Series::*field) {
+        return any([&](const Track& track) { return track.curves.series.*field != scene.curves().series.*field; });
+    };
+    const bool several_runs = any([&](const Track& track) { return track.curves.recording != scene.curves().recording; });
+    const bool any_tf32 = any([](const Track& track) { return track.curves.series.precision == Precision::tf32; });
+    const bool several_operations = differs(&Series::operation);
+    const bool several_shapes = differs(&Series::shape);
+    const bool several_batches = differs(&Series::batch);
+    const bool several_transposes = differs(&Series::transpose);
+
+    std::vector<std::string> labels;
+    for (const std::size_t index : tracks) {
+        const Track& track = scene.tracks[index];
+        const Series& series = track.curves.series;
+        std::string label = several_runs ? track.run + ": " : "";
+        label += several_operations ? series.operation + ", " : "";
+        label += several_shapes && !several_operations ? to_string(series.shape) + ", " : "";
+        label += several_batches ? fmt::format("batch {}, ", to_string(series.batch)) : "";
+        label += name_of(series.precision);
+        label += several_transposes && series.transpose != Transpose::none ? fmt::format(", {}", name_of(series.transpose)) : "";
+        labels.push_back(label + (any_tf32 ? error_note(scene, track.curves) : ""));
+    }
+    return labels;
+}
+
+const Track* baseline_of(const Scene& scene) {
+    const Track* baseline = nullptr;
+    for (std::size_t index = 0; index < scene.tracks.size(); ++index) {
+        const Curves& other = scene.tracks[index].curves;
+        if (other.recording == scene.curves().recording || other.sizes.empty() || scene.hidden_tracks.contains(index) ||
+            other.series.operation != scene.curves().series.operation) {
+            continue;
+        }
+        if (other.series == scene.curves().series) {
+            return &scene.tracks[index];
+        }
+        baseline = baseline == nullptr ? &scene.tracks[index] : baseline;
+    }
+    return baseline;
+}
+
+} // namespace breakeven

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "app/charts/chart.h"
+#include "engine/analysis/curves.h"
+#include "engine/report/origin.h"
+
+namespace breakeven {
+
+/// One series of one run.
+struct Track {
+    Curves curves;
+    Origin origin = Origin::recorded;
+    std::string run;
+};
+
+/// Everything that decides what the charts show. It points into recordings that others own.
+struct Scene {
+    std::vector<Track> tracks;
+    std::size_t track = 0;
+    Transfer transfer = Transfer::pageable;
+    Index size = 0;
+    /// The labels of lines that are shown or hidden against their default.
+    std::set<std::string> toggled_lines;
+    std::set<std::size_t> hidden_tracks;
+    bool absolute_breakdown = false;
+    /// Of the throughput chart. Absent: the one that suits the operation.
+    std::optional<Unit> rate;
+    /// What a modelled track supposes.
+    std::string supposition;
+
+    /// Needs a track.
+    [[nodiscard]] const Curves& curves() const { return tracks[track].curves; }
+};
+
+/// A curve with its name and colour.
+struct NamedCurve {
+    std::string label;
+    Ink ink = Ink::cpu;
+    std::size_t marker = 0;
+    std::optional<Transfer> transfer;
+    const Curve* curve = nullptr;
+    /// One implementation, as against the best of a device or plain Eigen.
+    bool detail = false;
+    bool shown = true;
+};
+
+Ink ink_of(Transfer transfer);
+
+/// Every curve of the track, hidden ones too.
+std::vector<NamedCurve> named_curves(const Scene& scene, const Curves& curves);
+
+/// The tracks that share a chart with the selected one, hidden ones too. A track's place here is its line style.
+std::vector<std::size_t> overlaid_tracks(const Scene& scene);
+
+/// What sets each of those tracks apart from the others: "f32, NT".
+std::vector<std::string> track_labels(const Scene& scene, const std::vector<std::size_t>& tracks);
+
+/// The track of another run that the selected one is compared with, if there is one.
+const Track* baseline_of(const Scene& scene);
+
+} // namespace breakeven

@@ -1,0 +1,206 @@
+#include "app/charts/size_charts.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <functional>
+
+#include "engine/analysis/verdict.h"
+#include "engine/model/units.h"
+#include "engine/report/labels.h"
+
+namespace breakeven {
+namespace {
+
+using Points = std::vector<ChartPoint>;
+
+std::vector<ChartLine> lines_of(const Scene& scene,
+                                const std::function<Points(const Curves&, const NamedCurve&)>& points_of) {
+    std::vector<ChartLine> lines;
+    const std::vector<std::size_t> tracks = overlaid_tracks(scene);
+    for (std::size_t variant = 0; variant < tracks.size(); ++variant) {
+        const bool selected = tracks[variant] == scene.track;
+        const Curves& curves = scene.tracks[tracks[variant]].curves;
+        if (!selected && scene.hidden_tracks.contains(tracks[variant])) {
+            continue;
+        }
+        for (const NamedCurve& named : named_curves(scene, curves)) {
+            if (named.shown && (selected || (!named.detail && (named.ink == Ink::cpu || named.transfer == scene.transfer)))) {
+                lines.push_back({named.label, named.ink, variant, named.marker, named.transfer, selected,
+                                 points_of(curves, named)});
+            }
+        }
+    }
+    std::erase_if(lines, [](const ChartLine& line) { return line.points.empty(); });
+    // The best is drawn last, so that it shows where it is one of the others.
+    std::ranges::stable_partition(lines, [](const ChartLine& line) { return line.ink != Ink::cpu; });
+    return lines;
+}
+
+ChartPoint point_at(Index size, const Estimate& value, bool doubtful) {
+    return {static_cast<double>(size), value.median, size,
+            doubtful ? std::optional(AxisRange{value.low, value.high}) : std::nullopt};
+}
+
+Points ratio_points(const Curve& reference, const Curve& subject) {
+    Points points;
+    for (const Ratio& ratio : speedups(reference, subject)) {
+        points.push_back(point_at(ratio.size, ratio.speedup, doubt_of(*ratio.reference).any() || doubt_of(*ratio.subject).any()));
+    }
+    return points;
+}
+
+Points rate_points(const Curve& curve, double Throughput::*rate) {
+    Points points;
+    for (const Result* result : curve) {
+        const Estimate& time = result->total_seconds;
+        const double value = throughput_of(*result).*rate;
+        points.push_back(point_at(result->measured.size,
+                                  {value, value * time.median / time.high, value * time.median / time.low},
+                                  doubt_of(*result).any()));
+    }
+    return points;
+}
+
+std::vector<ChartBand> crossing_bands(const Scene& scene) {
+    std::vector<ChartBand> bands;
+    for (const Crossing& crossing : verdict_of(scene.curves(), scene.transfer).crossings) {
+        bands.push_back({{crossing.low, crossing.high},
+                         crossing_label(crossing),
+                         crossing.winner == Device::gpu ? ink_of(scene.transfer) : Ink::cpu});
+    }
+    return bands;
+}
+
+Ink ink_of(const Roof& roof) {
+    if (roof.link) {
+        return ink_of(*roof.link);
+    }
+    return roof.device == Device::cpu ? Ink::cpu : Ink::resident;
+}
+
+std::vector<Roof> roofs_in(const Scene& scene) {
+    return roofs_of(scene.curves().recording->ceilings, scene.curves().series.precision);
+}
+
+std::string absence_of_times(const Curves& curves) {
+    return curves.untimed.empty() ? "Nothing to draw yet." : "No case has a time. " + curves.untimed.front()->message;
+}
+
+} // namespace
+
+ChartAxis size_axis(const Curves& curves) {
+    if (!curves.series.swept() && !curves.sizes.empty()) {
+        return {.unit = Unit::size,
+                .ticks = {{static_cast<double>(curves.sizes.front()), size_label(curves.series, curves.sizes.front())}}};
+    }
+    return {.title = size_axis_label(curves.series), .unit = Unit::size};
+}
+
+Unit rate_of(const Scene& scene) {
+    return scene.rate.value_or(is_arithmetic_heavy(scene.curves()) ? Unit::flops : Unit::bytes_per_second);
+}
+
+std::string gpu_absence(const Curves& curves) {
+    if (!curves.recording->machine.gpu) {
+        return "This view needs GPU times, and the run had no GPU.";
+    }
+    const auto failed = std::ranges::find(curves.untimed, Device::gpu, [](const Result* result) { return result->measured.device; });
+    return failed == curves.untimed.end() ? "This view needs times from both the CPU and the GPU." : (*failed)->message;
+}
+
+Chart time_chart(const Scene& scene) {
+    const auto times = [](const Curves& /*curves*/, const NamedCurve& named) {
+        Points points;
+        for (const Result* result : *named.curve) {
+            points.push_back(point_at(result->measured.size, result->total_seconds, doubt_of(*result).any()));
+        }
+        return points;
+    };
+    return {.x = size_axis(scene.curves()),
+            .y = {.title = "Time of one call", .unit = Unit::seconds},
+            .lines = lines_of(scene, times),
+            .bands = crossing_bands(scene),
+            .absence = absence_of_times(scene.curves())};
+}
+
+Chart speedup_chart(const Scene& scene) {
+    const auto against_best = [](const Curves& curves, const NamedCurve& named) {
+        return named.ink == Ink::cpu ? Points{} : ratio_points(curves.cpu_best, *named.curve);
+    };
+    return {.x = size_axis(scene.curves()),
+            .y = {.title = "Speed-up over the CPU's best", .unit = Unit::ratio},
+            .lines = lines_of(scene, against_best),
+            .guides = {{.label = "CPU, best: above this line is faster", .ink = Ink::cpu, .level = 1}},
+            .bands = crossing_bands(scene),
+            .absence = gpu_absence(scene.curves())};
+}
+
+Chart throughput_chart(const Scene& scene) {
+    const bool flops = rate_of(scene) == Unit::flops;
+    const auto rates = [&](const Curves& /*curves*/, const NamedCurve& named) {
+        return rate_points(*named.curve, flops ? &Throughput::flops : &Throughput::bytes_per_second);
+    };
+    Chart chart{.x = size_axis(scene.curves()),
+                .y = {.title = flops ? "Arithmetic rate" : "Data rate", .unit = rate_of(scene)},
+                .lines = lines_of(scene, rates),
+                .bands = crossing_bands(scene),
+                .absence = absence_of_times(scene.curves())};
+    for (const Roof& roof : roofs_in(scene)) {
+        if (!flops) {
+            chart.guides.push_back({fmt::format("{}{}: {}", label_of(roof), roof.link ? "" : " memory",
+                                                format_bytes_per_second(roof.bytes_per_second)),
+                                    ink_of(roof), roof.bytes_per_second});
+        } else if (!roof.link) {
+            chart.guides.push_back({fmt::format("{} ceiling: {}", label_of(roof), format_flops(roof.flops)), ink_of(roof), roof.flops});
+        }
+    }
+    return chart;
+}
+
+Chart roofline_chart(const Scene& scene) {
+    const auto against_intensity = [](const Curves& /*curves*/, const NamedCurve& named) {
+        Points points = rate_points(*named.curve, &Throughput::flops);
+        for (std::size_t index = 0; index < points.size(); ++index) {
+            points[index].x = throughput_of(*(*named.curve)[index]).flops_per_byte;
+        }
+        std::ranges::stable_sort(points, {}, &ChartPoint::x);
+        return points;
+    };
+    Chart chart{.x = {.title = "Arithmetic intensity, flop per byte"},
+                .y = {.title = "Arithmetic rate", .unit = Unit::flops},
+                .lines = lines_of(scene, against_intensity),
+                .absence = absence_of_times(scene.curves())};
+    for (const Roof& roof : roofs_in(scene)) {
+        chart.guides.push_back({fmt::format("{}: {}{}", label_of(roof), format_bytes_per_second(roof.bytes_per_second),
+                                            roof.link ? "" : ", " + format_flops(roof.flops)),
+                                ink_of(roof), roof.flops, roof.bytes_per_second});
+        if (!roof.link) {
+            chart.x.must_hold.insert(chart.x.must_hold.end(), {roof.ridge() / 8, roof.ridge() * 4});
+        }
+    }
+    return chart;
+}
+
+Chart ratio_chart(const Scene& scene) {
+    Chart chart{.x = size_axis(scene.curves()),
+                .y = {.title = "Speed-up", .unit = Unit::ratio},
+                .guides = {{.label = "As fast", .level = 1}},
+                .absence = "Keep a run as a baseline and run again, or open another recording of this operation with "
+                           "File ▸ Compare with."};
+    const Track* baseline = baseline_of(scene);
+    if (baseline == nullptr) {
+        return chart;
+    }
+    const std::vector<NamedCurve> references = named_curves(scene, baseline->curves);
+    chart.lines = lines_of(scene, [&](const Curves& curves, const NamedCurve& named) {
+        const auto reference = std::ranges::find(references, named.label, &NamedCurve::label);
+        return &curves != &scene.curves() || reference == references.end() ? Points{}
+                                                                           : ratio_points(*reference->curve, *named.curve);
+    });
+    chart.title = fmt::format("{} against {}: above 1 is faster", scene.tracks[scene.track].run, baseline->run);
+    chart.absence = "The two runs have no size in common.";
+    return chart;
+}
+
+} // namespace breakeven

@@ -1,0 +1,187 @@
+#include "app/charts/views.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "app/charts/size_charts.h"
+#include "engine/analysis/reuse.h"
+#include "engine/model/units.h"
+#include "engine/report/labels.h"
+#include "engine/report/point_words.h"
+#include "engine/report/tables.h"
+#include "engine/report/verdict_words.h"
+
+namespace breakeven {
+namespace {
+
+void add_bar(Chart& chart, const Scene& scene, const Result& result, double x) {
+    if (const std::optional<Breakdown> traced = breakdown_of(result)) {
+        const double total = result.total_seconds.median;
+        const Breakdown parts = traced->scaled_to(scene.absolute_breakdown ? total : 1);
+        chart.bars.push_back({x, result.measured.size, *result.measured.transfer,
+                              {parts.h2d_seconds, parts.kernel_seconds, parts.d2h_seconds, parts.overhead_seconds},
+                              format_seconds(total),
+                              fmt::format("Shares of a traced run of {}", format_seconds(traced->traced_seconds))});
+    }
+}
+
+/// Stacked on a linear axis, because a stack misleads on a logarithmic one.
+Chart breakdown_chart(const Scene& scene) {
+    const Curves& curves = scene.curves();
+    Chart chart{.title = "Where the GPU's time goes",
+                .x = size_axis(curves),
+                .y = {.title = "Time", .unit = Unit::seconds, .logarithmic = false},
+                .absence = gpu_absence(curves)};
+    if (!scene.absolute_breakdown) {
+        chart.y = {"Share of the time", Unit::share, false, AxisRange{0, 1}, {{0, "0%"}, {0.5, "50%"}, {1, "100%"}}};
+    }
+    if (curves.sizes.size() == 1) {
+        // With one size, the modes take the place of the sizes.
+        chart.x = {.logarithmic = false, .range = AxisRange{0.5, static_cast<double>(curves.gpu_best.size()) + 0.5}};
+        for (const auto& [transfer, curve] : curves.gpu_best) {
+            chart.x.ticks.push_back({static_cast<double>(chart.x.ticks.size() + 1), std::string(label_of(transfer))});
+            add_bar(chart, scene, *curve.front(), chart.x.ticks.back().value);
+        }
+        return chart;
+    }
+    chart.title += fmt::format(", {}", name_of(scene.transfer));
+    for (const Result* result : curves.gpu(scene.transfer)) {
+        add_bar(chart, scene, *result, static_cast<double>(result->measured.size));
+    }
+    return chart;
+}
+
+Chart reuse_chart(const Scene& scene) {
+    const Curves& curves = scene.curves();
+    // Resident data has no copies to pay for, so the question is put to the headline's mode.
+    const Transfer transfer = scene.transfer == Transfer::resident ? headline_transfer(curves) : scene.transfer;
+    Chart chart{.x = {.title = "Calls on the same data", .unit = Unit::size},
+                .y = {.title = "Total time", .unit = Unit::seconds},
+                .absence = gpu_absence(curves)};
+    const std::optional<Reuse> reuse = reuse_of(curves, transfer, scene.size);
+    if (!reuse) {
+        return chart;
+    }
+    chart.title = fmt::format("Copy once, call many times: {}, {} (modelled)", size_label(curves.series, scene.size), name_of(transfer));
+    chart.x.unit = Unit::number;
+    const std::vector<std::size_t> tracks = overlaid_tracks(scene);
+    const auto variant = static_cast<std::size_t>(std::ranges::find(tracks, scene.track) - tracks.begin());
+    const double most_calls = std::clamp(10 * std::max(reuse->calls_to_pay_startup().value_or(0), reuse->calls_to_pay_copies().value_or(0)), 1e3, 1e8);
+    const auto add_line = [&](std::string label, Ink ink, auto seconds_of) {
+        ChartLine line{.label = std::move(label), .ink = ink, .variant = variant};
+        for (int step = 0; std::pow(10, step / 10.0) <= most_calls; ++step) {
+            const double calls = std::round(std::pow(10, step / 10.0));
+            if (line.points.empty() || calls > line.points.back().x) {
+                line.points.push_back({calls, seconds_of(calls)});
+            }
+        }
+        chart.lines.push_back(std::move(line));
+    };
+    const auto add_band = [&](std::optional<double> calls, std::string_view what, Ink ink) {
+        if (calls) {
+            chart.bands.push_back({{*calls, *calls}, fmt::format("{} paid at {}", what, format_count(*calls)), ink});
+        }
+    };
+    add_line("CPU, best", Ink::cpu, [&](double calls) { return reuse->cpu_seconds(calls); });
+    add_line("GPU with copies", ink_of(transfer), [&](double calls) { return reuse->gpu_seconds(calls); });
+    add_band(reuse->calls_to_pay_copies(), "Copies", ink_of(transfer));
+    if (reuse->startup_seconds) {
+        add_line("…and start-up", Ink::roof, [&](double calls) { return *reuse->startup_seconds + reuse->gpu_seconds(calls); });
+        add_band(reuse->calls_to_pay_startup(), "Start-up", Ink::roof);
+    }
+    return chart;
+}
+
+std::vector<Chart> under_times(const Scene& scene, Chart lower) {
+    Chart times = time_chart(scene);
+    if (lower.x.logarithmic) {
+        times.x.title.clear();
+    }
+    return {std::move(times), std::move(lower)};
+}
+
+std::vector<Chart> charts_of(const Scene& scene, View view) {
+    switch (view) {
+        case View::time:
+            return scene.curves().gpu_best.empty() ? std::vector{time_chart(scene)} : under_times(scene, breakdown_chart(scene));
+        case View::speedup:
+            return {speedup_chart(scene)};
+        case View::throughput:
+            return {throughput_chart(scene)};
+        case View::roofline:
+            return {roofline_chart(scene)};
+        case View::reuse:
+            return {reuse_chart(scene)};
+        case View::compare:
+            return under_times(scene, ratio_chart(scene));
+        case View::breakdown:
+            return {breakdown_chart(scene)};
+        case View::table:
+        case View::scoreboard:
+            break;
+    }
+    return {};
+}
+
+std::vector<VariantKey> variant_keys(const Scene& scene, const std::vector<Chart>& charts) {
+    const std::vector<std::string> labels = track_labels(scene, overlaid_tracks(scene));
+    std::vector<VariantKey> keys;
+    for (std::size_t variant = 0; variant < labels.size() && !charts.empty(); ++variant) {
+        if (std::ranges::count(charts.front().lines, variant, &ChartLine::variant) > 0) {
+            keys.push_back({variant, labels[variant]});
+        }
+    }
+    return keys.size() > 1 || scene.curves().series.precision == Precision::tf32 ? keys : std::vector<VariantKey>{};
+}
+
+std::string footer_of(const Scene& scene, const Figure& figure) {
+    const Track& selected = scene.tracks[scene.track];
+    std::string footer = provenance_of(*selected.curves.recording, selected.origin);
+    footer += scene.supposition.empty() ? "." : fmt::format(". Modelled with {}.", scene.supposition);
+    const std::vector<std::size_t> tracks = overlaid_tracks(scene);
+    std::set<const Recording*> named{selected.curves.recording};
+    for (const VariantKey& key : figure.variants) {
+        const Track& other = scene.tracks[tracks.at(key.variant)];
+        if (named.insert(other.curves.recording).second) {
+            footer += fmt::format(" {}: {}.", other.run, provenance_of(*other.curves.recording, other.origin));
+        }
+    }
+    for (const Chart& chart : figure.charts) {
+        for (const ChartLine& line : chart.lines) {
+            if (line.prominent && std::ranges::any_of(line.points, [](const ChartPoint& point) { return point.doubt.has_value(); })) {
+                return footer + " Hollow points are doubtful.";
+            }
+        }
+    }
+    return footer;
+}
+
+} // namespace
+
+std::string title_of(View view) {
+    constexpr std::array titles{"Time", "Speed-up", "Throughput", "Roofline", "Reuse", "Compare", "Table", "Breakdown", "Scoreboard"};
+    return titles.at(static_cast<std::size_t>(view));
+}
+
+Figure figure_of(const Scene& scene, View view) {
+    Figure figure{.charts = charts_of(scene, view)};
+    figure.variants = variant_keys(scene, figure.charts);
+    if (view == View::table) {
+        figure.table = times_table(scene.curves());
+    } else if (view == View::scoreboard) {
+        figure.table = scoreboard_table(curves_of(*scene.curves().recording));
+    }
+    return figure;
+}
+
+Figure captioned(Figure figure, const Scene& scene, View view) {
+    const bool of_all = view == View::scoreboard;
+    figure.title = of_all ? "Is the GPU worth it?" : headline_of(scene.curves()).text;
+    figure.subtitle = of_all ? title_of(view) : fmt::format("{}: {}", title_of(view), label_of(scene.curves().series));
+    figure.footer = footer_of(scene, figure);
+    return figure;
+}
+
+} // namespace breakeven

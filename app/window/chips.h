@@ -1,0 +1,46 @@
+#pragma once
+
+#include <QWidget>
+#include <functional>
+#include <string>
+#include <vector>
+
+class QPushButton;
+
+namespace breakeven {
+
+struct Chip {
+    std::string id;
+    std::string label;
+    std::string help;
+};
+
+/// Choices of which several may be on, flowing over as many rows as they need.
+class Chips : public QWidget {
+public:
+    /// With `one_stays`, the last chip that is on cannot be turned off.
+    explicit Chips(bool one_stays);
+
+    /// Keeps on those that were.
+    void offer(const std::vector<Chip>& chips);
+    /// Ids joined by commas, as on the command line.
+    [[nodiscard]] std::string chosen() const;
+    void choose(const std::string& ids);
+    [[nodiscard]] std::size_t count() const { return buttons_.size(); }
+
+    [[nodiscard]] bool hasHeightForWidth() const override { return true; }
+    [[nodiscard]] int heightForWidth(int width) const override;
+
+    std::function<void()> on_change;
+
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
+private:
+    [[nodiscard]] std::vector<QRect> places(int width) const;
+
+    std::vector<QPushButton*> buttons_;
+    bool one_stays_;
+};
+
+} // namespace breakeven

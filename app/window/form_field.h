@@ -1,0 +1,30 @@
+#pragma once
+
+#include <QWidget>
+#include <string>
+#include <string_view>
+
+class QBoxLayout;
+class QLabel;
+class QLineEdit;
+
+namespace breakeven {
+
+/// An editor under its caption, with room below for what is wrong with it.
+class FormField : public QWidget {
+public:
+    /// Adds itself to the layout. Its editor is called `name`, and its error `name`-error.
+    FormField(QBoxLayout* layout, const QString& caption, std::string_view name, QWidget* editor, std::string_view help);
+
+    /// Empty for none.
+    void show_error(const std::string& message);
+    [[nodiscard]] QWidget* editor() const { return editor_; }
+
+private:
+    QWidget* editor_;
+    QLabel* error_;
+};
+
+QLineEdit* make_edit(const QString& placeholder);
+
+} // namespace breakeven

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <QFrame>
+
+#include "app/charts/scene.h"
+
+class QLabel;
+
+namespace breakeven {
+
+/// The answer for the selected series, and whether it is live, recorded or modelled.
+class HeadlineCard : public QFrame {
+public:
+    HeadlineCard();
+    void show_scene(const Scene& scene);
+
+private:
+    QLabel* text_;
+    QLabel* detail_;
+    QLabel* caveat_;
+    QLabel* source_;
+    QLabel* badge_;
+};
+
+} // namespace breakeven

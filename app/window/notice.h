@@ -1,0 +1,28 @@
+#pragma once
+
+#include <QFrame>
+#include <functional>
+#include <string>
+
+class QLabel;
+class QPushButton;
+
+namespace breakeven {
+
+enum class Tone { news, advice, failure };
+
+/// A line above the page, perhaps with something to do about it. It never blocks the window.
+class Notice : public QFrame {
+public:
+    /// Its text is called `name`, and its button `name`-action.
+    explicit Notice(const char* name);
+
+    void say(const std::string& text, Tone tone, const QString& action = {}, std::function<void()> on_action = {});
+
+private:
+    QLabel* text_;
+    QPushButton* action_;
+    std::function<void()> on_action_;
+};
+
+} // namespace breakeven

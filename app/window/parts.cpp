@@ -1,0 +1,117 @@
+#include "app/window/parts.h"
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QLabel>
+#include <QPushButton>
+#include <QScrollArea>
+#include <QStyle>
+
+namespace breakeven {
+namespace {
+
+QBoxLayout* box_in(QBoxLayout::Direction direction, QWidget* widget, int margin, int spacing) {
+    auto* box = new QBoxLayout(direction, widget);
+    box->setContentsMargins(margin, margin, margin, margin);
+    box->setSpacing(spacing);
+    return box;
+}
+
+} // namespace
+
+void set_role(QWidget* widget, const QString& role) {
+    if (widget->property("role").toString() != role) {
+        widget->setProperty("role", role);
+        if (widget->testAttribute(Qt::WA_WState_Polished)) {
+            widget->style()->unpolish(widget);
+            widget->style()->polish(widget);
+        }
+    }
+}
+
+QLabel* make_label(const char* role, const QString& text, const char* name) {
+    auto* label = new QLabel;
+    label->setTextFormat(Qt::PlainText);
+    label->setText(text);
+    label->setWordWrap(true);
+    label->setObjectName(name);
+    set_role(label, role);
+    return label;
+}
+
+void set_text(QLabel* label, const std::string& text) {
+    // A recording may hold a name of any length, and laying out a huge one would stall the window.
+    constexpr int longest = 1500;
+    label->setText(qt(text).left(longest));
+    label->setHidden(text.empty());
+}
+
+QString tooltip(std::string_view text) {
+    return text.empty() ? QString() : "<p>" + qt(text).toHtmlEscaped() + "</p>";
+}
+
+QString without_shortcut(std::string_view text) {
+    return qt(text).replace('&', "&&");
+}
+
+QPushButton* make_button(const QString& text, const char* role, const char* name, std::function<void()> on_click) {
+    auto* button = new QPushButton(text);
+    button->setObjectName(name);
+    button->setFocusPolicy(Qt::TabFocus);
+    set_role(button, role);
+    if (on_click) {
+        QObject::connect(button, &QPushButton::clicked, button, std::move(on_click));
+    }
+    return button;
+}
+
+QComboBox* make_combo(const QString& accessible_name, const char* name) {
+    auto* combo = new QComboBox;
+    combo->setAccessibleName(accessible_name);
+    combo->setObjectName(name);
+    combo->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    combo->setMaxVisibleItems(20);
+    return combo;
+}
+
+QBoxLayout* column_in(QWidget* widget, int margin, int spacing) {
+    return box_in(QBoxLayout::TopToBottom, widget, margin, spacing);
+}
+
+QBoxLayout* row_in(QWidget* widget, int margin, int spacing) {
+    return box_in(QBoxLayout::LeftToRight, widget, margin, spacing);
+}
+
+QFrame* make_card() {
+    auto* card = new QFrame;
+    set_role(card, "card");
+    return card;
+}
+
+QScrollArea* make_scrolling(QWidget* content) {
+    auto* area = new QScrollArea;
+    content->setObjectName("scrolled");
+    area->viewport()->setObjectName("viewport");
+    area->setWidget(content);
+    area->setWidgetResizable(true);
+    area->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    area->setFocusPolicy(Qt::NoFocus);
+    return area;
+}
+
+QBoxLayout* add_fold(QBoxLayout* column, const QString& title, const char* name) {
+    auto* body = new QWidget;
+    QPushButton* heading = make_button("▶  " + title, "link", name, {});
+    heading->setAccessibleName(title);
+    heading->setCheckable(true);
+    QObject::connect(heading, &QPushButton::toggled, body, [=](bool open) {
+        heading->setText((open ? "▼  " : "▶  ") + title);
+        body->setVisible(open);
+    });
+    column->addWidget(heading);
+    column->addWidget(body);
+    body->hide();
+    return column_in(body, 0, column->spacing());
+}
+
+} // namespace breakeven

@@ -1,0 +1,115 @@
+#include "app/window/point_panel.h"
+
+#include <fmt/core.h>
+
+#include <QBoxLayout>
+#include <QLabel>
+#include <QScrollArea>
+
+#include "app/charts/colours.h"
+#include "app/window/facts.h"
+#include "app/window/parts.h"
+#include "app/window/timeline.h"
+#include "engine/report/labels.h"
+#include "engine/report/point_words.h"
+
+namespace breakeven {
+namespace {
+
+QLabel* make_caption(const QString& text) {
+    QLabel* caption = make_label("caption", text);
+    caption->setWordWrap(false);
+    caption->setContentsMargins(0, 10, 0, 0);
+    caption->setIndent(0);
+    return caption;
+}
+
+std::string against_baseline(const Scene& scene) {
+    const Track* baseline = baseline_of(scene);
+    if (baseline == nullptr) {
+        return "";
+    }
+    std::string words;
+    const auto compare = [&](std::string_view device, const Curve& reference, const Curve& subject) {
+        for (const Ratio& ratio : speedups(reference, subject)) {
+            if (ratio.size == scene.size) {
+                words += fmt::format("{}{} {}", words.empty() ? "" : ", ", device, format_speedup(ratio.speedup.median));
+            }
+        }
+    };
+    compare("GPU", baseline->curves.gpu(scene.transfer), scene.curves().gpu(scene.transfer));
+    compare("CPU", baseline->curves.cpu_best, scene.curves().cpu_best);
+    return words.empty() ? "" : fmt::format("{}: {}.", baseline->run, words);
+}
+
+} // namespace
+
+void PointPanel::Paragraph::say(const std::string& words) const {
+    set_text(text, words);
+    caption->setHidden(words.empty());
+}
+
+PointPanel::Paragraph PointPanel::add_paragraph(QBoxLayout* column, const QString& caption, const char* name) {
+    const Paragraph paragraph{make_caption(caption), make_label("", {}, name)};
+    column->addWidget(paragraph.caption);
+    column->addWidget(paragraph.text);
+    return paragraph;
+}
+
+PointPanel::PointPanel()
+    : title_(make_label("heading", {}, "point-title")),
+      speedup_(make_label("", {}, "point-speedup")),
+      times_(make_label("note", {}, "point-times")),
+      doubt_(make_label("warning", {}, "point-doubt")),
+      timeline_caption_(make_caption("One run")),
+      timeline_(new Timeline),
+      trust_caption_(make_caption("Can I trust it?")),
+      trust_(new Facts) {
+    set_role(this, "card");
+    setFixedWidth(296);
+    speedup_->setFont(font_of(24, QFont::Bold));
+    auto* content = new QWidget;
+    QBoxLayout* column = column_in(content, 0, 4);
+    column->setContentsMargins(14, 12, 12, 8);
+    for (QLabel* label : {title_, speedup_, times_, doubt_}) {
+        column->addWidget(label);
+    }
+    baseline_ = add_paragraph(column, "Against the baseline", "point-baseline");
+    why_ = add_paragraph(column, "Why", "point-why");
+    advice_ = add_paragraph(column, "What would help", "point-advice");
+    column->addWidget(timeline_caption_);
+    column->addWidget(timeline_);
+    column->addWidget(trust_caption_);
+    column->addWidget(trust_);
+    reuse_ = add_paragraph(column, "Calling it many times", "point-reuse");
+    column->addStretch();
+    QScrollArea* scrolling = make_scrolling(content);
+    scrolling->setFocusPolicy(Qt::TabFocus);
+    scrolling->setAccessibleName("The selected size");
+    column_in(this, 3, 0)->addWidget(scrolling);
+}
+
+void PointPanel::show_scene(const Scene& scene) {
+    const Curves& curves = scene.curves();
+    const PointReport report = scene.size > 0 ? point_report(curves, scene.transfer, scene.size) : PointReport{.title = "No time yet"};
+    set_text(title_, report.title);
+    set_text(speedup_, report.speedup);
+    QPalette ink = speedup_->palette();
+    ink.setColor(QPalette::WindowText, colours_for(palette()).of(report.winner == Device::gpu ? ink_of(scene.transfer) : Ink::cpu));
+    speedup_->setPalette(ink);
+    set_text(times_, report.times);
+    set_text(doubt_, report.doubt);
+    baseline_.say(against_baseline(scene));
+    why_.say(report.why);
+    advice_.say(qt(report.advice + " " + report.link).trimmed().toStdString());
+    reuse_.say(report.reuse);
+
+    const Result* gpu = at_size(curves.gpu(scene.transfer), scene.size);
+    timeline_->show_results(gpu, at_size(curves.cpu_best, scene.size));
+    timeline_->setHidden(gpu == nullptr || !gpu->trace);
+    timeline_caption_->setHidden(timeline_->isHidden());
+    trust_->show_rows(report.trust);
+    trust_caption_->setHidden(report.trust.empty());
+}
+
+} // namespace breakeven

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <QFrame>
+
+#include "app/charts/scene.h"
+
+class QBoxLayout;
+class QLabel;
+
+namespace breakeven {
+
+class Facts;
+class Timeline;
+
+/// All about the selected size in the selected mode.
+class PointPanel : public QFrame {
+public:
+    PointPanel();
+    void show_scene(const Scene& scene);
+
+private:
+    struct Paragraph {
+        QLabel* caption = nullptr;
+        QLabel* text = nullptr;
+
+        void say(const std::string& words) const;
+    };
+
+    static Paragraph add_paragraph(QBoxLayout* column, const QString& caption, const char* name);
+
+    QLabel* title_;
+    QLabel* speedup_;
+    QLabel* times_;
+    QLabel* doubt_;
+    Paragraph baseline_;
+    Paragraph why_;
+    Paragraph advice_;
+    Paragraph reuse_;
+    QLabel* timeline_caption_;
+    Timeline* timeline_;
+    QLabel* trust_caption_;
+    Facts* trust_;
+};
+
+} // namespace breakeven

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <QFrame>
+
+#include "app/window/bench.h"
+
+class QLabel;
+class QProgressBar;
+class QPushButton;
+
+namespace breakeven {
+
+class PlanForm;
+
+/// The controls, over Run with its cost or Stop with the progress.
+class Sidebar : public QFrame {
+public:
+    Sidebar(Workspace& workspace, Bench& bench);
+
+    [[nodiscard]] PlanForm& form() const { return *form_; }
+    /// Starts the run, or puts the cursor in the field that is wrong.
+    void run();
+    void show_activity();
+
+    std::function<void()> on_run;
+
+private:
+    void show_cost();
+
+    Bench& bench_;
+    PlanForm* form_;
+    QPushButton* button_;
+    QProgressBar* bar_;
+    QLabel* note_;
+    QLabel* warning_;
+    bool was_running_ = false;
+};
+
+} // namespace breakeven

@@ -1,0 +1,8 @@
+#pragma once
+
+namespace breakeven {
+
+/// Gives the whole application its palette, font and style sheet.
+void apply_theme(bool dark);
+
+} // namespace breakeven

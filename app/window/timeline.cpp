@@ -1,0 +1,72 @@
+#include "app/window/timeline.h"
+
+#include <QPainter>
+#include <algorithm>
+
+#include "app/charts/colours.h"
+#include "app/window/parts.h"
+#include "engine/model/units.h"
+
+namespace breakeven {
+namespace {
+
+constexpr int lane_height = 21;
+constexpr int name_width = 48;
+constexpr int time_width = 54;
+
+} // namespace
+
+Timeline::Timeline() {
+    setObjectName("timeline");
+    setAccessibleName("Timeline of one run");
+    setFixedHeight(4 * lane_height);
+    setToolTip(tooltip("H2D is the copy from host to device: from the computer's memory to the GPU's. The kernel is "
+                       "the computation on the GPU. D2H is the copy of the result back. The CPU's time is on the same scale."));
+}
+
+void Timeline::show_results(const Result* gpu, const Result* cpu) {
+    trace_ = gpu != nullptr ? gpu->trace : std::nullopt;
+    cpu_seconds_ = cpu != nullptr ? std::optional(cpu->total_seconds.median) : std::nullopt;
+    update();
+}
+
+void Timeline::paintEvent(QPaintEvent* /*event*/) {
+    if (!trace_) {
+        return;
+    }
+    const Colours& colours = colours_for(palette());
+    double longest = std::max(trace_->wall_seconds, cpu_seconds_.value_or(0));
+    for (const Span& span : trace_->spans) {
+        longest = std::max(longest, span.end_seconds);
+    }
+    QPainter painter(this);
+    painter.setFont(font_of(12));
+    const auto lane = [&](int index, const char* name, double seconds) {
+        const QRect row(0, index * lane_height, width(), lane_height);
+        painter.setPen(colours.muted);
+        painter.drawText(row, Qt::AlignVCenter, name);
+        painter.drawText(row, Qt::AlignVCenter | Qt::AlignRight, seconds > 0 ? qt(format_seconds(seconds)) : "none");
+    };
+    const auto bar = [&](int index, double start, double end, const QColor& colour) {
+        const double scale = (width() - name_width - time_width) / longest;
+        painter.fillRect(QRectF(name_width + start * scale, index * lane_height + 4, std::max((end - start) * scale, 1.5), 13), colour);
+    };
+    for (const Phase phase : {Phase::h2d, Phase::kernel, Phase::d2h}) {
+        const auto index = static_cast<int>(phase);
+        lane(index, bar_names.at(index), trace_->busy_seconds(phase));
+        bool odd = false;
+        for (const Span& span : trace_->spans) {
+            if (span.phase == phase) {
+                // Neighbouring slices touch, so they differ in shade.
+                bar(index, span.start_seconds, span.end_seconds, colours.of(bar_inks.at(index)).darker(odd ? 125 : 100));
+                odd = !odd;
+            }
+        }
+    }
+    if (cpu_seconds_) {
+        lane(3, "CPU", *cpu_seconds_);
+        bar(3, 0, *cpu_seconds_, colours.of(Ink::cpu));
+    }
+}
+
+} // namespace breakeven

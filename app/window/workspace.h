@@ -1,0 +1,76 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "app/charts/scene.h"
+#include "engine/analysis/what_if.h"
+
+namespace breakeven {
+
+struct Run {
+    Recording recording;
+    Origin origin = Origin::recorded;
+    std::string name;
+    /// Measured here, and not yet in a file that the user chose.
+    bool unsaved = false;
+};
+
+/// How much of what is shown is out of date. Each includes those before it.
+enum class Change { size, look, series, results };
+
+/// The open runs and what is selected in them. Widgets change it and hear of it; they never call each other.
+class Workspace {
+public:
+    Workspace() = default;
+    Workspace(const Workspace&) = delete;
+    Workspace& operator=(const Workspace&) = delete;
+
+    void listen(std::function<void(Change)> listener) { listeners_.push_back(std::move(listener)); }
+
+    [[nodiscard]] const Scene& scene() const { return scene_; }
+    [[nodiscard]] bool empty() const { return scene_.tracks.empty(); }
+    /// Null before anything is run or opened.
+    [[nodiscard]] const std::shared_ptr<Run>& current() const { return current_; }
+    [[nodiscard]] const std::vector<std::shared_ptr<Run>>& baselines() const { return baselines_; }
+    /// The last run of several operations, which outlives being the current one. May be null.
+    [[nodiscard]] const std::shared_ptr<Run>& scoreboard() const { return scoreboard_; }
+
+    void show(std::shared_ptr<Run> run);
+    void add_baseline(std::shared_ptr<Run> run);
+    void clear_baselines();
+    /// To be called before anything else once a run's recording has changed, since the scene points into it.
+    void results_changed();
+    void suppose(const WhatIf& change);
+
+    void select_track(std::size_t track);
+    void select_transfer(Transfer transfer);
+    void select(const Pick& pick);
+    void step_size(int steps);
+    void step_transfer(int steps);
+    void step_track(int steps);
+    void toggle_line(const std::string& label);
+    void toggle_track(std::size_t track);
+    void show_absolute_breakdown(bool absolute);
+    void show_rate(Unit rate);
+
+private:
+    void add_tracks(const Run& run);
+    void settle(Change change);
+
+    std::shared_ptr<Run> current_;
+    std::vector<std::shared_ptr<Run>> baselines_;
+    std::shared_ptr<Run> scoreboard_;
+    WhatIf what_if_;
+    Run modelled_;
+    Scene scene_;
+    // What the user chose. Until they do, the selection follows the results as they arrive.
+    std::optional<Index> chosen_size_;
+    std::optional<Transfer> chosen_transfer_;
+    std::vector<std::function<void(Change)>> listeners_;
+};
+
+} // namespace breakeven
