@@ -17,7 +17,8 @@ std::string format_number(double value) {
 }
 
 std::string format_size(double size) {
-    for (const auto& [step, suffix] : {std::pair{0x1p30, "Gi"}, {0x1p20, "Mi"}, {1e9, "G"}, {1e6, "M"}, {0x1p10, "Ki"}}) {
+    for (const auto& [step, suffix] :
+         {std::pair{0x1p30, "Gi"}, {0x1p20, "Mi"}, {1e9, "G"}, {1e6, "M"}, {0x1p10, "Ki"}}) {
         if (size > 10'000 && size >= step && std::fmod(size, step) == 0) {
             return fmt::format("{:.0f}{}", size / step, suffix);
         }
@@ -35,7 +36,9 @@ std::string without_zero(std::string label) {
 
 std::vector<double> multiples_of_powers(AxisRange range, double base, std::initializer_list<double> multiples) {
     std::vector<double> values;
-    const auto exponent_of = [&](double value) { return static_cast<int>(std::floor(std::log(value) / std::log(base))); };
+    const auto exponent_of = [&](double value) {
+        return static_cast<int>(std::floor(std::log(value) / std::log(base)));
+    };
     for (int exponent = exponent_of(range.low); exponent <= exponent_of(range.high) + 1; ++exponent) {
         for (const double multiple : multiples) {
             if (const double value = multiple * std::pow(base, exponent); range.holds(value)) {

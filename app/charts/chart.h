@@ -14,7 +14,21 @@
 
 namespace breakeven {
 
-enum class Ink { cpu, eigen, other_cpu, pageable, pinned, staged, overlapped, resident, h2d, kernel, d2h, overhead, roof };
+enum class Ink {
+    cpu,
+    eigen,
+    other_cpu,
+    pageable,
+    pinned,
+    staged,
+    overlapped,
+    resident,
+    h2d,
+    kernel,
+    d2h,
+    overhead,
+    roof
+};
 
 enum class Unit { size, number, seconds, ratio, share, flops, bytes_per_second };
 

@@ -73,9 +73,18 @@ QFont font_of(int pixels, QFont::Weight weight) {
 }
 
 QPen variant_pen(const QColor& colour, std::size_t variant, double width) {
-    static const std::array<QList<double>, 12> dashes_in_pixels{
-        {{}, {8, 4}, {2, 3}, {10, 3, 2, 3}, {16, 5}, {10, 3, 2, 3, 2, 3}, {4, 7}, {16, 3, 6, 3}, {2, 2, 2, 8},
-         {6, 2, 6, 9}, {2, 8}, {24, 3, 2, 3}}};
+    static const std::array<QList<double>, 12> dashes_in_pixels{{{},
+                                                                 {8, 4},
+                                                                 {2, 3},
+                                                                 {10, 3, 2, 3},
+                                                                 {16, 5},
+                                                                 {10, 3, 2, 3, 2, 3},
+                                                                 {4, 7},
+                                                                 {16, 3, 6, 3},
+                                                                 {2, 2, 2, 8},
+                                                                 {6, 2, 6, 9},
+                                                                 {2, 8},
+                                                                 {24, 3, 2, 3}}};
     QPen pen(colour, width, Qt::SolidLine, Qt::FlatCap, Qt::BevelJoin);
     QList<double> dashes = dashes_in_pixels[variant % dashes_in_pixels.size()];
     if (!dashes.empty()) {

@@ -152,7 +152,10 @@ Frame FigureWidget::frame(std::size_t chart) const {
     const QCPRange x = x_axis(rects_.at(chart)).range();
     const QCPRange y = y_axis(rects_.at(chart)).range();
     // QCustomPlot measures heights from the last row of pixels, not from the edge below it.
-    return {&figure_.charts[chart], QRectF(rects_[chart]->rect()).translated(0, -1), {x.lower, x.upper}, {y.lower, y.upper}};
+    return {&figure_.charts[chart],
+            QRectF(rects_[chart]->rect()).translated(0, -1),
+            {x.lower, x.upper},
+            {y.lower, y.upper}};
 }
 
 QWidget* FigureWidget::canvas() const {
@@ -221,13 +224,13 @@ void FigureWidget::add_lines(std::size_t index) {
             if (line.prominent != prominent) {
                 continue;
             }
-            QVector<QCPGraphData> data;
+            QVector<QCPGraphData> vertices;
             for (const ChartPoint& point :
                  printing_ ? clip_line(*shown.chart, shown.x, shown.y, line.points) : line.points) {
-                data.emplace_back(point.x, point.y);
+                vertices.emplace_back(point.x, point.y);
             }
             QCPGraph* graph = plot_->addGraph(&x_axis(rects_[index]), &y_axis(rects_[index]));
-            graph->data()->set(data, true);
+            graph->data()->set(vertices, true);
             graph->setAdaptiveSampling(false);
             // Only a pen of one pixel takes Qt's fast path.
             graph->setPen(variant_pen(colours_->of(line.ink), line.variant, prominent ? 2 : 1));
@@ -270,8 +273,9 @@ void FigureWidget::zoom(double factor) {
 void FigureWidget::pan(double share_of_width) {
     if (!rects_.empty()) {
         const Frame shown = frame(0);
-        x_axis(rects_.front()).setRange(value_along(shown.chart->x, shown.x, share_of_width),
-                                        value_along(shown.chart->x, shown.x, 1 + share_of_width));
+        x_axis(rects_.front())
+            .setRange(value_along(shown.chart->x, shown.x, share_of_width),
+                      value_along(shown.chart->x, shown.x, 1 + share_of_width));
         redraw();
     }
 }
@@ -310,7 +314,8 @@ bool FigureWidget::eventFilter(QObject* /*watched*/, QEvent* event) {
             break;
         case QEvent::MouseButtonRelease:
             hover(mouse->position());
-            if (readout_ && readout_->pick.size > 0 && on_pick && (mouse->position() - pressed_at_).manhattanLength() < 4) {
+            if (readout_ && readout_->pick.size > 0 && on_pick &&
+                (mouse->position() - pressed_at_).manhattanLength() < 4) {
                 on_pick(Pick(readout_->pick));
             }
             break;

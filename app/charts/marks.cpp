@@ -26,7 +26,8 @@ void paint_marker(QPainter& painter, QPointF centre, std::size_t marker, double 
 
 std::vector<ChartPoint> outline(const ChartGuide& guide, AxisRange x) {
     const auto at = [&](double position) {
-        return ChartPoint{position, std::min(guide.level.value_or(HUGE_VAL), guide.slope.value_or(HUGE_VAL) * position)};
+        return ChartPoint{position,
+                          std::min(guide.level.value_or(HUGE_VAL), guide.slope.value_or(HUGE_VAL) * position)};
     };
     const double ridge = guide.level && guide.slope ? std::clamp(*guide.level / *guide.slope, x.low, x.high) : x.low;
     return {at(x.low), at(ridge), at(x.high)};

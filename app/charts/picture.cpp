@@ -31,10 +31,12 @@ void paint_table(QPainter& painter, const Table& table, const Colours& colours, 
     std::vector<int> widths(table.header.size());
     for (const auto& row : rows) {
         for (std::size_t column = 0; column < row.size(); ++column) {
-            widths.at(column) = std::max(widths.at(column), metrics.horizontalAdvance(QString::fromStdString(row[column])) + 18);
+            widths.at(column) =
+                std::max(widths.at(column), metrics.horizontalAdvance(QString::fromStdString(row[column])) + 18);
         }
     }
-    const QSizeF natural(std::accumulate(widths.begin(), widths.end(), 1), static_cast<double>(rows.size()) * row_height);
+    const QSizeF natural(std::accumulate(widths.begin(), widths.end(), 1),
+                         static_cast<double>(rows.size()) * row_height);
     const double scale = std::min({area.width() / natural.width(), area.height() / natural.height(), 1.2});
     const double stretch = area.width() / scale / natural.width();
     painter.save();

@@ -86,12 +86,13 @@ void paint_readout(QPainter& painter, const Readout& readout, const Colours& col
     int width = QFontMetrics(font_of(12, QFont::DemiBold)).horizontalAdvance(heading);
     const QFontMetrics metrics(font_of(12));
     for (const Readout::Row& row : readout.rows) {
-        width = std::max(width, metrics.horizontalAdvance(QString::fromStdString(row.label + row.value)) +
-                                    (row.ink ? 34 : 0));
+        width = std::max(width,
+                         metrics.horizontalAdvance(QString::fromStdString(row.label + row.value)) + (row.ink ? 34 : 0));
     }
     QRectF box(0, 0, width + 2 * padding, static_cast<double>(readout.rows.size() + 1) * line + padding);
     const bool fits_right = readout.anchor.x() + 16 + box.width() < within.right();
-    box.moveLeft(std::round(fits_right ? readout.anchor.x() + 16 : std::max(readout.anchor.x() - 16 - box.width(), 0.0)));
+    box.moveLeft(
+        std::round(fits_right ? readout.anchor.x() + 16 : std::max(readout.anchor.x() - 16 - box.width(), 0.0)));
     box.moveTop(std::round(std::max(std::min(readout.anchor.y() + 8, within.bottom() - box.height() - 2), 1.0)));
 
     painter.setPen(QPen(colours.text, 1.5));

@@ -73,7 +73,8 @@ std::vector<std::size_t> overlaid_tracks(const Scene& scene) {
     std::vector<std::size_t> group;
     for (std::size_t track = 0; track < scene.tracks.size(); ++track) {
         const Curves& curves = scene.tracks[track].curves;
-        if (track != scene.track && (curves.series.operation != scene.curves().series.operation || curves.sizes.empty())) {
+        if (track != scene.track &&
+            (curves.series.operation != scene.curves().series.operation || curves.sizes.empty())) {
             continue;
         }
         if (group.size() == most_overlaid) {
@@ -91,10 +92,11 @@ std::vector<std::string> track_labels(const Scene& scene, const std::vector<std:
     const auto any = [&](auto holds) {
         return std::ranges::any_of(tracks, [&](std::size_t track) { return holds(scene.tracks[track]); });
     };
-    const auto differs = [&](auto Series::*field) {
+    const auto differs = [&](auto Series::* field) {
         return any([&](const Track& track) { return track.curves.series.*field != scene.curves().series.*field; });
     };
-    const bool several_runs = any([&](const Track& track) { return track.curves.recording != scene.curves().recording; });
+    const bool several_runs =
+        any([&](const Track& track) { return track.curves.recording != scene.curves().recording; });
     const bool any_tf32 = any([](const Track& track) { return track.curves.series.precision == Precision::tf32; });
     const bool several_operations = differs(&Series::operation);
     const bool several_shapes = differs(&Series::shape);
@@ -110,7 +112,9 @@ std::vector<std::string> track_labels(const Scene& scene, const std::vector<std:
         label += several_shapes && !several_operations ? to_string(series.shape) + ", " : "";
         label += several_batches ? fmt::format("batch {}, ", to_string(series.batch)) : "";
         label += name_of(series.precision);
-        label += several_transposes && series.transpose != Transpose::none ? fmt::format(", {}", name_of(series.transpose)) : "";
+        label += several_transposes && series.transpose != Transpose::none
+                     ? fmt::format(", {}", name_of(series.transpose))
+                     : "";
         labels.push_back(label + (any_tf32 ? error_note(scene, track.curves) : ""));
     }
     return labels;

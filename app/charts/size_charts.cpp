@@ -25,7 +25,8 @@ std::vector<ChartLine> lines_of(const Scene& scene,
             continue;
         }
         for (const NamedCurve& named : named_curves(scene, curves)) {
-            if (named.shown && (selected || (!named.detail && (named.ink == Ink::cpu || named.transfer == scene.transfer)))) {
+            if (named.shown &&
+                (selected || (!named.detail && (named.ink == Ink::cpu || named.transfer == scene.transfer)))) {
                 lines.push_back({named.label, named.ink, variant, named.marker, named.transfer, selected,
                                  points_of(curves, named)});
             }
@@ -45,12 +46,13 @@ ChartPoint point_at(Index size, const Estimate& value, bool doubtful) {
 Points ratio_points(const Curve& reference, const Curve& subject) {
     Points points;
     for (const Ratio& ratio : speedups(reference, subject)) {
-        points.push_back(point_at(ratio.size, ratio.speedup, doubt_of(*ratio.reference).any() || doubt_of(*ratio.subject).any()));
+        points.push_back(
+            point_at(ratio.size, ratio.speedup, doubt_of(*ratio.reference).any() || doubt_of(*ratio.subject).any()));
     }
     return points;
 }
 
-Points rate_points(const Curve& curve, double Throughput::*rate) {
+Points rate_points(const Curve& curve, double Throughput::* rate) {
     Points points;
     for (const Result* result : curve) {
         const Estimate& time = result->total_seconds;
@@ -91,8 +93,9 @@ std::string absence_of_times(const Curves& curves) {
 
 ChartAxis size_axis(const Curves& curves) {
     if (!curves.series.swept() && !curves.sizes.empty()) {
-        return {.unit = Unit::size,
-                .ticks = {{static_cast<double>(curves.sizes.front()), size_label(curves.series, curves.sizes.front())}}};
+        return {
+            .unit = Unit::size,
+            .ticks = {{static_cast<double>(curves.sizes.front()), size_label(curves.series, curves.sizes.front())}}};
     }
     return {.title = size_axis_label(curves.series), .unit = Unit::size};
 }
@@ -105,7 +108,8 @@ std::string gpu_absence(const Curves& curves) {
     if (!curves.recording->machine.gpu) {
         return "This view needs GPU times, and the run had no GPU.";
     }
-    const auto failed = std::ranges::find(curves.untimed, Device::gpu, [](const Result* result) { return result->measured.device; });
+    const auto failed =
+        std::ranges::find(curves.untimed, Device::gpu, [](const Result* result) { return result->measured.device; });
     return failed == curves.untimed.end() ? "This view needs times from both the CPU and the GPU." : (*failed)->message;
 }
 
@@ -152,7 +156,8 @@ Chart throughput_chart(const Scene& scene) {
                                                 format_bytes_per_second(roof.bytes_per_second)),
                                     ink_of(roof), roof.bytes_per_second});
         } else if (!roof.link) {
-            chart.guides.push_back({fmt::format("{} ceiling: {}", label_of(roof), format_flops(roof.flops)), ink_of(roof), roof.flops});
+            chart.guides.push_back(
+                {fmt::format("{} ceiling: {}", label_of(roof), format_flops(roof.flops)), ink_of(roof), roof.flops});
         }
     }
     return chart;
@@ -186,8 +191,9 @@ Chart ratio_chart(const Scene& scene) {
     Chart chart{.x = size_axis(scene.curves()),
                 .y = {.title = "Speed-up", .unit = Unit::ratio},
                 .guides = {{.label = "As fast", .level = 1}},
-                .absence = "Keep a run as a baseline and run again, or open another recording of this operation with "
-                           "File ▸ Compare with."};
+                .absence =
+                    "Keep a run as a baseline and run again, or open another recording of this operation with "
+                    "File ▸ Compare with."};
     const Track* baseline = baseline_of(scene);
     if (baseline == nullptr) {
         return chart;
@@ -195,8 +201,9 @@ Chart ratio_chart(const Scene& scene) {
     const std::vector<NamedCurve> references = named_curves(scene, baseline->curves);
     chart.lines = lines_of(scene, [&](const Curves& curves, const NamedCurve& named) {
         const auto reference = std::ranges::find(references, named.label, &NamedCurve::label);
-        return &curves != &scene.curves() || reference == references.end() ? Points{}
-                                                                           : ratio_points(*reference->curve, *named.curve);
+        return &curves != &scene.curves() || reference == references.end()
+                   ? Points{}
+                   : ratio_points(*reference->curve, *named.curve);
     });
     chart.title = fmt::format("{} against {}: above 1 is faster", scene.tracks[scene.track].run, baseline->run);
     chart.absence = "The two runs have no size in common.";

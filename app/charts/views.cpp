@@ -20,7 +20,9 @@ void add_bar(Chart& chart, const Scene& scene, const Result& result, double x) {
     if (const std::optional<Breakdown> traced = breakdown_of(result)) {
         const double total = result.total_seconds.median;
         const Breakdown parts = traced->scaled_to(scene.absolute_breakdown ? total : 1);
-        chart.bars.push_back({x, result.measured.size, *result.measured.transfer,
+        chart.bars.push_back({x,
+                              result.measured.size,
+                              *result.measured.transfer,
                               {parts.h2d_seconds, parts.kernel_seconds, parts.d2h_seconds, parts.overhead_seconds},
                               format_seconds(total),
                               fmt::format("Shares of a traced run of {}", format_seconds(traced->traced_seconds))});
@@ -64,11 +66,13 @@ Chart reuse_chart(const Scene& scene) {
     if (!reuse) {
         return chart;
     }
-    chart.title = fmt::format("Copy once, call many times: {}, {} (modelled)", size_label(curves.series, scene.size), name_of(transfer));
+    chart.title = fmt::format("Copy once, call many times: {}, {} (modelled)", size_label(curves.series, scene.size),
+                              name_of(transfer));
     chart.x.unit = Unit::number;
     const std::vector<std::size_t> tracks = overlaid_tracks(scene);
     const auto variant = static_cast<std::size_t>(std::ranges::find(tracks, scene.track) - tracks.begin());
-    const double most_calls = std::clamp(10 * std::max(reuse->calls_to_pay_startup().value_or(0), reuse->calls_to_pay_copies().value_or(0)), 1e3, 1e8);
+    const double most_calls = std::clamp(
+        10 * std::max(reuse->calls_to_pay_startup().value_or(0), reuse->calls_to_pay_copies().value_or(0)), 1e3, 1e8);
     const auto add_line = [&](std::string label, Ink ink, auto seconds_of) {
         ChartLine line{.label = std::move(label), .ink = ink, .variant = variant};
         for (int step = 0; std::pow(10, step / 10.0) <= most_calls; ++step) {
@@ -88,7 +92,8 @@ Chart reuse_chart(const Scene& scene) {
     add_line("GPU with copies", ink_of(transfer), [&](double calls) { return reuse->gpu_seconds(calls); });
     add_band(reuse->calls_to_pay_copies(), "Copies", ink_of(transfer));
     if (reuse->startup_seconds) {
-        add_line("…and start-up", Ink::roof, [&](double calls) { return *reuse->startup_seconds + reuse->gpu_seconds(calls); });
+        add_line("…and start-up", Ink::roof,
+                 [&](double calls) { return *reuse->startup_seconds + reuse->gpu_seconds(calls); });
         add_band(reuse->calls_to_pay_startup(), "Start-up", Ink::roof);
     }
     return chart;
@@ -105,7 +110,8 @@ std::vector<Chart> under_times(const Scene& scene, Chart lower) {
 std::vector<Chart> charts_of(const Scene& scene, View view) {
     switch (view) {
         case View::time:
-            return scene.curves().gpu_best.empty() ? std::vector{time_chart(scene)} : under_times(scene, breakdown_chart(scene));
+            return scene.curves().gpu_best.empty() ? std::vector{time_chart(scene)}
+                                                   : under_times(scene, breakdown_chart(scene));
         case View::speedup:
             return {speedup_chart(scene)};
         case View::throughput:
@@ -150,7 +156,8 @@ std::string footer_of(const Scene& scene, const Figure& figure) {
     }
     for (const Chart& chart : figure.charts) {
         for (const ChartLine& line : chart.lines) {
-            if (line.prominent && std::ranges::any_of(line.points, [](const ChartPoint& point) { return point.doubt.has_value(); })) {
+            if (line.prominent &&
+                std::ranges::any_of(line.points, [](const ChartPoint& point) { return point.doubt.has_value(); })) {
                 return footer + " Hollow points are doubtful.";
             }
         }
@@ -161,7 +168,8 @@ std::string footer_of(const Scene& scene, const Figure& figure) {
 } // namespace
 
 std::string title_of(View view) {
-    constexpr std::array titles{"Time", "Speed-up", "Throughput", "Roofline", "Reuse", "Compare", "Table", "Breakdown", "Scoreboard"};
+    constexpr std::array titles{"Time",    "Speed-up", "Throughput", "Roofline",  "Reuse",
+                                "Compare", "Table",    "Breakdown",  "Scoreboard"};
     return titles.at(static_cast<std::size_t>(view));
 }
 

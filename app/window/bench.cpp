@@ -18,7 +18,8 @@ Bench::Bench(Workspace& workspace, const Folders& folders, const std::filesystem
               try {
                   journal_.note(event);
               } catch (const std::runtime_error& error) {
-                  relay_.send(Warning{fmt::format("This run has no automatic copy, so save it yourself. {}", error.what())});
+                  relay_.send(
+                      Warning{fmt::format("This run has no automatic copy, so save it yourself. {}", error.what())});
               }
               relay_.send(std::move(event));
           },

@@ -14,7 +14,8 @@ namespace breakeven {
 class FormField : public QWidget {
 public:
     /// Adds itself to the layout. Its editor is called `name`, and its error `name`-error.
-    FormField(QBoxLayout* layout, const QString& caption, std::string_view name, QWidget* editor, std::string_view help);
+    FormField(QBoxLayout* layout, const QString& caption, std::string_view name, QWidget* editor,
+              std::string_view help);
 
     /// Empty for none.
     void show_error(const std::string& message);

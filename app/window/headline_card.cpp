@@ -31,7 +31,7 @@ void HeadlineCard::show_scene(const Scene& scene) {
     const Track& track = scene.tracks[scene.track];
     const Headline headline = headline_of(track.curves);
     set_text(text_, headline.text);
-    set_text(detail_, qt(headline.other_modes + " " + headline.against_eigen).trimmed().toStdString());
+    set_text(detail_, joined({headline.other_modes, headline.against_eigen}));
     set_text(caveat_, headline.caveat);
     std::string source = label_of(track.curves.series);
     if (track.origin == Origin::modelled) {

@@ -27,7 +27,8 @@ void offer_operations(QComboBox* box) {
 std::vector<std::string> shape_presets(const Operation& operation) {
     const Shape& shape = operation.default_shape;
     if (shape == Shape(3, swept_size)) {
-        return {"Square: n × n × n", "Tall: 16n × n × n", "Fat: n × 16n × n", "Fixed inner: n × n × 32", "Long inner: 32 × 32 × n"};
+        return {"Square: n × n × n", "Tall: 16n × n × n", "Fat: n × 16n × n", "Fixed inner: n × n × 32",
+                "Long inner: 32 × 32 × n"};
     }
     if (shape == Shape(2, swept_size)) {
         return {"Square: n × n", "Tall: 16n × n", "Fat: n × 16n", "Fixed columns: n × 32", "Fixed rows: 32 × n"};
@@ -49,11 +50,7 @@ std::string preset_for(const Operation& operation, const std::string& shape) {
 }
 
 std::string dimensions_of(const Operation& operation) {
-    QStringList names;
-    for (const std::string_view name : operation.dimensions) {
-        names << qt(name);
-    }
-    return names.join(" × ").toStdString();
+    return joined({operation.dimensions.begin(), operation.dimensions.end()}, " × ");
 }
 
 std::vector<Chip> precision_chips(const Operation& operation) {
@@ -96,8 +93,9 @@ std::vector<Chip> implementation_chips(const Operation& operation, const Survey&
             return row != table.end() && std::ranges::count(row->second, name.id) > 0;
         };
         if (has_it(survey.cpu_implementations) || has_it(survey.gpu_implementations)) {
-            chips.push_back({std::string(name.id), std::string(name.label),
-                             fmt::format("{}.{}", name.description, name.teaching ? " It never counts in a verdict." : "")});
+            chips.push_back(
+                {std::string(name.id), std::string(name.label),
+                 fmt::format("{}.{}", name.description, name.teaching ? " It never counts in a verdict." : "")});
         }
     }
     return chips;

@@ -28,7 +28,8 @@ TypedPlan defaults_for(std::string_view operation) {
 /// Whether the shape or the batch has an `n`. While either is wrong, it may.
 bool is_swept(const TypedPlan& typed) {
     try {
-        const Study study = parse_plan({.operation = typed.operation, .shape = typed.shape, .batch = typed.batch}).studies.front();
+        const Study study =
+            parse_plan({.operation = typed.operation, .shape = typed.shape, .batch = typed.batch}).studies.front();
         return Series{.shape = study.shape, .batch = study.batch}.swept();
     } catch (const FieldError&) {
         return true;
@@ -50,9 +51,11 @@ PlanForm::PlanForm()
         "Choose a preset or type your own. Each dimension is a number, the swept size n, or a multiple such as 16n.");
     size_ = add_edit(column, Field::size, "Sizes of n", "16 to 4096",
                      "A range such as 16 to 4096, or a list such as 320, 500. Also 4k, 4Ki, 1e6 and 2^20.");
-    batch_ = add_edit(column, Field::batch, "Batch", "1", "How many such problems one call solves. With n, the batch is swept.");
+    batch_ = add_edit(column, Field::batch, "Batch", "1",
+                      "How many such problems one call solves. With n, the batch is swept.");
     precision_ = add_chips(column, Field::precision, "Precision", "");
-    transpose_ = add_chips(column, Field::transpose, "Transpose", "One letter for each matrix: N as it is stored, T transposed.");
+    transpose_ = add_chips(column, Field::transpose, "Transpose",
+                           "One letter for each matrix: N as it is stored, T transposed.");
     transfer_ = add_chips(column, Field::transfer, "Where the data is", "");
     transfer_->offer(transfer_chips());
     add_folds(column);
@@ -74,7 +77,8 @@ void PlanForm::add_folds(QBoxLayout* column) {
     implementation_->on_change = [this] { check(); };
     add(how, Field::implementation, "Only these implementations", implementation_,
         "With none chosen, the run tries those that count in a verdict and keeps the best.");
-    threads_ = add_edit(how, Field::threads, "CPU threads", "the best count", "A list such as 1, 2, 4 shows the scaling.");
+    threads_ =
+        add_edit(how, Field::threads, "CPU threads", "the best count", "A list such as 1, 2, 4 shows the scaling.");
 
     QBoxLayout* measuring = add_fold(column, "Measuring", "measuring-fold");
     gpu_ = make_combo({}, "");
@@ -116,7 +120,7 @@ const Operation& PlanForm::operation() const {
 
 TypedPlan PlanForm::typed() const {
     return {.operation = std::string(operation().id),
-            .size = size_->isEnabled() ? text_of(size_) : "",
+            .size = size_->isEnabled() ? std::optional(text_of(size_)) : std::nullopt,
             .shape = shape_in(shape_->currentText().toStdString()),
             .batch = operation().batched ? text_of(batch_) : "",
             .precision = precision_->chosen(),
@@ -142,7 +146,7 @@ void PlanForm::fill(const TypedPlan& typed) {
         }
         offer_what_applies();
         shape_->setEditText(qt(preset_for(operation(), qt(typed.shape).trimmed().toStdString())));
-        size_->setText(qt(typed.size.empty() ? typed_sizes(operation().default_sizes) : typed.size).replace("..", " to "));
+        size_->setText(qt(typed.size.value_or(typed_sizes(operation().default_sizes))).replace("..", " to "));
         batch_->setText(qt(typed.batch));
         precision_->choose(typed.precision);
         transpose_->choose(typed.transpose);
@@ -199,7 +203,8 @@ void PlanForm::offer_what_applies() {
     // Chips are made again for each operation, which would put them last in the order of the Tab key.
     QWidget* previous = operation_;
     for (QWidget* widget : findChildren<QWidget*>()) {
-        if ((widget->focusPolicy() & Qt::TabFocus) != 0 && widget->window() == window() && widget->focusProxy() == nullptr) {
+        if ((widget->focusPolicy() & Qt::TabFocus) != 0 && widget->window() == window() &&
+            widget->focusProxy() == nullptr) {
             setTabOrder(previous, widget);
             previous = widget;
         }
@@ -215,9 +220,6 @@ void PlanForm::check() {
     plan_.reset();
     wrong_.reset();
     try {
-        if (size_->isEnabled() && size_->text().trimmed().isEmpty()) {
-            throw FieldError(Field::size, "Give a range such as 16 to 4096, or a list such as 320, 500.");
-        }
         plan_ = parse_plan(typed());
     } catch (const FieldError& error) {
         wrong_ = error.field();

@@ -38,7 +38,8 @@ public:
 
 private:
     void add(QBoxLayout* column, Field field, const QString& caption, QWidget* editor, std::string_view help);
-    QLineEdit* add_edit(QBoxLayout* column, Field field, const QString& caption, const QString& placeholder, std::string_view help);
+    QLineEdit* add_edit(QBoxLayout* column, Field field, const QString& caption, const QString& placeholder,
+                        std::string_view help);
     Chips* add_chips(QBoxLayout* column, Field field, const QString& caption, std::string_view help);
     void add_folds(QBoxLayout* column);
     [[nodiscard]] const Operation& operation() const;

@@ -33,7 +33,8 @@ std::string against_baseline(const Scene& scene) {
     const auto compare = [&](std::string_view device, const Curve& reference, const Curve& subject) {
         for (const Ratio& ratio : speedups(reference, subject)) {
             if (ratio.size == scene.size) {
-                words += fmt::format("{}{} {}", words.empty() ? "" : ", ", device, format_speedup(ratio.speedup.median));
+                words +=
+                    fmt::format("{}{} {}", words.empty() ? "" : ", ", device, format_speedup(ratio.speedup.median));
             }
         }
     };
@@ -91,17 +92,19 @@ PointPanel::PointPanel()
 
 void PointPanel::show_scene(const Scene& scene) {
     const Curves& curves = scene.curves();
-    const PointReport report = scene.size > 0 ? point_report(curves, scene.transfer, scene.size) : PointReport{.title = "No time yet"};
+    const PointReport report =
+        scene.size > 0 ? point_report(curves, scene.transfer, scene.size) : PointReport{.title = "No time yet"};
     set_text(title_, report.title);
     set_text(speedup_, report.speedup);
     QPalette ink = speedup_->palette();
-    ink.setColor(QPalette::WindowText, colours_for(palette()).of(report.winner == Device::gpu ? ink_of(scene.transfer) : Ink::cpu));
+    ink.setColor(QPalette::WindowText,
+                 colours_for(palette()).of(report.winner == Device::gpu ? ink_of(scene.transfer) : Ink::cpu));
     speedup_->setPalette(ink);
     set_text(times_, report.times);
     set_text(doubt_, report.doubt);
     baseline_.say(against_baseline(scene));
     why_.say(report.why);
-    advice_.say(qt(report.advice + " " + report.link).trimmed().toStdString());
+    advice_.say(joined({report.advice, report.link}));
     reuse_.say(report.reuse);
 
     const Result* gpu = at_size(curves.gpu(scene.transfer), scene.size);

@@ -18,7 +18,8 @@ constexpr std::array<const char*, ResultsPage::views.size()> view_help{
     "How long one call takes, and where the GPU's time goes: H2D is the copy to the GPU, D2H the copy back.",
     "How many times faster than the CPU's best.",
     "The rate achieved, under what the hardware can do.",
-    "The rate against the arithmetic done on each byte. Under a slope, memory or the link is the limit; under a flat, arithmetic.",
+    "The rate against the arithmetic done on each byte. Under a slope, memory or the link is the limit; under a flat, "
+    "arithmetic.",
     "How many calls on the same data pay for copying it.",
     "This run over a baseline, with their ratio.",
     "Every result, also those without a time."};
@@ -41,7 +42,8 @@ ResultsPage::ResultsPage(Workspace& workspace, std::function<void()> on_export)
     }
     chart_->setObjectName("chart");
     chart_->setAccessibleName("Chart");
-    chart_->setAccessibleDescription("Left and Right select a size, Up and Down a mode, Page Up and Page Down a series.");
+    chart_->setAccessibleDescription(
+        "Left and Right select a size, Up and Down a mode, Page Up and Page Down a series.");
     chart_->installEventFilter(this);
     chart_->on_pick = [this](const Pick& pick) { workspace_.select(pick); };
 
@@ -74,7 +76,8 @@ View ResultsPage::view() const {
 }
 
 void ResultsPage::show_view(View view) {
-    tabs_->setCurrentIndex(static_cast<int>(std::ranges::find(views, view) - views.begin()));
+    const auto* tab = std::ranges::find(views, view);
+    tabs_->setCurrentIndex(tab == views.end() ? 0 : static_cast<int>(tab - views.begin()));
 }
 
 Figure ResultsPage::figure() const {
@@ -122,7 +125,8 @@ bool ResultsPage::eventFilter(QObject* /*watched*/, QEvent* event) {
     }
     const auto* press = static_cast<QKeyEvent*>(event);
     const int key = press->key();
-    const int forward = key == Qt::Key_Right || key == Qt::Key_Down || key == Qt::Key_PageDown || key == Qt::Key_End ? 1 : -1;
+    const int forward =
+        key == Qt::Key_Right || key == Qt::Key_Down || key == Qt::Key_PageDown || key == Qt::Key_End ? 1 : -1;
     switch (key) {
         case Qt::Key_Left:
         case Qt::Key_Right:

@@ -18,7 +18,8 @@ class ViewOptions;
 /// The headline over the views, with the selected point beside them. It does no work while it is hidden.
 class ResultsPage : public QWidget {
 public:
-    static constexpr std::array views{View::time, View::speedup, View::throughput, View::roofline, View::reuse, View::compare, View::table};
+    static constexpr std::array views{View::time,  View::speedup, View::throughput, View::roofline,
+                                      View::reuse, View::compare, View::table};
 
     ResultsPage(Workspace& workspace, std::function<void()> on_export);
 

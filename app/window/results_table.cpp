@@ -34,23 +34,43 @@ Number busy(const Result& result) {
 
 const std::array<Column, 14> columns{{
     {"n", 76, [](const Result& result) { return Number(result.measured.size); }, format_count},
-    {.title = "Series", .width = 104, .words = [](const Result& result) {
-         const Series& series = result.measured.series;
-         return fmt::format("{} {} {}", series.operation, name_of(series.precision), name_of(series.transpose)); }},
-    {.title = "Implementation", .width = 176, .words = [](const Result& result) {
-         return fmt::format("{} {}", result.measured.device == Device::cpu ? "CPU" : "GPU", label_of(variant_of(result.measured))); }},
-    {"Time", 70, [](const Result& result) { return result.ok() ? Number(result.total_seconds.median) : std::nullopt; }, format_seconds},
-    {"Spread", 66, [](const Result& result) { return result.ok() ? Number(spread_of(result)) : std::nullopt; }, format_percent},
-    {"Error", 60, [](const Result& result) { return result.error; }, [](double error) { return error == 0 ? "0" : fmt::format("{:.0e}", error); }},
+    {.title = "Series",
+     .width = 104,
+     .words =
+         [](const Result& result) {
+             const Series& series = result.measured.series;
+             return fmt::format("{} {} {}", series.operation, name_of(series.precision), name_of(series.transpose));
+         }},
+    {.title = "Implementation",
+     .width = 176,
+     .words =
+         [](const Result& result) {
+             return fmt::format("{} {}", result.measured.device == Device::cpu ? "CPU" : "GPU",
+                                label_of(variant_of(result.measured)));
+         }},
+    {"Time", 70, [](const Result& result) { return result.ok() ? Number(result.total_seconds.median) : std::nullopt; },
+     format_seconds},
+    {"Spread", 66, [](const Result& result) { return result.ok() ? Number(spread_of(result)) : std::nullopt; },
+     format_percent},
+    {"Error", 60, [](const Result& result) { return result.error; },
+     [](double error) { return error == 0 ? "0" : fmt::format("{:.0e}", error); }},
     {"H2D", 66, busy<Phase::h2d>, format_seconds},
     {"Kernel", 66, busy<Phase::kernel>, format_seconds},
     {"D2H", 66, busy<Phase::d2h>, format_seconds},
-    {"Arithmetic", 104, [](const Result& result) { return result.ok() ? Number(throughput_of(result).flops) : std::nullopt; }, format_flops},
-    {"Data", 84, [](const Result& result) { return result.ok() ? Number(throughput_of(result).bytes_per_second) : std::nullopt; }, format_bytes_per_second},
+    {"Arithmetic", 104,
+     [](const Result& result) { return result.ok() ? Number(throughput_of(result).flops) : std::nullopt; },
+     format_flops},
+    {"Data", 84,
+     [](const Result& result) { return result.ok() ? Number(throughput_of(result).bytes_per_second) : std::nullopt; },
+     format_bytes_per_second},
     {"First call", 78, [](const Result& result) { return result.first_call_seconds; }, format_seconds},
     {.title = "Routine", .width = 200, .words = [](const Result& result) { return result.routine; }},
-    {.title = "Note", .width = 420, .words = [](const Result& result) {
-         return result.ok() ? qt(result.message + " " + sentence_of(doubt_of(result))).trimmed().toStdString() : result.message; }},
+    {.title = "Note",
+     .width = 420,
+     .words =
+         [](const Result& result) {
+             return joined({result.message, result.ok() ? sentence_of(doubt_of(result)) : ""});
+         }},
 }};
 constexpr int time_column = 3;
 
@@ -67,7 +87,9 @@ public:
     [[nodiscard]] const Recording* recording() const { return recording_; }
     [[nodiscard]] const std::vector<const Result*>& rows() const { return rows_; }
 
-    [[nodiscard]] int rowCount(const QModelIndex& parent) const override { return parent.isValid() ? 0 : static_cast<int>(rows_.size()); }
+    [[nodiscard]] int rowCount(const QModelIndex& parent) const override {
+        return parent.isValid() ? 0 : static_cast<int>(rows_.size());
+    }
     [[nodiscard]] int columnCount(const QModelIndex& /*parent*/) const override { return columns.size(); }
 
     [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation, int role) const override {
@@ -113,11 +135,15 @@ public:
         for (std::size_t index = 0; recording_ != nullptr && index < recording_->results.size(); ++index) {
             const Result& result = recording_->results[index];
             // An empty cell goes last in either order.
-            keyed.push_back({column.words != nullptr ? std::pair(0.0, column.words(result))
-                                                     : std::pair(column.number(result).value_or(ascending ? HUGE_VAL : -HUGE_VAL), std::string()),
-                             &result});
+            keyed.push_back(
+                {column.words != nullptr
+                     ? std::pair(0.0, column.words(result))
+                     : std::pair(column.number(result).value_or(ascending ? HUGE_VAL : -HUGE_VAL), std::string()),
+                 &result});
         }
-        std::ranges::stable_sort(keyed, [&](const auto& one, const auto& other) { return ascending ? one.first < other.first : other.first < one.first; });
+        std::ranges::stable_sort(keyed, [&](const auto& one, const auto& other) {
+            return ascending ? one.first < other.first : other.first < one.first;
+        });
         beginResetModel();
         rows_.resize(keyed.size());
         std::ranges::transform(keyed, rows_.begin(), [](const auto& row) { return row.second; });
@@ -180,7 +206,8 @@ void ResultsTable::refresh(Change change) {
         model_->show(scene.curves().recording);
     }
     const Result* gpu = at_size(scene.curves().gpu(scene.transfer), scene.size);
-    const auto row = std::ranges::find(model_->rows(), gpu != nullptr ? gpu : at_size(scene.curves().cpu_best, scene.size));
+    const auto row =
+        std::ranges::find(model_->rows(), gpu != nullptr ? gpu : at_size(scene.curves().cpu_best, scene.size));
     if (row != model_->rows().end()) {
         // Arriving results must not scroll away what is being read.
         setAutoScroll(change != Change::results);

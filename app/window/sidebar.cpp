@@ -97,14 +97,11 @@ void Sidebar::show_cost() {
         return;
     }
     const Cost cost = estimate_cost(*form_->plan(), bench_.survey()->machine, bench_.survey()->ceilings);
-    set_text(note_, fmt::format("{}, {} of {}memory", about(cost.seconds), format_bytes(cost.gpu_bytes > 0 ? cost.gpu_bytes : cost.host_bytes),
+    set_text(note_, fmt::format("{}, {} of {}memory", about(cost.seconds),
+                                format_bytes(cost.gpu_bytes > 0 ? cost.gpu_bytes : cost.host_bytes),
                                 cost.gpu_bytes > 0 ? "GPU " : ""));
-    QStringList warnings;
-    for (const std::string& warning : cost.warnings) {
-        warnings << qt(warning);
-    }
-    set_text(warning_, warnings.mid(0, 2).join(' ').toStdString());
-    warning_->setToolTip(tooltip(warnings.join(' ').toStdString()));
+    set_text(warning_, cost.warnings.empty() ? "" : cost.warnings.front());
+    warning_->setToolTip(tooltip(joined(cost.warnings)));
 }
 
 } // namespace breakeven

@@ -27,9 +27,9 @@ void apply_theme(bool dark) {
     file.open(QIODevice::ReadOnly);
     QString sheet = QString::fromUtf8(file.readAll());
     const std::initializer_list<std::pair<QString, QColor>> named{
-        {"backdrop", colours.backdrop}, {"card", colours.card},   {"border", colours.border},
-        {"grid", colours.grid},         {"text", colours.text},   {"muted", colours.muted},
-        {"accent", colours.accent},     {"good", colours.good},   {"on-accent", colours.on_accent},
+        {"backdrop", colours.backdrop}, {"card", colours.card}, {"border", colours.border},
+        {"grid", colours.grid},         {"text", colours.text}, {"muted", colours.muted},
+        {"accent", colours.accent},     {"good", colours.good}, {"on-accent", colours.on_accent},
         {"warning", colours.warning},   {"bad", colours.bad}};
     for (const auto& [name, colour] : named) {
         sheet.replace("@tint-" + name, colours.tint(colour).name()).replace("@" + name, colour.name());

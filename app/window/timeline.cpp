@@ -20,8 +20,9 @@ Timeline::Timeline() {
     setObjectName("timeline");
     setAccessibleName("Timeline of one run");
     setFixedHeight(4 * lane_height);
-    setToolTip(tooltip("H2D is the copy from host to device: from the computer's memory to the GPU's. The kernel is "
-                       "the computation on the GPU. D2H is the copy of the result back. The CPU's time is on the same scale."));
+    setToolTip(tooltip(
+        "H2D is the copy from host to device: from the computer's memory to the GPU's. The kernel is "
+        "the computation on the GPU. D2H is the copy of the result back. The CPU's time is on the same scale."));
 }
 
 void Timeline::show_results(const Result* gpu, const Result* cpu) {
@@ -49,7 +50,9 @@ void Timeline::paintEvent(QPaintEvent* /*event*/) {
     };
     const auto bar = [&](int index, double start, double end, const QColor& colour) {
         const double scale = (width() - name_width - time_width) / longest;
-        painter.fillRect(QRectF(name_width + start * scale, index * lane_height + 4, std::max((end - start) * scale, 1.5), 13), colour);
+        painter.fillRect(
+            QRectF(name_width + start * scale, index * lane_height + 4, std::max((end - start) * scale, 1.5), 13),
+            colour);
     };
     for (const Phase phase : {Phase::h2d, Phase::kernel, Phase::d2h}) {
         const auto index = static_cast<int>(phase);
@@ -58,7 +61,8 @@ void Timeline::paintEvent(QPaintEvent* /*event*/) {
         for (const Span& span : trace_->spans) {
             if (span.phase == phase) {
                 // Neighbouring slices touch, so they differ in shade.
-                bar(index, span.start_seconds, span.end_seconds, colours.of(bar_inks.at(index)).darker(odd ? 125 : 100));
+                bar(index, span.start_seconds, span.end_seconds,
+                    colours.of(bar_inks.at(index)).darker(odd ? 125 : 100));
                 odd = !odd;
             }
         }

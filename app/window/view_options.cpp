@@ -54,9 +54,12 @@ ViewOptions::ViewOptions(Workspace& workspace, std::function<void()> on_export)
 
     connect(menu_, &QMenu::aboutToShow, this, [this] { fill_lines_menu(); });
     connect(series_, &QComboBox::activated, this, [this](int track) { workspace_.select_track(track); });
-    connect(mode_, &QComboBox::activated, this, [this](int mode) { workspace_.select_transfer(workspace_.scene().curves().transfers.at(mode)); });
-    connect(breakdown_, &QComboBox::activated, this, [this](int item) { workspace_.show_absolute_breakdown(item == 1); });
-    connect(rate_, &QComboBox::activated, this, [this](int item) { workspace_.show_rate(item == 0 ? Unit::flops : Unit::bytes_per_second); });
+    connect(mode_, &QComboBox::activated, this,
+            [this](int mode) { workspace_.select_transfer(workspace_.scene().curves().transfers.at(mode)); });
+    connect(breakdown_, &QComboBox::activated, this,
+            [this](int item) { workspace_.show_absolute_breakdown(item == 1); });
+    connect(rate_, &QComboBox::activated, this,
+            [this](int item) { workspace_.show_rate(item == 0 ? Unit::flops : Unit::bytes_per_second); });
 }
 
 void ViewOptions::refresh(View view) {
@@ -101,7 +104,8 @@ void ViewOptions::fill_lines_menu() {
         if (line.detail && submenu == nullptr) {
             submenu = menu_->addMenu(line.transfer ? "GPU implementations" : "CPU implementations");
         }
-        add(line.detail ? submenu : menu_, line.label, line.shown, [this, label = line.label] { workspace_.toggle_line(label); });
+        add(line.detail ? submenu : menu_, line.label, line.shown,
+            [this, label = line.label] { workspace_.toggle_line(label); });
     }
     const std::vector<std::size_t> tracks = overlaid_tracks(scene);
     const std::vector<std::string> labels = track_labels(scene, tracks);

@@ -29,7 +29,8 @@ double factor_in(FormField* field, const QLineEdit* edit, const std::function<do
 WhatIfForm::WhatIfForm(Workspace& workspace)
     : workspace_(workspace), link_(make_edit({})), cpu_(make_edit("1×")), gpu_(make_edit("1×")) {
     QBoxLayout* column = add_fold(column_in(this, 0, 10), "What if…", "what-if-fold");
-    column->addWidget(make_label("note", "Redraws this run as other hardware would have made it. The curves are then modelled."));
+    column->addWidget(
+        make_label("note", "Redraws this run as other hardware would have made it. The curves are then modelled."));
     link_field_ = new FormField(column, "The link moved", "what-if-link", link_,
                                 "From pinned memory: about 12 GB/s for PCIe 3.0 ×16, 25 for 4.0 and 50 for 5.0.");
     cpu_field_ = new FormField(column, "The CPU's speed were", "what-if-cpu", cpu_, "2 is twice as fast, 0.5 half.");
@@ -68,7 +69,9 @@ void WhatIfForm::follow_run() {
 
 void WhatIfForm::apply() {
     const std::optional<double> link = link_bytes_per_second(run_->recording);
-    workspace_.suppose({.link_speed = factor_in(link_field_, link_, [&](std::string_view text) { return link ? parse_bytes_per_second(text) / *link : 1; }),
+    workspace_.suppose({.link_speed = factor_in(
+                            link_field_, link_,
+                            [&](std::string_view text) { return link ? parse_bytes_per_second(text) / *link : 1; }),
                         .cpu_speed = factor_in(cpu_field_, cpu_, parse_factor),
                         .gpu_speed = factor_in(gpu_field_, gpu_, parse_factor)});
 }

@@ -29,7 +29,29 @@ Index nearest_size(const std::vector<Index>& sizes, Index wanted) {
     });
 }
 
+void add_tracks(Scene& scene, const Run& run) {
+    for (Curves& curves : curves_of(run.recording)) {
+        scene.tracks.push_back({std::move(curves), run.origin, run.name});
+    }
+}
+
 } // namespace
+
+Scene scene_of(const Run& run) {
+    Scene scene;
+    add_tracks(scene, run);
+    return scene;
+}
+
+std::vector<std::shared_ptr<Run>> Workspace::unsaved_runs() const {
+    std::vector<std::shared_ptr<Run>> runs{current_, scoreboard_};
+    runs.insert(runs.end(), baselines_.begin(), baselines_.end());
+    std::vector<std::shared_ptr<Run>> unsaved;
+    std::ranges::copy_if(runs, std::back_inserter(unsaved), [&](const std::shared_ptr<Run>& run) {
+        return run && run->unsaved && std::ranges::count(unsaved, run) == 0;
+    });
+    return unsaved;
+}
 
 void Workspace::show(std::shared_ptr<Run> run) {
     if (run->recording.plan.studies.size() > 1) {
@@ -64,26 +86,20 @@ void Workspace::suppose(const WhatIf& change) {
     }
 }
 
-void Workspace::add_tracks(const Run& run) {
-    for (Curves& curves : curves_of(run.recording)) {
-        scene_.tracks.push_back({std::move(curves), run.origin, run.name});
-    }
-}
-
 void Workspace::results_changed() {
     scene_.tracks.clear();
     scene_.supposition.clear();
     if (current_ && what_if_ != WhatIf{}) {
         modelled_ = {what_if(current_->recording, what_if_), Origin::modelled, "Modelled"};
         scene_.supposition = label_of(what_if_);
-        add_tracks(modelled_);
+        add_tracks(scene_, modelled_);
     }
     if (current_) {
-        add_tracks(*current_);
+        add_tracks(scene_, *current_);
     }
     for (const std::shared_ptr<Run>& baseline : baselines_) {
         if (baseline != current_) {
-            add_tracks(*baseline);
+            add_tracks(scene_, *baseline);
         }
     }
     settle(Change::results);
@@ -123,7 +139,8 @@ void Workspace::step_transfer(int steps) {
 
 void Workspace::step_track(int steps) {
     if (!empty()) {
-        select_track(std::clamp<std::ptrdiff_t>(static_cast<std::ptrdiff_t>(scene_.track) + steps, 0, std::ssize(scene_.tracks) - 1));
+        select_track(std::clamp<std::ptrdiff_t>(static_cast<std::ptrdiff_t>(scene_.track) + steps, 0,
+                                                std::ssize(scene_.tracks) - 1));
     }
 }
 
@@ -159,7 +176,8 @@ void Workspace::settle(Change change) {
         scene_.transfer = offered ? *chosen_transfer_ : headline_transfer(curves);
         scene_.size = 0;
         if (!curves.sizes.empty()) {
-            scene_.size = chosen_size_ ? nearest_size(curves.sizes, *chosen_size_) : default_size(curves, scene_.transfer);
+            scene_.size =
+                chosen_size_ ? nearest_size(curves.sizes, *chosen_size_) : default_size(curves, scene_.transfer);
         }
     }
     for (const auto& listener : listeners_) {

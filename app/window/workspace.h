@@ -19,6 +19,9 @@ struct Run {
     bool unsaved = false;
 };
 
+/// The run alone, with its first series selected.
+Scene scene_of(const Run& run);
+
 /// How much of what is shown is out of date. Each includes those before it.
 enum class Change { size, look, series, results };
 
@@ -39,6 +42,8 @@ public:
     /// The last run of several operations, which outlives being the current one. May be null.
     [[nodiscard]] const std::shared_ptr<Run>& scoreboard() const { return scoreboard_; }
 
+    [[nodiscard]] std::vector<std::shared_ptr<Run>> unsaved_runs() const;
+
     void show(std::shared_ptr<Run> run);
     void add_baseline(std::shared_ptr<Run> run);
     void clear_baselines();
@@ -58,7 +63,6 @@ public:
     void show_rate(Unit rate);
 
 private:
-    void add_tracks(const Run& run);
     void settle(Change change);
 
     std::shared_ptr<Run> current_;

@@ -1,0 +1,174 @@
+#include "app/window/files.h"
+
+#include <fmt/core.h>
+
+#include <QClipboard>
+#include <QFileDialog>
+#include <QGuiApplication>
+#include <QMessageBox>
+#include <QPushButton>
+#include <sstream>
+
+#include "app/window/exports.h"
+#include "app/window/notice.h"
+#include "app/window/parts.h"
+#include "app/window/picture_dialog.h"
+#include "engine/recording/recording_file.h"
+
+namespace breakeven {
+namespace {
+
+constexpr const char* example_path = ":/recordings/gemm.breakeven";
+constexpr int most_recent_files = 10;
+
+} // namespace
+
+std::shared_ptr<Run> read_run(const std::filesystem::path& path, std::vector<std::string>& notes) {
+    OpenedRecording opened = read_recording(path);
+    notes.insert(notes.end(), opened.notes.begin(), opened.notes.end());
+    return std::make_shared<Run>(Run{std::move(opened.recording), Origin::recorded, path.stem()});
+}
+
+Files::Files(QWidget* window, Workspace& workspace, Notice& notice, Preferences& preferences)
+    : window_(window), workspace_(workspace), notice_(notice), preferences_(preferences) {}
+
+bool Files::attempt(const std::function<void()>& action) {
+    try {
+        action();
+        return true;
+    } catch (const std::exception& error) {
+        notice_.say(error.what(), Tone::failure);
+        return false;
+    }
+}
+
+void Files::remember(const QString& path) {
+    const QFileInfo file(path);
+    preferences_.recent_files.removeAll(file.absoluteFilePath());
+    preferences_.recent_files.prepend(file.absoluteFilePath());
+    preferences_.recent_files = preferences_.recent_files.mid(0, most_recent_files);
+}
+
+void Files::open(const QStringList& paths) {
+    load(paths, true);
+}
+
+void Files::compare_with(const QStringList& paths) {
+    load(paths, workspace_.empty());
+}
+
+void Files::load(const QStringList& paths, bool show_first) {
+    std::vector<std::string> notes;
+    std::vector<std::shared_ptr<Run>> runs;
+    const bool read = attempt([&] {
+        for (const QString& path : paths) {
+            runs.push_back(read_run(path.toStdString(), notes));
+            remember(path);
+        }
+    });
+    if (!read || runs.empty()) {
+        return;
+    }
+    for (const std::shared_ptr<Run>& run : runs) {
+        show_first&& run == runs.front() ? workspace_.show(run) : workspace_.add_baseline(run);
+    }
+    notice_.say(joined(notes), Tone::advice);
+    on_opened();
+}
+
+bool Files::has_example() {
+    return QFile::exists(example_path);
+}
+
+void Files::open_example() {
+    attempt([this] {
+        QFile file(example_path);
+        file.open(QIODevice::ReadOnly);
+        std::istringstream stream(file.readAll().toStdString());
+        workspace_.show(std::make_shared<Run>(
+            Run{read_recording(stream, "gemm.breakeven").recording, Origin::recorded, "Example"}));
+        on_opened();
+    });
+}
+
+QStringList Files::ask_for_recordings(const QString& title) {
+    QStringList paths =
+        QFileDialog::getOpenFileNames(window_, title, preferences_.folder, "Recordings (*.breakeven);;All files (*)");
+    if (!paths.empty()) {
+        preferences_.folder = QFileInfo(paths.front()).absolutePath();
+    }
+    return paths;
+}
+
+QString Files::ask_where(const Recording& recording, const QString& kind, const QString& ending) {
+    const std::vector<Study>& studies = recording.plan.studies;
+    QFileDialog dialog(window_, "Save as " + kind, preferences_.folder, QString("%1 (*.%2)").arg(kind, ending));
+    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    dialog.setDefaultSuffix(ending);
+    dialog.selectFile(qt(studies.size() == 1 ? studies.front().operation : "scoreboard") + "." + ending);
+    if (dialog.exec() != QDialog::Accepted) {
+        return {};
+    }
+    preferences_.folder = dialog.directory().absolutePath();
+    return dialog.selectedFiles().front();
+}
+
+bool Files::ask_and_save(Run& run) {
+    const QString path = ask_where(run.recording, "Recording", "breakeven");
+    return !path.isEmpty() && attempt([&] {
+        save_recording(path.toStdString(), run.recording);
+        run.unsaved = false;
+        run.name = QFileInfo(path).completeBaseName().toStdString();
+        remember(path);
+        workspace_.results_changed();
+        notice_.say(fmt::format("Saved {}.", path.toStdString()), Tone::news);
+    });
+}
+
+bool Files::confirm_leaving() {
+    return std::ranges::all_of(workspace_.unsaved_runs(), [this](const std::shared_ptr<Run>& run) {
+        QMessageBox box(QMessageBox::NoIcon, "Save the run?", qt(run->name + " is not saved."),
+                        QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, window_);
+        box.setInformativeText("An automatic copy stays under File ▸ Earlier runs until newer runs replace it.");
+        box.button(QMessageBox::Discard)->setText("Close without saving");
+        const int answer = box.exec();
+        return answer == QMessageBox::Discard || (answer == QMessageBox::Save && ask_and_save(*run));
+    });
+}
+
+void Files::ask_and_export(const std::function<Scene()>& scene, const Figure& figure, const QString& kind,
+                           const QString& ending) {
+    const QString path = ask_where(*scene().curves().recording, kind, ending);
+    if (!path.isEmpty()) {
+        attempt([&] {
+            // A run goes on under the dialog, so the scene is asked for again.
+            export_file(path.toStdString(), scene(), figure, preferences_.picture);
+            notice_.say(fmt::format("Exported {}.", path.toStdString()), Tone::news);
+        });
+    }
+}
+
+void Files::ask_for_picture(const std::function<Scene()>& scene, const Figure& figure) {
+    const auto chosen = [this, scene, figure](PictureDialog::Destination destination, const PictureStyle& style) {
+        preferences_.picture = style;
+        if (destination == PictureDialog::Destination::clipboard) {
+            copy_picture(figure);
+            return;
+        }
+        const QString ending = std::array{"png", "svg", "pdf"}.at(static_cast<std::size_t>(destination));
+        ask_and_export(scene, figure, ending.toUpper(), ending);
+    };
+    (new PictureDialog(window_, figure, preferences_.picture, chosen))->open();
+}
+
+void Files::copy_picture(const Figure& figure) {
+    QGuiApplication::clipboard()->setImage(figure_image(figure, preferences_.picture));
+    notice_.say("Copied the picture.", Tone::news);
+}
+
+void Files::copy_text(const std::string& text, const std::string& what) {
+    QGuiApplication::clipboard()->setText(qt(text));
+    notice_.say("Copied " + what, Tone::news);
+}
+
+} // namespace breakeven

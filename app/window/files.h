@@ -1,0 +1,58 @@
+#pragma once
+
+#include <QString>
+#include <QStringList>
+#include <functional>
+
+#include "app/charts/views.h"
+#include "app/window/preferences.h"
+#include "app/window/workspace.h"
+
+class QWidget;
+
+namespace breakeven {
+
+class Notice;
+
+/// Opening, saving, exporting and copying, with their dialogs. Whatever comes of each is said in the notice.
+class Files {
+public:
+    Files(QWidget* window, Workspace& workspace, Notice& notice, Preferences& preferences);
+
+    /// The first is shown, and the others are laid under it as baselines.
+    void open(const QStringList& paths);
+    void compare_with(const QStringList& paths);
+    static bool has_example();
+    void open_example();
+    [[nodiscard]] QStringList ask_for_recordings(const QString& title);
+
+    /// Whether the run is now saved.
+    bool ask_and_save(Run& run);
+    /// Whether every run is saved or knowingly left.
+    bool confirm_leaving();
+
+    void ask_and_export(const std::function<Scene()>& scene, const Figure& figure, const QString& kind,
+                        const QString& ending);
+    void ask_for_picture(const std::function<Scene()>& scene, const Figure& figure);
+    void copy_picture(const Figure& figure);
+    void copy_text(const std::string& text, const std::string& what);
+
+    std::function<void()> on_opened;
+
+private:
+    void load(const QStringList& paths, bool show_first);
+    [[nodiscard]] QString ask_where(const Recording& recording, const QString& kind, const QString& ending);
+    void remember(const QString& path);
+    /// Whether it worked.
+    bool attempt(const std::function<void()>& action);
+
+    QWidget* window_;
+    Workspace& workspace_;
+    Notice& notice_;
+    Preferences& preferences_;
+};
+
+/// Adds what the reader should be told to `notes`. Throws std::runtime_error.
+std::shared_ptr<Run> read_run(const std::filesystem::path& path, std::vector<std::string>& notes);
+
+} // namespace breakeven

@@ -1,0 +1,89 @@
+#include "app/window/launch.h"
+
+#include <fmt/core.h>
+
+#include <QCommandLineParser>
+
+#include "app/window/exports.h"
+#include "app/window/files.h"
+#include "app/window/parts.h"
+
+namespace breakeven {
+namespace {
+
+constexpr const char* usage = R"(Is the GPU worth it, from what size, and why?
+
+breakeven [FILE...]                   open the window; recordings after the first are baselines
+breakeven FILE... --export OUT        write OUT, with no display needed
+
+  --export OUT     .png, .svg or .pdf for one view; .html, .csv or .md for the whole run
+  --view VIEW      time (the default), breakdown, speedup, throughput, roofline, reuse, compare, table or scoreboard
+  --size WxH       of the picture, in pixels (1600x1100)
+  --dark           a dark picture
+  --help, --version
+)";
+
+View parse_view(const QString& text) {
+    const std::string name = text.trimmed().toLower().remove('-').toStdString();
+    if (const std::optional<View> view = from_name<View>(name)) {
+        return *view;
+    }
+    throw std::invalid_argument(fmt::format("There is no view '{}'. The views are: {}.", text.toStdString(),
+                                            joined({names_of<View>.begin(), names_of<View>.end()}, ", ")));
+}
+
+} // namespace
+
+Launch parse_launch(const QStringList& arguments) {
+    QCommandLineParser parser;
+    parser.addOptions({{"export", "", "OUT"},
+                       {"view", "", "VIEW"},
+                       {"size", "", "WxH"},
+                       QCommandLineOption("dark"),
+                       QCommandLineOption(QStringList{"h", "help"}),
+                       QCommandLineOption("version")});
+    if (!parser.parse(arguments)) {
+        throw std::invalid_argument(parser.errorText().toStdString() + " See breakeven --help.");
+    }
+    if (parser.isSet("help") || parser.isSet("version")) {
+        return {.answer = parser.isSet("help") ? usage : "breakeven " BREAKEVEN_VERSION "\n"};
+    }
+    Launch launch{.files = parser.positionalArguments(), .style = {.dark = parser.isSet("dark")}};
+    if (parser.isSet("view")) {
+        launch.view = parse_view(parser.value("view"));
+    }
+    if (parser.isSet("size")) {
+        launch.style.size = parse_picture_size(parser.value("size").toStdString());
+    }
+    if (parser.isSet("export")) {
+        launch.export_path = parser.value("export");
+        if (launch.files.empty()) {
+            throw std::invalid_argument("--export needs a recording: breakeven FILE --export OUT.png");
+        }
+    } else if (parser.isSet("size") || parser.isSet("dark")) {
+        throw std::invalid_argument("--size and --dark are about a picture, so they need --export.");
+    }
+    return launch;
+}
+
+std::vector<std::string> export_headless(const Launch& launch) {
+    std::vector<std::string> notes;
+    Workspace workspace;
+    for (const QString& file : launch.files) {
+        std::shared_ptr<Run> run = read_run(file.toStdString(), notes);
+        workspace.current() ? workspace.add_baseline(std::move(run)) : workspace.show(std::move(run));
+    }
+    if (workspace.empty()) {
+        throw std::runtime_error("The recording holds no series to export.");
+    }
+    const Scene& scene = workspace.scene();
+    const View view = launch.view.value_or(View::time);
+    const Figure figure = captioned(figure_of(scene, view), scene, view);
+    export_file(launch.export_path.value().toStdString(), scene, figure, launch.style);
+    if (launch.view && !figure.charts.empty() && figure.charts.back().empty()) {
+        notes.push_back(figure.charts.back().absence);
+    }
+    return notes;
+}
+
+} // namespace breakeven

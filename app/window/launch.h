@@ -1,0 +1,28 @@
+#pragma once
+
+#include <QStringList>
+#include <optional>
+
+#include "app/charts/picture.h"
+#include "app/charts/views.h"
+
+namespace breakeven {
+
+/// What the command line asks of the window.
+struct Launch {
+    QStringList files;
+    std::optional<View> view;
+    /// With a value, no window opens.
+    std::optional<QString> export_path;
+    PictureStyle style;
+    /// Help or the version: printed in place of anything else.
+    std::string answer;
+};
+
+/// The first argument is the program. Throws std::invalid_argument for wrong usage.
+Launch parse_launch(const QStringList& arguments);
+
+/// Returns what the reader should be told. Throws as export_file() and read_run() do.
+std::vector<std::string> export_headless(const Launch& launch);
+
+} // namespace breakeven

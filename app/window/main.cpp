@@ -1,0 +1,62 @@
+#include <fmt/core.h>
+
+#include <QApplication>
+#include <cstdio>
+
+#include "app/charts/colours.h"
+#include "app/window/launch.h"
+#include "app/window/main_window.h"
+#include "app/window/theme.h"
+#include "engine/report/escape.h"
+
+namespace breakeven {
+namespace {
+
+void tell(const std::string& message) {
+    std::fputs(fmt::format("breakeven: {}\n", for_terminal(message)).c_str(), stderr);
+}
+
+int run(int argc, char** argv) {
+    // Read before the application exists, because they decide whether it needs a display.
+    const Launch launch = parse_launch(QStringList(argv, argv + argc));
+    if (!launch.answer.empty()) {
+        std::fputs(launch.answer.c_str(), stdout);
+        return 0;
+    }
+    if (launch.export_path) {
+        qputenv("QT_QPA_PLATFORM", "offscreen");
+    } else if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") &&
+               qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) {
+        throw std::runtime_error(
+            "There is no display. Measure with breakeven-cli, and draw with breakeven FILE --export OUT.png.");
+    }
+    const QApplication application(argc, argv);
+    if (launch.export_path) {
+        std::ranges::for_each(export_headless(launch), tell);
+        return 0;
+    }
+    const Preferences preferences = Preferences::load();
+    apply_theme(preferences.dark.value_or(colours_for(QApplication::palette()).dark));
+    MainWindow window(preferences);
+    window.show();
+    window.files().open(launch.files);
+    if (launch.view) {
+        window.show_view(*launch.view);
+    }
+    return QApplication::exec();
+}
+
+} // namespace
+} // namespace breakeven
+
+int main(int argc, char** argv) {
+    try {
+        return breakeven::run(argc, argv);
+    } catch (const std::invalid_argument& error) {
+        breakeven::tell(error.what());
+        return 2;
+    } catch (const std::exception& error) {
+        breakeven::tell(error.what());
+        return 1;
+    }
+}

@@ -1,0 +1,251 @@
+#include "app/window/main_window.h"
+
+#include <QBoxLayout>
+#include <QCloseEvent>
+#include <QLabel>
+#include <QMenuBar>
+#include <QMimeData>
+#include <QScreen>
+#include <QStackedWidget>
+#include <QStatusBar>
+#include <QTabBar>
+
+#include "app/charts/figure_widget.h"
+#include "app/window/check_page.h"
+#include "app/window/machine_page.h"
+#include "app/window/notice.h"
+#include "app/window/parts.h"
+#include "app/window/plan_form.h"
+#include "app/window/results_page.h"
+#include "app/window/scoreboard_page.h"
+#include "app/window/sidebar.h"
+#include "app/window/welcome_page.h"
+#include "engine/report/labels.h"
+#include "engine/sweep/scoreboard.h"
+
+namespace breakeven {
+namespace {
+
+QStringList files_in(const QMimeData& dropped) {
+    QStringList paths;
+    for (const QUrl& url : dropped.urls()) {
+        if (url.isLocalFile()) {
+            paths << url.toLocalFile();
+        }
+    }
+    return paths;
+}
+
+} // namespace
+
+MainWindow::MainWindow(Preferences preferences, const Folders& folders)
+    : preferences_(std::move(preferences)),
+      notice_(new Notice("notice")),
+      no_gpu_(new Notice("no-gpu")),
+      files_(this, workspace_, *notice_, preferences_),
+      bench_(workspace_, folders, journal_folder()),
+      sidebar_(new Sidebar(workspace_, bench_)),
+      page_tabs_(new QTabBar),
+      stack_(new QStackedWidget),
+      machine_(make_label("note", {}, "machine")),
+      activity_(make_label("note", {}, "activity")) {
+    setWindowIcon(QIcon(":/icon.png"));
+    setAcceptDrops(true);
+    setMinimumSize(1100, 600);
+    setCentralWidget(new QWidget);
+    QBoxLayout* row = row_in(centralWidget(), 0, 0);
+    QBoxLayout* column = column_in(nullptr, 14, 10);
+    row->addWidget(sidebar_);
+    row->addLayout(column, 1);
+    column->addWidget(no_gpu_);
+    column->addWidget(notice_);
+    column->addWidget(stack_, 1);
+    statusBar()->setSizeGripEnabled(false);
+    statusBar()->setContentsMargins(12, 2, 12, 2);
+    statusBar()->addWidget(machine_, 1);
+    statusBar()->addPermanentWidget(activity_);
+    machine_->setWordWrap(false);
+    activity_->setWordWrap(false);
+
+    add_pages();
+    add_menus();
+    connect_parts();
+    if (preferences_.plan) {
+        sidebar_->form().fill(*preferences_.plan);
+    }
+    if (!restoreGeometry(preferences_.geometry)) {
+        resize(QSize(1440, 900).boundedTo(screen()->availableSize()));
+    }
+    offer_interrupted_run();
+    show_run();
+    // After the first paint, which starting the runners would slow.
+    QTimer::singleShot(0, this, [this] { bench_.look_at_machine(0); });
+}
+
+MainWindow::~MainWindow() {
+    // The parts refer to the members, so they must go first.
+    delete centralWidget();
+}
+
+void MainWindow::add_pages() {
+    results_ = new ResultsPage(workspace_, [this] { export_picture(); });
+    machine_pages_ = {new MachinePage(workspace_, bench_), new CheckPage(workspace_, bench_)};
+    stack_->addWidget(results_);
+    stack_->addWidget(new ScoreboardPage(
+        workspace_, [this](Precision precision) { run_scoreboard(precision); }, [this] { show_view(View::time); }));
+    for (Page* page : machine_pages_) {
+        stack_->addWidget(page);
+    }
+    stack_->addWidget(new WelcomePage(
+        {.run = [this] { sidebar_->run(); },
+         .run_scoreboard = [this] { run_scoreboard(Precision::f64); },
+         .open = [this] { files_.open(files_.ask_for_recordings("Open")); },
+         .open_example = Files::has_example() ? [this] { files_.open_example(); } : std::function<void()>()}));
+    page_tabs_->setObjectName("pages");
+    page_tabs_->setAccessibleName("Pages");
+    page_tabs_->setUsesScrollButtons(false);
+    for (const char* title : page_titles) {
+        page_tabs_->addTab(title);
+    }
+    menuBar()->setCornerWidget(page_tabs_);
+    connect(page_tabs_, &QTabBar::currentChanged, this, [this] { show_stack(); });
+}
+
+void MainWindow::connect_parts() {
+    bench_.on_survey = [this] { show_survey(); };
+    bench_.on_activity = [this] { show_activity(); };
+    bench_.on_notice = [this](const std::string& text, bool failure) {
+        notice_->say(text, failure ? Tone::failure : Tone::advice);
+    };
+    sidebar_->on_run = [this] {
+        notice_->hide();
+        preferences_.plan = sidebar_->form().typed();
+        show_page(PageId::results);
+    };
+    files_.on_opened = [this] {
+        const bool several = workspace_.current() == workspace_.scoreboard();
+        show_page(several ? PageId::scoreboard : PageId::results);
+        if (!workspace_.empty() && baseline_of(workspace_.scene()) != nullptr && !several) {
+            show_view(View::compare);
+        }
+        results_->chart().setFocus();
+    };
+    workspace_.listen([this](Change change) {
+        if (change == Change::results) {
+            show_run();
+        }
+    });
+}
+
+void MainWindow::offer_interrupted_run() {
+    const std::vector<std::filesystem::path> runs = Journal::runs_in(journal_folder());
+    if (preferences_.run_at_risk && !runs.empty()) {
+        notice_->say("Breakeven ended before the last run was saved. Its results were kept.", Tone::advice, "Open it",
+                     [this, path = qt(runs.front().string())] { files_.open({path}); });
+    }
+}
+
+void MainWindow::show_page(PageId page) {
+    page_tabs_->setCurrentIndex(static_cast<int>(page));
+}
+
+void MainWindow::show_view(View view) {
+    results_->show_view(view);
+    show_page(view == View::scoreboard ? PageId::scoreboard : PageId::results);
+    results_->chart().setFocus();
+}
+
+void MainWindow::show_stack() {
+    const bool welcome = page_tabs_->currentIndex() == 0 && workspace_.empty();
+    stack_->setCurrentIndex(welcome ? stack_->count() - 1 : page_tabs_->currentIndex());
+}
+
+void MainWindow::show_survey() {
+    const Machine& machine = bench_.survey()->machine;
+    sidebar_->form().offer(*bench_.survey());
+    set_text(machine_, "This machine: " + label_of(machine));
+    if (machine.gpu) {
+        no_gpu_->hide();
+    } else if (!std::exchange(said_no_gpu_, true)) {
+        no_gpu_->say(machine.no_gpu_reason, Tone::advice, "See a run recorded on a GPU",
+                     Files::has_example() ? [this] { files_.open_example(); } : std::function<void()>());
+    }
+}
+
+void MainWindow::show_activity() {
+    sidebar_->show_activity();
+    activity_->setText(qt(bench_.busy() ? bench_.progress().activity : bench_.summary()));
+    std::ranges::for_each(machine_pages_, &Page::invalidate);
+}
+
+void MainWindow::show_run() {
+    const Run* run = workspace_.current().get();
+    setWindowTitle(run != nullptr ? qt(run->name + (run->unsaved ? " (not saved)" : "") + " – Breakeven")
+                                  : "Breakeven");
+    for (QAction* action : need_a_run_) {
+        action->setEnabled(!workspace_.empty());
+    }
+    show_stack();
+    if (const bool at_risk = !workspace_.unsaved_runs().empty();
+        std::exchange(preferences_.run_at_risk, at_risk) != at_risk) {
+        preferences_.store();
+    }
+}
+
+void MainWindow::run_scoreboard(Precision precision) {
+    Plan plan = scoreboard_plan(precision);
+    plan.gpu_index = sidebar_->form().plan().value_or(plan).gpu_index;
+    bench_.run(std::move(plan));
+    show_page(PageId::scoreboard);
+}
+
+void MainWindow::keep_as_baseline() {
+    workspace_.add_baseline(workspace_.current());
+    notice_->say(workspace_.current()->name +
+                     " is kept as a baseline. The next run is drawn over it, and Compare gives their ratio.",
+                 Tone::news);
+}
+
+bool MainWindow::scoreboard_on_show() const {
+    return page_tabs_->currentIndex() == static_cast<int>(PageId::scoreboard) && workspace_.scoreboard();
+}
+
+Scene MainWindow::scene_on_show() const {
+    return scoreboard_on_show() ? scene_of(*workspace_.scoreboard()) : workspace_.scene();
+}
+
+Figure MainWindow::figure_on_show() const {
+    const Scene scene = scene_on_show();
+    return scoreboard_on_show() ? captioned(figure_of(scene, View::scoreboard), scene, View::scoreboard)
+                                : captioned(results_->figure(), scene, results_->view());
+}
+
+void MainWindow::export_picture() {
+    files_.ask_for_picture([this] { return scene_on_show(); }, figure_on_show());
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+    if (!files_.confirm_leaving()) {
+        event->ignore();
+        return;
+    }
+    bench_.stop();
+    if (sidebar_->form().plan()) {
+        preferences_.plan = sidebar_->form().typed();
+    }
+    preferences_.geometry = saveGeometry();
+    preferences_.run_at_risk = false;
+    preferences_.store();
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+    if (!files_in(*event->mimeData()).empty()) {
+        event->acceptProposedAction();
+    }
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+    files_.open(files_in(*event->mimeData()));
+}
+
+} // namespace breakeven

@@ -1,0 +1,35 @@
+#include "app/window/page.h"
+
+#include <QBoxLayout>
+#include <QLabel>
+
+#include "app/window/parts.h"
+
+namespace breakeven {
+
+Page::Page(const QString& title) : title_(title) {
+    set_role(this, "card");
+}
+
+void Page::invalidate() {
+    if (isVisible()) {
+        refresh();
+    }
+}
+
+void Page::showEvent(QShowEvent* /*event*/) {
+    if (subtitle_ == nullptr) {
+        QBoxLayout* column = column_in(this, 20, 14);
+        QBoxLayout* heading = row_in(nullptr, 0, 10);
+        QBoxLayout* words = column_in(nullptr, 0, 4);
+        subtitle_ = make_label("muted");
+        column->addLayout(heading);
+        heading->addLayout(words, 1);
+        words->addWidget(make_label("headline", title_));
+        words->addWidget(subtitle_);
+        build(column, heading);
+    }
+    refresh();
+}
+
+} // namespace breakeven

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <QFrame>
+#include <functional>
+
+class QBoxLayout;
+class QLabel;
+
+namespace breakeven {
+
+/// A card with a title and a line under it. It is built when first shown, and does no work while hidden.
+class Page : public QFrame {
+public:
+    /// Brings the page up to date, now or when it is next shown.
+    void invalidate();
+
+protected:
+    explicit Page(const QString& title);
+
+    /// Adds the page's widgets to `column`, and its buttons to `heading`.
+    virtual void build(QBoxLayout* column, QBoxLayout* heading) = 0;
+    virtual void refresh() = 0;
+    [[nodiscard]] QLabel* subtitle() const { return subtitle_; }
+
+    void showEvent(QShowEvent* event) override;
+
+private:
+    QString title_;
+    QLabel* subtitle_ = nullptr;
+};
+
+} // namespace breakeven
