@@ -12,7 +12,7 @@ namespace breakeven {
 Notice::Notice(const char* name)
     : text_(make_label("", {}, name)), action_(make_button({}, "quiet", "", [this] {
           hide();
-          std::function(on_action_)(); // A copy, since the action may say something else.
+          std::exchange(on_action_, {})(); // The action may say something else.
       })) {
     action_->setObjectName(QString(name) + "-action");
     QPushButton* dismiss = make_button("×", "link", "", [this] { hide(); });

@@ -103,7 +103,7 @@ void PointPanel::show_scene(const Scene& scene) {
     set_text(times_, report.times);
     set_text(doubt_, report.doubt);
     baseline_.say(against_baseline(scene));
-    why_.say(report.why);
+    why_.say(joined({report.why, report.why_cpu}));
     advice_.say(joined({report.advice, report.link}));
     reuse_.say(report.reuse);
 

@@ -1,1 +1,12 @@
+find_package(Qt6 REQUIRED COMPONENTS Widgets Test)
 
+breakeven_library(window_driver driver breakeven_window Qt6::Test)
+target_compile_options(window_driver PRIVATE -O0)
+
+breakeven_test(window_test . window_driver)
+add_dependencies(window_test programs)
+
+breakeven_sources(benchmark_sources benchmark)
+add_executable(window_benchmark ${benchmark_sources} benchmark/main.cpp)
+target_link_libraries(window_benchmark PRIVATE window_driver)
+set_target_properties(window_benchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)

@@ -1,0 +1,61 @@
+#include <fmt/core.h>
+
+#include <QCoreApplication>
+
+#include "app/charts/figure_widget.h"
+#include "app/window/parts.h"
+#include "engine/model/statistics.h"
+#include "engine/recording/recording_file.h"
+#include "tests/app/window/benchmark/timing.h"
+#include "tests/app/window/driver/driver.h"
+#include "tests/app/window/driver/synthetic.h"
+
+namespace breakeven {
+namespace {
+
+/// Eight series of five curves, all on one chart.
+void time_opening(const Driver& driver, int results, double target) {
+    const QString path = qt(driver.path("many.breakeven"));
+    save_recording(path.toStdString(),
+                   synthetic_recording(
+                       {.operation = "gemm", .size = "16..8192", .precision = "f32,f64", .transpose = "NN,NT,TN,TT"},
+                       results / 40));
+    const Stopwatch watch;
+    driver.window().files().open({path});
+    wait_until([] { return true; });
+    report_seconds(fmt::format("Opening {} results, to the painted chart", driver.recording().results.size()),
+                   watch.seconds(), target);
+}
+
+/// With the painting that follows.
+void time_action(const std::string& what, const std::function<void(int)>& action) {
+    std::vector<double> times;
+    for (int step = 0; step < 40; ++step) {
+        const Stopwatch watch;
+        action(step);
+        QCoreApplication::processEvents();
+        times.push_back(watch.seconds());
+    }
+    report_seconds(what + " with 2000 results, median of 40", median(times), 0.016);
+}
+
+} // namespace
+
+void time_exploring() {
+    const Driver driver("no-runners");
+    time_opening(driver, 2000, 0.3);
+    time_action("Hover", [&](int step) { driver.hover({100.0 + 12 * step, 150}); });
+    time_action("Selection", [&](int /*step*/) { Driver::press(driver.chart(), Qt::Key_Left); });
+    for (const View view : {View::time, View::speedup, View::throughput, View::roofline}) {
+        driver.show_view(view);
+        time_action("Redraw of " + title_of(view),
+                    [&](int step) { driver.chart().zoom(step % 2 == 0 ? 1.1 : 1 / 1.1); });
+    }
+    driver.show_view(View::time);
+    time_action("Change of mode",
+                [&](int step) { Driver::press(driver.chart(), step % 2 == 0 ? Qt::Key_Down : Qt::Key_Up); });
+    time_opening(driver, 20'000, 3);
+    report_memory("Memory with them open", 400e6);
+}
+
+} // namespace breakeven

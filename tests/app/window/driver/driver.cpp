@@ -1,0 +1,215 @@
+#include "tests/app/window/driver/driver.h"
+
+#include <QtTest/qtestkeyboard.h>
+#include <QtTest/qtestmouse.h>
+
+#include <QAction>
+#include <QComboBox>
+#include <QDeadlineTimer>
+#include <QFileDialog>
+#include <QLabel>
+#include <QLineEdit>
+#include <QMessageBox>
+#include <QPushButton>
+#include <QTabBar>
+
+#include "app/charts/figure_widget.h"
+#include "app/window/parts.h"
+#include "app/window/results_page.h"
+#include "app/window/theme.h"
+#include "engine/recording/recording_file.h"
+
+namespace breakeven {
+namespace {
+
+/// Twice, since a layout asks for a repaint.
+void settle() {
+    QApplication::processEvents();
+    QApplication::processEvents();
+}
+
+void require_usable(const QWidget& widget) {
+    if (!widget.isVisible() || !widget.isEnabled()) {
+        throw std::runtime_error("A user cannot reach " + widget.objectName().toStdString());
+    }
+}
+
+} // namespace
+
+void start_application() {
+    static int argc = 1;
+    static std::string name = "breakeven";
+    static std::array<char*, 2> argv{name.data(), nullptr};
+    if (qApp == nullptr) {
+        qputenv("QT_QPA_PLATFORM", "offscreen");
+        // It lives until the program ends, after which Qt cannot be shut down safely.
+        new QApplication(argc, argv.data());
+    }
+}
+
+void wait_until(const std::function<bool()>& done, double seconds) {
+    const QDeadlineTimer deadline(static_cast<qint64>(1000 * seconds));
+    QTimer wake_up;
+    wake_up.start(250);
+    while (!done()) {
+        if (deadline.hasExpired()) {
+            throw std::runtime_error("The window did not get there in time.");
+        }
+        QApplication::processEvents(QEventLoop::WaitForMoreEvents);
+    }
+    settle();
+}
+
+Driver::Driver(std::filesystem::path runners) : runners_(std::move(runners)) {
+    for (const char* variable : {"HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR"}) {
+        qputenv(variable, home_.path().toUtf8());
+    }
+    start_application();
+    apply_theme(false);
+    restart();
+}
+
+Driver::~Driver() = default;
+
+void Driver::restart() {
+    window_.reset();
+    window_ = std::make_unique<MainWindow>(Preferences::load(), Folders{runners_, path("cache")});
+    window_->resize(1440, 900);
+    window_->show();
+    window_->activateWindow();
+    settle();
+}
+
+FigureWidget& Driver::chart() const {
+    return find<FigureWidget>("chart");
+}
+
+std::string Driver::path(const std::string& name) const {
+    return home_.filePath(qt(name)).toStdString();
+}
+
+std::string Driver::text(const QString& name) const {
+    const auto& label = find<QLabel>(name);
+    return label.isVisible() ? label.text().toStdString() : "";
+}
+
+void Driver::click(const QString& name) const {
+    auto& button = find<QAbstractButton>(name);
+    require_usable(button);
+    QTest::mouseClick(&button, Qt::LeftButton, {}, {8, button.height() / 2});
+    settle();
+}
+
+void Driver::type(const QString& name, const QString& text) const {
+    QWidget& field = find(name);
+    require_usable(field);
+    auto* combo = qobject_cast<QComboBox*>(&field);
+    QLineEdit* edit = combo != nullptr ? combo->lineEdit() : qobject_cast<QLineEdit*>(&field);
+    edit->selectAll();
+    QTest::keyClick(edit, Qt::Key_Delete);
+    QKeyEvent typing(QEvent::KeyPress, Qt::Key_unknown, {}, text);
+    QApplication::sendEvent(edit, &typing);
+    settle();
+}
+
+void Driver::choose(const QString& name, const QString& item) const {
+    auto& box = find<QComboBox>(name);
+    require_usable(box);
+    const int index = box.findText(item, Qt::MatchContains | Qt::MatchCaseSensitive);
+    if (index < 0) {
+        throw std::runtime_error(item.toStdString() + " is not offered.");
+    }
+    box.setCurrentIndex(index);
+    emit box.activated(index);
+    settle();
+}
+
+void Driver::trigger(const QString& action) const {
+    find<QAction>(action).trigger();
+    settle();
+}
+
+void Driver::press(QWidget& widget, Qt::Key key, Qt::KeyboardModifiers modifiers) {
+    QTest::keyClick(&widget, key, modifiers);
+    settle();
+}
+
+void Driver::hover(QPointF on_chart) const {
+    QMouseEvent move(QEvent::MouseMove, on_chart, chart().canvas()->mapToGlobal(on_chart), Qt::NoButton, Qt::NoButton,
+                     {});
+    QApplication::sendEvent(chart().canvas(), &move);
+    settle();
+}
+
+void Driver::click(QPointF on_chart) const {
+    QTest::mouseClick(chart().canvas(), Qt::LeftButton, {}, on_chart.toPoint());
+    settle();
+}
+
+void Driver::show_view(View view) const {
+    auto& tabs = find<QTabBar>("views");
+    require_usable(tabs);
+    const auto index = static_cast<int>(std::ranges::find(ResultsPage::views, view) - ResultsPage::views.begin());
+    QTest::mouseClick(&tabs, Qt::LeftButton, {}, tabs.tabRect(index).center());
+    settle();
+}
+
+void Driver::open(const Recording& recording, const std::string& name) const {
+    save_recording(path(name), recording);
+    window_->files().open({qt(path(name))});
+    settle();
+}
+
+void Driver::wait_until_idle(double seconds) const {
+    wait_until([this] { return window_->bench().survey() && !window_->bench().busy(); }, seconds);
+}
+
+void Driver::run(double seconds) const {
+    click("run");
+    wait_until_idle(seconds);
+}
+
+void Driver::on_next_dialog(const std::function<bool(QWidget*)>& answer) const {
+    auto* timer = new QTimer(window_.get());
+    timer->callOnTimeout([timer, answer] {
+        if (answer(QApplication::activeModalWidget())) {
+            timer->stop();
+        }
+    });
+    timer->start(5);
+}
+
+void Driver::answer_file_dialog(const std::string& path) const {
+    on_next_dialog([path](QWidget* modal) {
+        auto* dialog = qobject_cast<QFileDialog*>(modal);
+        if (dialog != nullptr) {
+            dialog->setOption(QFileDialog::DontConfirmOverwrite);
+            dialog->findChild<QLineEdit*>("fileNameEdit")->setText(qt(path));
+            static_cast<QDialog*>(dialog)->accept();
+        }
+        return dialog != nullptr;
+    });
+}
+
+void Driver::answer_message(const QString& button) const {
+    on_next_dialog([button](QWidget* modal) {
+        auto* box = qobject_cast<QMessageBox*>(modal);
+        for (QAbstractButton* offered : box != nullptr ? box->buttons() : QList<QAbstractButton*>()) {
+            if (offered->text().remove('&') == button) {
+                offered->click();
+            }
+        }
+        return box != nullptr;
+    });
+}
+
+void Driver::screenshot(const std::string& name) const {
+    if (const QString folder = qEnvironmentVariable("BREAKEVEN_SCREENSHOTS"); !folder.isEmpty()) {
+        settle();
+        if (!QDir().mkpath(folder) || !window_->grab().save(folder + "/" + qt(name) + ".png")) {
+            throw std::runtime_error("Cannot save a screenshot in " + folder.toStdString());
+        }
+    }
+}
+
+} // namespace breakeven

@@ -1,0 +1,77 @@
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <QFileInfo>
+#include <iostream>
+
+#include "app/charts/figure_widget.h"
+#include "app/window/parts.h"
+#include "app/window/results_page.h"
+#include "engine/recording/recording_file.h"
+#include "engine/sweep/runner.h"
+#include "tests/app/window/driver/driver.h"
+
+namespace breakeven {
+namespace {
+
+using testing::HasSubstr;
+
+void expect_a_whole_run(const Driver& driver) {
+    for (const Result& result : driver.recording().results) {
+        EXPECT_TRUE(result.ok() || result.status == Status::skipped) << result.message;
+        EXPECT_EQ(result.trace.has_value(), result.ok() && result.measured.device == Device::gpu);
+    }
+    const Figure figure = driver.chart().figure();
+    ASSERT_EQ(figure.charts.size(), 2);
+    std::vector<std::string> labels;
+    for (const ChartLine& line : figure.charts[0].lines) {
+        labels.push_back(line.label);
+        EXPECT_GE(line.points.size(), 10) << line.label;
+    }
+    EXPECT_THAT(labels,
+                testing::UnorderedElementsAre("CPU, best", "Eigen", "GPU pageable", "GPU pinned", "On the GPU"));
+    EXPECT_GE(figure.charts[1].bars.size(), 10);
+    EXPECT_EQ(driver.text("badge"), "Live");
+    EXPECT_THAT(driver.text("headline"), testing::ContainsRegex("[CG]PU"));
+    EXPECT_NE(driver.text("point-why"), "");
+    EXPECT_EQ(driver.text("no-gpu"), "");
+}
+
+TEST(WindowGpu, MeasuresFourOperationsLive) {
+    if (const Machine machine = Runner::start_cuda().greeting().machine; !machine.gpu) {
+        GTEST_SKIP() << "Needs a GPU. " << machine.no_gpu_reason;
+    }
+    const Driver driver;
+    driver.wait_until_idle();
+    driver.screenshot("gpu-welcome");
+    for (const std::string operation : {"dot", "gemv", "solve", "gemm"}) {
+        SCOPED_TRACE(operation);
+        driver.choose("operation", qt("(" + operation + ")"));
+        driver.run(250);
+        driver.screenshot("gpu-" + operation);
+        std::cout << operation << ": " << driver.text("headline") << " " << driver.text("activity") << "\n";
+        expect_a_whole_run(driver);
+
+        driver.answer_file_dialog(driver.path(operation));
+        driver.trigger("save");
+        EXPECT_EQ(read_recording(driver.path(operation + ".breakeven")).recording, driver.recording());
+        driver.answer_file_dialog(driver.path(operation));
+        driver.trigger("csv");
+        EXPECT_GT(QFileInfo(qt(driver.path(operation + ".csv"))).size(), 1000);
+        EXPECT_THAT(driver.text("notice"), HasSubstr("Exported"));
+        driver.find("notice").parentWidget()->hide();
+    }
+    for (const View view : ResultsPage::views) {
+        driver.show_view(view);
+        driver.screenshot("gpu-gemm-" + std::string(name_of(view)));
+    }
+    driver.show_view(View::time);
+    driver.trigger("dark");
+    driver.screenshot("gpu-gemm-dark");
+    driver.trigger("dark");
+    driver.window().show_page(MainWindow::PageId::machine);
+    driver.screenshot("gpu-machine");
+}
+
+} // namespace
+} // namespace breakeven

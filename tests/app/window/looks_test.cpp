@@ -1,0 +1,93 @@
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+
+#include <QAbstractButton>
+#include <QLabel>
+#include <QScrollArea>
+
+#include "app/charts/figure_widget.h"
+#include "app/window/results_page.h"
+#include "engine/sweep/scoreboard.h"
+#include "tests/app/window/driver/driver.h"
+#include "tests/app/window/driver/synthetic.h"
+
+namespace breakeven {
+namespace {
+
+void expect_nothing_cut(const Driver& driver, QSize screen, const std::string& name) {
+    SCOPED_TRACE(name);
+    driver.screenshot(name);
+    EXPECT_EQ(driver.window().size(), screen);
+    for (const QLabel* label : driver.window().findChildren<QLabel*>()) {
+        if (label->isVisible() && !label->text().isEmpty()) {
+            EXPECT_TRUE(label->wordWrap() ? label->heightForWidth(label->width()) <= label->height()
+                                          : label->sizeHint().width() <= label->width())
+                << label->text().toStdString();
+        }
+    }
+    for (const QScrollArea* area : driver.window().findChildren<QScrollArea*>()) {
+        EXPECT_TRUE(!area->isVisible() || area->widget()->width() <= area->viewport()->width());
+    }
+}
+
+class Looks : public testing::TestWithParam<std::tuple<bool, bool, int>> {};
+
+TEST_P(Looks, EveryViewFitsTheScreen) {
+    const auto [gpu, dark, width] = GetParam();
+    const QSize screen(width, width == 1440 ? 900 : 720);
+    const std::string kind = fmt::format("{}-{}-{}-", gpu ? "synthetic" : "cpu", dark ? "dark" : "light", width);
+    const Driver driver("no-runners");
+    driver.window().resize(screen);
+    if (dark) {
+        driver.trigger("dark");
+    }
+    expect_nothing_cut(driver, screen, kind + "welcome");
+    driver.open(synthetic_recording({.operation = "gemm"}, 15, gpu));
+    for (const View view : ResultsPage::views) {
+        driver.show_view(view);
+        expect_nothing_cut(driver, screen, kind + std::string(name_of(view)));
+    }
+    driver.show_view(View::time);
+    EXPECT_EQ(driver.chart().grab().toImage().pixelColor(1, 1), colours_for(dark).card);
+
+    driver.open(synthetic_recording(scoreboard_plan(), 8, gpu));
+    expect_nothing_cut(driver, screen, kind + "scoreboard");
+    driver.window().show_page(MainWindow::PageId::machine);
+    driver.choose("machine-source", "open run");
+    expect_nothing_cut(driver, screen, kind + "machine");
+    driver.window().show_page(MainWindow::PageId::check);
+    driver.choose("check-against", "open run");
+    driver.type("check-time", "50 us");
+    expect_nothing_cut(driver, screen, kind + "check");
+}
+
+INSTANTIATE_TEST_SUITE_P(Window, Looks,
+                         testing::Combine(testing::Bool(), testing::Bool(), testing::Values(1440, 1280)));
+
+TEST(Access, EveryControlHasANameAndTabReachesIt) {
+    const Driver driver("no-runners");
+    driver.open(synthetic_recording());
+    for (const char* fold : {"implementations-fold", "measuring-fold", "what-if-fold"}) {
+        driver.click(fold);
+    }
+    QList<QWidget*> reached;
+    for (int press = 0; press < 100; ++press) {
+        Driver::press(*driver.window().focusWidget(), Qt::Key_Tab);
+        QWidget* widget = driver.window().focusWidget();
+        const auto* button = qobject_cast<QAbstractButton*>(widget);
+        EXPECT_FALSE(widget->accessibleName().isEmpty() && (button == nullptr || button->text().isEmpty()))
+            << widget->metaObject()->className();
+        reached << widget;
+    }
+    const qsizetype first = reached.indexOf(&driver.find("operation"));
+    qsizetype previous = first;
+    for (const char* name : {"shape", "size", "f32", "NN", "pageable", "threads", "cold", "what-if-cpu", "run", "views",
+                             "chart", "export"}) {
+        const qsizetype place = reached.indexOf(&driver.find(name), first);
+        EXPECT_GT(place, previous) << name;
+        previous = place;
+    }
+}
+
+} // namespace
+} // namespace breakeven
