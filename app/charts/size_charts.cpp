@@ -68,7 +68,7 @@ std::vector<ChartBand> crossing_bands(const Scene& scene) {
     std::vector<ChartBand> bands;
     for (const Crossing& crossing : verdict_of(scene.curves(), scene.transfer).crossings) {
         bands.push_back({{crossing.low, crossing.high},
-                         crossing_label(crossing),
+                         crossing_label(scene.curves().series, crossing),
                          crossing.winner == Device::gpu ? ink_of(scene.transfer) : Ink::cpu});
     }
     return bands;

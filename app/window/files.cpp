@@ -14,6 +14,7 @@
 #include "app/window/parts.h"
 #include "app/window/picture_dialog.h"
 #include "engine/recording/recording_file.h"
+#include "engine/report/phrases.h"
 
 namespace breakeven {
 namespace {
@@ -72,7 +73,7 @@ void Files::load(const QStringList& paths, bool show_first) {
     for (const std::shared_ptr<Run>& run : runs) {
         show_first&& run == runs.front() ? workspace_.show(run) : workspace_.add_baseline(run);
     }
-    notice_.say(joined(notes), Tone::advice);
+    notice_.say(joined_parts(notes, " "), Tone::advice);
     on_opened();
 }
 

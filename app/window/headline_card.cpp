@@ -5,6 +5,7 @@
 
 #include "app/window/parts.h"
 #include "engine/report/labels.h"
+#include "engine/report/phrases.h"
 #include "engine/report/verdict_words.h"
 
 namespace breakeven {
@@ -31,7 +32,7 @@ void HeadlineCard::show_scene(const Scene& scene) {
     const Track& track = scene.tracks[scene.track];
     const Headline headline = headline_of(track.curves);
     set_text(text_, headline.text);
-    set_text(detail_, joined({headline.other_modes, headline.against_eigen}));
+    set_text(detail_, joined_parts({headline.other_modes, headline.against_eigen}, " "));
     set_text(caveat_, headline.caveat);
     std::string source = label_of(track.curves.series);
     if (track.origin == Origin::modelled) {
@@ -40,9 +41,8 @@ void HeadlineCard::show_scene(const Scene& scene) {
         source += "  ·  " + provenance_of(*track.curves.recording, track.origin);
     }
     set_text(source_, source);
-    const QString origin = qt(name_of(track.origin));
-    set_role(badge_, origin);
-    badge_->setText(origin.left(1).toUpper() + origin.mid(1));
+    set_role(badge_, qt(name_of(track.origin)));
+    set_text(badge_, capitalised(name_of(track.origin)));
 }
 
 } // namespace breakeven

@@ -7,6 +7,7 @@
 #include "app/window/exports.h"
 #include "app/window/files.h"
 #include "app/window/parts.h"
+#include "engine/report/phrases.h"
 
 namespace breakeven {
 namespace {
@@ -29,7 +30,7 @@ View parse_view(const QString& text) {
         return *view;
     }
     throw std::invalid_argument(fmt::format("There is no view '{}'. The views are: {}.", text.toStdString(),
-                                            joined({names_of<View>.begin(), names_of<View>.end()}, ", ")));
+                                            joined_parts({names_of<View>.begin(), names_of<View>.end()}, ", ")));
 }
 
 } // namespace

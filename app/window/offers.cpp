@@ -8,6 +8,7 @@
 #include "app/window/parts.h"
 #include "engine/model/implementations.h"
 #include "engine/report/labels.h"
+#include "engine/report/phrases.h"
 
 namespace breakeven {
 namespace {
@@ -50,7 +51,7 @@ std::string preset_for(const Operation& operation, const std::string& shape) {
 }
 
 std::string dimensions_of(const Operation& operation) {
-    return joined({operation.dimensions.begin(), operation.dimensions.end()}, " × ");
+    return joined_parts({operation.dimensions.begin(), operation.dimensions.end()}, " × ");
 }
 
 std::vector<Chip> precision_chips(const Operation& operation) {

@@ -19,15 +19,6 @@ QBoxLayout* box_in(QBoxLayout::Direction direction, QWidget* widget, int margin,
 
 } // namespace
 
-std::string joined(const std::vector<std::string>& parts, std::string_view separator) {
-    std::string whole;
-    for (const std::string& part : parts) {
-        whole += whole.empty() || part.empty() ? "" : separator;
-        whole += part;
-    }
-    return whole;
-}
-
 void set_role(QWidget* widget, const QString& role) {
     if (widget->property("role").toString() != role) {
         widget->setProperty("role", role);

@@ -4,7 +4,6 @@
 #include <functional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 class QBoxLayout;
 class QComboBox;
@@ -21,9 +20,6 @@ namespace breakeven {
 inline QString qt(std::string_view text) {
     return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
 }
-
-/// Leaves out the empty ones.
-std::string joined(const std::vector<std::string>& parts, std::string_view separator = " ");
 
 void set_role(QWidget* widget, const QString& role);
 

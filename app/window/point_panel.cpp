@@ -11,6 +11,7 @@
 #include "app/window/parts.h"
 #include "app/window/timeline.h"
 #include "engine/report/labels.h"
+#include "engine/report/phrases.h"
 #include "engine/report/point_words.h"
 
 namespace breakeven {
@@ -103,8 +104,8 @@ void PointPanel::show_scene(const Scene& scene) {
     set_text(times_, report.times);
     set_text(doubt_, report.doubt);
     baseline_.say(against_baseline(scene));
-    why_.say(joined({report.why, report.why_cpu}));
-    advice_.say(joined({report.advice, report.link}));
+    why_.say(joined_parts({report.why, report.why_cpu}, " "));
+    advice_.say(joined_parts({report.advice, report.link}, " "));
     reuse_.say(report.reuse);
 
     const Result* gpu = at_size(curves.gpu(scene.transfer), scene.size);

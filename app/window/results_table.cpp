@@ -11,6 +11,7 @@
 #include "app/window/parts.h"
 #include "engine/model/units.h"
 #include "engine/report/labels.h"
+#include "engine/report/phrases.h"
 #include "engine/report/verdict_words.h"
 
 namespace breakeven {
@@ -69,7 +70,7 @@ const std::array<Column, 14> columns{{
      .width = 420,
      .words =
          [](const Result& result) {
-             return joined({result.message, result.ok() ? sentence_of(doubt_of(result)) : ""});
+             return joined_parts({result.message, result.ok() ? sentence_of(doubt_of(result)) : ""}, " ");
          }},
 }};
 constexpr int time_column = 3;

@@ -13,6 +13,7 @@
 #include "app/window/plan_form.h"
 #include "app/window/what_if_form.h"
 #include "engine/model/units.h"
+#include "engine/report/phrases.h"
 #include "engine/sweep/cost.h"
 
 namespace breakeven {
@@ -101,7 +102,7 @@ void Sidebar::show_cost() {
                                 format_bytes(cost.gpu_bytes > 0 ? cost.gpu_bytes : cost.host_bytes),
                                 cost.gpu_bytes > 0 ? "GPU " : ""));
     set_text(warning_, cost.warnings.empty() ? "" : cost.warnings.front());
-    warning_->setToolTip(tooltip(joined(cost.warnings)));
+    warning_->setToolTip(tooltip(joined_parts(cost.warnings, " ")));
 }
 
 } // namespace breakeven

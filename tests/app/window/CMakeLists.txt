@@ -3,8 +3,8 @@ find_package(Qt6 REQUIRED COMPONENTS Widgets Test)
 breakeven_library(window_driver driver breakeven_window Qt6::Test)
 target_compile_options(window_driver PRIVATE -O0)
 
-breakeven_test(window_test . window_driver)
-add_dependencies(window_test programs)
+breakeven_test(window_test . window_driver breakeven_test_support)
+add_dependencies(window_test breakeven cpu_runners)
 
 breakeven_sources(benchmark_sources benchmark)
 add_executable(window_benchmark ${benchmark_sources} benchmark/main.cpp)
