@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "app/charts/guides.h"
 #include "app/charts/labels.h"
 #include "app/charts/marks.h"
 
@@ -67,6 +68,12 @@ void style_axis(QCPAxis& drawn, const ChartAxis& axis, const Colours& colours) {
     drawn.grid()->setPen(QPen(colours.grid, 1));
     drawn.grid()->setZeroLinePen(Qt::NoPen);
     drawn.grid()->setVisible(drawn.orientation() == Qt::Vertical);
+}
+
+/// Whether a user may zoom or pan this far. A linear axis holds modes or shares, and stays as it is.
+bool is_sensible(const QCPAxis& axis, const QCPRange& range) {
+    return axis.scaleType() == QCPAxis::stLogarithmic && range.lower > 1e-12 && range.upper < 1e17 &&
+           range.upper / range.lower > 1.02;
 }
 
 QCPAxis& x_axis(QCPAxisRect* rect) {
@@ -172,8 +179,16 @@ void FigureWidget::rebuild() {
         for (std::size_t chart = 0; chart < figure_.charts.size(); ++chart) {
             rects_.push_back(new QCPAxisRect(plot_));
             plot_->plotLayout()->addElement(static_cast<int>(chart), 0, rects_.back());
-            connect(&x_axis(rects_.back()), qOverload<const QCPRange&>(&QCPAxis::rangeChanged), this,
-                    [this, chart] { follow_axis(chart); });
+            for (QCPAxis* axis : {&x_axis(rects_.back()), &y_axis(rects_.back())}) {
+                connect(axis, qOverload<const QCPRange&, const QCPRange&>(&QCPAxis::rangeChanged), this,
+                        [this, chart, axis](const QCPRange& now, const QCPRange& before) {
+                            if (!arranging_) {
+                                const QScopedValueRollback following(arranging_, true);
+                                axis->setRange(is_sensible(*axis, now) ? now : before);
+                                follow_axis(chart);
+                            }
+                        });
+            }
         }
     }
     int right_margin = 0;
@@ -239,10 +254,6 @@ void FigureWidget::add_lines(std::size_t index) {
 }
 
 void FigureWidget::follow_axis(std::size_t moved) {
-    if (arranging_) {
-        return;
-    }
-    const QScopedValueRollback arranging(arranging_, true);
     zoomed_ = true;
     for (std::size_t chart = 0; chart < rects_.size(); ++chart) {
         const Chart& shown = figure_.charts[chart];

@@ -3,6 +3,9 @@
 #include <QPainter>
 #include <algorithm>
 #include <numeric>
+#include <ranges>
+
+#include "engine/report/escape.h"
 
 namespace breakeven {
 namespace {
@@ -33,20 +36,21 @@ void paint_line_labels(QPainter& painter, const Frame& frame, const Colours& col
     painter.setFont(label_font());
     for (std::size_t index = 0; index < ends.size(); ++index) {
         const ChartLine& line = *ends[index].second;
+        const double left =
+            frame.chart->x.logarithmic ? frame.area.right() + 4 : frame.pixel_x(line.points.back().x) + 12;
         painter.setPen(colours.of(line.ink));
-        painter.drawText(
-            QPointF(frame.area.right() + 4, heights[index] + 4),
-            painter.fontMetrics().elidedText(QString::fromStdString(line.label), Qt::ElideRight, widest_label));
+        painter.drawText(QPointF(left, heights[index] + 4),
+                         painter.fontMetrics().elidedText(printable(line.label), Qt::ElideRight, widest_label));
     }
 }
 
-/// Centres the text on `x` unless it would touch text to its left, which ends at `free_from`.
-void paint_if_free(QPainter& painter, const std::string& text, double x, double baseline, double& free_from) {
-    const QString label = QString::fromStdString(text);
+/// Centres the text on `x`, unless it would touch the text to its right.
+void paint_if_free(QPainter& painter, const std::string& text, double x, double baseline, double& free_until) {
+    const QString label = printable(text);
     const double width = painter.fontMetrics().horizontalAdvance(label);
-    if (x - width / 2 >= free_from) {
+    if (x + width / 2 <= free_until) {
         painter.drawText(QPointF(x - width / 2, baseline), label);
-        free_from = x + width / 2 + 10;
+        free_until = x - width / 2 - 12;
     }
 }
 
@@ -62,6 +66,10 @@ void paint_phase_key(QPainter& painter, const Colours& colours, QPointF right_en
 }
 
 } // namespace
+
+QString printable(const std::string& text) {
+    return QString::fromStdString(for_terminal(text));
+}
 
 std::vector<double> spread_apart(std::vector<double> positions, double gap, AxisRange within) {
     const auto count = static_cast<double>(positions.size());
@@ -81,10 +89,10 @@ std::vector<double> spread_apart(std::vector<double> positions, double gap, Axis
 
 int line_labels_width(const Chart& chart) {
     const QFontMetrics metrics(label_font());
-    int width = 12;
+    int width = 16;
     for (const ChartLine& line : chart.lines) {
         if (line.prominent) {
-            width = std::max(width, metrics.horizontalAdvance(QString::fromStdString(line.label)));
+            width = std::max(width, metrics.horizontalAdvance(printable(line.label)));
         }
     }
     return std::min(width, widest_label) + 8;
@@ -100,32 +108,33 @@ void paint_labels(QPainter& painter, const Frame& frame, const Colours& colours,
     painter.setPen(colours.text);
     const int title_room = static_cast<int>(outer.width()) - (chart.bars.empty() ? 0 : 320);
     painter.drawText(outer.topLeft() + QPointF(2, 18),
-                     painter.fontMetrics().elidedText(QString::fromStdString(chart.title), Qt::ElideRight, title_room));
+                     painter.fontMetrics().elidedText(printable(chart.title), Qt::ElideRight, title_room));
     if (chart.empty()) {
         painter.setFont(font_of(13));
         painter.setPen(colours.muted);
         painter.drawText(outer.adjusted(40, title_height, -40, 0), Qt::AlignCenter | Qt::TextWordWrap,
-                         QString::fromStdString(chart.absence));
+                         printable(chart.absence));
         return;
     }
     paint_line_labels(painter, frame, colours);
 
-    double free_from = outer.left();
-    for (const ChartBand& band : chart.bands) {
+    // From the right, because the last crossing and the largest size matter most.
+    double free_until = outer.right() + 20;
+    for (const ChartBand& band : std::views::reverse(chart.bands)) {
         if (band.range.high >= frame.x.low && band.range.low <= frame.x.high) {
             const double middle = std::midpoint(frame.pixel_x(std::max(band.range.low, frame.x.low)),
                                                 frame.pixel_x(std::min(band.range.high, frame.x.high)));
             painter.setPen(colours.of(band.ink));
-            paint_if_free(painter, band.label, middle, frame.area.top() - 5, free_from);
+            paint_if_free(painter, band.label, middle, frame.area.top() - 5, free_until);
         }
     }
     if (!chart.bars.empty()) {
         paint_phase_key(painter, colours, outer.topRight() + QPointF(-4, 18));
         painter.setFont(font_of(11));
     }
-    for (const ChartBar& bar : chart.bars) {
+    for (const ChartBar& bar : std::views::reverse(chart.bars)) {
         if (frame.x.holds(bar.x)) {
-            paint_if_free(painter, bar.label, frame.pixel_x(bar.x), frame.area.top() - 7, free_from);
+            paint_if_free(painter, bar.label, frame.pixel_x(bar.x), frame.area.top() - 7, free_until);
         }
     }
 }
@@ -137,7 +146,7 @@ int paint_variant_key(QPainter* painter, const Figure& figure, const Colours& co
     double left = 2;
     int rows = figure.variants.empty() ? 0 : 1;
     for (const VariantKey& key : figure.variants) {
-        const QString label = metrics.elidedText(QString::fromStdString(key.label), Qt::ElideMiddle, 360);
+        const QString label = metrics.elidedText(printable(key.label), Qt::ElideMiddle, 360);
         const int width = sample_width + 6 + metrics.horizontalAdvance(label);
         if (left > 2 && left + width > area.width()) {
             if (rows == most_rows) {

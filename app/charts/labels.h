@@ -9,6 +9,9 @@ class QPainter;
 
 namespace breakeven {
 
+/// Without control characters, which XML forbids even when escaped.
+QString printable(const std::string& text);
+
 /// Moves the positions, which are in order, as little as keeps them `gap` apart and within the range.
 std::vector<double> spread_apart(std::vector<double> positions, double gap, AxisRange within);
 

@@ -24,48 +24,20 @@ void paint_marker(QPainter& painter, QPointF centre, std::size_t marker, double 
     painter.drawPolygon(polygon);
 }
 
-std::vector<ChartPoint> outline(const ChartGuide& guide, AxisRange x) {
-    const auto at = [&](double position) {
-        return ChartPoint{position,
-                          std::min(guide.level.value_or(HUGE_VAL), guide.slope.value_or(HUGE_VAL) * position)};
-    };
-    const double ridge = guide.level && guide.slope ? std::clamp(*guide.level / *guide.slope, x.low, x.high) : x.low;
-    return {at(x.low), at(ridge), at(x.high)};
-}
-
-/// Writes along the segment, at the first place from its start that no other label has taken.
-void label_along(QPainter& painter, const QLineF& segment, const QString& label, std::vector<QPolygonF>& taken) {
-    const double width = painter.fontMetrics().horizontalAdvance(label);
-    for (int offset = 8; offset + width < segment.length(); offset += 24) {
-        QTransform place;
-        place.translate(segment.x1(), segment.y1()).rotate(-segment.angle()).translate(offset, -4);
-        const QPolygonF box = place.map(QPolygonF(QRectF(-6, -10, width + 12, 12)));
-        if (std::ranges::none_of(taken, [&](const QPolygonF& other) { return other.intersects(box); })) {
-            taken.push_back(box);
-            painter.save();
-            painter.setTransform(place, true);
-            painter.drawText(QPointF(), label);
-            painter.restore();
-            return;
-        }
-    }
-}
-
 } // namespace
 
 QRectF bar_slot(const Frame& frame, std::size_t bar) {
     const std::vector<ChartBar>& bars = frame.chart->bars;
     const double centre = frame.pixel_x(bars[bar].x);
-    const double widest = std::min(frame.area.width() / (frame.chart->x.logarithmic ? 46 : 16), 44.0);
-    const auto reach = [&](std::size_t neighbour) {
-        if (neighbour >= bars.size()) {
-            return widest;
-        }
-        const double half_gap = std::abs(frame.pixel_x(bars[neighbour].x) - centre) / 2;
+    constexpr double widest = 44;
+    const auto reach = [&](std::size_t neighbour, std::size_t opposite) {
+        // A bar at the end is as wide on its open side as on the other.
+        const std::size_t other = neighbour < bars.size() ? neighbour : opposite;
+        const double half_gap = other < bars.size() ? std::abs(frame.pixel_x(bars[other].x) - centre) / 2 : widest;
         return std::min(widest, half_gap - std::min(1.5, half_gap / 4));
     };
-    return {QPointF(std::max(centre - reach(bar - 1), frame.area.left()), frame.area.top()),
-            QPointF(std::min(centre + reach(bar + 1), frame.area.right()), frame.area.bottom())};
+    return {QPointF(std::max(centre - reach(bar - 1, bar + 1), frame.area.left()), frame.area.top()),
+            QPointF(std::min(centre + reach(bar + 1, bar - 1), frame.area.right()), frame.area.bottom())};
 }
 
 void paint_bands(QPainter& painter, const Frame& frame, const Colours& colours) {
@@ -73,30 +45,6 @@ void paint_bands(QPainter& painter, const Frame& frame, const Colours& colours) 
         const QRectF whole(QPointF(frame.pixel_x(band.range.low) - 1, frame.area.top()),
                            QPointF(frame.pixel_x(band.range.high) + 1, frame.area.bottom()));
         painter.fillRect(whole & frame.area, colours.tint(colours.of(band.ink)));
-    }
-}
-
-void paint_guides(QPainter& painter, const Frame& frame, const Colours& colours) {
-    std::vector<QPolygonF> taken;
-    painter.setFont(font_of(11));
-    for (const ChartGuide& guide : frame.chart->guides) {
-        QPolygonF path;
-        for (const ChartPoint& point : clip_line(*frame.chart, frame.x, frame.y, outline(guide, frame.x))) {
-            if (!std::isnan(point.y)) {
-                path << frame.pixel(point);
-            }
-        }
-        if (path.size() < 2) {
-            continue;
-        }
-        painter.setPen(QPen(colours.tint(colours.of(guide.ink), 0.6F), 1));
-        painter.drawPolyline(path);
-        QLineF longest(path[0], path[1]);
-        if (const QLineF last(path[path.size() - 2], path.back()); last.length() > longest.length()) {
-            longest = last;
-        }
-        painter.setPen(colours.of(guide.ink));
-        label_along(painter, longest, QString::fromStdString(guide.label), taken);
     }
 }
 
@@ -133,7 +81,7 @@ void paint_markers(QPainter& painter, const Frame& frame, const Colours& colours
                 painter.drawLine(QPointF(centre.x(), frame.pixel_y(std::max(point.doubt->low, frame.y.low))),
                                  QPointF(centre.x(), frame.pixel_y(std::min(point.doubt->high, frame.y.high))));
             }
-            paint_marker(painter, centre, line.marker, (point.doubt ? 3.4 : 2.8) * (alone && line.prominent ? 1.7 : 1));
+            paint_marker(painter, centre, line.marker, (point.doubt ? 3.4 : 2.8) * (alone ? 1.7 : 1));
         }
     }
 }

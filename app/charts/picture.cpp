@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "app/charts/figure_widget.h"
+#include "app/charts/labels.h"
 
 namespace breakeven {
 namespace {
@@ -31,8 +32,7 @@ void paint_table(QPainter& painter, const Table& table, const Colours& colours, 
     std::vector<int> widths(table.header.size());
     for (const auto& row : rows) {
         for (std::size_t column = 0; column < row.size(); ++column) {
-            widths.at(column) =
-                std::max(widths.at(column), metrics.horizontalAdvance(QString::fromStdString(row[column])) + 18);
+            widths.at(column) = std::max(widths.at(column), metrics.horizontalAdvance(printable(row[column])) + 18);
         }
     }
     const QSizeF natural(std::accumulate(widths.begin(), widths.end(), 1),
@@ -49,7 +49,7 @@ void paint_table(QPainter& painter, const Table& table, const Colours& colours, 
         cell.moveLeft(0);
         for (std::size_t column = 0; column < row.size(); ++column) {
             cell.setWidth(widths[column] * stretch);
-            painter.drawText(cell, Qt::AlignVCenter, QString::fromStdString(row[column]));
+            painter.drawText(cell, Qt::AlignVCenter, printable(row[column]));
             cell.moveLeft(cell.right());
         }
         painter.fillRect(QRectF(0, cell.bottom() - 1, area.width() / scale, 1), colours.grid);
@@ -64,9 +64,9 @@ void paint(const Figure& figure, const PictureStyle& style, QPaintDevice& page) 
     const QRect whole({}, style.size / scale);
     const QRect inner = whole.adjusted(margin, margin - 4, -margin, -margin + 8);
     const Colours& colours = colours_for(style.dark);
-    const Paragraph title{QString::fromStdString(figure.title), font_of(18, QFont::Bold), colours.text};
-    const Paragraph subtitle{QString::fromStdString(figure.subtitle), font_of(13), colours.muted};
-    const Paragraph footer{QString::fromStdString(figure.footer), font_of(11), colours.muted};
+    const Paragraph title{printable(figure.title), font_of(18, QFont::Bold), colours.text};
+    const Paragraph subtitle{printable(figure.subtitle), font_of(13), colours.muted};
+    const Paragraph footer{printable(figure.footer), font_of(11), colours.muted};
     const int subtitle_top = title.height(inner.width()) + 4;
     const int footer_height = footer.height(inner.width());
     const QRect area = inner.adjusted(0, subtitle_top + subtitle.height(inner.width()) + 8, 0, -footer_height - 6);
@@ -108,12 +108,12 @@ std::string figure_file(const Figure& figure, PictureFormat format, const Pictur
         generator.setSize(style.size);
         generator.setViewBox(QRect({}, style.size));
         // Qt 6.4 writes these two as they are.
-        generator.setTitle(QString::fromStdString(figure.title).toHtmlEscaped());
-        generator.setDescription(QString::fromStdString(figure.footer).toHtmlEscaped());
+        generator.setTitle(printable(figure.title).toHtmlEscaped());
+        generator.setDescription(printable(figure.footer).toHtmlEscaped());
         paint(figure, style, generator);
     } else {
         QPdfWriter writer(&buffer);
-        writer.setTitle(QString::fromStdString(figure.title));
+        writer.setTitle(printable(figure.title));
         writer.setCreator("Breakeven");
         writer.setResolution(pixels_per_inch);
         writer.setPageSize(QPageSize(QSizeF(style.size) / pixels_per_inch, QPageSize::Inch, {}, QPageSize::ExactMatch));

@@ -88,6 +88,11 @@ std::vector<std::size_t> overlaid_tracks(const Scene& scene) {
     return group;
 }
 
+bool has_one_size(const Scene& scene) {
+    return std::ranges::all_of(overlaid_tracks(scene),
+                               [&](std::size_t track) { return scene.tracks[track].curves.sizes.size() <= 1; });
+}
+
 std::vector<std::string> track_labels(const Scene& scene, const std::vector<std::size_t>& tracks) {
     const auto any = [&](auto holds) {
         return std::ranges::any_of(tracks, [&](std::size_t track) { return holds(scene.tracks[track]); });

@@ -57,6 +57,9 @@ std::vector<NamedCurve> named_curves(const Scene& scene, const Curves& curves);
 /// The tracks that share a chart with the selected one, hidden ones too. A track's place here is its line style.
 std::vector<std::size_t> overlaid_tracks(const Scene& scene);
 
+/// Whether none of them has more than one size.
+bool has_one_size(const Scene& scene);
+
 /// What sets each of those tracks apart from the others: "f32, NT".
 std::vector<std::string> track_labels(const Scene& scene, const std::vector<std::size_t>& tracks);
 

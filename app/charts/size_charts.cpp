@@ -18,6 +18,7 @@ std::vector<ChartLine> lines_of(const Scene& scene,
                                 const std::function<Points(const Curves&, const NamedCurve&)>& points_of) {
     std::vector<ChartLine> lines;
     const std::vector<std::size_t> tracks = overlaid_tracks(scene);
+    const bool room_for_all = has_one_size(scene);
     for (std::size_t variant = 0; variant < tracks.size(); ++variant) {
         const bool selected = tracks[variant] == scene.track;
         const Curves& curves = scene.tracks[tracks[variant]].curves;
@@ -25,8 +26,8 @@ std::vector<ChartLine> lines_of(const Scene& scene,
             continue;
         }
         for (const NamedCurve& named : named_curves(scene, curves)) {
-            if (named.shown &&
-                (selected || (!named.detail && (named.ink == Ink::cpu || named.transfer == scene.transfer)))) {
+            if (named.shown && (selected || room_for_all ||
+                                (!named.detail && (named.ink == Ink::cpu || named.transfer == scene.transfer)))) {
                 lines.push_back({named.label, named.ink, variant, named.marker, named.transfer, selected,
                                  points_of(curves, named)});
             }
@@ -92,11 +93,6 @@ std::string absence_of_times(const Curves& curves) {
 } // namespace
 
 ChartAxis size_axis(const Curves& curves) {
-    if (!curves.series.swept() && !curves.sizes.empty()) {
-        return {
-            .unit = Unit::size,
-            .ticks = {{static_cast<double>(curves.sizes.front()), size_label(curves.series, curves.sizes.front())}}};
-    }
     return {.title = size_axis_label(curves.series), .unit = Unit::size};
 }
 
@@ -193,7 +189,7 @@ Chart ratio_chart(const Scene& scene) {
                 .guides = {{.label = "As fast", .level = 1}},
                 .absence =
                     "Keep a run as a baseline and run again, or open another recording of this operation with "
-                    "File ▸ Compare with."};
+                    "Compare with, in the File menu."};
     const Track* baseline = baseline_of(scene);
     if (baseline == nullptr) {
         return chart;

@@ -9,7 +9,7 @@
 #include "engine/analysis/reuse.h"
 #include "engine/model/units.h"
 #include "engine/report/labels.h"
-#include "engine/report/point_words.h"
+#include "engine/report/phrases.h"
 #include "engine/report/tables.h"
 #include "engine/report/verdict_words.h"
 
@@ -39,7 +39,7 @@ Chart breakdown_chart(const Scene& scene) {
     if (!scene.absolute_breakdown) {
         chart.y = {"Share of the time", Unit::share, false, AxisRange{0, 1}, {{0, "0%"}, {0.5, "50%"}, {1, "100%"}}};
     }
-    if (curves.sizes.size() == 1) {
+    if (has_one_size(scene) && !curves.gpu_best.empty()) {
         // With one size, the modes take the place of the sizes.
         chart.x = {.logarithmic = false, .range = AxisRange{0.5, static_cast<double>(curves.gpu_best.size()) + 0.5}};
         for (const auto& [transfer, curve] : curves.gpu_best) {
@@ -85,22 +85,40 @@ Chart reuse_chart(const Scene& scene) {
     };
     const auto add_band = [&](std::optional<double> calls, std::string_view what, Ink ink) {
         if (calls) {
-            chart.bands.push_back({{*calls, *calls}, fmt::format("{} paid at {}", what, format_count(*calls)), ink});
+            chart.bands.push_back({{*calls, *calls}, fmt::format("{} paid by {}", what, counted(*calls, "call")), ink});
         }
     };
     add_line("CPU, best", Ink::cpu, [&](double calls) { return reuse->cpu_seconds(calls); });
     add_line("GPU with copies", ink_of(transfer), [&](double calls) { return reuse->gpu_seconds(calls); });
     add_band(reuse->calls_to_pay_copies(), "Copies", ink_of(transfer));
     if (reuse->startup_seconds) {
-        add_line("…and start-up", Ink::roof,
+        add_line("GPU with start-up", Ink::roof,
                  [&](double calls) { return *reuse->startup_seconds + reuse->gpu_seconds(calls); });
         add_band(reuse->calls_to_pay_startup(), "Start-up", Ink::roof);
     }
     return chart;
 }
 
+/// With one size there is no curve to show a line style on, so each series gets a column instead.
+Chart in_columns_if_one_size(const Scene& scene, Chart chart) {
+    if (!has_one_size(scene) || chart.empty()) {
+        return chart;
+    }
+    const std::vector<std::string> labels = track_labels(scene, overlaid_tracks(scene));
+    chart.x = {.title = size_label(scene.curves().series, scene.size),
+               .logarithmic = false,
+               .range = AxisRange{0.5, static_cast<double>(labels.size()) + 0.5}};
+    for (const std::string& label : labels) {
+        chart.x.ticks.push_back({static_cast<double>(chart.x.ticks.size() + 1), label});
+    }
+    for (ChartLine& line : chart.lines) {
+        line.points.front().x = chart.x.ticks.at(line.variant).value;
+    }
+    return chart;
+}
+
 std::vector<Chart> under_times(const Scene& scene, Chart lower) {
-    Chart times = time_chart(scene);
+    Chart times = in_columns_if_one_size(scene, time_chart(scene));
     if (lower.x.logarithmic) {
         times.x.title.clear();
     }
@@ -110,18 +128,18 @@ std::vector<Chart> under_times(const Scene& scene, Chart lower) {
 std::vector<Chart> charts_of(const Scene& scene, View view) {
     switch (view) {
         case View::time:
-            return scene.curves().gpu_best.empty() ? std::vector{time_chart(scene)}
+            return scene.curves().gpu_best.empty() ? std::vector{in_columns_if_one_size(scene, time_chart(scene))}
                                                    : under_times(scene, breakdown_chart(scene));
         case View::speedup:
-            return {speedup_chart(scene)};
+            return {in_columns_if_one_size(scene, speedup_chart(scene))};
         case View::throughput:
-            return {throughput_chart(scene)};
+            return {in_columns_if_one_size(scene, throughput_chart(scene))};
         case View::roofline:
             return {roofline_chart(scene)};
         case View::reuse:
             return {reuse_chart(scene)};
         case View::compare:
-            return under_times(scene, ratio_chart(scene));
+            return under_times(scene, in_columns_if_one_size(scene, ratio_chart(scene)));
         case View::breakdown:
             return {breakdown_chart(scene)};
         case View::table:
@@ -139,6 +157,9 @@ std::vector<VariantKey> variant_keys(const Scene& scene, const std::vector<Chart
             keys.push_back({variant, labels[variant]});
         }
     }
+    if (has_one_size(scene)) {
+        return {};
+    }
     return keys.size() > 1 || scene.curves().series.precision == Precision::tf32 ? keys : std::vector<VariantKey>{};
 }
 
@@ -148,8 +169,8 @@ std::string footer_of(const Scene& scene, const Figure& figure) {
     footer += scene.supposition.empty() ? "." : fmt::format(". Modelled with {}.", scene.supposition);
     const std::vector<std::size_t> tracks = overlaid_tracks(scene);
     std::set<const Recording*> named{selected.curves.recording};
-    for (const VariantKey& key : figure.variants) {
-        const Track& other = scene.tracks[tracks.at(key.variant)];
+    for (const ChartLine& line : figure.charts.empty() ? std::vector<ChartLine>{} : figure.charts.front().lines) {
+        const Track& other = scene.tracks[tracks.at(line.variant)];
         if (named.insert(other.curves.recording).second) {
             footer += fmt::format(" {}: {}.", other.run, provenance_of(*other.curves.recording, other.origin));
         }

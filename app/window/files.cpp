@@ -111,7 +111,17 @@ QString Files::ask_where(const Recording& recording, const QString& kind, const 
         return {};
     }
     preferences_.folder = dialog.directory().absolutePath();
-    return dialog.selectedFiles().front();
+    const QString path = dialog.selectedFiles().front();
+    // The dialog adds the ending only to a name without a dot, and has not asked about replacing any other.
+    if (path.endsWith("." + ending, Qt::CaseInsensitive)) {
+        return path;
+    }
+    const QString whole = path + "." + ending;
+    const bool may_write =
+        !QFile::exists(whole) ||
+        QMessageBox::question(window_, "Replace the file?", tooltip(whole.toStdString() + " exists. Replace it?")) ==
+            QMessageBox::Yes;
+    return may_write ? whole : QString();
 }
 
 bool Files::ask_and_save(Run& run) {
@@ -130,7 +140,8 @@ bool Files::confirm_leaving() {
     return std::ranges::all_of(workspace_.unsaved_runs(), [this](const std::shared_ptr<Run>& run) {
         QMessageBox box(QMessageBox::NoIcon, "Save the run?", qt(run->name + " is not saved."),
                         QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, window_);
-        box.setInformativeText("An automatic copy stays under File ▸ Earlier runs until newer runs replace it.");
+        box.setInformativeText(
+            "An automatic copy stays under Earlier runs, in the File menu, until newer runs replace it.");
         box.button(QMessageBox::Discard)->setText("Close without saving");
         const int answer = box.exec();
         return answer == QMessageBox::Discard || (answer == QMessageBox::Save && ask_and_save(*run));

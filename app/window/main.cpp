@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <QApplication>
+#include <QLoggingCategory>
 #include <cstdio>
 
 #include "app/charts/colours.h"
@@ -25,6 +26,8 @@ int run(int argc, char** argv) {
     }
     if (launch.export_path) {
         qputenv("QT_QPA_PLATFORM", "offscreen");
+        // Qt warns of each part of a desktop that is missing, and an export needs none.
+        QLoggingCategory::setFilterRules("*.warning=false");
     } else if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") &&
                qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) {
         throw std::runtime_error(

@@ -101,13 +101,14 @@ QScrollArea* make_scrolling(QWidget* content) {
 
 QBoxLayout* add_fold(QBoxLayout* column, const QString& title, const char* name) {
     auto* body = new QWidget;
-    QPushButton* heading = make_button("▶  " + title, "link", name, {});
-    heading->setAccessibleName(title);
+    QPushButton* heading = make_button(" " + title, "link", name, {});
+    const QPixmap down(":/chevron.png");
+    QIcon arrow(down.transformed(QTransform().rotate(-90)));
+    arrow.addPixmap(down, QIcon::Normal, QIcon::On);
+    heading->setIcon(arrow);
+    heading->setIconSize({10, 10});
     heading->setCheckable(true);
-    QObject::connect(heading, &QPushButton::toggled, body, [=](bool open) {
-        heading->setText((open ? "▼  " : "▶  ") + title);
-        body->setVisible(open);
-    });
+    QObject::connect(heading, &QPushButton::toggled, body, &QWidget::setVisible);
     column->addWidget(heading);
     column->addWidget(body);
     body->hide();

@@ -83,6 +83,7 @@ PointPanel::PointPanel()
     column->addWidget(timeline_);
     column->addWidget(trust_caption_);
     column->addWidget(trust_);
+    why_cpu_ = add_paragraph(column, "And the CPU", "point-why-cpu");
     reuse_ = add_paragraph(column, "Calling it many times", "point-reuse");
     column->addStretch();
     QScrollArea* scrolling = make_scrolling(content);
@@ -104,7 +105,8 @@ void PointPanel::show_scene(const Scene& scene) {
     set_text(times_, report.times);
     set_text(doubt_, report.doubt);
     baseline_.say(against_baseline(scene));
-    why_.say(joined_parts({report.why, report.why_cpu}, " "));
+    why_.say(report.why);
+    why_cpu_.say(report.why_cpu);
     advice_.say(joined_parts({report.advice, report.link}, " "));
     reuse_.say(report.reuse);
 

@@ -34,6 +34,7 @@ private:
     QLabel* doubt_;
     Paragraph baseline_;
     Paragraph why_;
+    Paragraph why_cpu_;
     Paragraph advice_;
     Paragraph reuse_;
     QLabel* timeline_caption_;

@@ -93,7 +93,7 @@ void Sidebar::show_cost() {
         return;
     }
     if (!form_->plan() || !bench_.survey()) {
-        set_text(note_, form_->plan() ? "looking at this machine" : "a field above needs mending");
+        note_->setText(form_->plan() ? "" : "A field above is wrong.");
         warning_->hide();
         return;
     }

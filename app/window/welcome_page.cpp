@@ -15,7 +15,11 @@ WelcomePage::WelcomePage(const Actions& actions) {
     middle->setFixedWidth(640);
     QBoxLayout* outer = column_in(this, 20, 0);
     outer->addStretch(2);
-    outer->addWidget(middle, 0, Qt::AlignHCenter);
+    QBoxLayout* centred = row_in(nullptr, 0, 0);
+    outer->addLayout(centred);
+    centred->addStretch();
+    centred->addWidget(middle);
+    centred->addStretch();
     outer->addStretch(3);
 
     QBoxLayout* column = column_in(middle, 0, 12);

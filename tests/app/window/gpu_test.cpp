@@ -23,12 +23,11 @@ void expect_a_whole_run(const Driver& driver) {
     }
     const Figure figure = driver.chart().figure();
     ASSERT_EQ(figure.charts.size(), 2);
-    std::vector<std::string> labels;
+
     for (const ChartLine& line : figure.charts[0].lines) {
-        labels.push_back(line.label);
         EXPECT_GE(line.points.size(), 10) << line.label;
     }
-    EXPECT_THAT(labels,
+    EXPECT_THAT(driver.line_labels(),
                 testing::UnorderedElementsAre("CPU, best", "Eigen", "GPU pageable", "GPU pinned", "On the GPU"));
     EXPECT_GE(figure.charts[1].bars.size(), 10);
     EXPECT_EQ(driver.text("badge"), "Live");

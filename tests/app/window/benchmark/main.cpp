@@ -57,7 +57,7 @@ int main(int argc, char** argv) try {
     }
     fmt::print("| {:<58} | {:>10} | {:>10} |      |\n|---|--:|--:|---|\n", "The window", "Measured", "Target");
     // In order of their memory, since the peak is the process's.
-    for (const auto& [name, part] : {std::pair{"start", time_start},
+    for (const auto& [name, part] : {std::pair{"start", &time_start},
                                      {"run", time_a_run},
                                      {"explore", time_exploring},
                                      {"interference", time_interference}}) {

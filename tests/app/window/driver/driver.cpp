@@ -84,6 +84,17 @@ FigureWidget& Driver::chart() const {
     return find<FigureWidget>("chart");
 }
 
+std::vector<std::string> Driver::line_labels() const {
+    const Figure figure = chart().figure();
+    std::vector<std::string> labels;
+    for (const ChartLine& line : figure.charts.at(0).lines) {
+        if (line.prominent) {
+            labels.push_back(line.label);
+        }
+    }
+    return labels;
+}
+
 std::string Driver::path(const std::string& name) const {
     return home_.filePath(qt(name)).toStdString();
 }

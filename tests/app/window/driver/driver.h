@@ -34,6 +34,8 @@ public:
     [[nodiscard]] const Scene& scene() const { return window_->workspace().scene(); }
     [[nodiscard]] const Recording& recording() const { return window_->workspace().current()->recording; }
     [[nodiscard]] FigureWidget& chart() const;
+    /// Of the selected series, in the upper chart.
+    [[nodiscard]] std::vector<std::string> line_labels() const;
     [[nodiscard]] std::string path(const std::string& name) const;
 
     template <class Widget = QWidget>

@@ -1,0 +1,159 @@
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <QApplication>
+#include <QClipboard>
+#include <QLabel>
+#include <QProcess>
+#include <QXmlStreamReader>
+#include <fstream>
+
+#include "app/charts/figure_widget.h"
+#include "app/window/launch.h"
+#include "app/window/parts.h"
+#include "engine/report/csv.h"
+#include "tests/app/window/driver/driver.h"
+#include "tests/app/window/driver/synthetic.h"
+#include "tests/support/temporary_folder.h"
+
+namespace breakeven {
+namespace {
+
+using test::contents_of;
+using testing::HasSubstr;
+using testing::Not;
+using testing::StartsWith;
+
+class Exporting : public testing::Test {
+protected:
+    void SetUp() override { driver.open(synthetic_recording()); }
+
+    /// The real program's exit status, with no display.
+    int breakeven(const QStringList& arguments) {
+        QProcess process;
+        process.setProcessEnvironment([] {
+            QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+            std::ranges::for_each(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"},
+                                  [&](const char* name) { environment.remove(name); });
+            return environment;
+        }());
+        process.setWorkingDirectory(qt(driver.path("")));
+        process.start(qt((default_runner_folder() / "../../bin/breakeven").lexically_normal().string()), arguments);
+        process.waitForFinished(120'000);
+        errors = process.readAllStandardError().toStdString();
+        return process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1;
+    }
+
+    void export_picture(const std::string& format) const {
+        driver.click("export");
+        driver.type("picture-size", "1200 x 800");
+        driver.answer_file_dialog(driver.path("view"));
+        driver.click(qt("picture-" + format));
+    }
+
+    /// All the text of an SVG file, which must be well formed.
+    [[nodiscard]] std::string words_in_svg() const {
+        QXmlStreamReader xml(QByteArray::fromStdString(contents_of(driver.path("view.svg"))));
+        QString words;
+        while (!xml.atEnd()) {
+            words += xml.readNext() == QXmlStreamReader::Characters ? xml.text().toString() : "";
+        }
+        EXPECT_FALSE(xml.hasError()) << xml.errorString().toStdString();
+        return words.simplified().toStdString();
+    }
+
+    Driver driver{"no-runners"};
+    std::string errors;
+};
+
+TEST_F(Exporting, HeadlessExportGivesTheWindowsPicture) {
+    for (const View view : {View::time, View::roofline, View::table}) {
+        driver.show_view(view);
+        export_picture("png");
+        ASSERT_EQ(breakeven({"run.breakeven", "--view", title_of(view).c_str(), "--size", "1200x800", "--export",
+                             "headless.PNG"}),
+                  0)
+            << errors;
+        const QImage picture(qt(driver.path("view.png")));
+        EXPECT_EQ(picture.size(), QSize(1200, 800));
+        EXPECT_TRUE(picture == QImage(qt(driver.path("headless.PNG")), "PNG")) << name_of(view);
+    }
+}
+
+TEST_F(Exporting, EveryViewStandsAlone) {
+    for (const std::string_view view : names_of<View>) {
+        SCOPED_TRACE(view);
+        export_headless(parse_launch({"breakeven", qt(driver.path("run.breakeven")), "--view", qt(view), "--export",
+                                      qt(driver.path("view.svg"))}));
+        EXPECT_THAT(words_in_svg(),
+                    testing::AllOf(HasSubstr("Recorded on Synthetic CPU"), HasSubstr("Matrix product")));
+    }
+    export_picture("pdf");
+    EXPECT_THAT(contents_of(driver.path("view.pdf")), StartsWith("%PDF"));
+}
+
+TEST_F(Exporting, AModelledPictureSaysSo) {
+    driver.click("what-if-fold");
+    driver.type("what-if-gpu", "3");
+    export_picture("svg");
+    EXPECT_THAT(words_in_svg(), HasSubstr("Modelled with the GPU 3× as fast"));
+}
+
+TEST_F(Exporting, ARecordingsTextStaysText) {
+    Recording recording = synthetic_recording();
+    recording.machine.cpu.name = "<b>A&B</b></title>\x01";
+    driver.open(recording);
+    EXPECT_THAT(driver.text("source"), HasSubstr("<b>A&B</b>"));
+    for (const QLabel* label : driver.window().findChildren<QLabel*>()) {
+        EXPECT_EQ(label->textFormat(), Qt::PlainText);
+    }
+    export_picture("svg");
+    EXPECT_THAT(words_in_svg(), HasSubstr("<b>A&B</b></title>"));
+    ASSERT_EQ(breakeven({"run.breakeven", "--export", "report.html"}), 0) << errors;
+    EXPECT_THAT(contents_of(driver.path("report.html")),
+                testing::AllOf(HasSubstr("data:image/png;base64,"), Not(HasSubstr("<b>A&B"))));
+}
+
+TEST_F(Exporting, DocumentsAndTheClipboard) {
+    driver.answer_file_dialog(driver.path("times"));
+    driver.trigger("csv");
+    EXPECT_EQ(contents_of(driver.path("times.csv")), to_csv(driver.recording()));
+    driver.trigger("copy-command");
+    EXPECT_EQ(QApplication::clipboard()->text().trimmed(), "breakeven-cli run gemm");
+    driver.trigger("copy-markdown");
+    EXPECT_THAT(QApplication::clipboard()->text().toStdString(), HasSubstr("Synthetic GPU"));
+    driver.trigger("copy-picture");
+    EXPECT_EQ(QApplication::clipboard()->image().size(), PictureStyle{}.size);
+}
+
+TEST_F(Exporting, ANameWithADotGetsItsEnding) {
+    driver.answer_file_dialog(driver.path("gemm 1.5"));
+    driver.trigger("csv");
+    EXPECT_EQ(contents_of(driver.path("gemm 1.5.csv")), to_csv(driver.recording()));
+}
+
+TEST_F(Exporting, AFailedWriteSaysSo) {
+    driver.answer_file_dialog(driver.path("run.breakeven/times.csv"));
+    driver.trigger("csv");
+    EXPECT_THAT(driver.text("notice"), testing::AllOf(HasSubstr("times.csv"), Not(HasSubstr("Exported"))));
+}
+
+TEST_F(Exporting, TheProgramNamesWhatIsWrong) {
+    std::ofstream(driver.path("old.png")) << "old";
+    const auto expect = [&](int status, const QStringList& arguments, const char* message) {
+        EXPECT_EQ(breakeven(arguments), status) << message;
+        EXPECT_THAT(errors, HasSubstr(message));
+    };
+    expect(2, {"run.breakeven", "--view", "pie", "--export", "old.png"}, "roofline");
+    expect(2, {"run.breakeven", "--size", "10x10", "--export", "old.png"}, "400");
+    expect(2, {"run.breakeven", "--export", "old.gif"}, ".svg");
+    expect(2, {"--export", "old.png"}, "needs a recording");
+    expect(2, {"--frobnicate"}, "frobnicate");
+    expect(1, {"missing.breakeven", "--export", "old.png"}, "missing.breakeven");
+    expect(1, {"run.breakeven", "--export", "missing/new.png"}, "missing/new.png");
+    expect(1, {"run.breakeven"}, "no display");
+    EXPECT_EQ(contents_of(driver.path("old.png")), "old");
+}
+
+} // namespace
+} // namespace breakeven
