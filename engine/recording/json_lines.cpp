@@ -252,8 +252,4 @@ Result decode_result(std::string_view line) {
     return read<Result>(parse(line), "result");
 }
 
-std::string encode_machine(const Machine& machine, const Ceilings& ceilings) {
-    return dump(Json::object({{"machine", write(machine)}, {"ceilings", write(ceilings)}}), 2);
-}
-
 } // namespace breakeven

@@ -26,7 +26,4 @@ Recording decode_header(std::string_view line);
 std::string encode_result(const Result& result);
 Result decode_result(std::string_view line);
 
-/// One indented document, for scripts: the `machine` and `ceilings` of a header.
-std::string encode_machine(const Machine& machine, const Ceilings& ceilings);
-
 } // namespace breakeven

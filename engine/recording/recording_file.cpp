@@ -34,7 +34,8 @@ public:
         while (stream_.getline(buffer_.get(), limits::line_bytes + 1)) {
             ++number_;
             const auto bytes = static_cast<std::size_t>(stream_.gcount());
-            if ((bytes_ += bytes) > limits::file_bytes) {
+            bytes_ += bytes;
+            if (bytes_ > limits::file_bytes) {
                 refuse_as_too_large(name_);
             }
             std::string_view line(buffer_.get(), bytes - (stream_.eof() ? 0 : 1));

@@ -15,7 +15,7 @@ namespace {
 
 /// Parses one field, and blames it for any fault.
 template <class Parse>
-decltype(auto) parse_field(Field field, std::string_view text, Parse parse) {
+decltype(auto) parse_field(Field field, std::string_view text, const Parse& parse) {
     try {
         return parse(text);
     } catch (const std::invalid_argument& error) {
@@ -24,7 +24,7 @@ decltype(auto) parse_field(Field field, std::string_view text, Parse parse) {
 }
 
 template <class Value, class Parse>
-Value parse_or(const Value& usual, Field field, std::string_view text, Parse parse) {
+Value parse_or(const Value& usual, Field field, std::string_view text, const Parse& parse) {
     return plain(text).empty() ? usual : parse_field(field, text, parse);
 }
 

@@ -1,11 +1,27 @@
 #pragma once
 
+#include <fmt/core.h>
+
+#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <vector>
 
 // What the parsers of typed input share.
 namespace breakeven {
+
+template <class... Arguments>
+[[noreturn]] void refuse(fmt::format_string<const Arguments&...> message, const Arguments&... arguments) {
+    throw std::invalid_argument(fmt::format(message, arguments...));
+}
+
+constexpr bool is_digit(char letter) {
+    return letter >= '0' && letter <= '9';
+}
+
+constexpr bool contains(std::string_view text, std::string_view part) {
+    return text.find(part) != std::string_view::npos;
+}
 
 std::string_view trimmed(std::string_view text);
 

@@ -11,7 +11,7 @@
 namespace breakeven {
 
 /// A whole number from 0 to limits::dimension: "4000", "4k", "4Ki", "1e6", "2^20".
-Index parse_count(std::string_view text);
+Index parse_count(std::string_view typed);
 
 /// The items of a list of numbers. Refuses "1,000,000", which is surely not meant as three.
 std::vector<std::string> number_items_of(std::string_view text);
@@ -20,10 +20,10 @@ std::vector<std::string> number_items_of(std::string_view text);
 Sizes parse_sizes(std::string_view text);
 
 /// One dimension, or a batch: "32", "n", "16n".
-Extent parse_extent(std::string_view text);
+Extent parse_extent(std::string_view typed);
 
 /// "16nxn", "320 × 320".
-Shape parse_shape(std::string_view text);
+Shape parse_shape(std::string_view typed);
 
 /// A positive time with its unit: "0.5 ms", "75us", "2 min".
 double parse_seconds(std::string_view text);

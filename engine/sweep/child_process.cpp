@@ -160,7 +160,7 @@ std::string ChildProcess::last_complaint() const {
     return std::string(trimmed(text.substr(text.find_last_of('\n') + 1)));
 }
 
-void ChildProcess::kill() {
+void ChildProcess::kill() const {
     if (!reaped_) {
         ::kill(-id_, SIGKILL);
     }

@@ -32,7 +32,7 @@ public:
     /// The last line on its standard error.
     [[nodiscard]] std::string last_complaint() const;
 
-    void kill();
+    void kill() const;
     [[nodiscard]] int id() const { return id_; }
 
 private:

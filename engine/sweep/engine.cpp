@@ -9,6 +9,7 @@
 #include <deque>
 #include <mutex>
 #include <thread>
+#include <utility>
 
 #include "engine/recording/descriptor.h"
 #include "engine/recording/validation.h"

@@ -117,9 +117,12 @@ Answer Runner::answer(const Patience& patience) {
     if (outcome == stopped && !greeting_) {
         throw Stopped();
     }
-    if (outcome == stopped && (outcome = process_->read_line(text, stop_grace_seconds, {})) != line) {
-        give_up("was stopped");
-        throw Stopped();
+    if (outcome == stopped) {
+        outcome = process_->read_line(text, stop_grace_seconds, {});
+        if (outcome != line) {
+            give_up("was stopped");
+            throw Stopped();
+        }
     }
     if (outcome == timed_out) {
         throw RunnerTimeout(give_up("did not answer within " + format_seconds(patience.seconds)));

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
+#include <utility>
 
 #include "engine/analysis/refine.h"
 #include "engine/model/units.h"
@@ -124,17 +126,27 @@ private:
     void visit(Part& part, std::vector<Candidate>& pending, Pass pass, const Budget& close_budget) {
         const std::vector<Candidate> all = pending;
         for (auto next = pending.begin(); next != pending.end();) {
-            if (stop_.stop_requested()) {
-                throw Stopped();
-            }
             const bool close = close_budget != plan_.budget && forecast_.is_close(next->to_measure, all);
             const bool decided = decide(part, *next, pass, close ? close_budget : plan_.budget);
-            next = decided || pass == Pass::last ? pending.erase(next) : next + 1;
+            next = decided ? pending.erase(next) : next + 1;
+        }
+        if (pass == Pass::coarse) {
+            return;
+        }
+        // What is left was dropped for a leader. If that may have failed here, the CPU's best is among these.
+        for (Candidate& dropped : std::exchange(pending, {})) {
+            if (cpu_faults_.contains({dropped.to_measure.series, dropped.to_measure.size})) {
+                dropped.standing = Standing::required;
+                decide(part, dropped, pass, plan_.budget);
+            }
         }
     }
 
     /// Whether it gave a result. What a coarse pass leaves is judged again later, from nearer sizes.
     bool decide(Part& part, const Candidate& candidate, Pass pass, const Budget& budget) {
+        if (stop_.stop_requested()) {
+            throw Stopped();
+        }
         const Case& to_measure = candidate.to_measure;
         if (is_far_behind(candidate, history_)) {
             return false;
@@ -177,6 +189,9 @@ private:
     }
 
     void record(Part& part, Result result) {
+        if (result.measured.device == Device::cpu && !result.ok() && result.status != Status::skipped) {
+            cpu_faults_.emplace(result.measured.series, result.measured.size);
+        }
         part.recording.results.push_back(result);
         listener_(std::move(result));
     }
@@ -202,6 +217,7 @@ private:
     const Listener& listener_;
     std::stop_token stop_;
     std::vector<Part> parts_;
+    std::set<std::pair<Series, Index>> cpu_faults_;
     History history_{survey_.ceilings, survey_.machine.cpu.threads};
     Forecast forecast_{history_, runners_};
     TimeLeft time_left_{[this] { return seconds_left(); }};

@@ -1,1 +1,2 @@
-
+breakeven_test(cli_test . breakeven_test_support)
+add_dependencies(cli_test breakeven-cli cpu_runners)

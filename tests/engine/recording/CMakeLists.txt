@@ -1,1 +1,1 @@
-
+breakeven_test(recording_test . breakeven_test_support)

@@ -1,1 +1,1 @@
-
+breakeven_test(sweep_test . breakeven_test_support)

@@ -1,0 +1,180 @@
+#include "engine/recording/recording_file.h"
+
+#include <gmock/gmock.h>
+
+#include <cmath>
+#include <random>
+#include <sstream>
+
+#include "engine/recording/json_lines.h"
+#include "engine/recording/limits.h"
+#include "engine/recording/typed_text.h"
+#include "engine/recording/write_file.h"
+#include "tests/support/temporary_folder.h"
+
+namespace breakeven {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+const std::filesystem::path format_1 = "tests/engine/recording/format-1.breakeven";
+
+OpenedRecording open_text(const std::string& text) {
+    std::istringstream stream(text);
+    return read_recording(stream, "run");
+}
+
+template <class Source>
+std::string refusal_of(const Source& source) {
+    try {
+        if constexpr (std::is_same_v<Source, std::string>) {
+            open_text(source);
+        } else {
+            read_recording(source);
+        }
+    } catch (const std::runtime_error& error) {
+        return error.what();
+    }
+    return "it opened";
+}
+
+class RecordingFile : public testing::Test {
+protected:
+    const std::string text = test::contents_of(format_1);
+    const Recording recording = read_recording(format_1).recording;
+    const test::TemporaryFolder folder;
+};
+
+TEST_F(RecordingFile, FormatOneStillOpens) {
+    EXPECT_EQ(recording.machine.gpu->link, "PCIe 3.0 ×4");
+    EXPECT_EQ(recording.ceilings.gpu->pinned.h2d_bytes_per_second, 3.1e9);
+    EXPECT_EQ(recording.plan.studies.at(0).sizes, Sizes(SizeRange{64, 128}));
+    ASSERT_EQ(recording.results.size(), 3U);
+    EXPECT_EQ(recording.results[0].measured.threads, 4);
+    EXPECT_EQ(recording.results[0].total_seconds.median, 1.25e-5);
+    EXPECT_THAT(recording.results[0].disturbances, ElementsAre(Disturbance::cpu_load));
+    EXPECT_EQ(recording.results[1].measured.series.transpose, Transpose::nt);
+    EXPECT_EQ(recording.results[1].trace->spans.size(), 3U);
+    EXPECT_EQ(recording.results[2].status, Status::wrong);
+}
+
+TEST_F(RecordingFile, AJournalIsTheSameFileAsASave) {
+    Recording header = recording;
+    header.results.clear();
+    const auto journal = folder / "ein Lauf 日本.breakeven";
+    save_recording(journal, header);
+    for (const Result& result : recording.results) {
+        append_result(journal, result);
+    }
+    EXPECT_EQ(test::contents_of(journal), encode_recording(recording));
+    EXPECT_TRUE(read_recording(journal).recording == recording);
+}
+
+TEST_F(RecordingFile, KeepsEveryBitOfEveryTime) {
+    std::mt19937_64 random(1);
+    Result result = recording.results[1];
+    result.message = "a \"quote\", a \\, a\nline and [[[{{{ µ";
+    for (int sample = 0; sample < 2000; ++sample) {
+        result.sample_seconds.push_back(std::exp(std::uniform_real_distribution(-25.0, 5.0)(random)));
+    }
+    EXPECT_TRUE(decode_result(encode_result(result)) == result);
+}
+
+TEST_F(RecordingFile, ANonNumberIsStoredAsNothingAndKeepsItsStatus) {
+    Result result = recording.results[2];
+    result.error = NAN;
+    const Result reloaded = decode_result(encode_result(result));
+    EXPECT_EQ(reloaded.status, Status::wrong);
+    EXPECT_FALSE(reloaded.error);
+}
+
+TEST_F(RecordingFile, EveryMessageCrossesTheWire) {
+    const Case& measured = recording.results[1].measured;
+    for (const Request& request : std::vector<Request>{OffersRequest{measured.series, 7},
+                                                       MeasureRequest{measured, {0.5, 0}}, CeilingsRequest{}}) {
+        EXPECT_TRUE(decode_request(encode_request(request)) == request) << encode_request(request);
+    }
+    for (const Reply& reply : std::vector<Reply>{
+             Greeting{recording.machine, {{"dot", {"eigen", "tuned"}}}}, Offers{}, Offers{{"eigen", true}, {"naive"}},
+             Measured{recording.results[1], true}, recording.ceilings, Ceilings{}}) {
+        EXPECT_TRUE(decode_reply(encode_reply(reply)) == reply) << encode_reply(reply);
+    }
+    for (const char* line : {"", "7", "{}", "[]", R"({"measured":3})", "Segmentation fault"}) {
+        EXPECT_THROW(decode_reply(line), std::runtime_error) << line;
+    }
+}
+
+TEST_F(RecordingFile, OpensTheSameAfterAnEditorOrANewerVersion) {
+    for (const std::string& variant :
+         {replaced(text, "\n", "\r\n"), "\ufeff" + text, "\n" + replaced(text, "\n", "\n \n\n"),
+          text.substr(0, text.size() - 1), replaced(text, R"("status")", R"("mood":{"a":[1]},"status")"),
+          replaced(text, R"("size":64)", R"("size": 64.0)")}) {
+        const OpenedRecording opened = open_text(variant);
+        EXPECT_TRUE(opened.recording == recording) << variant;
+        EXPECT_THAT(opened.notes, ElementsAre());
+    }
+}
+
+TEST_F(RecordingFile, CutAnywhereItKeepsEveryWholeResult) {
+    for (std::size_t length = text.find('\n'); length < text.size(); length += 7) {
+        const std::string cut = text.substr(0, length);
+        const OpenedRecording opened = open_text(cut);
+        const auto whole_lines = static_cast<std::size_t>(std::ranges::count(text.substr(0, length + 1), '\n'));
+        EXPECT_EQ(opened.recording.results.size(), whole_lines - 1);
+        EXPECT_EQ(opened.notes.size(), cut.back() == '\n' || text[length] == '\n' ? 0U : 1U);
+    }
+}
+
+TEST_F(RecordingFile, ARepeatedCaseTakesItsLaterResult) {
+    Result later = recording.results[0];
+    later.routine = "later";
+    const OpenedRecording opened = open_text(text + encode_result(later));
+    EXPECT_EQ(opened.recording.results.size(), 3U);
+    EXPECT_EQ(opened.recording.results[0].routine, "later");
+    EXPECT_THAT(opened.notes, ElementsAre(HasSubstr("repeats")));
+}
+
+TEST_F(RecordingFile, NamesWhatIsWrongAndWhere) {
+    const std::vector<std::array<std::string, 3>> damages{
+        {R"("breakeven_format":1)", R"("breakeven_format":2)", "reads format 2"},
+        {R"("plan":{)", R"("plan":{{)", "line 1 is damaged"},
+        {R"("last":128)", R"("last":1)", "line 1 is damaged: The range is reversed"},
+        {R"("f64_flops":8e10)", R"("f64_flops":-1)", "line 1 is damaged: A ceiling"},
+        {R"("routine":"dgemm")", R"("routine":dgemm)", "line 2 is damaged: it is not valid JSON"},
+        {R"("status":"wrong")", R"("state":"wrong")", R"(line 4 is damaged: "status" is missing)"},
+        {R"("status":"wrong")", R"("status":"fine")", R"("status" has an unknown value)"},
+        {R"("status":"wrong")", R"("status":"ok")", "line 4 is damaged: An ok result needs a positive time"},
+        {R"("median":1.25e-5)", R"("median":null)", R"(line 2 is damaged: "median" is missing)"},
+        {R"("size":64)", R"("size":0)", "line 2 is damaged: A size is at least 1"},
+        {R"("size":64)", R"("size":1e30)", R"("size" is too large)"},
+        {R"("size":64)", R"("size":"64")", R"("size" is not a number)"},
+        {R"("gemm")", R"("fft")", R"(no operation "fft")"},
+        {"nxnxn", "nxn", "rows x cols x inner"},
+        {R"("transfer":"pinned",)", "", "line 3 is damaged: A GPU case has a transfer mode"},
+        {R"("dgemm")", std::string(100, '['), "nested deeper than the limit"},
+        {"dgemm", std::string(limits::line_bytes, 'a'), "line 2 is longer than the limit"},
+    };
+    for (const auto& [from, to, cause] : damages) {
+        EXPECT_THAT(refusal_of(replaced(text, from, to)), HasSubstr(cause));
+    }
+    for (const std::string other : {"", "operation,size\ngemm,16\n", R"({"a":1})", "\x89PNG\r\n"}) {
+        EXPECT_THAT(refusal_of(other), HasSubstr("not a Breakeven recording"));
+    }
+    EXPECT_THAT(refusal_of(folder / "absent"), HasSubstr("absent: No such file"));
+    EXPECT_THAT(refusal_of(folder.path()), HasSubstr("Is a directory"));
+}
+
+TEST_F(RecordingFile, RefusesAFilePastItsLimitsBeforeDecodingIt) {
+    std::string lines = text;
+    for (std::size_t count = 0; count < limits::cases; ++count) {
+        lines += "{}\n";
+    }
+    write_file(folder / "big", lines);
+    EXPECT_THAT(refusal_of(folder / "big"), HasSubstr("limit of 100000 results"));
+    std::filesystem::resize_file(folder / "big", limits::file_bytes + 1);
+    EXPECT_THAT(refusal_of(folder / "big"), HasSubstr("limit of 500 MB"));
+}
+
+} // namespace
+} // namespace breakeven

@@ -1,0 +1,120 @@
+#include <gmock/gmock.h>
+
+#include "engine/recording/typed_plan.h"
+#include "engine/sweep/cost.h"
+#include "engine/sweep/dropping.h"
+#include "engine/sweep/load_monitor.h"
+#include "engine/sweep/runner_environment.h"
+
+namespace breakeven {
+namespace {
+
+using testing::Contains;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+TEST(RunnerEnvironment, ClearsWhatCouldHangOrSkewARunner) {
+    const std::array<const char*, 9> inherited{"PATH=/bin",
+                                               "OMP_DYNAMIC=true",
+                                               "OMP_THREAD_LIMIT=1",
+                                               "GOMP_SPINCOUNT=0",
+                                               "OPENBLAS_CORETYPE=Prescott",
+                                               "GOTO_NUM_THREADS=1",
+                                               "NVIDIA_TF32_OVERRIDE=1",
+                                               "CUBLAS_EMULATION_STRATEGY=eager"};
+    EXPECT_THAT(runner_environment(Device::gpu, {4}, inherited.data()),
+                ElementsAre("PATH=/bin", "OMP_WAIT_POLICY=passive"));
+    EXPECT_THAT(runner_environment(Device::cpu, {1}, inherited.data()),
+                ElementsAre("PATH=/bin", "OMP_PLACES=cores", "OMP_PROC_BIND=close"));
+    EXPECT_EQ(runner_environment(Device::cpu, {4, true}, inherited.data()).back(), "OPENBLAS_CORETYPE=SkylakeX");
+    EXPECT_EQ(runner_environment(Device::cpu, {3, true}, inherited.data()).back(), "OPENBLAS_CORETYPE=Zen");
+    EXPECT_EQ(runner_environment(Device::cpu, {3}, inherited.data()).back(), "OPENBLAS_CORETYPE=Haswell");
+    EXPECT_THAT(cpu_runner_names({3}), ElementsAre("breakeven-runner-x86-64-v3", "breakeven-runner-x86-64"));
+}
+
+TEST(ThreadSearch, TriesTheDefaultOneAndACountBetween) {
+    EXPECT_THAT(searched_threads(1), ElementsAre(1));
+    EXPECT_THAT(searched_threads(2), ElementsAre(2, 1));
+    EXPECT_THAT(searched_threads(4), ElementsAre(4, 2, 1));
+    EXPECT_THAT(searched_threads(64), ElementsAre(64, 8, 1));
+}
+
+class Dropping : public testing::Test {
+protected:
+    static Case lu(const char* implementation, int threads, Index size) {
+        return {.series = {"lu", {swept_size}}, .size = size, .implementation = implementation, .threads = threads};
+    }
+    void add(const char* implementation, int threads, const History::Times& times) {
+        for (const auto& [size, seconds] : times) {
+            history.add(lu(implementation, threads, size), seconds);
+        }
+    }
+    [[nodiscard]] bool drops(const char* implementation, int threads, Index size) const {
+        return is_far_behind({lu(implementation, threads, size), Standing::contender}, history);
+    }
+
+    History history{{}, 16};
+};
+
+TEST_F(Dropping, KeepsManyThreadsHoweverBadlyTheyStart) {
+    add("eigen", 1, {{16, 1e-6}, {64, 1e-5}});
+    add("openblas", 16, {{16, 1e-5}, {64, 1e-3}});
+    EXPECT_FALSE(drops("openblas", 16, 256));
+    EXPECT_TRUE(drops("openblas", 16, 32));
+}
+
+TEST_F(Dropping, KeepsWhatIsBehindButGaining) {
+    add("eigen", 16, {{64, 1e-5}, {256, 1e-3}});
+    add("openblas", 4, {{64, 1e-4}, {256, 3e-3}});
+    add("openblas", 1, {{64, 2e-5}, {256, 3e-3}});
+    EXPECT_FALSE(drops("openblas", 4, 1024));
+    EXPECT_TRUE(drops("openblas", 1, 1024));
+}
+
+TEST_F(Dropping, NeverYieldsToATeachingImplementation) {
+    add("naive", 1, {{16, 1e-7}, {64, 1e-6}});
+    add("openblas", 1, {{16, 1e-6}, {64, 1e-5}});
+    EXPECT_FALSE(drops("openblas", 1, 32));
+}
+
+/// Over one second on 16 processors.
+bool is_disturbed(double busy, double idle, double own, int threads) {
+    LoadMonitor monitor;
+    EXPECT_FALSE(monitor.is_disturbed({.processors = 16}, threads));
+    return monitor.is_disturbed({1, busy, idle, own, 16}, threads);
+}
+
+TEST(LoadMonitor, FlagsOnlyOtherProgramsThatGetInTheWay) {
+    EXPECT_FALSE(is_disturbed(16, 0, 15.9, 16));
+    EXPECT_TRUE(is_disturbed(16, 0, 15, 16));
+    EXPECT_FALSE(is_disturbed(2, 14, 1, 1));
+    EXPECT_TRUE(is_disturbed(9, 7, 1, 1));
+    EXPECT_FALSE(is_disturbed(9, 8, 8, 16)) << "timer ticks overcounted";
+    EXPECT_FALSE(is_disturbed(0, 0, 8, 16)) << "a container that counts nothing";
+}
+
+TEST(LoadMonitor, ForgetsOldLoadAndRunnersThatHaveGone) {
+    LoadMonitor monitor;
+    monitor.is_disturbed({0, 0, 0, 0, 2, {7}}, 2);
+    EXPECT_TRUE(monitor.is_disturbed({1, 2, 0, 1, 2, {7}}, 2));
+    EXPECT_FALSE(monitor.is_disturbed({2, 4, 0, 3, 2, {7}}, 2));
+    EXPECT_FALSE(monitor.is_disturbed({3, 6, 0, 0, 2, {8}}, 2));
+}
+
+TEST(Cost, GrowsWithThePlanAndWarnsOfWhatIsSlowOrTooLarge) {
+    const Machine machine{.cpu = {.threads = 4, .memory_bytes = 16'000'000'000}, .gpu = Gpu{}};
+    const auto cost = [&](const TypedPlan& typed) { return estimate_cost(parse_plan(typed), machine, {}); };
+    const Cost usual = cost({.operation = "gemm"});
+    EXPECT_EQ(usual.host_bytes, 3.0 * 2048 * 2048 * 8);
+    EXPECT_EQ(usual.gpu_bytes, usual.host_bytes);
+    EXPECT_THAT(usual.warnings, ElementsAre());
+    EXPECT_DOUBLE_EQ(cost({.operation = "gemm", .transpose = "all"}).seconds, 4 * usual.seconds);
+    EXPECT_EQ(cost({.operation = "gemm", .device = "cpu"}).gpu_bytes, 0);
+    EXPECT_THAT(cost({.operation = "gemm", .size = "1e6"}).warnings, ElementsAre(HasSubstr("do not fit")));
+    EXPECT_THAT(cost({.operation = "gemm", .size = "20k"}).warnings, ElementsAre(HasSubstr("too slow")));
+    EXPECT_THAT(cost({.operation = "qr", .shape = "3x3", .batch = "270k", .implementation = "looped"}).warnings,
+                Contains(HasSubstr("GPU, looped")));
+}
+
+} // namespace
+} // namespace breakeven
