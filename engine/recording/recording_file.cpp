@@ -16,12 +16,12 @@
 namespace breakeven {
 namespace {
 
-[[noreturn]] void refuse(const std::string& name, std::string_view cause) {
+[[noreturn]] void refuse_file(const std::string& name, std::string_view cause) {
     throw std::runtime_error(fmt::format("Cannot open {}: {}{}", name, cause, cause.ends_with('.') ? "" : "."));
 }
 
 [[noreturn]] void refuse_as_too_large(const std::string& name) {
-    refuse(name, fmt::format("it is larger than the limit of {} MB", limits::file_bytes / 1'000'000));
+    refuse_file(name, fmt::format("it is larger than the limit of {} MB", limits::file_bytes / 1'000'000));
 }
 
 /// The lines of a stream that are not blank, within the limits.
@@ -44,16 +44,16 @@ public:
                 continue;
             }
             if (filled_++ > limits::cases) {
-                refuse(name_, fmt::format("it has more than the limit of {} results", limits::cases));
+                refuse_file(name_, fmt::format("it has more than the limit of {} results", limits::cases));
             }
             return line;
         }
         if (stream_.bad()) {
-            refuse(name_, std::generic_category().message(errno));
+            refuse_file(name_, std::generic_category().message(errno));
         }
         if (!stream_.eof()) {
-            refuse(name_, fmt::format("line {} is longer than the limit of {} MB for a line of a recording",
-                                      number_ + 1, limits::line_bytes / 1'000'000));
+            refuse_file(name_, fmt::format("line {} is longer than the limit of {} MB for a line of a recording",
+                                           number_ + 1, limits::line_bytes / 1'000'000));
         }
         return std::nullopt;
     }
@@ -74,22 +74,22 @@ auto decode_line(std::size_t number, const std::string& name, Decode decode) {
     try {
         return decode();
     } catch (const std::exception& error) {
-        refuse(name, fmt::format("line {} is damaged: {}", number, error.what()));
+        refuse_file(name, fmt::format("line {} is damaged: {}", number, error.what()));
     }
 }
 
 Recording read_header(Lines& lines, const std::string& name) {
     const auto line = lines.next();
     if (!line) {
-        refuse(name, "it is empty, so not a Breakeven recording");
+        refuse_file(name, "it is empty, so not a Breakeven recording");
     }
     const int format = format_of(*line);
     if (format > recording_format) {
-        refuse(name, fmt::format("it needs a newer Breakeven, which reads format {}; version {} reads format {}",
-                                 format, BREAKEVEN_VERSION, recording_format));
+        refuse_file(name, fmt::format("it needs a newer Breakeven, which reads format {}; version {} reads format {}",
+                                      format, BREAKEVEN_VERSION, recording_format));
     }
     if (format < 1 && !line->starts_with(R"({"breakeven_format")")) {
-        refuse(name, "it is not a Breakeven recording");
+        refuse_file(name, "it is not a Breakeven recording");
     }
     return decode_line(lines.number(), name, [&] {
         Recording recording = decode_header(*line);
@@ -127,7 +127,7 @@ OpenedRecording read_recording(std::istream& stream, const std::string& name) {
         auto result = decode_line(number, name, [&] { return read_result(*line); });
         if (!result) {
             if (lines.next()) {
-                refuse(name, fmt::format("line {} is damaged: {}", number, NotJson().what()));
+                refuse_file(name, fmt::format("line {} is damaged: {}", number, NotJson().what()));
             }
             opened.notes.push_back(fmt::format("Line {}, the last, was cut short and is left out.", number));
             break;
@@ -150,7 +150,7 @@ OpenedRecording read_recording(const std::filesystem::path& path) {
     const std::string name = path.string();
     std::ifstream file(path, std::ios::binary);
     if (!file) {
-        refuse(name, std::generic_category().message(errno));
+        refuse_file(name, std::generic_category().message(errno));
     }
     std::error_code not_a_regular_file;
     if (const auto bytes = std::filesystem::file_size(path, not_a_regular_file); !not_a_regular_file) {

@@ -49,6 +49,10 @@ void Forecast::note_timeout(const Case& measured, double waited_seconds) {
     timeouts_.push_back({measured, waited_seconds / least_case_seconds(measured, 1)});
 }
 
+bool Forecast::is_surprisingly_slow(const Result& result) const {
+    return result.total_seconds.median > 1.5 * history_.extrapolate(result.measured).value_or(HUGE_VAL);
+}
+
 bool Forecast::is_close(const Case& to_measure, const std::vector<Candidate>& all) const {
     constexpr double near = 1.5;
     double cpu_best = HUGE_VAL;

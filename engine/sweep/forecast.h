@@ -16,6 +16,8 @@ public:
 
     /// Whether it is near both its own device's best and the other device's, among `all` the cases of its size.
     [[nodiscard]] bool is_close(const Case& to_measure, const std::vector<Candidate>& all) const;
+    /// Whether an `ok` result is far slower than the other sizes suggest.
+    [[nodiscard]] bool is_surprisingly_slow(const Result& result) const;
 
 private:
     double seconds_per_member(Case to_measure);

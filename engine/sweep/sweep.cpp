@@ -21,6 +21,8 @@ namespace {
 
 /// A case this slow waits for the last pass, so that it does not hold up the first sight of the curve.
 constexpr double postponed_seconds = 3;
+/// A case of longer calls outlasts a passing disturbance, and is too costly to try twice.
+constexpr double retried_call_seconds = 0.01;
 constexpr int most_search_rounds = 10;
 
 enum class Pass { coarse, last };
@@ -87,7 +89,7 @@ private:
         for (Agenda& agenda : part.agendas) {
             for (std::size_t step = 0; step < sizes.size(); ++step) {
                 if (step % stride == 0 || step + 1 == sizes.size()) {
-                    visit(part, agenda.pending[sizes[step]], pass, plan_.budget);
+                    visit(part, agenda.pending[sizes[step]], pass);
                 }
             }
         }
@@ -122,12 +124,13 @@ private:
         }
     }
 
-    /// The candidates that may decide who wins at this size get `close_budget`.
-    void visit(Part& part, std::vector<Candidate>& pending, Pass pass, const Budget& close_budget) {
+    /// In the search, the candidates that may decide who wins get `close_budget`. The others only fill their curves.
+    void visit(Part& part, std::vector<Candidate>& pending, Pass pass, std::optional<Budget> close_budget = {}) {
+        const Budget brief{plan_.budget.seconds / 4, plan_.budget.tolerance};
         const std::vector<Candidate> all = pending;
         for (auto next = pending.begin(); next != pending.end();) {
-            const bool close = close_budget != plan_.budget && forecast_.is_close(next->to_measure, all);
-            const bool decided = decide(part, *next, pass, close ? close_budget : plan_.budget);
+            const bool far = close_budget && !forecast_.is_close(next->to_measure, all);
+            const bool decided = decide(part, *next, pass, far ? brief : close_budget.value_or(plan_.budget));
             next = decided ? pending.erase(next) : next + 1;
         }
         if (pass == Pass::coarse) {
@@ -179,6 +182,14 @@ private:
         const double patience_seconds = 2 * plan_.case_limit_seconds + 4 * budget.seconds + 5;
         const double start = now_seconds();
         auto [result, timed_out] = runners_.measure(to_measure, budget, patience_seconds);
+        if (result.ok() && result.total_seconds.median < retried_call_seconds &&
+            forecast_.is_surprisingly_slow(result)) {
+            // A passing disturbance only ever adds time, so the faster of two tries is the truer.
+            Result again = runners_.measure(to_measure, budget, patience_seconds).result;
+            if (!again.ok() || again.total_seconds.median < result.total_seconds.median) {
+                result = std::move(again);
+            }
+        }
         time_left_.note_case(predicted, now_seconds() - start);
         if (result.ok()) {
             history_.add(to_measure, result.total_seconds.median);

@@ -109,6 +109,18 @@ TEST(Sweep, WhatWasDroppedStandsInForALeaderThatFails) {
     EXPECT_EQ(story.where([](const Result& one) { return one.measured.size == 24; }).size(), 6U);
 }
 
+TEST(Sweep, TriesASurprisinglySlowCaseAgainOnEitherDevice) {
+    const TypedPlan typed{.operation = "gemm", .size = "256,320", .transfer = "pinned", .threads = "16"};
+    const Story calm = run_on({}, typed);
+    const Story disturbed = run_on(
+        {.faults = {{Misdeed::disturbed_once, Device::cpu, 320}, {Misdeed::disturbed_once, Device::gpu, 320}}}, typed);
+    ASSERT_EQ(disturbed.recording.results.size(), 6U);
+    for (std::size_t index = 0; index < 6; ++index) {
+        EXPECT_EQ(disturbed.recording.results[index].total_seconds.median,
+                  calm.recording.results.at(index).total_seconds.median);
+    }
+}
+
 TEST(Sweep, ANameSpeaksOnlyForTheDevicesThatHaveIt) {
     const ScriptedMachine machine;
     WatchedEngine engine(machine);

@@ -11,6 +11,7 @@
 #include <fstream>
 #include <iostream>
 #include <thread>
+#include <utility>
 
 #include "engine/sweep/clock.h"
 #include "tests/support/scripted_runner/modelled_machine.h"
@@ -105,7 +106,7 @@ private:
         return machine_.ceilings();
     }
 
-    [[nodiscard]] Reply answer(const MeasureRequest& request) const {
+    [[nodiscard]] Reply answer(const MeasureRequest& request) {
         const Case& asked = request.to_measure;
         std::this_thread::sleep_for(std::chrono::duration<double>(script_.pause_seconds));
         die_if(Misdeed::crash, crash, asked);
@@ -120,13 +121,16 @@ private:
             return Measured{
                 {.measured = asked, .status = Status::wrong, .message = "The result is wrong.", .error = 1}};
         }
-        return Measured{commits(Misdeed::impossible_time, asked) ? Result{asked} : machine_.measure(asked)};
+        const bool repeated = std::exchange(last_asked_, asked) == asked;
+        const double slowness = commits(Misdeed::disturbed_once, asked) && !repeated ? 5 : 1;
+        return Measured{commits(Misdeed::impossible_time, asked) ? Result{asked} : machine_.measure(asked, slowness)};
     }
 
     std::filesystem::path folder_;
     Script script_;
     Device device_;
     ModelledMachine machine_;
+    Case last_asked_;
 };
 
 } // namespace

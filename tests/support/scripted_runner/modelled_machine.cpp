@@ -118,7 +118,7 @@ Trace ModelledMachine::gpu_trace(const Case& to_measure) const {
             {{Phase::h2d, 0, up}, {Phase::kernel, start, start + kernel}, {Phase::d2h, start + kernel, end}}};
 }
 
-Result ModelledMachine::measure(const Case& to_measure) const {
+Result ModelledMachine::measure(const Case& to_measure, double slowness) const {
     const double bytes = work_of(to_measure.problem()).memory_bytes();
     if (device_ == Device::gpu && bytes > static_cast<double>(machine_.gpu->memory_bytes)) {
         return {.measured = to_measure, .status = Status::skipped, .message = "It needs " + format_bytes(bytes) + "."};
@@ -130,7 +130,7 @@ Result ModelledMachine::measure(const Case& to_measure) const {
     const double seconds = result.trace ? result.trace->wall_seconds : cpu_seconds(to_measure);
     std::mt19937_64 noise(std::hash<std::string>{}(encode_request(MeasureRequest{to_measure})));
     for (int sample = 0; sample < 9; ++sample) {
-        result.sample_seconds.push_back(seconds * std::uniform_real_distribution(0.99, 1.01)(noise));
+        result.sample_seconds.push_back(slowness * seconds * std::uniform_real_distribution(0.99, 1.01)(noise));
     }
     result.total_seconds = estimate_median(result.sample_seconds);
     result.first_call_seconds = 1.5 * seconds;

@@ -13,7 +13,7 @@ public:
     [[nodiscard]] Greeting greeting() const;
     [[nodiscard]] Offers offers(const Problem& problem) const;
     [[nodiscard]] Ceilings ceilings() const;
-    [[nodiscard]] Result measure(const Case& to_measure) const;
+    [[nodiscard]] Result measure(const Case& to_measure, double slowness) const;
 
 private:
     [[nodiscard]] double cpu_seconds(const Case& to_measure) const;
