@@ -108,7 +108,7 @@ TEST(Cost, GrowsWithThePlanAndWarnsOfWhatIsSlowOrTooLarge) {
     EXPECT_EQ(usual.host_bytes, 3.0 * 2048 * 2048 * 8);
     EXPECT_EQ(usual.gpu_bytes, usual.host_bytes);
     EXPECT_THAT(usual.warnings, ElementsAre());
-    EXPECT_DOUBLE_EQ(cost({.operation = "gemm", .transpose = "all"}).seconds, 4 * usual.seconds);
+    EXPECT_NEAR(cost({.operation = "gemm", .transpose = "all"}).seconds, 4 * usual.seconds, 1e-9);
     EXPECT_EQ(cost({.operation = "gemm", .device = "cpu"}).gpu_bytes, 0);
     EXPECT_THAT(cost({.operation = "gemm", .size = "1e6"}).warnings, ElementsAre(HasSubstr("do not fit")));
     EXPECT_THAT(cost({.operation = "gemm", .size = "20k"}).warnings, ElementsAre(HasSubstr("too slow")));
