@@ -73,8 +73,9 @@ void Workload::poison_outputs() const {
     }
 }
 
-void Workload::flush_caches() const {
-    parallel_for(static_cast<Index>(working_size_) / cache_line_bytes, 1 << 14, [&](Stretch lines) {
+void Workload::flush_caches(int threads) const {
+    on_threads(threads, [&](int thread) {
+        const Stretch lines = share_of(static_cast<Index>(working_size_) / cache_line_bytes, thread, threads);
         for (Index line = lines.first; line < lines.end(); ++line) {
             _mm_clflush(memory_.data() + line * cache_line_bytes);
         }

@@ -31,7 +31,7 @@ public:
     /// Fills the pure outputs with NaN.
     void poison_outputs() const;
     /// Moves the working operands out of every CPU cache.
-    void flush_caches() const;
+    void flush_caches(int threads) const;
 
     [[nodiscard]] Accuracy check() const { return checker_(working_); }
 

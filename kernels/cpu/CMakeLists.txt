@@ -29,7 +29,7 @@ foreach(level IN LISTS levels)
     breakeven_library(breakeven_cpu_${level} . breakeven_measure Eigen3::Eigen breakeven_openblas)
     # GCC 12 sees uninitialised values and overruns in Eigen's vector code that are not there.
     target_compile_options(breakeven_cpu_${level} PRIVATE
-        -march=${level} -ffp-contract=fast -Wno-maybe-uninitialized -Wno-array-bounds)
+        -march=${level} -ffp-contract=fast -Wno-maybe-uninitialized -Wno-uninitialized -Wno-array-bounds)
 
     breakeven_program(breakeven-runner-${level} ${BREAKEVEN_RUNNER_DIR} main.cpp)
     target_link_libraries(breakeven-runner-${level} PRIVATE breakeven_cpu_${level})

@@ -2,6 +2,7 @@
 
 #include <cblas.h>
 #include <fmt/core.h>
+#include <omp.h>
 #include <unistd.h>
 
 #include <fstream>
@@ -113,7 +114,9 @@ CpuCeilings measure_ceilings() {
             values[index] = static_cast<float>(index % 1024);
         }
     });
-    return {.roofs = measure_roofs(values, bytes, default_threads()), .one_thread = measure_roofs(values, bytes, 1)};
+    const Roofs all = measure_roofs(values, bytes, default_threads());
+    omp_pause_resource_all(omp_pause_soft); // They would spin beside the one that is measured.
+    return {.roofs = all, .one_thread = measure_roofs(values, bytes, 1)};
 }
 
 } // namespace breakeven::cpu

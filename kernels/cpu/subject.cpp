@@ -64,7 +64,12 @@ public:
         return destroyed_.empty() ? Index{1} << 16 : std::ssize(copies_);
     }
 
-    void poison() override { workload_.poison_outputs(); }
+    void poison() override {
+        workload_.poison_outputs();
+        // Idle OpenMP threads spin for milliseconds, and one on a sibling hyperthread halves the speed of a one-thread
+        // call. This ends them; a routine that wants them starts them again before the samples.
+        omp_pause_resource_all(omp_pause_soft);
+    }
 
     void prepare(Index calls) override {
         workload_.restore(threads_);
@@ -75,9 +80,7 @@ public:
             }
         }
         if (cold_) {
-            workload_.flush_caches();
-            // A long flush lets the other threads fall asleep, and waking them is no part of a cold cache.
-            on_threads(threads_, [](int) {});
+            workload_.flush_caches(threads_);
         }
     }
 

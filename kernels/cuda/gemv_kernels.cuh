@@ -11,19 +11,28 @@ namespace breakeven::cuda {
 
 template <class T>
 struct Gemv {
-    const T* __restrict__ a;
-    const T* __restrict__ x;
-    T* __restrict__ y;
+    const T* a;
+    const T* x;
+    T* y;
     Index rows;
     Index cols;
     /// How many terms of each sum go to one block.
     Index span;
 };
 
+template <class T>
+__device__ void deliver(T* entry, T sum) {
+    if (gridDim.y == 1) {
+        *entry = sum;
+    } else {
+        atomicAdd(entry, sum);
+    }
+}
+
 inline constexpr int rows_per_thread = 4;
 inline constexpr int cols_per_team = 4;
 inline constexpr int loads_in_flight = 8;
-inline constexpr int largest_block = 512;
+inline constexpr int largest_block = 1024;
 
 /// y = A·x with rows enough to fill the GPU: each thread sums a few whole rows.
 template <class T>
@@ -74,7 +83,7 @@ __global__ void __launch_bounds__(largest_block) gemv_few_rows(Gemv<T> g) {
         }
     }
     if (threadIdx.y == 0 && global_index() < g.rows) {
-        atomicAdd(g.y + row, sums[self]);
+        deliver(g.y + row, sums[self]);
     }
 }
 
@@ -142,7 +151,7 @@ __global__ void gemv_long_columns(Gemv<T> g) {
         for (const T part : of_warp[threadIdx.x]) {
             sum += part;
         }
-        atomicAdd(g.y + first_col + threadIdx.x, sum);
+        deliver(g.y + first_col + threadIdx.x, sum);
     }
 }
 

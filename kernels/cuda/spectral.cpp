@@ -104,10 +104,32 @@ Routine gesvdp(Context& gpu, const Problem& problem, const Buffers& buffers) {
         }};
 }
 
+/// gesvdp refuses a very wide matrix. The transpose has the same values, with U and V changing places.
+template <class T>
+Routine gesvdp_of_transpose(Context& gpu, const Problem& problem, const Buffers& buffers) {
+    Problem tall = problem;
+    std::swap(tall.rows, tall.cols);
+    const auto exchanged = [transpose = gpu.take(problem.rows * problem.cols * Index{sizeof(T)})](const Buffers& b) {
+        return Buffers{{transpose, b.address[3], b.address[2], b.address[1]}};
+    };
+    const Routine factor = gesvdp<T>(gpu, tall, exchanged(buffers));
+    return {factor.name + " of the transpose", [=, &gpu](const Buffers& b) {
+                const T one = 1;
+                const T zero = 0;
+                T* transpose = exchanged(b).template as<T>(0);
+                check(pick<T>(cublasSgeam_64, cublasDgeam_64)(gpu.blas(), CUBLAS_OP_T, CUBLAS_OP_N, tall.rows,
+                                                              tall.cols, &one, b.as<T>(0), tall.cols, &zero, transpose,
+                                                              tall.rows, transpose, tall.rows));
+                factor.launch(exchanged(b));
+            }};
+}
+
 template <class T>
 Routine cusolver_svd(Context& gpu, const Problem& problem, const Buffers& buffers) {
-    return std::max(problem.rows, problem.cols) <= jacobi_side ? gesvdj_batched<T>(gpu, problem, buffers)
-                                                               : loop_over_batch(gesvdp<T>, gpu, problem, buffers);
+    if (std::max(problem.rows, problem.cols) <= jacobi_side) {
+        return gesvdj_batched<T>(gpu, problem, buffers);
+    }
+    return loop_over_batch(problem.rows >= problem.cols ? gesvdp<T> : gesvdp_of_transpose<T>, gpu, problem, buffers);
 }
 
 } // namespace

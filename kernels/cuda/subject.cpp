@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <climits>
 
+#include "engine/measure/parallel.h"
 #include "engine/measure/sampling.h"
 #include "kernels/cuda/stages.h"
 
@@ -45,7 +46,7 @@ public:
         restore();
         if (flush_memory_ != nullptr) {
             if (transfer_ != Transfer::resident) {
-                workload_.flush_caches();
+                workload_.flush_caches(default_threads());
             }
             check(cudaMemsetAsync(flush_memory_, 0, flush_bytes_, gpu_.stream()));
         }

@@ -1,0 +1,68 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <span>
+
+#include "tests/benchmark/rig.h"
+
+namespace breakeven::benchmark {
+namespace {
+
+struct Section {
+    std::string_view name;
+    void (*run)(Rig&);
+    bool needs_gpu = true;
+};
+
+constexpr auto sections = std::to_array<Section>({
+    {"timing", benchmark_timing},
+    {"transfers", benchmark_transfers},
+    {"kernels", benchmark_kernels},
+    {"gemv", benchmark_gemv},
+    {"models", benchmark_models},
+    {"cpu", benchmark_cpu, false},
+    {"frameworks", benchmark_frameworks, false},
+});
+
+int run(std::span<char*> wanted) {
+    const auto is_unknown = [](std::string_view name) {
+        return std::ranges::count(sections, name, &Section::name) == 0;
+    };
+    if (std::ranges::any_of(wanted, is_unknown)) {
+        fmt::print(stderr, "usage: breakeven-benchmark [SECTION...], of:");
+        for (const Section& section : sections) {
+            fmt::print(stderr, " {}", section.name);
+        }
+        fmt::print(stderr, "\n");
+        return 2;
+    }
+    Rig rig;
+    const Cpu cpu = rig.cpu.greeting().machine.cpu;
+    const Machine card = rig.gpu.greeting().machine;
+    fmt::print("{}, {} threads, {}, OpenBLAS {}; {}\n", cpu.name, cpu.threads, cpu.instruction_set, cpu.blas_kernel,
+               card.gpu ? card.gpu->name : card.no_gpu_reason);
+    int status = 0;
+    for (const Section& section : sections) {
+        if ((!wanted.empty() && std::ranges::count(wanted, section.name) == 0) || (section.needs_gpu && !card.gpu)) {
+            continue;
+        }
+        try {
+            section.run(rig);
+        } catch (const std::exception& failure) {
+            fmt::print(stderr, "The section {} failed: {}\n", section.name, failure.what());
+            status = 1;
+        }
+    }
+    return status;
+}
+
+} // namespace
+} // namespace breakeven::benchmark
+
+int main(int argc, char** argv) try {
+    return breakeven::benchmark::run(std::span(argv, argc).subspan(1));
+} catch (const std::exception& failure) {
+    std::fprintf(stderr, "%s\n", failure.what());
+    return 1;
+}

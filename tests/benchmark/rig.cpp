@@ -1,0 +1,86 @@
+#include "tests/benchmark/rig.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <set>
+
+#include "engine/model/implementations.h"
+#include "engine/operations/operation.h"
+#include "engine/sweep/runner_environment.h"
+
+namespace breakeven::benchmark {
+
+Series series_of(const std::string& operation, const std::vector<Index>& dimensions, Precision precision,
+                 std::optional<Transpose> transpose, Index batch) {
+    const Operation& row = operation_of({.operation = operation});
+    Series series{operation, {}, {batch}, precision, transpose.value_or(row.transposes.front())};
+    for (std::size_t index = 0; index < row.dimensions.size(); ++index) {
+        series.shape.push_back({dimensions.at(index)});
+    }
+    return series;
+}
+
+Case gpu_case(const Series& series, const std::string& implementation, Transfer transfer) {
+    return {.series = series, .device = Device::gpu, .implementation = implementation, .transfer = transfer};
+}
+
+Result Rig::measure(const Case& to_measure) {
+    Result result = (to_measure.device == Device::cpu ? cpu : gpu).measure(to_measure).result;
+    if (!result.ok()) {
+        throw std::runtime_error(fmt::format("{} {} by {}: {}", to_measure.series.operation,
+                                             to_string(to_measure.series.shape), to_measure.implementation,
+                                             result.message));
+    }
+    return result;
+}
+
+Timed Rig::total_of(const Case& to_measure) {
+    return [this, to_measure] { return measure(to_measure).total_seconds.median; };
+}
+
+Case Rig::best_on_cpu(const Series& series) {
+    if (const auto known = best_on_cpu_.find(series); known != best_on_cpu_.end()) {
+        return known->second;
+    }
+    const Work work = work_of(series.at(1));
+    const int all = cpu.greeting().machine.cpu.threads;
+    // One thread cannot win these, and would take minutes to show it.
+    const bool large = work.flop_count > 1e9 || work.moved_bytes() > 1e8;
+    std::map<double, Case> by_time;
+    for (const Offer& offer : cpu.offers(series, 1)) {
+        for (const int threads : std::set{1, offer.threaded ? all : 1}) {
+            if (!is_teaching(offer.implementation) && (!large || threads == all)) {
+                const Case candidate{.series = series, .implementation = offer.implementation, .threads = threads};
+                by_time.emplace(measure(candidate).total_seconds.median, candidate);
+            }
+        }
+    }
+    return best_on_cpu_[series] = by_time.begin()->second;
+}
+
+Timed Rig::reference(const std::string& program, const std::string& name, Index a, Index b) {
+    std::unique_ptr<ChildProcess>& process = references_[program];
+    if (!process) {
+        // OpenBLAS gets the right kernels and bound threads, as ours does. The others run as their users run them.
+        std::vector<std::string> environment;
+        for (char** variable = environ; *variable != nullptr; ++variable) {
+            environment.emplace_back(*variable);
+        }
+        if (program == "bare_cpu") {
+            environment = runner_environment(Device::cpu, this_processor(), environ);
+        }
+        const auto folder = std::filesystem::read_symlink("/proc/self/exe").parent_path();
+        process = std::make_unique<ChildProcess>(folder / program, std::vector<std::string>{}, environment);
+    }
+    return [=, child = process.get()] {
+        child->write_line(fmt::format("{} {} {}", name, a, b));
+        std::string answer;
+        if (child->read_line(answer, 300, {}) != ChildProcess::Read::line) {
+            throw std::runtime_error(fmt::format("{} gave no answer: {}", program, child->last_complaint()));
+        }
+        return std::stod(answer);
+    };
+}
+
+} // namespace breakeven::benchmark

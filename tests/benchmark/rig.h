@@ -1,0 +1,47 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+
+#include "engine/sweep/child_process.h"
+#include "engine/sweep/runner.h"
+#include "tests/benchmark/comparison.h"
+
+namespace breakeven::benchmark {
+
+Series series_of(const std::string& operation, const std::vector<Index>& dimensions,
+                 Precision precision = Precision::f64, std::optional<Transpose> transpose = {}, Index batch = 1);
+Case gpu_case(const Series& series, const std::string& implementation, Transfer transfer = Transfer::resident);
+
+/// The real runners, and the reference programs beside them.
+class Rig {
+public:
+    /// Throws unless the result is ok.
+    Result measure(const Case& to_measure);
+    Timed total_of(const Case& to_measure);
+
+    /// The quickest of what counts in a verdict: every implementation, on one thread and on all.
+    Case best_on_cpu(const Series& series);
+
+    /// A line to one of the programs in references/.
+    Timed reference(const std::string& program, const std::string& name, Index a, Index b = 1);
+
+    Runner cpu = Runner::start_cpu();
+    Runner gpu = Runner::start_cuda();
+
+private:
+    std::map<Series, Case> best_on_cpu_;
+    std::map<std::string, std::unique_ptr<ChildProcess>> references_;
+};
+
+// The sections of the benchmark.
+void benchmark_timing(Rig& rig);
+void benchmark_cpu(Rig& rig);
+void benchmark_frameworks(Rig& rig);
+void benchmark_transfers(Rig& rig);
+void benchmark_kernels(Rig& rig);
+void benchmark_gemv(Rig& rig);
+void benchmark_models(Rig& rig);
+
+} // namespace breakeven::benchmark
