@@ -7,84 +7,9 @@
 #include "app/charts/guides.h"
 #include "app/charts/labels.h"
 #include "app/charts/marks.h"
+#include "app/charts/plot_parts.h"
 
 namespace breakeven {
-namespace {
-
-/// Lets a function paint on one of the plot's layers.
-class Painting : public QCPLayerable {
-public:
-    Painting(QCustomPlot* plot, const QString& layer, bool antialiased, std::function<void(QPainter&)> paint)
-        : QCPLayerable(plot, layer), paint_(std::move(paint)) {
-        setAntialiased(antialiased);
-    }
-
-protected:
-    void applyDefaultAntialiasingHint(QCPPainter* painter) const override { painter->setAntialiasing(antialiased()); }
-    void draw(QCPPainter* painter) override { paint_(*painter); }
-
-private:
-    std::function<void(QPainter&)> paint_;
-};
-
-class RoundTicker : public QCPAxisTicker {
-public:
-    RoundTicker(ChartAxis axis, const QCPAxis* drawn) : axis_(std::move(axis)), drawn_(drawn) {}
-
-    void generate(const QCPRange& range, const QLocale& /*locale*/, QChar /*format*/, int /*precision*/,
-                  QVector<double>& values, QVector<double>* /*sub_ticks*/, QVector<QString>* labels) override {
-        // Ticks are asked for before the layout, so the room comes from the whole plot.
-        const QSize room = drawn_->parentPlot()->viewport().size();
-        const int charts = drawn_->parentPlot()->axisRectCount();
-        const int most = drawn_->orientation() == Qt::Horizontal ? room.width() / 66 : room.height() / charts / 30;
-        values.clear();
-        QVector<QString> texts;
-        for (const Tick& tick : ticks_for(axis_, {range.lower, range.upper}, most)) {
-            values << tick.value;
-            texts << QString::fromStdString(tick.label);
-        }
-        if (labels != nullptr) {
-            *labels = texts;
-        }
-    }
-
-private:
-    ChartAxis axis_;
-    const QCPAxis* drawn_;
-};
-
-void style_axis(QCPAxis& drawn, const ChartAxis& axis, const Colours& colours) {
-    drawn.setScaleType(axis.logarithmic ? QCPAxis::stLogarithmic : QCPAxis::stLinear);
-    drawn.setTicker(QSharedPointer<RoundTicker>::create(axis, &drawn));
-    drawn.setNumberFormat("f");
-    drawn.setSubTicks(false);
-    drawn.setBasePen(Qt::NoPen);
-    drawn.setTickPen(Qt::NoPen);
-    drawn.setTickLabelFont(font_of(12));
-    drawn.setTickLabelColor(colours.muted);
-    drawn.setLabel(QString::fromStdString(axis.title));
-    drawn.setLabelFont(font_of(12));
-    drawn.setLabelColor(colours.muted);
-    drawn.grid()->setPen(QPen(colours.grid, 1));
-    drawn.grid()->setZeroLinePen(Qt::NoPen);
-    drawn.grid()->setVisible(drawn.orientation() == Qt::Vertical);
-}
-
-/// Whether a user may zoom or pan this far. A linear axis holds modes or shares, and stays as it is.
-bool is_sensible(const QCPAxis& axis, const QCPRange& range) {
-    return axis.scaleType() == QCPAxis::stLogarithmic && range.lower > 1e-12 && range.upper < 1e17 &&
-           range.upper / range.lower > 1.02;
-}
-
-QCPAxis& x_axis(QCPAxisRect* rect) {
-    return *rect->axis(QCPAxis::atBottom);
-}
-
-QCPAxis& y_axis(QCPAxisRect* rect) {
-    return *rect->axis(QCPAxis::atLeft);
-}
-
-} // namespace
 
 FigureWidget::FigureWidget(QWidget* parent)
     : QWidget(parent), plot_(new QCustomPlot(this)), colours_(&colours_for(palette())) {
@@ -103,8 +28,7 @@ FigureWidget::FigureWidget(QWidget* parent)
 
 void FigureWidget::add_layers() {
     const auto add = [this](const char* layer, bool antialiased, auto paint) {
-        // The plot owns its layerables.
-        new Painting(plot_, layer, antialiased, [this, paint](QPainter& painter) {
+        add_painting(*plot_, layer, antialiased, [this, paint](QPainter& painter) {
             for (std::size_t chart = 0; chart < rects_.size(); ++chart) {
                 paint(painter, frame(chart), *colours_, chart);
             }
@@ -156,8 +80,8 @@ Figure FigureWidget::figure() const {
 }
 
 Frame FigureWidget::frame(std::size_t chart) const {
-    const QCPRange x = x_axis(rects_.at(chart)).range();
-    const QCPRange y = y_axis(rects_.at(chart)).range();
+    const QCPRange x = x_axis(*rects_.at(chart)).range();
+    const QCPRange y = y_axis(*rects_.at(chart)).range();
     // QCustomPlot measures heights from the last row of pixels, not from the edge below it.
     return {&figure_.charts[chart],
             QRectF(rects_[chart]->rect()).translated(0, -1),
@@ -169,6 +93,22 @@ QWidget* FigureWidget::canvas() const {
     return plot_;
 }
 
+void FigureWidget::add_rect() {
+    const std::size_t chart = rects_.size();
+    rects_.push_back(new QCPAxisRect(plot_));
+    plot_->plotLayout()->addElement(static_cast<int>(chart), 0, rects_.back());
+    for (QCPAxis* axis : {&x_axis(*rects_.back()), &y_axis(*rects_.back())}) {
+        connect(axis, qOverload<const QCPRange&, const QCPRange&>(&QCPAxis::rangeChanged), this,
+                [this, chart, axis](const QCPRange& now, const QCPRange& before) {
+                    if (!arranging_) {
+                        const QScopedValueRollback following(arranging_, true);
+                        axis->setRange(is_sensible(*axis, now) ? now : before);
+                        follow_axis(chart);
+                    }
+                });
+    }
+}
+
 void FigureWidget::rebuild() {
     const QScopedValueRollback arranging(arranging_, true);
     plot_->clearPlottables();
@@ -176,19 +116,8 @@ void FigureWidget::rebuild() {
     if (rects_.size() != figure_.charts.size()) {
         plot_->plotLayout()->clear();
         rects_.clear();
-        for (std::size_t chart = 0; chart < figure_.charts.size(); ++chart) {
-            rects_.push_back(new QCPAxisRect(plot_));
-            plot_->plotLayout()->addElement(static_cast<int>(chart), 0, rects_.back());
-            for (QCPAxis* axis : {&x_axis(rects_.back()), &y_axis(rects_.back())}) {
-                connect(axis, qOverload<const QCPRange&, const QCPRange&>(&QCPAxis::rangeChanged), this,
-                        [this, chart, axis](const QCPRange& now, const QCPRange& before) {
-                            if (!arranging_) {
-                                const QScopedValueRollback following(arranging_, true);
-                                axis->setRange(is_sensible(*axis, now) ? now : before);
-                                follow_axis(chart);
-                            }
-                        });
-            }
+        while (rects_.size() < figure_.charts.size()) {
+            add_rect();
         }
     }
     int right_margin = 0;
@@ -198,59 +127,26 @@ void FigureWidget::rebuild() {
     plot_->plotLayout()->setMargins({0, paint_variant_key(nullptr, figure_, *colours_, plot_->viewport()), 0, 0});
     for (std::size_t chart = 0; chart < rects_.size(); ++chart) {
         lay_out(chart, right_margin);
-        add_lines(chart);
     }
 }
 
 void FigureWidget::lay_out(std::size_t index, int right_margin) {
     const Chart& chart = figure_.charts[index];
-    QCPAxisRect* rect = rects_[index];
-    const bool wide_ticks = chart.y.unit == Unit::flops || chart.y.unit == Unit::bytes_per_second;
-    rect->setAutoMargins(QCP::msNone);
-    rect->setMargins({wide_ticks ? 108 : 76, heading_height(chart), right_margin, chart.x.title.empty() ? 26 : 46});
-    rect->setRangeDrag(chart.bars.empty() ? Qt::Horizontal | Qt::Vertical : Qt::Horizontal);
-    rect->setRangeZoom(rect->rangeDrag());
+    style_rect(*rects_[index], chart, *colours_, right_margin);
     plot_->plotLayout()->setRowStretchFactor(static_cast<int>(index), index == 0 ? 4 : 3);
-    style_axis(x_axis(rect), chart.x, *colours_);
-    style_axis(y_axis(rect), chart.y, *colours_);
     if (!zoomed_) {
         const AxisRange x = x_range(chart.x.logarithmic ? figure_.charts.front() : chart);
-        x_axis(rect).setRange(x.low, x.high);
+        x_axis(*rects_[index]).setRange(x.low, x.high);
     }
     if (!zoomed_ || !chart.y.logarithmic) {
         fit_height(index);
     }
-    for (QCPAxis* axis : {&x_axis(rect), &y_axis(rect)}) {
-        axis->setVisible(!chart.empty());
-        axis->setLayer("axes");
-        axis->grid()->setLayer("grid");
-    }
+    add_lines(*rects_[index], frame(index), *colours_, printing_);
 }
 
 void FigureWidget::fit_height(std::size_t chart) {
     const AxisRange y = y_range(figure_.charts[chart], frame(chart).x);
-    y_axis(rects_[chart]).setRange(y.low, y.high);
-}
-
-void FigureWidget::add_lines(std::size_t index) {
-    const Frame shown = frame(index);
-    for (const bool prominent : {false, true}) {
-        for (const ChartLine& line : shown.chart->lines) {
-            if (line.prominent != prominent) {
-                continue;
-            }
-            QVector<QCPGraphData> vertices;
-            for (const ChartPoint& point :
-                 printing_ ? clip_line(*shown.chart, shown.x, shown.y, line.points) : line.points) {
-                vertices.emplace_back(point.x, point.y);
-            }
-            QCPGraph* graph = plot_->addGraph(&x_axis(rects_[index]), &y_axis(rects_[index]));
-            graph->data()->set(vertices, true);
-            graph->setAdaptiveSampling(false);
-            // Only a pen of one pixel takes Qt's fast path.
-            graph->setPen(variant_pen(colours_->of(line.ink), line.variant, prominent ? 2 : 1));
-        }
-    }
+    y_axis(*rects_[chart]).setRange(y.low, y.high);
 }
 
 void FigureWidget::follow_axis(std::size_t moved) {
@@ -258,7 +154,7 @@ void FigureWidget::follow_axis(std::size_t moved) {
     for (std::size_t chart = 0; chart < rects_.size(); ++chart) {
         const Chart& shown = figure_.charts[chart];
         if (shown.x.logarithmic && figure_.charts[moved].x.logarithmic) {
-            x_axis(rects_[chart]).setRange(x_axis(rects_[moved]).range());
+            x_axis(*rects_[chart]).setRange(x_axis(*rects_[moved]).range());
         }
         if (!shown.bars.empty()) {
             fit_height(chart);
@@ -273,9 +169,9 @@ void FigureWidget::select(const std::optional<Pick>& pick) {
 
 void FigureWidget::zoom(double factor) {
     if (!rects_.empty()) {
-        x_axis(rects_.front()).scaleRange(1 / factor);
+        x_axis(*rects_.front()).scaleRange(1 / factor);
         if (figure_.charts.front().bars.empty()) {
-            y_axis(rects_.front()).scaleRange(1 / factor);
+            y_axis(*rects_.front()).scaleRange(1 / factor);
         }
         redraw();
     }
@@ -284,7 +180,7 @@ void FigureWidget::zoom(double factor) {
 void FigureWidget::pan(double share_of_width) {
     if (!rects_.empty()) {
         const Frame shown = frame(0);
-        x_axis(rects_.front())
+        x_axis(*rects_.front())
             .setRange(value_along(shown.chart->x, shown.x, share_of_width),
                       value_along(shown.chart->x, shown.x, 1 + share_of_width));
         redraw();
@@ -296,6 +192,7 @@ void FigureWidget::reset_zoom() {
 }
 
 void FigureWidget::hover(std::optional<QPointF> pointer) {
+    pointer_ = pointer;
     readout_.reset();
     for (std::size_t chart = 0; pointer && !readout_ && chart < rects_.size(); ++chart) {
         readout_ = readout_at(frame(chart), figure_.variants, *pointer);
@@ -306,6 +203,9 @@ void FigureWidget::hover(std::optional<QPointF> pointer) {
 void FigureWidget::redraw() {
     if (isVisible()) {
         plot_->replot(QCustomPlot::rpQueuedRefresh);
+        if (pointer_) {
+            hover(pointer_);
+        }
     }
 }
 

@@ -46,9 +46,9 @@ protected:
 private:
     void add_layers();
     void rebuild();
-    void lay_out(std::size_t chart, int right_margin);
+    void lay_out(std::size_t index, int right_margin);
     void fit_height(std::size_t chart);
-    void add_lines(std::size_t chart);
+    void add_rect();
     void follow_axis(std::size_t moved);
     void hover(std::optional<QPointF> pointer);
     void redraw();
@@ -59,6 +59,7 @@ private:
     const Colours* colours_;
     std::optional<Pick> selected_;
     std::optional<Readout> readout_;
+    std::optional<QPointF> pointer_;
     QPointF pressed_at_;
     bool zoomed_ = false;
     bool arranging_ = false;

@@ -34,7 +34,7 @@ QRectF bar_slot(const Frame& frame, std::size_t bar) {
         // A bar at the end is as wide on its open side as on the other.
         const std::size_t other = neighbour < bars.size() ? neighbour : opposite;
         const double half_gap = other < bars.size() ? std::abs(frame.pixel_x(bars[other].x) - centre) / 2 : widest;
-        return std::min(widest, half_gap - std::min(1.5, half_gap / 4));
+        return std::min(widest, half_gap - std::min(3.0, half_gap / 5));
     };
     return {QPointF(std::max(centre - reach(bar - 1, bar + 1), frame.area.left()), frame.area.top()),
             QPointF(std::min(centre + reach(bar + 1, bar - 1), frame.area.right()), frame.area.bottom())};

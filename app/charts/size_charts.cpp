@@ -66,10 +66,12 @@ Points rate_points(const Curve& curve, double Throughput::* rate) {
 }
 
 std::vector<ChartBand> crossing_bands(const Scene& scene) {
+    const std::string mode =
+        scene.transfer == headline_transfer(scene.curves()) ? "" : fmt::format(", {}", name_of(scene.transfer));
     std::vector<ChartBand> bands;
     for (const Crossing& crossing : verdict_of(scene.curves(), scene.transfer).crossings) {
         bands.push_back({{crossing.low, crossing.high},
-                         crossing_label(scene.curves().series, crossing),
+                         crossing_label(scene.curves().series, crossing) + mode,
                          crossing.winner == Device::gpu ? ink_of(scene.transfer) : Ink::cpu});
     }
     return bands;

@@ -10,20 +10,23 @@ namespace breakeven {
 
 FormField::FormField(QBoxLayout* layout, const QString& caption, std::string_view name, QWidget* editor,
                      std::string_view help)
-    : editor_(editor), error_(make_label("error")) {
-    QLabel* label = make_label("caption", caption);
-    label->setWordWrap(false);
+    : editor_(editor), caption_(make_label("caption", caption)), error_(make_label("error")) {
+    caption_->setWordWrap(false);
     editor->setObjectName(qt(name));
     editor->setAccessibleName(caption);
     editor->setAccessibleDescription(qt(help));
     error_->setObjectName(qt(name) + "-error");
     setToolTip(tooltip(help));
     QBoxLayout* column = column_in(this, 0, 4);
-    column->addWidget(label);
+    column->addWidget(caption_);
     column->addWidget(editor);
     column->addWidget(error_);
     error_->hide();
     layout->addWidget(this);
+}
+
+void FormField::set_caption(const QString& caption) {
+    caption_->setText(caption);
 }
 
 void FormField::show_error(const std::string& message) {

@@ -17,12 +17,14 @@ public:
     FormField(QBoxLayout* layout, const QString& caption, std::string_view name, QWidget* editor,
               std::string_view help);
 
+    void set_caption(const QString& caption);
     /// Empty for none.
     void show_error(const std::string& message);
     [[nodiscard]] QWidget* editor() const { return editor_; }
 
 private:
     QWidget* editor_;
+    QLabel* caption_;
     QLabel* error_;
 };
 

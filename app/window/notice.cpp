@@ -23,6 +23,8 @@ Notice::Notice(const char* name)
     row->addWidget(text_, 1);
     row->addWidget(action_);
     row->addWidget(dismiss);
+    fade_.setSingleShot(true);
+    fade_.callOnTimeout(this, &QWidget::hide);
     hide();
 }
 
@@ -34,6 +36,7 @@ void Notice::say(const std::string& text, Tone tone, const QString& action, std:
     action_->setHidden(!on_action);
     on_action_ = std::move(on_action);
     setHidden(text.empty());
+    tone == Tone::news ? fade_.start(std::chrono::seconds(10)) : fade_.stop();
 }
 
 } // namespace breakeven

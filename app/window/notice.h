@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QFrame>
+#include <QTimer>
 #include <functional>
 #include <string>
 
@@ -11,7 +12,8 @@ namespace breakeven {
 
 enum class Tone { news, advice, failure };
 
-/// A line above the page, perhaps with something to do about it. It never blocks the window.
+/// A line above the page, perhaps with something to do about it. It never blocks the window, and mere news goes away by
+/// itself.
 class Notice : public QFrame {
 public:
     /// Its text is called `name`, and its button `name`-action.
@@ -23,6 +25,7 @@ private:
     QLabel* text_;
     QPushButton* action_;
     std::function<void()> on_action_;
+    QTimer fade_;
 };
 
 } // namespace breakeven

@@ -1,6 +1,7 @@
 #include "app/window/page.h"
 
 #include <QBoxLayout>
+#include <QEvent>
 #include <QLabel>
 
 #include "app/window/parts.h"
@@ -17,8 +18,15 @@ void Page::invalidate() {
     }
 }
 
-void Page::showEvent(QShowEvent* /*event*/) {
-    if (subtitle_ == nullptr) {
+void Page::changeEvent(QEvent* event) {
+    QFrame::changeEvent(event);
+    if (event->type() == QEvent::PaletteChange) {
+        invalidate();
+    }
+}
+
+void Page::setVisible(bool visible) {
+    if (visible && subtitle_ == nullptr) {
         QBoxLayout* column = column_in(this, 20, 14);
         QBoxLayout* heading = row_in(nullptr, 0, 10);
         QBoxLayout* words = column_in(nullptr, 0, 4);
@@ -29,7 +37,10 @@ void Page::showEvent(QShowEvent* /*event*/) {
         words->addWidget(subtitle_);
         build(column, heading);
     }
-    refresh();
+    if (visible) {
+        refresh();
+    }
+    QFrame::setVisible(visible);
 }
 
 } // namespace breakeven

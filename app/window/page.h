@@ -13,6 +13,7 @@ class Page : public QFrame {
 public:
     /// Brings the page up to date, now or when it is next shown.
     void invalidate();
+    void setVisible(bool visible) override;
 
 protected:
     explicit Page(const QString& title);
@@ -22,7 +23,7 @@ protected:
     virtual void refresh() = 0;
     [[nodiscard]] QLabel* subtitle() const { return subtitle_; }
 
-    void showEvent(QShowEvent* event) override;
+    void changeEvent(QEvent* event) override;
 
 private:
     QString title_;

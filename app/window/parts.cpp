@@ -2,10 +2,13 @@
 
 #include <QBoxLayout>
 #include <QComboBox>
+#include <QCoreApplication>
 #include <QLabel>
 #include <QPushButton>
 #include <QScrollArea>
 #include <QStyle>
+#include <QTimer>
+#include <QWheelEvent>
 
 namespace breakeven {
 namespace {
@@ -17,7 +20,22 @@ QBoxLayout* box_in(QBoxLayout::Direction direction, QWidget* widget, int margin,
     return box;
 }
 
+/// Lets the wheel scroll the form past it, instead of changing its choice.
+class SteadyCombo : public QComboBox {
+protected:
+    void wheelEvent(QWheelEvent* event) override { event->ignore(); }
+};
+
 } // namespace
+
+void scroll_to(QWidget* widget) {
+    for (QWidget* outer = widget; outer != nullptr; outer = outer->parentWidget()) {
+        if (auto* area = qobject_cast<QScrollArea*>(outer)) {
+            QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+            area->ensureWidgetVisible(widget, 0, 8);
+        }
+    }
+}
 
 void set_role(QWidget* widget, const QString& role) {
     if (widget->property("role").toString() != role) {
@@ -66,7 +84,7 @@ QPushButton* make_button(const QString& text, const char* role, const char* name
 }
 
 QComboBox* make_combo(const QString& accessible_name, const char* name) {
-    auto* combo = new QComboBox;
+    auto* combo = new SteadyCombo;
     combo->setAccessibleName(accessible_name);
     combo->setObjectName(name);
     combo->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
@@ -109,6 +127,11 @@ QBoxLayout* add_fold(QBoxLayout* column, const QString& title, const char* name)
     heading->setIconSize({10, 10});
     heading->setCheckable(true);
     QObject::connect(heading, &QPushButton::toggled, body, &QWidget::setVisible);
+    QObject::connect(heading, &QPushButton::clicked, body, [body](bool open) {
+        if (open) {
+            QTimer::singleShot(0, body, [body] { scroll_to(body); });
+        }
+    });
     column->addWidget(heading);
     column->addWidget(body);
     body->hide();

@@ -42,6 +42,8 @@ QFrame* make_card();
 /// Scrolls up and down only.
 QScrollArea* make_scrolling(QWidget* content);
 
+void scroll_to(QWidget* widget);
+
 /// Adds a heading that folds the returned column away.
 QBoxLayout* add_fold(QBoxLayout* column, const QString& title, const char* name);
 

@@ -160,6 +160,21 @@ void PlanForm::fill(const TypedPlan& typed) {
         case_limit_->setText(qt(typed.case_limit));
     }
     check();
+    unfold_what_is_set();
+}
+
+/// A remembered setting must not change a run unseen.
+void PlanForm::unfold_what_is_set() {
+    if (!plan_) {
+        return;
+    }
+    const Study& study = plan_->studies.front();
+    if (study.devices.size() == 1 || !study.implementations.empty() || !study.threads.empty()) {
+        findChild<QPushButton*>("implementations-fold")->setChecked(true);
+    }
+    if (*plan_ != Plan{.studies = plan_->studies}) {
+        findChild<QPushButton*>("measuring-fold")->setChecked(true);
+    }
 }
 
 void PlanForm::change_operation() {
@@ -191,7 +206,8 @@ void PlanForm::offer(const Survey& survey) {
 }
 
 void PlanForm::offer_what_applies() {
-    set_text(formula_, std::string(operation().formula) + ", over " + dimensions_of(operation()));
+    set_text(formula_, std::string(operation().formula));
+    fields_[Field::shape]->set_caption(qt("Shape: " + dimensions_of(operation())));
     precision_->offer(precision_chips(operation()));
     transpose_->offer(transpose_chips(operation()));
     implementation_->offer(implementation_chips(operation(), survey_));
@@ -243,6 +259,7 @@ void PlanForm::focus_error() {
         }
     }
     fields_[*wrong_]->editor()->setFocus();
+    scroll_to(fields_[*wrong_]);
 }
 
 } // namespace breakeven

@@ -45,6 +45,7 @@ private:
     [[nodiscard]] const Operation& operation() const;
     void change_operation();
     void offer_what_applies();
+    void unfold_what_is_set();
     void check();
 
     std::map<Field, FormField*> fields_;

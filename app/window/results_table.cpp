@@ -30,11 +30,12 @@ using Number = std::optional<double>;
 
 template <Phase phase>
 Number busy(const Result& result) {
-    return result.trace ? Number(result.trace->busy_seconds(phase)) : std::nullopt;
+    return result.trace && result.trace->busy_seconds(phase) > 0 ? Number(result.trace->busy_seconds(phase))
+                                                                 : std::nullopt;
 }
 
 const std::array<Column, 14> columns{{
-    {"n", 76, [](const Result& result) { return Number(result.measured.size); }, format_count},
+    {"Size", 76, [](const Result& result) { return Number(result.measured.size); }, format_count},
     {.title = "Series",
      .width = 104,
      .words =
@@ -73,6 +74,7 @@ const std::array<Column, 14> columns{{
              return joined_parts({result.message, result.ok() ? sentence_of(doubt_of(result)) : ""}, " ");
          }},
 }};
+constexpr int series_column = 1;
 constexpr int time_column = 3;
 
 } // namespace
@@ -136,11 +138,10 @@ public:
         for (std::size_t index = 0; recording_ != nullptr && index < recording_->results.size(); ++index) {
             const Result& result = recording_->results[index];
             // An empty cell goes last in either order.
-            keyed.push_back(
-                {column.words != nullptr
-                     ? std::pair(0.0, column.words(result))
-                     : std::pair(column.number(result).value_or(ascending ? HUGE_VAL : -HUGE_VAL), std::string()),
-                 &result});
+            const double last = ascending ? HUGE_VAL : -HUGE_VAL;
+            keyed.emplace_back(column.words != nullptr ? std::pair(0.0, column.words(result))
+                                                       : std::pair(column.number(result).value_or(last), std::string()),
+                               &result);
         }
         std::ranges::stable_sort(keyed, [&](const auto& one, const auto& other) {
             return ascending ? one.first < other.first : other.first < one.first;
@@ -205,6 +206,9 @@ void ResultsTable::refresh(Change change) {
     const Scene& scene = workspace_.scene();
     if (model_->recording() != scene.curves().recording) {
         model_->show(scene.curves().recording);
+        setColumnHidden(series_column, std::ranges::count(scene.tracks, model_->recording(), [](const Track& track) {
+                                           return track.curves.recording;
+                                       }) == 1);
     }
     const Result* gpu = at_size(scene.curves().gpu(scene.transfer), scene.size);
     const auto row =

@@ -2,11 +2,13 @@
 
 #include <QBoxLayout>
 #include <QComboBox>
+#include <QGuiApplication>
 #include <QHeaderView>
 #include <QLabel>
 #include <QPushButton>
 #include <QTableWidget>
 
+#include "app/charts/colours.h"
 #include "app/window/parts.h"
 #include "app/window/results_table.h"
 #include "engine/operations/operation.h"
@@ -22,6 +24,26 @@ Table unmeasured_table() {
         table.rows.push_back({std::string(operation.title), std::string(operation.formula)});
     }
     return table;
+}
+
+/// With a GPU, its verdicts need the room. What is left out is a click away, and in every export.
+bool is_left_out(const std::string& title, bool with_gpu) {
+    return with_gpu && (title == "CPU" || title == "Rate" || title.starts_with("GPU, "));
+}
+
+/// Writes each verdict in which the GPU ends ahead, in the colour of its mode.
+void colour_wins(QTableWidget& table, const Table& words, const std::vector<Curves>& all) {
+    const Colours& colours = colours_for(QGuiApplication::palette());
+    for (int row = 0; row < std::ssize(all); ++row) {
+        for (const auto& [transfer, curve] : all[row].gpu_best) {
+            const std::vector<Lead> leads = verdict_of(all[row], transfer).leads;
+            const auto column = std::ranges::find(words.header, label_of(transfer));
+            if (column != words.header.end() && !leads.empty() && leads.back().winner == Device::gpu) {
+                table.item(row, static_cast<int>(column - words.header.begin()))
+                    ->setForeground(colours.of(ink_of(transfer)));
+            }
+        }
+    }
 }
 
 } // namespace
@@ -47,8 +69,9 @@ void ScoreboardPage::build(QBoxLayout* column, QBoxLayout* heading) {
     table_ = new QTableWidget;
     table_->setObjectName("scoreboard");
     style_table(*table_, "Scoreboard");
-    table_->setWordWrap(false);
-    table_->verticalHeader()->setDefaultSectionSize(32);
+    table_->setFont(font_of(12));
+    table_->verticalHeader()->setDefaultSectionSize(40);
+    table_->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
     table_->horizontalHeader()->setDefaultAlignment(Qt::AlignLeft);
     column->addWidget(table_, 1);
     connect(table_, &QTableWidget::cellClicked, this, [this](int row) { open(row); });
@@ -57,22 +80,30 @@ void ScoreboardPage::build(QBoxLayout* column, QBoxLayout* heading) {
 
 void ScoreboardPage::refresh() {
     const std::shared_ptr<Run>& run = workspace_.scoreboard();
-    const Table table = run ? scoreboard_table(curves_of(run->recording)) : unmeasured_table();
-    set_text(subtitle(), run ? provenance_of(run->recording, run->origin) + ". Click a row to see its charts."
-                             : "The crossover and the limiter of every operation on this machine, in about a minute.");
+    const std::vector<Curves> all = run ? curves_of(run->recording) : std::vector<Curves>{};
+    const Table table = run ? scoreboard_table(all) : unmeasured_table();
+    set_text(subtitle(),
+             run ? provenance_of(run->recording, run->origin) + ". A click opens the row; ? marks a doubtful figure."
+                 : "The crossover and the limiter of every operation on this machine, in about a minute.");
     QStringList header;
     for (const std::string& title : table.header) {
         header << qt(title);
     }
     table_->setColumnCount(static_cast<int>(header.size()));
     table_->setHorizontalHeaderLabels(header);
+    table_->horizontalHeader()->setSectionResizeMode(0, QHeaderView::Fixed);
+    table_->setColumnWidth(0, 220);
     table_->setRowCount(static_cast<int>(table.rows.size()));
     for (int row = 0; row < table_->rowCount(); ++row) {
         for (int column = 0; column < table_->columnCount(); ++column) {
             table_->setItem(row, column, new QTableWidgetItem(qt(table.rows[row].at(column))));
         }
     }
-    table_->resizeColumnsToContents();
+    colour_wins(*table_, table, all);
+    const bool with_gpu = std::ranges::any_of(all, [](const Curves& curves) { return !curves.gpu_best.empty(); });
+    for (int column = 0; column < table_->columnCount(); ++column) {
+        table_->setColumnHidden(column, is_left_out(table.header[column], with_gpu));
+    }
     table_->viewport()->setCursor(run ? Qt::PointingHandCursor : Qt::ArrowCursor);
 }
 

@@ -20,9 +20,10 @@ Timeline::Timeline() {
     setObjectName("timeline");
     setAccessibleName("Timeline of one run");
     setFixedHeight(4 * lane_height);
-    setToolTip(tooltip(
-        "H2D is the copy from host to device: from the computer's memory to the GPU's. The kernel is "
-        "the computation on the GPU. D2H is the copy of the result back. The CPU's time is on the same scale."));
+    setToolTip(
+        tooltip("H2D is the copy from host to device: from the computer's memory to the GPU's. The kernel is "
+                "the computation on the GPU. D2H is the copy of the result back. The CPU's time is on the same scale, "
+                "unless its bar is cut."));
 }
 
 void Timeline::show_results(const Result* gpu, const Result* cpu) {
@@ -36,7 +37,8 @@ void Timeline::paintEvent(QPaintEvent* /*event*/) {
         return;
     }
     const Colours& colours = colours_for(palette());
-    double longest = std::max(trace_->wall_seconds, cpu_seconds_.value_or(0));
+    // A far longer CPU bar is cut, or it would leave no room to see the GPU's slices.
+    double longest = std::clamp(cpu_seconds_.value_or(0), trace_->wall_seconds, 3 * trace_->wall_seconds);
     for (const Span& span : trace_->spans) {
         longest = std::max(longest, span.end_seconds);
     }
@@ -69,7 +71,15 @@ void Timeline::paintEvent(QPaintEvent* /*event*/) {
     }
     if (cpu_seconds_) {
         lane(3, "CPU", *cpu_seconds_);
-        bar(3, 0, *cpu_seconds_, colours.of(Ink::cpu));
+        bar(3, 0, std::min(*cpu_seconds_, longest), colours.of(Ink::cpu));
+    }
+    if (cpu_seconds_ > longest) {
+        painter.setRenderHint(QPainter::Antialiasing);
+        painter.setPen(QPen(colours.card, 2));
+        for (const int from_end : {20, 26}) {
+            const QPoint foot(width() - time_width - from_end, 4 * lane_height - 2);
+            painter.drawLine(foot, foot + QPoint(6, 4 - lane_height));
+        }
     }
 }
 

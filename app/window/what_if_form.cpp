@@ -29,12 +29,13 @@ double factor_in(FormField* field, const QLineEdit* edit, const std::function<do
 WhatIfForm::WhatIfForm(Workspace& workspace)
     : workspace_(workspace), link_(make_edit({})), cpu_(make_edit("1×")), gpu_(make_edit("1×")) {
     QBoxLayout* column = add_fold(column_in(this, 0, 10), "What if…", "what-if-fold");
-    column->addWidget(
-        make_label("note", "Redraws this run as other hardware would have made it. The curves are then modelled."));
-    link_field_ = new FormField(column, "The link moved", "what-if-link", link_,
+    column->addWidget(make_label("note", "Models this run on other hardware."));
+    link_field_ = new FormField(column, "Link speed", "what-if-link", link_,
                                 "From pinned memory: about 12 GB/s for PCIe 3.0 ×16, 25 for 4.0 and 50 for 5.0.");
-    cpu_field_ = new FormField(column, "The CPU's speed were", "what-if-cpu", cpu_, "2 is twice as fast, 0.5 half.");
-    gpu_field_ = new FormField(column, "The GPU's speed were", "what-if-gpu", gpu_, "2 is twice as fast, 0.5 half.");
+    cpu_field_ =
+        new FormField(column, "CPU speed, as a multiple", "what-if-cpu", cpu_, "2 is twice as fast, 0.5 half.");
+    gpu_field_ =
+        new FormField(column, "GPU speed, as a multiple", "what-if-gpu", gpu_, "2 is twice as fast, 0.5 half.");
     column->addWidget(make_button("Back to what was measured", "", "what-if-reset", [this] {
         for (QLineEdit* edit : {link_, cpu_, gpu_}) {
             edit->clear();

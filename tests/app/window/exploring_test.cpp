@@ -15,6 +15,7 @@
 #include "engine/recording/recording_file.h"
 #include "tests/app/window/driver/driver.h"
 #include "tests/app/window/driver/synthetic.h"
+#include "tests/support/scripted_machine.h"
 
 namespace breakeven {
 namespace {
@@ -25,7 +26,10 @@ using testing::Not;
 
 class Exploring : public testing::Test {
 protected:
-    void SetUp() override { driver.open(synthetic_recording({.operation = "gemm"}, 8)); }
+    void SetUp() override {
+        driver.wait_until_idle();
+        driver.open(synthetic_recording({.operation = "gemm"}, 8));
+    }
 
     [[nodiscard]] ChartLine line(const std::string& label, std::size_t chart = 0) const {
         const std::vector<ChartLine> lines = driver.chart().figure().charts.at(chart).lines;
@@ -47,7 +51,8 @@ protected:
         (*action)->trigger();
     }
 
-    Driver driver{"no-runners"};
+    test::ScriptedMachine machine;
+    Driver driver{machine.folders().runners};
 };
 
 TEST_F(Exploring, HoverReadsAndAClickSelects) {

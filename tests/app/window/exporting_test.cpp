@@ -14,6 +14,7 @@
 #include "engine/report/csv.h"
 #include "tests/app/window/driver/driver.h"
 #include "tests/app/window/driver/synthetic.h"
+#include "tests/support/scripted_machine.h"
 #include "tests/support/temporary_folder.h"
 
 namespace breakeven {
@@ -26,7 +27,10 @@ using testing::StartsWith;
 
 class Exporting : public testing::Test {
 protected:
-    void SetUp() override { driver.open(synthetic_recording()); }
+    void SetUp() override {
+        driver.wait_until_idle();
+        driver.open(synthetic_recording());
+    }
 
     /// The real program's exit status, with no display.
     int breakeven(const QStringList& arguments) {
@@ -62,7 +66,8 @@ protected:
         return words.simplified().toStdString();
     }
 
-    Driver driver{"no-runners"};
+    test::ScriptedMachine machine;
+    Driver driver{machine.folders().runners};
     std::string errors;
 };
 

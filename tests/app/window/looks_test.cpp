@@ -10,6 +10,7 @@
 #include "engine/sweep/scoreboard.h"
 #include "tests/app/window/driver/driver.h"
 #include "tests/app/window/driver/synthetic.h"
+#include "tests/support/scripted_machine.h"
 
 namespace breakeven {
 namespace {
@@ -36,7 +37,9 @@ TEST_P(Looks, EveryViewFitsTheScreen) {
     const auto [gpu, dark, width] = GetParam();
     const QSize screen(width, width == 1440 ? 900 : 720);
     const std::string kind = fmt::format("{}-{}-{}-", gpu ? "synthetic" : "cpu", dark ? "dark" : "light", width);
-    const Driver driver("no-runners");
+    const test::ScriptedMachine machine({.hardware = gpu ? test::Hardware::laptop : test::Hardware::no_gpu});
+    const Driver driver(machine.folders().runners);
+    driver.wait_until_idle();
     driver.window().resize(screen);
     if (dark) {
         driver.trigger("dark");
@@ -65,7 +68,9 @@ INSTANTIATE_TEST_SUITE_P(Window, Looks,
                          testing::Combine(testing::Bool(), testing::Bool(), testing::Values(1440, 1280)));
 
 TEST(Access, EveryControlHasANameAndTabReachesIt) {
-    const Driver driver("no-runners");
+    const test::ScriptedMachine machine;
+    const Driver driver(machine.folders().runners);
+    driver.wait_until_idle();
     driver.open(synthetic_recording());
     for (const char* fold : {"implementations-fold", "measuring-fold", "what-if-fold"}) {
         driver.click(fold);

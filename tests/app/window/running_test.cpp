@@ -185,12 +185,15 @@ TEST_F(Running, ARunSurvivesTheWindowBeingKilled) {
 TEST_F(Running, SettingsAreRemembered) {
     driver.choose("operation", "(solve)");
     driver.type("size", "100, 200");
+    driver.click("measuring-fold");
+    driver.click("cold");
     driver.trigger("dark");
     driver.window().close();
     driver.restart();
     EXPECT_EQ(driver.find<QComboBox>("operation").currentData(), "solve");
     EXPECT_EQ(driver.find<QLineEdit>("size").text(), "100, 200");
     EXPECT_EQ(Preferences::load().dark, true);
+    EXPECT_TRUE(driver.find("cold").isVisible());
 
     std::ofstream(driver.path("breakeven/window.ini")) << "[plan]\noperation=nonsense\n\x01\x02[[";
     driver.restart();

@@ -42,7 +42,8 @@ void time_action(const std::string& what, const std::function<void(int)>& action
 } // namespace
 
 void time_exploring() {
-    const Driver driver("no-runners");
+    const Driver driver;
+    driver.wait_until_idle();
     time_opening(driver, 2000, 0.3);
     time_action("Hover", [&](int step) { driver.hover({100.0 + 12 * step, 150}); });
     time_action("Selection", [&](int /*step*/) { Driver::press(driver.chart(), Qt::Key_Left); });

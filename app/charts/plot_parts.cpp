@@ -1,0 +1,122 @@
+#include "app/charts/plot_parts.h"
+
+#include <qcustomplot.h>
+
+#include "app/charts/labels.h"
+
+namespace breakeven {
+namespace {
+
+class Painting : public QCPLayerable {
+public:
+    Painting(QCustomPlot* plot, const QString& layer, bool antialiased, std::function<void(QPainter&)> paint)
+        : QCPLayerable(plot, layer), paint_(std::move(paint)) {
+        setAntialiased(antialiased);
+    }
+
+protected:
+    void applyDefaultAntialiasingHint(QCPPainter* painter) const override { painter->setAntialiasing(antialiased()); }
+    void draw(QCPPainter* painter) override { paint_(*painter); }
+
+private:
+    std::function<void(QPainter&)> paint_;
+};
+
+class RoundTicker : public QCPAxisTicker {
+public:
+    RoundTicker(ChartAxis axis, const QCPAxis* drawn) : axis_(std::move(axis)), drawn_(drawn) {}
+
+    void generate(const QCPRange& range, const QLocale& /*locale*/, QChar /*format*/, int /*precision*/,
+                  QVector<double>& values, QVector<double>* /*sub_ticks*/, QVector<QString>* labels) override {
+        // Ticks are asked for before the layout, so the room comes from the whole plot.
+        const QSize room = drawn_->parentPlot()->viewport().size();
+        const int charts = drawn_->parentPlot()->axisRectCount();
+        const int most = drawn_->orientation() == Qt::Horizontal ? room.width() / 66 : room.height() / charts / 30;
+        values.clear();
+        QVector<QString> texts;
+        for (const Tick& tick : ticks_for(axis_, {range.lower, range.upper}, most)) {
+            values << tick.value;
+            texts << QString::fromStdString(tick.label);
+        }
+        if (labels != nullptr) {
+            *labels = texts;
+        }
+    }
+
+private:
+    ChartAxis axis_;
+    const QCPAxis* drawn_;
+};
+
+void style_axis(QCPAxis& drawn, const ChartAxis& axis, const Colours& colours) {
+    drawn.setScaleType(axis.logarithmic ? QCPAxis::stLogarithmic : QCPAxis::stLinear);
+    drawn.setTicker(QSharedPointer<RoundTicker>::create(axis, &drawn));
+    drawn.setNumberFormat("f");
+    drawn.setSubTicks(false);
+    drawn.setBasePen(Qt::NoPen);
+    drawn.setTickPen(Qt::NoPen);
+    drawn.setTickLabelFont(font_of(12));
+    drawn.setTickLabelColor(colours.muted);
+    drawn.setLabel(QString::fromStdString(axis.title));
+    drawn.setLabelFont(font_of(12));
+    drawn.setLabelColor(colours.muted);
+    drawn.grid()->setPen(QPen(colours.grid, 1));
+    drawn.grid()->setZeroLinePen(Qt::NoPen);
+    drawn.grid()->setVisible(drawn.orientation() == Qt::Vertical);
+}
+
+} // namespace
+
+bool is_sensible(const QCPAxis& axis, const QCPRange& range) {
+    return axis.scaleType() == QCPAxis::stLogarithmic && range.lower > 1e-12 && range.upper < 1e17 &&
+           range.upper / range.lower > 1.02;
+}
+
+QCPAxis& x_axis(QCPAxisRect& rect) {
+    return *rect.axis(QCPAxis::atBottom);
+}
+
+QCPAxis& y_axis(QCPAxisRect& rect) {
+    return *rect.axis(QCPAxis::atLeft);
+}
+
+void style_rect(QCPAxisRect& rect, const Chart& chart, const Colours& colours, int right_margin) {
+    const bool wide_ticks = chart.y.unit == Unit::flops || chart.y.unit == Unit::bytes_per_second;
+    rect.setAutoMargins(QCP::msNone);
+    rect.setMargins({wide_ticks ? 108 : 76, heading_height(chart), right_margin, chart.x.title.empty() ? 26 : 46});
+    rect.setRangeDrag(chart.bars.empty() ? Qt::Horizontal | Qt::Vertical : Qt::Horizontal);
+    rect.setRangeZoom(rect.rangeDrag());
+    style_axis(x_axis(rect), chart.x, colours);
+    style_axis(y_axis(rect), chart.y, colours);
+    for (QCPAxis* axis : {&x_axis(rect), &y_axis(rect)}) {
+        axis->setVisible(!chart.empty());
+        axis->setLayer("axes");
+        axis->grid()->setLayer("grid");
+    }
+}
+
+void add_lines(QCPAxisRect& rect, const Frame& frame, const Colours& colours, bool clipped) {
+    for (const bool prominent : {false, true}) {
+        for (const ChartLine& line : frame.chart->lines) {
+            if (line.prominent != prominent) {
+                continue;
+            }
+            QVector<QCPGraphData> vertices;
+            for (const ChartPoint& point :
+                 clipped ? clip_line(*frame.chart, frame.x, frame.y, line.points) : line.points) {
+                vertices.emplace_back(point.x, point.y);
+            }
+            QCPGraph* graph = rect.parentPlot()->addGraph(&x_axis(rect), &y_axis(rect));
+            graph->data()->set(vertices, true);
+            graph->setAdaptiveSampling(false);
+            // Only a pen of one pixel takes Qt's fast path.
+            graph->setPen(variant_pen(colours.of(line.ink), line.variant, prominent ? 2 : 1));
+        }
+    }
+}
+
+void add_painting(QCustomPlot& plot, const char* layer, bool antialiased, std::function<void(QPainter&)> paint) {
+    new Painting(&plot, layer, antialiased, std::move(paint)); // The plot owns it.
+}
+
+} // namespace breakeven

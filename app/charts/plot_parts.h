@@ -1,0 +1,30 @@
+#pragma once
+
+#include <functional>
+
+#include "app/charts/colours.h"
+#include "app/charts/frame.h"
+
+class QCPAxis;
+class QCPAxisRect;
+class QCPRange;
+class QCustomPlot;
+class QPainter;
+
+// How a chart's description becomes QCustomPlot's objects.
+
+namespace breakeven {
+
+QCPAxis& x_axis(QCPAxisRect& rect);
+QCPAxis& y_axis(QCPAxisRect& rect);
+
+/// Whether a user may zoom or pan this far. A linear axis holds modes or shares, and stays as it is.
+bool is_sensible(const QCPAxis& axis, const QCPRange& range);
+
+/// Sets all but the ranges.
+void style_rect(QCPAxisRect& rect, const Chart& chart, const Colours& colours, int right_margin);
+void add_lines(QCPAxisRect& rect, const Frame& frame, const Colours& colours, bool clipped);
+/// Lets a function paint on one of the plot's layers.
+void add_painting(QCustomPlot& plot, const char* layer, bool antialiased, std::function<void(QPainter&)> paint);
+
+} // namespace breakeven
