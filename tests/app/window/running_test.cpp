@@ -157,6 +157,9 @@ TEST_F(Running, WithoutAGpuTheCpuRunsAndALineSaysWhy) {
     run_small();
     EXPECT_THAT(driver.text("no-gpu"), HasSubstr("driver"));
     EXPECT_THAT(driver.line_labels(), UnorderedElementsAre("CPU, best", "Eigen"));
+    if (!Files::has_example()) {
+        GTEST_SKIP() << "Built without resources/recordings/gemm.breakeven, so there is no run to offer.";
+    }
     driver.click("no-gpu-action");
     EXPECT_EQ(driver.text("badge"), "Recorded");
     EXPECT_THAT(driver.line_labels(), testing::Contains("GPU pageable"));
