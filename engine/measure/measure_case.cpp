@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <new>
+#include <utility>
 
 #include "engine/measure/host_limits.h"
 #include "engine/measure/sampling.h"
@@ -17,8 +18,8 @@ namespace {
 constexpr double least_sample_seconds = 50e-6;
 /// Long enough to wake threads and bring the clock speed back after a quiet gap.
 constexpr double warm_up_seconds = 2e-3;
-/// The first call is warm-up enough for a call this long.
-constexpr double long_call_seconds = 0.05;
+/// A call this long needs no warm-up but the first call, and is traced only once.
+constexpr double long_call_seconds = 0.025;
 /// The rest is left for the libraries' workspace and for the desktop.
 constexpr double usable_share_of_memory = 0.8;
 
@@ -34,19 +35,22 @@ Index calls_to_fill(double seconds, double call_seconds, Index most_calls) {
 }
 
 /// Returns how many calls a sample should hold.
-Index warm_up(Subject& subject) {
-    const double end = steady_seconds() + warm_up_seconds;
-    Index calls = 1;
-    do {
-        calls = calls_to_fill(least_sample_seconds, seconds_per_call(subject, calls), subject.most_calls_per_sample());
-    } while (steady_seconds() < end);
-    return calls;
+Index warm_up(Subject& subject, double call_seconds) {
+    // Waking the threads may be what made that call long, so only a much longer one is warm-up enough.
+    const double end = steady_seconds() + (call_seconds < 5 * warm_up_seconds ? warm_up_seconds : 0);
+    const auto calls_per_sample = [&] {
+        return calls_to_fill(least_sample_seconds, call_seconds, subject.most_calls_per_sample());
+    };
+    while (steady_seconds() < end) {
+        call_seconds = seconds_per_call(subject, calls_per_sample());
+    }
+    return calls_per_sample();
 }
 
 /// The traced sample with the median wall time, so that its phases add up to a time that was really seen.
 std::optional<Trace> median_trace(Subject& subject, const Budget& budget, double call_seconds) {
     const Index wanted =
-        call_seconds > 0.5 ? 1 : std::max<Index>(3, calls_to_fill(budget.seconds / 4, call_seconds, 15));
+        call_seconds > long_call_seconds ? 1 : std::max<Index>(3, calls_to_fill(budget.seconds / 4, call_seconds, 15));
     std::vector<Trace> traces;
     while (std::ssize(traces) < (wanted | 1)) {
         std::optional<Trace> trace = subject.trace();
@@ -84,8 +88,14 @@ Result sample_and_check(Subject& subject, const Workload& workload, Result resul
 
     // Again, so that what is checked comes from the calls that count.
     subject.poison();
-    const Index calls = first_call_seconds < long_call_seconds ? warm_up(subject) : 1;
-    std::vector<double> samples = take_samples([&] { return seconds_per_call(subject, calls); }, budget);
+    const double second_call_seconds = seconds_per_call(subject, 1);
+    const Index calls = warm_up(subject, second_call_seconds);
+    bool counts_second_call = second_call_seconds > long_call_seconds;
+    std::vector<double> samples = take_samples(
+        [&] {
+            return std::exchange(counts_second_call, false) ? second_call_seconds : seconds_per_call(subject, calls);
+        },
+        budget);
     const Estimate total = estimate_median(samples);
     result.disturbances = subject.disturbances();
 

@@ -1,5 +1,3 @@
-#include <bit>
-
 #include "kernels/cuda/gemv_kernels.cuh"
 #include "kernels/cuda/small_products.h"
 #include "kernels/product_sides.h"
@@ -31,50 +29,47 @@ template <class T>
 struct Layout {
     const char* name;
     void (*kernel)(Gemv<T>);
-    dim3 blocks;
+    Index blocks_per_span;
     dim3 threads;
-    /// Not zero if the blocks add to y.
-    Index span = 0;
+    Index span;
 };
 
-Index resident_threads(const Context& gpu) {
-    return Index{gpu.attribute(cudaDevAttrMultiProcessorCount)} * gpu.attribute(cudaDevAttrMaxThreadsPerMultiProcessor);
-}
-
-/// Splits sums of `terms` so that the GPU is filled several times over, and no one late block keeps the rest waiting.
-Index span_of(const Context& gpu, Index terms, Index threads_unsplit, Index unit) {
-    constexpr Index waves = 8;
-    const Index splits = std::min<Index>(divide_up(waves * resident_threads(gpu), threads_unsplit), 65535);
-    return divide_up(divide_up(terms, splits), unit) * unit;
+/// Splits sums of `terms` so that the GPU is filled `waves` times over, and no one late block keeps the rest waiting.
+Index span_of(const Context& gpu, Index waves, Index terms, Index threads_per_span, Index unit) {
+    const Index resident_threads =
+        Index{gpu.attribute(cudaDevAttrMultiProcessorCount)} * gpu.attribute(cudaDevAttrMaxThreadsPerMultiProcessor);
+    const Index spans = std::clamp<Index>(waves * resident_threads / threads_per_span, 1, 65535);
+    return std::min(divide_up(divide_up(terms, spans), unit), (Index{1} << 30) / unit) * unit;
 }
 
 template <class T>
 Layout<T> untransposed_layout(const Context& gpu, Index rows, Index cols) {
-    if (rows >= 2 * rows_per_thread * resident_threads(gpu) || (cols <= 32 && rows >= block_size)) {
-        return {"kernel for many rows", gemv_many_rows<T>,
-                dimensions(divide_up(rows, Index{block_size} * rows_per_thread)), block_size};
+    if (cols <= 16 && rows >= block_size) {
+        return {"kernel for few columns", gemv_few_columns<T>, divide_up(rows, Index{block_size} * rows_per_thread),
+                block_size, cols};
     }
-    const Index tile_rows = rows <= largest_block ? rows : block_size;
-    const dim3 threads = dimensions(tile_rows, std::max<Index>(1, block_size / tile_rows));
+    const Index tile_rows = rows <= largest_block ? rows : block_size / 2;
+    const dim3 threads = dimensions(tile_rows, rows <= largest_block ? largest_block / rows : 1);
     const Index tiles = divide_up(rows, tile_rows);
-    const Index span = span_of(gpu, cols, tiles * threads.x * threads.y, Index{loads_in_flight} * threads.y);
-    return {"kernel for few rows", gemv_few_rows<T>, dimensions(tiles, divide_up(cols, span)), threads, span};
+    return {"kernel for many columns", gemv_many_columns<T>, tiles, threads,
+            span_of(gpu, 4, cols, tiles * threads.x * threads.y, Index{loads_in_flight<T>} * threads.y)};
 }
 
-template <class T>
+template <class T, int Team = 1>
 Layout<T> transposed_layout(const Context& gpu, Index rows, Index cols) {
     constexpr Index block_rows = Index{block_size} * rows_per_thread;
-    if (rows < 2 * block_rows) {
-        const auto team =
-            std::min<Index>(warp_size, std::bit_ceil(static_cast<unsigned>(divide_up(rows, rows_per_thread))));
-        const dim3 threads = dimensions(team, block_size / 2 / team);
-        return {"kernel for short columns", gemv_short_columns<T>,
-                dimensions(divide_up(cols, Index{threads.y} * cols_per_team)), threads};
+    if constexpr (Team > warp_size) {
+        const Index teams = divide_up(cols, cols_per_team);
+        return {"kernel for long columns", gemv_long_columns<T>, teams, block_size,
+                span_of(gpu, 4, rows, teams * block_size, block_rows)};
+    } else {
+        if (rows >= (Team == warp_size ? 2 * block_rows : 8 * Team)) {
+            return transposed_layout<T, 2 * Team>(gpu, rows, cols);
+        }
+        constexpr Index teams = block_size / Team;
+        return {"kernel for short columns", gemv_short_columns<T, Team>, divide_up(cols, teams * cols_per_team),
+                dimensions(Team, teams), rows};
     }
-    const Index teams = divide_up(cols, cols_per_team);
-    const Index span = span_of(gpu, rows, teams * block_size, block_rows);
-    return {"kernel for long columns", gemv_long_columns<T>, dimensions(teams, divide_up(rows, span)), block_size,
-            span};
 }
 
 template <class T>
@@ -82,14 +77,16 @@ Routine tuned_gemv(Context& gpu, const Problem& p, const Buffers& buffers) {
     if (is_batch(p)) {
         return small_products<T>(gpu, p, buffers);
     }
+    const ProductSides s = product_sides(p);
     const Layout<T> layout = transposes_a(p.transpose) ? transposed_layout<T>(gpu, p.rows, p.cols)
                                                        : untransposed_layout<T>(gpu, p.rows, p.cols);
-    return {layout.name, [=, &gpu, outputs = product_sides(p).m](const Buffers& b) {
-                if (layout.span > 0) {
-                    check(cudaMemsetAsync(b.as<T>(2), 0, outputs * sizeof(T), gpu.stream()));
+    const dim3 blocks = dimensions(layout.blocks_per_span, divide_up(s.k, layout.span));
+    return {layout.name, [=, &gpu](const Buffers& b) {
+                if (blocks.y > 1) {
+                    check(cudaMemsetAsync(b.as<T>(2), 0, s.m * sizeof(T), gpu.stream()));
                 }
-                launch(gpu, layout.kernel, layout.blocks, layout.threads,
-                       Gemv<T>{b.as<T>(0), b.as<T>(1), b.as<T>(2), p.rows, p.cols, layout.span});
+                launch(gpu, layout.kernel, blocks, layout.threads,
+                       Gemv<T>{b.as<T>(0), b.as<T>(1), b.as<T>(2), p.rows, p.cols, static_cast<int>(layout.span)});
             }};
 }
 
