@@ -121,8 +121,12 @@ struct Chart {
     std::vector<ChartBand> bands;
     /// Shown in place of the axes when there is nothing to draw.
     std::string absence;
+    /// Whether the selected series' lines are named in the right margin.
+    bool names_lines = true;
 
     [[nodiscard]] bool empty() const { return lines.empty() && bars.empty(); }
+    /// Whether x counts columns of one point each, and measures nothing.
+    [[nodiscard]] bool in_columns() const { return !x.logarithmic; }
 };
 
 struct VariantKey {

@@ -33,7 +33,7 @@ std::vector<QLineF> segments_of(const Frame& frame, const std::vector<ChartPoint
 
 /// Marks the segment as taken, with a point every few pixels.
 void occupy(std::vector<QPointF>& taken, const QLineF& segment) {
-    const int steps = static_cast<int>(segment.length() / 8) + 1;
+    const int steps = static_cast<int>(std::min(segment.length() / 8, 400.0)) + 1;
     for (int step = 0; step <= steps; ++step) {
         taken.push_back(segment.pointAt(static_cast<double>(step) / steps));
     }
@@ -72,6 +72,9 @@ std::optional<QTransform> best_place(const std::vector<QLineF>& segments, double
 
 void paint_guides(QPainter& painter, const Frame& frame, const Colours& colours) {
     const Chart& chart = *frame.chart;
+    if (chart.guides.empty()) {
+        return;
+    }
     std::vector<QPointF> taken;
     for (const ChartGuide& guide : chart.guides) {
         painter.setPen(QPen(colours.tint(colours.of(guide.ink), 0.6F), 1));
@@ -81,7 +84,11 @@ void paint_guides(QPainter& painter, const Frame& frame, const Colours& colours)
         }
     }
     for (const ChartLine& line : chart.lines) {
-        if (line.prominent && !chart.guides.empty()) {
+        if (chart.in_columns()) {
+            const QPointF head = frame.pixel(line.points.front());
+            occupy(taken, {head + QPointF(-24, -14), head + QPointF(24, -14)});
+            occupy(taken, {head, {head.x(), frame.area.bottom()}});
+        } else if (line.prominent) {
             std::ranges::for_each(segments_of(frame, line.points),
                                   [&](const QLineF& segment) { occupy(taken, segment); });
         }

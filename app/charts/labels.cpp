@@ -36,11 +36,26 @@ void paint_line_labels(QPainter& painter, const Frame& frame, const Colours& col
     painter.setFont(label_font());
     for (std::size_t index = 0; index < ends.size(); ++index) {
         const ChartLine& line = *ends[index].second;
-        const double left =
-            frame.chart->x.logarithmic ? frame.area.right() + 4 : frame.pixel_x(line.points.back().x) + 12;
+
         painter.setPen(colours.of(line.ink));
-        painter.drawText(QPointF(left, heights[index] + 4),
+        painter.drawText(QPointF(frame.area.right() + 4, heights[index] + 4),
                          painter.fontMetrics().elidedText(printable(line.label), Qt::ElideRight, widest_label));
+    }
+}
+
+void paint_values(QPainter& painter, const Frame& frame, const Colours& colours) {
+    std::vector<QRectF> taken;
+    painter.setFont(font_of(11));
+    painter.setPen(colours.text);
+    for (const ChartLine& line : frame.chart->lines) {
+        const QString value = printable(format_value(frame.chart->y.unit, line.points.front().y));
+        QRectF box(0, 0, painter.fontMetrics().horizontalAdvance(value) + 4, 12);
+        box.moveCenter(frame.pixel(line.points.front()) - QPointF(0, 14));
+        if (frame.shows(line.points.front()) &&
+            std::ranges::none_of(taken, [&](const QRectF& other) { return other.intersects(box); })) {
+            painter.drawText(box.bottomLeft() + QPointF(2, -2), value);
+            taken.push_back(box);
+        }
     }
 }
 
@@ -91,7 +106,7 @@ int line_labels_width(const Chart& chart) {
     const QFontMetrics metrics(label_font());
     int width = 16;
     for (const ChartLine& line : chart.lines) {
-        if (line.prominent) {
+        if (line.prominent && chart.names_lines) {
             width = std::max(width, metrics.horizontalAdvance(printable(line.label)));
         }
     }
@@ -116,7 +131,12 @@ void paint_labels(QPainter& painter, const Frame& frame, const Colours& colours,
                          printable(chart.absence));
         return;
     }
-    paint_line_labels(painter, frame, colours);
+    if (chart.names_lines) {
+        paint_line_labels(painter, frame, colours);
+    }
+    if (chart.in_columns()) {
+        paint_values(painter, frame, colours);
+    }
 
     // From the right, because the last crossing and the largest size matter most.
     double free_until = outer.right() + 20;

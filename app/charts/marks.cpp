@@ -65,6 +65,21 @@ void paint_bars(QPainter& painter, const Frame& frame, const Colours& colours) {
     }
 }
 
+void paint_columns(QPainter& painter, const Frame& frame, const Colours& colours) {
+    if (!frame.chart->in_columns()) {
+        return;
+    }
+    const double reach = std::min(frame.area.width() / static_cast<double>(frame.chart->lines.size() + 1) / 4, 12.0);
+    // A ratio grows from 1, up or down.
+    const double foot = frame.chart->y.unit == Unit::ratio ? frame.pixel_y(1) : frame.area.bottom();
+    for (const ChartLine& line : frame.chart->lines) {
+        const QPointF head = frame.pixel(line.points.front());
+        const QRectF column(head - QPointF(reach, 0), QPointF(head.x() + reach, foot));
+        painter.fillRect(column.normalized() & frame.area,
+                         colours.tint(colours.of(line.ink), line.prominent ? 0.35F : 0.2F));
+    }
+}
+
 void paint_markers(QPainter& painter, const Frame& frame, const Colours& colours) {
     for (const ChartLine& line : frame.chart->lines) {
         const QColor colour = colours.of(line.ink);

@@ -14,6 +14,7 @@ QRectF bar_slot(const Frame& frame, std::size_t bar);
 
 void paint_bands(QPainter& painter, const Frame& frame, const Colours& colours);
 void paint_bars(QPainter& painter, const Frame& frame, const Colours& colours);
+void paint_columns(QPainter& painter, const Frame& frame, const Colours& colours);
 /// A doubtful point is hollow and has a whisker.
 void paint_markers(QPainter& painter, const Frame& frame, const Colours& colours);
 

@@ -31,7 +31,8 @@ public:
         // Ticks are asked for before the layout, so the room comes from the whole plot.
         const QSize room = drawn_->parentPlot()->viewport().size();
         const int charts = drawn_->parentPlot()->axisRectCount();
-        const int most = drawn_->orientation() == Qt::Horizontal ? room.width() / 66 : room.height() / charts / 30;
+        const int most =
+            drawn_->orientation() == Qt::Horizontal ? room.width() / 66 : std::min(room.height() / charts / 30, 12);
         values.clear();
         QVector<QString> texts;
         for (const Tick& tick : ticks_for(axis_, {range.lower, range.upper}, most)) {
@@ -82,8 +83,11 @@ QCPAxis& y_axis(QCPAxisRect& rect) {
 
 void style_rect(QCPAxisRect& rect, const Chart& chart, const Colours& colours, int right_margin) {
     const bool wide_ticks = chart.y.unit == Unit::flops || chart.y.unit == Unit::bytes_per_second;
+    const bool tall_ticks =
+        std::ranges::any_of(chart.x.ticks, [](const Tick& tick) { return tick.label.find('\n') != std::string::npos; });
+    const int bottom_margin = (chart.x.title.empty() ? 26 : 46) + (tall_ticks ? 16 : 0);
     rect.setAutoMargins(QCP::msNone);
-    rect.setMargins({wide_ticks ? 108 : 76, heading_height(chart), right_margin, chart.x.title.empty() ? 26 : 46});
+    rect.setMargins({wide_ticks ? 108 : 76, heading_height(chart), right_margin, bottom_margin});
     rect.setRangeDrag(chart.bars.empty() ? Qt::Horizontal | Qt::Vertical : Qt::Horizontal);
     rect.setRangeZoom(rect.rangeDrag());
     style_axis(x_axis(rect), chart.x, colours);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/charts/columns.h"
 #include "app/charts/size_charts.h"
 #include "engine/analysis/reuse.h"
 #include "engine/model/units.h"
@@ -37,7 +38,7 @@ Chart breakdown_chart(const Scene& scene) {
                 .y = {.title = "Time", .unit = Unit::seconds, .logarithmic = false},
                 .absence = gpu_absence(curves)};
     if (!scene.absolute_breakdown) {
-        chart.y = {"Share of the time", Unit::share, false, AxisRange{0, 1}, {{0, "0%"}, {0.5, "50%"}, {1, "100%"}}};
+        chart.y = {"Share", Unit::share, false, AxisRange{0, 1}, {{0, "0%"}, {0.5, "50%"}, {1, "100%"}}};
     }
     if (has_one_size(scene) && !curves.gpu_best.empty()) {
         // With one size, the modes take the place of the sizes.
@@ -95,24 +96,6 @@ Chart reuse_chart(const Scene& scene) {
         add_line("GPU with start-up", Ink::roof,
                  [&](double calls) { return *reuse->startup_seconds + reuse->gpu_seconds(calls); });
         add_band(reuse->calls_to_pay_startup(), "Start-up", Ink::roof);
-    }
-    return chart;
-}
-
-/// With one size there is no curve to show a line style on, so each series gets a column instead.
-Chart in_columns_if_one_size(const Scene& scene, Chart chart) {
-    if (!has_one_size(scene) || chart.empty()) {
-        return chart;
-    }
-    const std::vector<std::string> labels = track_labels(scene, overlaid_tracks(scene));
-    chart.x = {.title = size_label(scene.curves().series, scene.size),
-               .logarithmic = false,
-               .range = AxisRange{0.5, static_cast<double>(labels.size()) + 0.5}};
-    for (const std::string& label : labels) {
-        chart.x.ticks.push_back({static_cast<double>(chart.x.ticks.size() + 1), label});
-    }
-    for (ChartLine& line : chart.lines) {
-        line.points.front().x = chart.x.ticks.at(line.variant).value;
     }
     return chart;
 }

@@ -5,7 +5,7 @@
 
 #include "engine/report/table.h"
 
-class QGridLayout;
+class QBoxLayout;
 class QLabel;
 
 namespace breakeven {
@@ -17,7 +17,7 @@ public:
     void show_rows(const std::vector<Row>& rows);
 
 private:
-    QGridLayout* grid_;
+    QBoxLayout* column_;
     std::vector<std::pair<QLabel*, QLabel*>> labels_;
 };
 

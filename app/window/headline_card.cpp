@@ -32,11 +32,8 @@ void HeadlineCard::show_scene(const Scene& scene) {
     const Track& track = scene.tracks[scene.track];
     const Headline headline = headline_of(track.curves);
     set_text(text_, headline.text);
-    // A line must not end in "n =".
-    set_text(detail_, qt(joined_parts({headline.other_modes, headline.against_eigen}, " "))
-                          .replace("n = ", "n\u00a0=\u00a0")
-                          .replace("n ≈ ", "n\u00a0≈\u00a0")
-                          .toStdString());
+    set_role(text_, headline.text.size() > 90 ? "long-headline" : "headline");
+    set_text(detail_, joined_parts({headline.other_modes, headline.against_eigen}, " "));
     // Why this machine has no GPU already stands above the page.
     const bool said = track.origin == Origin::live && headline.caveat == track.curves.recording->machine.no_gpu_reason;
     set_text(caveat_, said ? "" : headline.caveat);

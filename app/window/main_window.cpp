@@ -51,7 +51,7 @@ MainWindow::MainWindow(Preferences preferences, const Folders& folders)
       activity_(make_label("note", {}, "activity")) {
     setWindowIcon(QIcon(":/icon.png"));
     setAcceptDrops(true);
-    setMinimumSize(1100, 600);
+    setMinimumSize(1190, 600);
     setCentralWidget(new QWidget);
     QBoxLayout* row = row_in(centralWidget(), 0, 0);
     QBoxLayout* column = column_in(nullptr, 14, 10);
@@ -128,7 +128,7 @@ void MainWindow::connect_parts() {
         if (!workspace_.empty() && baseline_of(workspace_.scene()) != nullptr && !several) {
             show_view(View::compare);
         }
-        results_->chart().setFocus();
+        stack_->currentWidget() == results_ ? results_->chart().setFocus() : stack_->setFocus();
     };
     workspace_.listen([this](Change change) {
         if (change == Change::results) {

@@ -5,6 +5,7 @@
 #include <QCoreApplication>
 #include <QLabel>
 #include <QPushButton>
+#include <QRegularExpression>
 #include <QScrollArea>
 #include <QStyle>
 #include <QTimer>
@@ -60,7 +61,9 @@ QLabel* make_label(const char* role, const QString& text, const char* name) {
 void set_text(QLabel* label, const std::string& text) {
     // A recording may hold a name of any length, and laying out a huge one would stall the window.
     constexpr int longest = 1500;
-    label->setText(qt(text).left(longest));
+    // No line ends between a number and its unit, or within "n = 16".
+    static const QRegularExpression tied(R"((?<=\d) (?=[nµm]?s\b|[kMGT]?(B|FLOP)\b)|(?<=\bn) (?=[=≈])|(?<=\bn [=≈]) )");
+    label->setText(qt(text).left(longest).replace(tied, QChar(QChar::Nbsp)));
     label->setHidden(text.empty());
 }
 

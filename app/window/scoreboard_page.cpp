@@ -83,7 +83,7 @@ void ScoreboardPage::refresh() {
     const std::vector<Curves> all = run ? curves_of(run->recording) : std::vector<Curves>{};
     const Table table = run ? scoreboard_table(all) : unmeasured_table();
     set_text(subtitle(),
-             run ? provenance_of(run->recording, run->origin) + ". A click opens the row; ? marks a doubtful figure."
+             run ? provenance_of(run->recording, run->origin) + ".\nA click opens the row. A question mark means doubt."
                  : "The crossover and the limiter of every operation on this machine, in about a minute.");
     QStringList header;
     for (const std::string& title : table.header) {
@@ -92,11 +92,12 @@ void ScoreboardPage::refresh() {
     table_->setColumnCount(static_cast<int>(header.size()));
     table_->setHorizontalHeaderLabels(header);
     table_->horizontalHeader()->setSectionResizeMode(0, QHeaderView::Fixed);
-    table_->setColumnWidth(0, 220);
+    table_->setColumnWidth(0, 210);
     table_->setRowCount(static_cast<int>(table.rows.size()));
     for (int row = 0; row < table_->rowCount(); ++row) {
         for (int column = 0; column < table_->columnCount(); ++column) {
-            table_->setItem(row, column, new QTableWidgetItem(qt(table.rows[row].at(column))));
+            // An operation's shape and precision go under its name.
+            table_->setItem(row, column, new QTableWidgetItem(qt(table.rows[row].at(column)).replace("), ", ")\n")));
         }
     }
     colour_wins(*table_, table, all);

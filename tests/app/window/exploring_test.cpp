@@ -163,8 +163,12 @@ TEST_F(Exploring, SeriesOfOneSizeStandSideBySide) {
     ASSERT_EQ(chart.x.ticks.size(), 4);
     EXPECT_EQ(chart.x.ticks[3].label, "f64, T");
     EXPECT_EQ(chart.lines.size(), 20);
-    driver.click(driver.chart().frame(0).pixel({4, line("GPU pinned").points[0].y}));
+    driver.click(driver.chart().frame(0).pixel(chart.lines.back().points.at(0)));
     EXPECT_EQ(driver.scene().track, 3);
+    EXPECT_EQ(driver.scene().transfer, Transfer::resident);
+
+    driver.open(synthetic_recording({.operation = "gemm", .size = "320"}));
+    EXPECT_EQ(driver.chart().figure().charts.at(0).x.ticks.size(), driver.line_labels().size());
 }
 
 TEST_F(Exploring, ADoubtfulPointLooksIt) {

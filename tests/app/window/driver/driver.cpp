@@ -101,7 +101,7 @@ std::string Driver::path(const std::string& name) const {
 
 std::string Driver::text(const QString& name) const {
     const auto& label = find<QLabel>(name);
-    return label.isVisible() ? label.text().toStdString() : "";
+    return label.isVisible() ? label.text().replace(QChar::Nbsp, ' ').toStdString() : "";
 }
 
 void Driver::click(const QString& name) const {
