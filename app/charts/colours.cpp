@@ -7,16 +7,16 @@
 namespace breakeven {
 
 QColor Colours::of(Ink ink) const {
-    // Transfer modes take Okabe and Ito's colours and phases Tol's. Both sets survive colour blindness.
+    // After Okabe and Ito for the modes and Tol for the phases. A test keeps each set apart for colour-blind eyes.
     static constexpr std::array<std::array<QRgb, 2>, 13> light_and_dark{{
         {0x2b3445, 0xe8ecf3}, // cpu
-        {0x7d8696, 0x98a2b3}, // eigen
+        {0x8a93a3, 0x8893a8}, // eigen
         {0x8c6d46, 0xc0a27a}, // other_cpu
-        {0xd55e00, 0xf5833a}, // pageable
-        {0x0072b2, 0x4aa8e8}, // pinned
-        {0xb8538b, 0xe08fbc}, // staged
-        {0xb88400, 0xf0c23c}, // overlapped
-        {0x008f68, 0x2cc79b}, // resident
+        {0xcc4c02, 0xf5833a}, // pageable
+        {0x0072b2, 0x56b4e9}, // pinned
+        {0x921c80, 0xb868ff}, // staged
+        {0xd69c00, 0xf0e442}, // overlapped
+        {0x008f68, 0x3ad6a0}, // resident
         {0x88ccee, 0x8fd3e8}, // h2d
         {0x5546b0, 0x8172dd}, // kernel
         {0xddcc77, 0xd9cc8f}, // d2h

@@ -95,9 +95,9 @@ std::vector<double> spread_apart(std::vector<double> positions, double gap, Axis
         least = position + gap;
     }
     double most = within.high;
-    for (auto position = positions.rbegin(); position != positions.rend(); ++position) {
-        *position = std::min(*position, most);
-        most = *position - gap;
+    for (double& position : std::views::reverse(positions)) {
+        position = std::min(position, most);
+        most = position - gap;
     }
     return positions;
 }
