@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "engine/measure/parallel.h"
 #include "engine/measure/sampling.h"
 #include "engine/model/statistics.h"
 #include "engine/operations/noise.h"
@@ -71,11 +72,14 @@ Link measure_link(const Context& gpu, std::byte* host, std::byte* device, Index 
 }
 
 void measure_links(Context& gpu, GpuCeilings& ceilings) {
-    constexpr Index bytes = 64 << 20;
+    constexpr Index bytes = 128 << 20;
     gpu.start_case();
     auto* device = reinterpret_cast<std::byte*>(take_noise<float>(gpu, bytes / 4));
     HostMemory host;
-    check(cudaMemcpyAsync(host.reserve(bytes), device, bytes, cudaMemcpyDeviceToHost, gpu.stream()));
+    // Written by all threads, as a case's inputs are: where the pages lie changes the speed of a pageable copy.
+    make_inputs({.problem = {.operation = "intensity", .rows = bytes / 8},
+                 .buffers = {{host.reserve(bytes)}},
+                 .parallel_for = parallel_for});
     ceilings.pageable = measure_link(gpu, host.data(), device, bytes);
     const Pinning pinning = pin(host.data(), bytes);
     ceilings.pinned = measure_link(gpu, host.data(), device, bytes);

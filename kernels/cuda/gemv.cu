@@ -1,3 +1,5 @@
+#include <bit>
+
 #include "kernels/cuda/gemv_kernels.cuh"
 #include "kernels/cuda/small_products.h"
 #include "kernels/product_sides.h"
@@ -34,48 +36,65 @@ struct Layout {
     Index span;
 };
 
-/// Splits sums of `terms` so that the GPU is filled `waves` times over, and no one late block keeps the rest waiting.
-Index span_of(const Context& gpu, Index waves, Index terms, Index threads_per_span, Index unit) {
-    const Index resident_threads =
-        Index{gpu.attribute(cudaDevAttrMultiProcessorCount)} * gpu.attribute(cudaDevAttrMaxThreadsPerMultiProcessor);
-    const Index spans = std::clamp<Index>(waves * resident_threads / threads_per_span, 1, 65535);
-    return std::min(divide_up(divide_up(terms, spans), unit), (Index{1} << 30) / unit) * unit;
+Index resident_threads(const Context& gpu) {
+    return Index{gpu.attribute(cudaDevAttrMultiProcessorCount)} * gpu.attribute(cudaDevAttrMaxThreadsPerMultiProcessor);
 }
+
+/// Splits sums of `terms` into about `spans`, in whole `unit`s, within the limits of a grid and of an int.
+Index span_of(Index terms, Index spans, Index unit) {
+    return std::min(divide_up(divide_up(terms, std::clamp<Index>(spans, 1, 65535)), unit), (Index{1} << 30) / unit) *
+           unit;
+}
+
+/// Filling the GPU this many times over means that no one late block keeps the rest waiting.
+constexpr Index waves = 8;
 
 template <class T>
 Layout<T> untransposed_layout(const Context& gpu, Index rows, Index cols) {
-    if (cols <= 16 && rows >= block_size) {
+    if (cols * sizeof(T) <= 192 && rows >= block_size) {
         return {"kernel for few columns", gemv_few_columns<T>, divide_up(rows, Index{block_size} * rows_per_thread),
                 block_size, cols};
     }
-    const Index tile_rows = rows <= largest_block ? rows : block_size / 2;
-    const dim3 threads = dimensions(tile_rows, rows <= largest_block ? largest_block / rows : 1);
-    const Index tiles = divide_up(rows, tile_rows);
+    // Every block adds to each of its rows of y, so with few rows its threads are spread over several columns.
+    const Index resident = resident_threads(gpu);
+    const Index few_rows = rows <= block_size ? rows : Index{2} * warp_size;
+    const dim3 threads =
+        rows <= largest_block ? dimensions(few_rows, largest_block / few_rows) : dimensions(block_size);
+    const Index tiles = divide_up(rows, threads.x);
+    // With many rows y is long, and adding to it costs more than a late block does.
+    const Index fills = rows < resident / 4 ? waves : (rows < resident * 3 / 4 ? 2 : 0);
+    const Index spans = fills * resident / (tiles * threads.x * threads.y);
     return {"kernel for many columns", gemv_many_columns<T>, tiles, threads,
-            span_of(gpu, 4, cols, tiles * threads.x * threads.y, Index{loads_in_flight<T>} * threads.y)};
+            span_of(cols, spans, Index{loads_in_flight<T>} * threads.y)};
 }
 
-template <class T, int Team = 1>
+constexpr Index longest_short_column = Index{tile_terms} * warp_size;
+constexpr Index rows_per_long_step = Index{block_size} * rows_per_thread;
+
+template <class T>
 Layout<T> transposed_layout(const Context& gpu, Index rows, Index cols) {
-    constexpr Index block_rows = Index{block_size} * rows_per_thread;
-    if constexpr (Team > warp_size) {
-        const Index teams = divide_up(cols, cols_per_team);
-        return {"kernel for long columns", gemv_long_columns<T>, teams, block_size,
-                span_of(gpu, 4, rows, teams * block_size, block_rows)};
-    } else {
-        if (rows >= (Team == warp_size ? 2 * block_rows : 8 * Team)) {
-            return transposed_layout<T, 2 * Team>(gpu, rows, cols);
-        }
-        constexpr Index teams = block_size / Team;
-        return {"kernel for short columns", gemv_short_columns<T, Team>, divide_up(cols, teams * cols_per_team),
-                dimensions(Team, teams), rows};
+    if (rows <= longest_short_column) {
+        const auto team = static_cast<int>(std::bit_ceil(static_cast<unsigned>(divide_up(rows, tile_terms))));
+        return {"kernel for short columns", gemv_short_columns<T>,
+                divide_up(cols, TileShape(static_cast<int>(rows), team).cols), dimensions(team, block_size / team),
+                rows};
     }
+    const Index blocks = divide_up(cols, cols_per_block);
+    // Columns enough to fill the GPU twice are left whole, which spares zeroing y.
+    const Index resident_blocks = resident_threads(gpu) / block_size;
+    const Index spans = blocks >= 2 * resident_blocks ? 1 : waves * resident_blocks / blocks;
+    return {"kernel for long columns", gemv_long_columns<T>, blocks, block_size,
+            span_of(rows, spans, rows_per_long_step)};
 }
 
 template <class T>
 Routine tuned_gemv(Context& gpu, const Problem& p, const Buffers& buffers) {
     if (is_batch(p)) {
         return small_products<T>(gpu, p, buffers);
+    }
+    if (transposes_a(p.transpose) && p.rows > longest_short_column && p.rows < rows_per_long_step * 7 / 8) {
+        // Too long for a tile and too short to occupy a block, which is where cuBLAS is at its best.
+        return cublas_gemv<T>(gpu, p, buffers);
     }
     const ProductSides s = product_sides(p);
     const Layout<T> layout = transposes_a(p.transpose) ? transposed_layout<T>(gpu, p.rows, p.cols)

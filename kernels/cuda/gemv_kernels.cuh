@@ -5,8 +5,8 @@
 #include "kernels/cuda/launch.cuh"
 
 // A gemv reads A once and does little else, so each kernel is a way to keep many coalesced loads on their way, in few
-// instructions, for one kind of shape. None needs aligned columns. Past an edge of A, a thread reads the last row or
-// column again and stores nothing, which is cheaper than a test on every load.
+// instructions, for one kind of shape. None needs aligned columns. Where a row index is clamped, the thread reads
+// the last row again and stores nothing, which is cheaper than a test on every load.
 namespace breakeven::cuda {
 
 template <class T>
@@ -35,7 +35,7 @@ struct Gemv {
 };
 
 inline constexpr int rows_per_thread = 4;
-inline constexpr int cols_per_team = 4;
+inline constexpr int cols_per_block = 4;
 inline constexpr int largest_block = 512;
 template <class T>
 inline constexpr int loads_in_flight = 64 / sizeof(T);
@@ -99,73 +99,113 @@ __global__ void __launch_bounds__(largest_block, 2) gemv_many_columns(Gemv<T> g)
     }
 }
 
-/// This thread's terms of x times a few columns, which share each load of x. A team of threads goes down the columns
-/// together.
-template <class T, int Team>
-__device__ void dot_with_columns(const Gemv<T>& g, Index first_col, T (&sums)[cols_per_team]) {
-    const T* x = g.x + g.first_term();
-    const T* columns[cols_per_team];
-#pragma unroll
-    for (int j = 0; j < cols_per_team; ++j) {
-        columns[j] = g.a + g.first_term() + std::min(first_col + Index{j} * (block_size / Team), g.cols - 1) * g.rows;
+/// The most terms of a sum that one thread of gemv_short_columns takes, and one of padding.
+inline constexpr int tile_terms = 17;
+
+/// How columns of `rows` lie in shared memory, for teams of `team` threads.
+struct TileShape {
+    constexpr TileShape(int rows, int team)
+        // An odd multiple of the team, so that the teams of a warp read different banks.
+        : pitch((((rows + team - 1) / team) | 1) * team),
+          cols(tile_terms * team / pitch * (block_size / team)),
+          padding(pitch - rows),
+          reciprocal((1U << 24) / rows + 1) {}
+
+    /// Multiplying by the reciprocal is exact for indices within a tile, and far quicker than dividing.
+    [[nodiscard]] constexpr int place_of(int index) const {
+        return index + padding * static_cast<int>(Index{index} * reciprocal >> 24);
     }
-    const Index end = g.terms_of(g.rows);
-#pragma unroll 1
-    for (Index row = threadIdx.x; row < end; row += Index{rows_per_thread} * Team) {
-        T xs[rows_per_thread];
-        T as[rows_per_thread][cols_per_team];
+
+    int pitch;
+    int cols;
+    int padding;
+    unsigned reciprocal;
+};
+
+/// y = Aᵀ·x with short columns. Whole columns are one run of memory, which the block copies to shared memory with
+/// perfectly coalesced loads. Then a team of blockDim.x threads, perhaps one, sums each column.
+template <class T>
+__global__ void __launch_bounds__(block_size, 4) gemv_short_columns(Gemv<T> g) {
+    __shared__ T tile[tile_terms * block_size];
+    const TileShape shape(g.span, static_cast<int>(blockDim.x));
+    const Index first_col = Index{blockIdx.x} * shape.cols;
+    const int cols = static_cast<int>(std::min<Index>(shape.cols, g.cols - first_col));
+    const T* a = g.a + first_col * g.rows;
+    const int self = static_cast<int>(threadIdx.y * blockDim.x + threadIdx.x);
+
+    T loaded[tile_terms];
 #pragma unroll
-        for (int i = 0; i < rows_per_thread; ++i) {
-            const Index at = row + Index{i} * Team;
-            xs[i] = at < end ? x[at] : 0;
+    for (int i = 0, at = self; i < tile_terms; ++i, at += block_size) {
+        loaded[i] = at < cols * g.span ? a[at] : 0;
+    }
 #pragma unroll
-            for (int j = 0; j < cols_per_team; ++j) {
-                as[i][j] = at < end ? columns[j][at] : 0;
-            }
+    for (int i = 0, at = self; i < tile_terms; ++i, at += block_size) {
+        if (at < cols * g.span) {
+            tile[shape.place_of(at)] = loaded[i];
         }
-#pragma unroll
-        for (int i = 0; i < rows_per_thread; ++i) {
-#pragma unroll
-            for (int j = 0; j < cols_per_team; ++j) {
-                sums[j] += as[i][j] * xs[i];
-            }
+    }
+    __syncthreads();
+
+    for (int col = static_cast<int>(threadIdx.y); col < shape.cols; col += static_cast<int>(blockDim.y)) {
+        T sum = 0;
+        for (int row = static_cast<int>(threadIdx.x); row < g.span && col < cols; row += static_cast<int>(blockDim.x)) {
+            sum += tile[col * shape.pitch + row] * g.x[row];
+        }
+        sum = sum_over_lanes(sum, static_cast<int>(blockDim.x));
+        if (threadIdx.x == 0 && col < cols) {
+            g.y[first_col + col] = sum;
         }
     }
 }
 
-/// y = Aᵀ·x with short columns: a team is part of a warp, down to a single thread.
-template <class T, int Team>
-__global__ void gemv_short_columns(Gemv<T> g) {
-    constexpr int teams = block_size / Team;
-    const Index first_col = Index{blockIdx.x} * teams * cols_per_team + threadIdx.y;
-    T sums[cols_per_team] = {};
-    dot_with_columns<T, Team>(g, first_col, sums);
+/// Adds this thread's next few terms, from `row` on, to the sums of up to `cols` columns. They share each load of x.
+template <class T>
+__device__ void add_terms(const T* a, Index pitch, Index cols, const T* x, Index row, Index end,
+                          T (&sums)[cols_per_block]) {
+    T xs[rows_per_thread];
+    T as[rows_per_thread][cols_per_block];
 #pragma unroll
-    for (int j = 0; j < cols_per_team; ++j) {
-        const T sum = sum_over_lanes<Team>(sums[j]);
-        if (const Index col = first_col + Index{j} * teams; threadIdx.x == 0 && col < g.cols) {
-            g.y[col] = sum;
+    for (int i = 0; i < rows_per_thread; ++i) {
+        const Index at = row + Index{i} * warp_size;
+        xs[i] = at < end ? x[at] : 0;
+#pragma unroll
+        for (int j = 0; j < cols_per_block; ++j) {
+            as[i][j] = at < end && j < cols ? a[at + j * pitch] : 0;
+        }
+    }
+#pragma unroll
+    for (int i = 0; i < rows_per_thread; ++i) {
+#pragma unroll
+        for (int j = 0; j < cols_per_block; ++j) {
+            sums[j] += as[i][j] * xs[i];
         }
     }
 }
 
-/// y = Aᵀ·x with long columns: a team is a whole block.
+/// y = Aᵀ·x with long columns: a block goes down a few of them together.
 template <class T>
 __global__ void gemv_long_columns(Gemv<T> g) {
-    const Index first_col = Index{blockIdx.x} * cols_per_team;
-    T sums[cols_per_team] = {};
-    dot_with_columns<T, block_size>(g, first_col, sums);
+    const Index first_col = Index{blockIdx.x} * cols_per_block;
+    const T* a = g.a + g.first_term() + first_col * g.rows;
+    const Index end = g.terms_of(g.rows);
+    T sums[cols_per_block] = {};
+    // A warp's loads are neighbours, so a column that is not aligned costs it one extra sector and not four.
+    const Index first_row = Index{threadIdx.x / warp_size} * warp_size * rows_per_thread + threadIdx.x % warp_size;
+#pragma unroll 1
+    for (Index row = first_row; row < end; row += Index{rows_per_thread} * block_size) {
+        add_terms(a, g.rows, g.cols - first_col, g.x + g.first_term(), row, end, sums);
+    }
 
-    __shared__ T of_warp[cols_per_team][block_size / warp_size];
+    __shared__ T of_warp[cols_per_block][block_size / warp_size];
 #pragma unroll
-    for (int j = 0; j < cols_per_team; ++j) {
-        const T sum = sum_over_lanes<warp_size>(sums[j]);
+    for (int j = 0; j < cols_per_block; ++j) {
+        const T sum = sum_over_lanes(sums[j]);
         if (threadIdx.x % warp_size == 0) {
             of_warp[j][threadIdx.x / warp_size] = sum;
         }
     }
     __syncthreads();
-    if (threadIdx.x < cols_per_team && first_col + threadIdx.x < g.cols) {
+    if (threadIdx.x < cols_per_block && first_col + threadIdx.x < g.cols) {
         T sum = 0;
         for (const T part : of_warp[threadIdx.x]) {
             sum += part;

@@ -73,11 +73,10 @@ void transform(const Context& gpu, Index count, T* output, Function function, In
            inputs...);
 }
 
-/// The sum over each `Lanes` neighbouring threads of a warp. `Lanes` is a power of two.
-template <int Lanes, class T>
-__device__ T sum_over_lanes(T value) {
-#pragma unroll
-    for (int distance = Lanes / 2; distance > 0; distance /= 2) {
+/// The sum over each `lanes` neighbouring threads of a warp. `lanes` is a power of two.
+template <class T>
+__device__ T sum_over_lanes(T value, int lanes = warp_size) {
+    for (int distance = lanes / 2; distance > 0; distance /= 2) {
         value += __shfl_xor_sync(~0U, value, distance);
     }
     return value;
