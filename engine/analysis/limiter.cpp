@@ -16,7 +16,7 @@ constexpr double weak_f64_ratio = 8;
 
 bool is_looped(const Result& result) {
     return result.measured.problem().batch > 1 && result.measured.device == Device::gpu &&
-           (result.measured.implementation == "looped" || result.routine.find("loop") != std::string::npos);
+           (result.measured.implementation == "looped" || result.routine.find("looped") != std::string::npos);
 }
 
 /// Null without ceilings.

@@ -1,11 +1,15 @@
 #include "engine/analysis/standings.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "engine/model/statistics.h"
 
 namespace breakeven {
 namespace {
+
+/// Sizes further apart than this, a little over a doubling, say nothing about the one between them.
+constexpr double farthest_neighbours = 0.8;
 
 Standing standing_of(const Ratio& ratio, double roughness) {
     const Estimate& speedup = ratio.speedup;
@@ -25,7 +29,6 @@ Standing standing_of(const Ratio& ratio, double roughness) {
 /// show: the machine changing from case to case, and libraries favouring some sizes. The median ignores cliffs.
 double roughness_of(const std::vector<Standing>& standings) {
     constexpr std::size_t fewest_misses = 5;
-    constexpr double farthest_neighbours = 0.8;
     constexpr double median_miss_in_deviations = 0.83; // 0.674 × √1.5, as the neighbours are noisy too.
     std::vector<double> misses;
     for (std::size_t index = 1; index + 1 < standings.size(); ++index) {
@@ -50,10 +53,26 @@ std::vector<Standing> standings_with(const std::vector<Ratio>& ratios, double ro
     return standings;
 }
 
+/// The median of each three neighbours, which removes a lone wild size and leaves slopes and cliffs as they are.
+std::vector<Standing> without_spikes(const std::vector<Standing>& standings) {
+    std::vector<Standing> calm = standings;
+    for (std::size_t index = 1; index + 1 < standings.size(); ++index) {
+        const Standing& before = standings[index - 1];
+        const Standing& after = standings[index + 1];
+        if (after.position - before.position < farthest_neighbours) {
+            for (const auto field : {&Standing::advantage, &Standing::least, &Standing::most}) {
+                const auto [low, high] = std::minmax(before.*field, after.*field);
+                calm[index].*field = std::clamp(standings[index].*field, low, high);
+            }
+        }
+    }
+    return calm;
+}
+
 } // namespace
 
 std::vector<Standing> standings_of(const std::vector<Ratio>& ratios) {
-    return standings_with(ratios, roughness_of(standings_with(ratios, 0)));
+    return without_spikes(standings_with(ratios, roughness_of(standings_with(ratios, 0))));
 }
 
 std::optional<Device> clear_winner(const Ratio& ratio) {

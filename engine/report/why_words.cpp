@@ -36,22 +36,27 @@ std::string of_latency(const Diagnosis& diagnosis, const Result& result, const C
                : text;
 }
 
+/// Ceilings are measured too, so a routine may pass one.
+std::string against_ceiling(double share, std::string_view whose, std::string_view ceiling) {
+    return share > 1 ? fmt::format("above {} measured {}", whose, ceiling)
+                     : fmt::format("{} of {} {}", format_percent(share), whose, ceiling);
+}
+
 std::string of_memory(const Diagnosis& diagnosis, std::string_view whose) {
     const double share = diagnosis.of_memory_ceiling.value_or(0);
     const std::string rate = format_bytes_per_second(diagnosis.bytes_per_second);
     if (diagnosis.fits_in_cache) {
-        return fmt::format(
-            "Limited by memory: it moves {}. The data fits in cache, and that is {} of {} cache ceiling.", rate,
-            format_percent(share), whose);
+        return fmt::format("Limited by memory: it moves {}. The data fits in cache, and that is {}.", rate,
+                           against_ceiling(share, whose, "cache ceiling"));
     }
-    return fmt::format("Limited by memory: it moves {}, {} of {} ceiling.", rate, format_percent(share), whose);
+    return fmt::format("Limited by memory: it moves {}, {}.", rate, against_ceiling(share, whose, "ceiling"));
 }
 
 std::string of_arithmetic(const Diagnosis& diagnosis, std::string_view whose, const Ceilings& ceilings) {
     constexpr double no_room_above = 0.8;
     const double share = diagnosis.of_arithmetic_ceiling.value_or(0);
     const std::string figures =
-        fmt::format("it reaches {}, {} of {} ceiling{}", format_flops(diagnosis.flops), format_percent(share), whose,
+        fmt::format("it reaches {}, {}{}", format_flops(diagnosis.flops), against_ceiling(share, whose, "ceiling"),
                     share >= no_room_above ? ", so tuning will not help" : "");
     if (diagnosis.limiter == Limiter::compute) {
         return fmt::format("Limited by arithmetic: {}.", figures);

@@ -1,1 +1,1 @@
-
+breakeven_test(analysis_test . breakeven_analysis)

@@ -1,1 +1,1 @@
-
+breakeven_test(report_test . breakeven_report)

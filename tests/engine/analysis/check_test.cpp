@@ -1,0 +1,81 @@
+#include "engine/analysis/check.h"
+
+#include <gtest/gtest.h>
+
+#include "tests/engine/analysis/made_up.h"
+
+namespace breakeven {
+namespace {
+
+using namespace made_up;
+
+Claim gpu_claim(const Problem& problem, double seconds, std::optional<Transfer> transfer = {}) {
+    return {problem, Device::gpu, transfer, seconds};
+}
+
+TEST(Check, KnowsTheUsualMistakes) {
+    const auto suspect = [](const Claim& claim, const Recording& against) { return assess(claim, against).suspect; };
+    const Problem gemv = series("gemv").at(5000);
+    const Problem gemm = series("gemm", Precision::f32).at(1024);
+    const Problem small_qrs = Series{"qr", {{3}, {3}}, {270'000}, Precision::f32}.at(3);
+    EXPECT_EQ(suspect(gpu_claim(gemv, 0.5e-3), laptop()), Suspect::no_synchronisation);
+    EXPECT_EQ(suspect(gpu_claim(gemv, 2e-3, Transfer::pinned), laptop()), Suspect::copies_left_out);
+    EXPECT_EQ(suspect(gpu_claim(gemv, 80e-3, Transfer::resident), laptop()), Suspect::copies_included);
+    EXPECT_EQ(suspect(gpu_claim(gemv, 40e-3, Transfer::pinned), server()), Suspect::pageable_memory);
+    EXPECT_EQ(suspect(gpu_claim(gemm, 0.238), server()), Suspect::startup);
+    EXPECT_EQ(suspect(gpu_claim(small_qrs, 8.1), server()), Suspect::looped_routine);
+    EXPECT_EQ(suspect(gpu_claim(series("dot").at(10'000), 75e-6, Transfer::resident), server()),
+              Suspect::call_overhead);
+    EXPECT_EQ(suspect({gemm, Device::cpu, {}, 1e-6}, server()), Suspect::work_not_done);
+    EXPECT_EQ(suspect({gemm, Device::cpu, {}, 25e-3}, server()), Suspect::one_thread);
+    EXPECT_EQ(suspect({gemm, Device::cpu, {}, 3}, server()), Suspect::naive_code);
+}
+
+TEST(Check, SetsItsBoundsByResidentAndPageable) {
+    const Recording recording = swept(server(), series("gemv"), std::vector<Index>{5000});
+    const Problem gemv = series("gemv").at(5000);
+    const double least = work_of(gemv).moved_bytes() / 3e12;
+    const double pageable = recording.results[2].total_seconds.median;
+    const auto outcome = [&](double seconds) { return assess(gpu_claim(gemv, seconds), recording).outcome; };
+    EXPECT_EQ(outcome(0.79 * least), Plausibility::impossible);
+    EXPECT_EQ(outcome(0.81 * least), Plausibility::expected);
+    EXPECT_EQ(outcome(1.99 * pageable), Plausibility::expected);
+    EXPECT_EQ(outcome(2.01 * pageable), Plausibility::slow);
+    EXPECT_EQ(assess(gpu_claim(gemv, 6e-3), recording).nearest.transfer, Transfer::pinned);
+}
+
+TEST(Check, AllowsAModelledTimeMoreRoomAndCorrectsItByANeighbour) {
+    Recording recording = server();
+    recording.results = {on_gpu(series("gemm"), 4000, Transfer::resident, {.kernel = 0.1})};
+    const Assessment assessment = assess(gpu_claim(series("gemm").at(8000), 2.2, Transfer::resident), recording);
+    EXPECT_TRUE(assessment.upper.modelled);
+    EXPECT_NEAR(assessment.upper.seconds, 0.8, 0.01);
+    EXPECT_EQ(assessment.outcome, Plausibility::expected);
+}
+
+TEST(Check, LetsDataInCacheBeatTheMemoryCeiling) {
+    const auto outcome = [](Index size) {
+        return assess({series("dot").at(size), Device::cpu, {}, 16.0 * static_cast<double>(size) / 300e9}, server())
+            .outcome;
+    };
+    EXPECT_EQ(outcome(1'000'000), Plausibility::expected);
+    EXPECT_EQ(outcome(100'000'000), Plausibility::impossible);
+}
+
+TEST(Check, NeverCallsOurOwnTimeImpossible) {
+    Recording recording = server();
+    const Problem gemm = series("gemm").at(4096);
+    recording.results = {on_gpu(series("gemm"), 4096, Transfer::pageable, {.kernel = 1e-5})};
+    EXPECT_EQ(assess(gpu_claim(gemm, 1e-5), recording).outcome, Plausibility::expected);
+    EXPECT_EQ(assess(gpu_claim(gemm, 1e-5, Transfer::pageable), recording).outcome, Plausibility::expected);
+}
+
+TEST(Check, NeedsAResultOrCeilings) {
+    Recording recording = swept(server(), series("gemm"), std::vector<Index>{64});
+    recording.ceilings = {};
+    EXPECT_FALSE(assess(gpu_claim(series("gemm").at(64), 1e-9), recording).least_seconds);
+    EXPECT_THROW(assess(gpu_claim(series("gemm").at(65), 1), recording), std::runtime_error);
+}
+
+} // namespace
+} // namespace breakeven

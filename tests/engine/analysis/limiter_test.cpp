@@ -1,0 +1,99 @@
+#include "engine/analysis/limiter.h"
+
+#include <gtest/gtest.h>
+
+#include "engine/analysis/advice.h"
+#include "tests/engine/analysis/made_up.h"
+
+namespace breakeven {
+namespace {
+
+using namespace made_up;
+
+Recording at(const Recording& machine, const Series& series, Index size) {
+    return swept(machine, series, std::vector{size});
+}
+
+std::optional<Diagnosis> diagnosis_in(const Recording& recording, Transfer transfer) {
+    const Curves curves = curves_of(recording).at(0);
+    return diagnose(curves, *curves.gpu(transfer).back());
+}
+
+std::optional<Advice> advice_in(const Recording& recording, Transfer transfer) {
+    const Curves curves = curves_of(recording).at(0);
+    return advise(curves, *curves.gpu(transfer).back());
+}
+
+TEST(Limiter, TellsEveryCauseApart) {
+    const auto limiter = [](const Recording& machine, const std::string& operation, Index size, Transfer transfer) {
+        return diagnosis_in(at(machine, series(operation), size), transfer).value().limiter;
+    };
+    EXPECT_EQ(limiter(server(), "gemm", 1024, Transfer::pageable), Limiter::h2d);
+    EXPECT_EQ(limiter(server(), "gaussian", 4096, Transfer::pinned), Limiter::d2h);
+    EXPECT_EQ(limiter(server(), "gemm", 32, Transfer::pageable), Limiter::latency);
+    EXPECT_EQ(limiter(server(), "dot", 10'000, Transfer::resident), Limiter::latency);
+    EXPECT_EQ(limiter(server(), "dot", 1 << 25, Transfer::resident), Limiter::memory);
+    EXPECT_EQ(limiter(server(), "gemm", 4096, Transfer::resident), Limiter::compute);
+    EXPECT_EQ(limiter(laptop(), "gemm", 4096, Transfer::pageable), Limiter::fp64_rate);
+    EXPECT_EQ(limiter(laptop(), "dot", 1 << 25, Transfer::resident), Limiter::memory);
+}
+
+TEST(Limiter, IsTheRoutineFarFromEveryCeiling) {
+    Recording recording = server();
+    recording.results = {on_gpu(series("solve"), 500, Transfer::resident, {.kernel = 1e-3}, "cusolver")};
+    const Diagnosis diagnosis = diagnosis_in(recording, Transfer::resident).value();
+    EXPECT_EQ(diagnosis.limiter, Limiter::routine);
+    EXPECT_TRUE(diagnosis.fits_in_cache);
+    EXPECT_FALSE(diagnosis.looped);
+
+    recording.ceilings = {};
+    EXPECT_FALSE(diagnosis_in(recording, Transfer::resident));
+}
+
+TEST(Limiter, KnowsALoopAndTheCopiesWithoutCeilings) {
+    const Series batch{"qr", {{3}, {3}}, {1000}};
+    Recording recording;
+    recording.results = {on_gpu(batch, 3, Transfer::resident, {.kernel = 0.03}, "cusolver"),
+                         on_gpu(batch, 3, Transfer::pageable, {.h2d = 0.03, .kernel = 0.01}, "cusolver")};
+    recording.results[0].routine = "cusolverDnXgeqrf, looped";
+    EXPECT_TRUE(diagnosis_in(recording, Transfer::resident).value().looped);
+    EXPECT_DOUBLE_EQ(diagnosis_in(recording, Transfer::pageable).value().share, 0.75);
+}
+
+TEST(Advice, IsTheLeastChangeThatMakesTheGpuWin) {
+    const Advice gemm = advice_in(at(server(), series("gemm"), 1024), Transfer::pageable).value();
+    EXPECT_EQ(gemm.changed.transfer, Transfer::pinned);
+    EXPECT_FALSE(gemm.modelled);
+    EXPECT_EQ(advice_in(at(server(), series("dot"), 1 << 25), Transfer::pageable)->changed.transfer,
+              Transfer::resident);
+}
+
+TEST(Advice, IsModelledWhenTheChangeWasNotMeasured) {
+    Recording recording = at(server(), series("gemm"), 1024);
+    const double pinned_seconds = recording.results[3].total_seconds.median;
+    recording.results.resize(3);
+    const Advice advice = advice_in(recording, Transfer::pageable).value();
+    EXPECT_EQ(advice.changed.transfer, Transfer::pinned);
+    EXPECT_TRUE(advice.modelled);
+    EXPECT_NEAR(advice.seconds / pinned_seconds, 1, 0.01);
+}
+
+TEST(Advice, ForWeakF64IsF32AgainstTheCpusF32) {
+    const Recording f64 = at(laptop(), series("gemm"), 2048);
+    const Advice modelled = advice_in(f64, Transfer::pageable).value();
+    const Advice measured = advice_in(at(f64, series("gemm", Precision::f32), 2048), Transfer::pageable).value();
+    EXPECT_EQ(modelled.changed.series.precision, Precision::f32);
+    EXPECT_TRUE(modelled.modelled);
+    EXPECT_FALSE(modelled.cpu_seconds);
+    EXPECT_FALSE(measured.modelled);
+    EXPECT_NEAR(modelled.seconds / measured.seconds, 1, 0.05);
+    EXPECT_NEAR(measured.cpu_seconds.value(), f64.results[0].total_seconds.median / 2, 1e-9);
+}
+
+TEST(Advice, ForLatencyIsToQueueAndAtTheCeilingIsNothing) {
+    EXPECT_EQ(advice_in(at(server(), series("dot"), 1000), Transfer::resident)->change, Advice::Change::queue_calls);
+    EXPECT_FALSE(advice_in(at(server(), series("dot", Precision::f32), 1 << 26), Transfer::resident));
+}
+
+} // namespace
+} // namespace breakeven

@@ -1,0 +1,94 @@
+#include <gtest/gtest.h>
+
+#include "engine/analysis/rates.h"
+#include "engine/analysis/reuse.h"
+#include "engine/analysis/what_if.h"
+#include "tests/engine/analysis/made_up.h"
+
+namespace breakeven {
+namespace {
+
+using namespace made_up;
+
+TEST(Reuse, CountsTheFirstCallAtWhichTheGpuIsAhead) {
+    const Reuse reuse{.copy_seconds = 10,
+                      .lone_call_seconds = 2,
+                      .gpu_call_seconds = 1,
+                      .cpu_call_seconds = 3,
+                      .startup_seconds = 100};
+    EXPECT_DOUBLE_EQ(reuse.gpu_seconds(5), 16);
+    EXPECT_EQ(reuse.calls_to_pay_copies(), 6);
+    EXPECT_EQ(reuse.calls_to_pay_startup(), 56);
+    EXPECT_FALSE((Reuse{10, 2, 2, 1}.calls_to_pay_copies()));
+    EXPECT_EQ((Reuse{1, 1, 1, 3}.calls_to_pay_copies()), 1);
+}
+
+TEST(Reuse, BeginsAtTheRoundTripAndGoesOnAtTheQueuedRate) {
+    Recording recording = swept(server(), series("dot"), std::vector<Index>{1024, 1 << 22});
+    recording.results[2].first_call_seconds = 0.1;
+    const Reuse reuse = reuse_of(curves_of(recording).at(0), Transfer::pageable, 1 << 22).value();
+    EXPECT_DOUBLE_EQ(reuse.gpu_seconds(1), recording.results[7].total_seconds.median);
+    EXPECT_EQ(reuse.gpu_call_seconds, recording.results[9].queued_seconds);
+    EXPECT_NEAR(reuse.startup_seconds.value(), 0.5, 1e-3);
+}
+
+TEST(WhatIf, WithNoChangeKeepsEveryTime) {
+    const Recording recording = swept(server(), series("gemm"), SizeRange{16, 2048});
+    const Recording same = what_if(recording, {});
+    for (std::size_t index = 0; index < recording.results.size(); ++index) {
+        EXPECT_NEAR(same.results[index].total_seconds.median / recording.results[index].total_seconds.median, 1, 1e-9);
+        EXPECT_TRUE(is_modelled(same.results[index]));
+    }
+}
+
+TEST(WhatIf, AgreesWithAMachineBuiltThatWay) {
+    const WhatIf change{.link_speed = 0.25, .cpu_speed = 2, .gpu_speed = 0.1};
+    const Recording modelled = what_if(swept(server(), series("gemm"), SizeRange{16, 4096}), change);
+    const Recording built = swept(what_if(server(), change), series("gemm"), SizeRange{16, 4096});
+    EXPECT_DOUBLE_EQ(link_bytes_per_second(built).value(), 10e9);
+    for (std::size_t index = 0; index < built.results.size(); ++index) {
+        EXPECT_NEAR(modelled.results[index].total_seconds.median / built.results[index].total_seconds.median, 1, 0.1)
+            << index;
+    }
+}
+
+TEST(WhatIf, LeavesPageableCopiesToTheHostOnAFasterLink) {
+    const Recording recording = swept(server(), series("dot"), std::vector<Index>{1 << 25});
+    const Recording modelled = what_if(recording, {.link_speed = 100});
+    EXPECT_GT(modelled.results[2].total_seconds.median, 0.85 * recording.results[2].total_seconds.median);
+    EXPECT_LT(modelled.results[3].total_seconds.median, 0.05 * recording.results[3].total_seconds.median);
+}
+
+TEST(WhatIf, KeepsOverlappedSlicesOverlapped) {
+    Recording recording = server();
+    Result result = timed({series("dot"), 1 << 20, Device::gpu, "cublas", Transfer::overlapped}, 11);
+    result.trace = Trace{11};
+    for (int slice = 0; slice < 10; ++slice) {
+        result.trace->spans.push_back({Phase::h2d, slice + 0.0, slice + 1.0});
+        result.trace->spans.push_back({Phase::kernel, slice + 1.0, slice + 2.0});
+    }
+    recording.results = {result};
+    EXPECT_NEAR(what_if(recording, {.link_speed = 0.5}).results[0].total_seconds.median, 21, 0.01);
+    EXPECT_NEAR(what_if(recording, {.link_speed = 2}).results[0].total_seconds.median, 10.5, 0.01);
+}
+
+TEST(WhatIf, PredictsPageableFromPinned) {
+    const Recording recording = swept(server(), series("gemm"), std::vector<Index>{1024});
+    const GpuCeilings& gpu = *recording.ceilings.gpu;
+    EXPECT_NEAR(
+        seconds_over_link(recording.results[3], gpu.pinned, gpu.pageable) / recording.results[2].total_seconds.median,
+        1, 0.01);
+}
+
+TEST(WhatIf, TheBreakevenLinkDrawsADotProductLevel) {
+    const Recording recording = swept(server(), series("dot"), std::vector<Index>{1024, 1 << 25});
+    const Curves curves = curves_of(recording).at(0);
+    EXPECT_FALSE(breakeven_link_bytes_per_second(curves, Transfer::pinned, 1024));
+
+    const double needed = breakeven_link_bytes_per_second(curves, Transfer::pinned, 1 << 25).value();
+    const Recording modelled = what_if(recording, {.link_speed = needed / 40e9});
+    EXPECT_NEAR(ratio_of(modelled.results[5], modelled.results[8]).speedup.median, 1, 0.01);
+}
+
+} // namespace
+} // namespace breakeven

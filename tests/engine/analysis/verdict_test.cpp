@@ -1,0 +1,121 @@
+#include "engine/analysis/verdict.h"
+
+#include <gtest/gtest.h>
+
+#include "tests/engine/analysis/made_up.h"
+
+namespace breakeven {
+namespace {
+
+using namespace made_up;
+
+Verdict verdict_in(const Recording& recording, Transfer transfer = Transfer::pageable) {
+    return verdict_of(curves_of(recording).at(0), transfer);
+}
+
+Outcome outcome_of(const std::vector<std::pair<Index, double>>& speedups) {
+    return verdict_in(with_speedups(speedups)).outcome;
+}
+
+TEST(Outcome, FollowsTheLeads) {
+    EXPECT_EQ(outcome_of({{16, 0.2}, {32, 0.5}, {64, 2}}), Outcome::gpu_from);
+    EXPECT_EQ(outcome_of({{16, 1.05}, {32, 2}, {64, 3}}), Outcome::gpu_always);
+    EXPECT_EQ(outcome_of({{16, 0.97}, {32, 2}, {64, 3}}), Outcome::gpu_from);
+    EXPECT_EQ(outcome_of({{16, 0.2}, {32, 0.3}, {64, 0.5}}), Outcome::cpu_so_far);
+    EXPECT_EQ(outcome_of({{16, 3}, {32, 2}, {64, 0.5}}), Outcome::mixed);
+    EXPECT_EQ(outcome_of({{16, 0.3}, {32, 2}, {64, 0.5}}), Outcome::mixed);
+    EXPECT_EQ(outcome_of({{16, 0.95}, {32, 1.05}, {64, 0.98}}), Outcome::too_close);
+    EXPECT_EQ(outcome_of({{16, 0.2}, {32, 0.5}, {64, 1.05}}), Outcome::too_close);
+    EXPECT_EQ(outcome_of({{16, 0.2}, {32, 2}, {64, 2}, {128, 1}}), Outcome::too_close);
+}
+
+TEST(Outcome, OfOneSizeAllowsForDrift) {
+    EXPECT_EQ(outcome_of({{500, 1.3}}), Outcome::gpu_always);
+    EXPECT_EQ(outcome_of({{500, 1.1}}), Outcome::too_close);
+    EXPECT_EQ(outcome_of({{500, 0.7}}), Outcome::cpu_so_far);
+}
+
+TEST(Crossover, BetweenFarSizesMayBeAnywhereBetweenThem) {
+    const Recording recording = with_speedups({{100, 0.25}, {10'000, 4}});
+    const Verdict verdict = verdict_in(recording);
+    EXPECT_NEAR(verdict.crossover->size, 1000, 1e-6);
+    EXPECT_NEAR(verdict.crossover->low, 100, 1e-6);
+    EXPECT_NEAR(verdict.crossover->high, 10'000, 1e-6);
+    EXPECT_FALSE(runs_together(verdict, *verdict.crossover));
+}
+
+TEST(Crossover, IsTheLastOfSeveralCrossings) {
+    const Recording recording = with_speedups({{16, 0.3}, {32, 2}, {64, 0.5}, {128, 2}});
+    const Verdict verdict = verdict_in(recording);
+    EXPECT_EQ(verdict.outcome, Outcome::mixed);
+    ASSERT_EQ(verdict.crossings.size(), 3);
+    EXPECT_NEAR(verdict.crossover->low, 64, 1e-6);
+}
+
+TEST(Outcome, IsNeverWhenTheLinkIsSlowerThanTheCpusMemory) {
+    Recording recording = swept(server(), series("dot"), SizeRange{1024, 1 << 25});
+    const Verdict verdict = verdict_in(recording, Transfer::pinned);
+    EXPECT_EQ(verdict.outcome, Outcome::cpu_always);
+    EXPECT_EQ(verdict.barrier->kind, Barrier::Kind::link);
+    EXPECT_NEAR(verdict.barrier->gpu_rate, 40e9, 1e6);
+    EXPECT_EQ(verdict_in(recording, Transfer::resident).outcome, Outcome::gpu_from);
+
+    recording.ceilings = {};
+    EXPECT_EQ(verdict_in(recording, Transfer::pinned).outcome, Outcome::cpu_so_far);
+}
+
+TEST(Outcome, IsOnlySoFarWhenLargerSizesCouldTurnIt) {
+    EXPECT_EQ(verdict_in(swept(server(), series("gemm"), SizeRange{16, 128})).outcome, Outcome::cpu_so_far);
+    // The CPU is ahead only while the data fits in its cache.
+    Recording recording = swept(server(), series("dot"), SizeRange{1024, 1 << 20});
+    recording.ceilings.cpu->roofs.memory_bytes_per_second = 30e9;
+    EXPECT_EQ(verdict_in(recording, Transfer::pinned).outcome, Outcome::cpu_so_far);
+}
+
+TEST(Outcome, OnALaptopIsNeverInF64ButACrossoverInF32) {
+    const Recording f64 = swept(laptop(), series("gemm"), SizeRange{16, 2048});
+    const Verdict verdict = verdict_in(f64);
+    EXPECT_EQ(verdict.outcome, Outcome::cpu_always);
+    EXPECT_EQ(verdict.barrier->kind, Barrier::Kind::arithmetic);
+    EXPECT_EQ(verdict.diagnosis->limiter, Limiter::fp64_rate);
+    EXPECT_EQ(verdict_in(swept(laptop(), series("gemm", Precision::f32), SizeRange{16, 4096})).outcome,
+              Outcome::gpu_from);
+}
+
+TEST(Outcome, WithOneSideMissingIsNoAnswer) {
+    const auto without = [](Device device) {
+        Recording recording = swept(server(), series("gemm"), SizeRange{16, 2048});
+        std::erase_if(recording.results, [&](const Result& result) { return result.measured.device == device; });
+        return recording;
+    };
+    EXPECT_EQ(verdict_in(without(Device::cpu)).outcome, Outcome::not_enough_data);
+    Recording cpu_only = without(Device::gpu);
+    EXPECT_EQ(verdict_in(cpu_only).outcome, Outcome::not_enough_data);
+    cpu_only.machine.gpu.reset();
+    EXPECT_EQ(verdict_in(cpu_only).outcome, Outcome::no_gpu);
+}
+
+TEST(Outcome, OfARunStoppedAtOnceIsNoAnswer) {
+    Recording recording = swept(server(), series("gemm"), SizeRange{16, 2048});
+    recording.results.resize(12);
+    EXPECT_EQ(verdict_in(recording).outcome, Outcome::not_enough_data);
+}
+
+TEST(Verdict, NamesTheSizeFromWhichTheGpuStaysAheadOfEigen) {
+    const Recording recording = swept(server(), series("gemm"), SizeRange{16, 4096});
+    // Eigen takes 2n³ / 270 GFLOP/s, and the copies 24n² / 5 GB/s: level at n = 650.
+    EXPECT_EQ(verdict_in(recording).ahead_of_eigen_from, 768);
+}
+
+TEST(Verdict, IsInDoubtOnlyForTheTimesThatDecideIt) {
+    Recording recording = with_speedups({{16, 0.01}, {32, 0.1}, {64, 0.5}, {128, 2}, {256, 10}});
+    recording.results[0].disturbances = {Disturbance::cpu_load};
+    EXPECT_FALSE(verdict_in(recording).doubt.any());
+
+    recording.results[5].disturbances = {Disturbance::throttling};
+    recording.results[6].total_seconds.high *= 2;
+    EXPECT_EQ(verdict_in(recording).doubt, (Doubt{true, {Disturbance::throttling}}));
+}
+
+} // namespace
+} // namespace breakeven

@@ -1,0 +1,139 @@
+#include <gmock/gmock.h>
+
+#include <nlohmann/json.hpp>
+#include <random>
+
+#include "engine/recording/typed_plan.h"
+#include "engine/report/command.h"
+#include "engine/report/csv.h"
+#include "engine/report/documents.h"
+#include "engine/report/escape.h"
+#include "engine/report/explain.h"
+#include "engine/report/machine_report.h"
+#include "tests/engine/analysis/made_up.h"
+
+namespace breakeven {
+namespace {
+
+using namespace made_up;
+using testing::HasSubstr;
+using testing::Not;
+
+TEST(Csv, HasEveryColumnAtFullPrecision) {
+    const Machine machine = laptop().machine;
+    Result gpu = on_gpu(series("gemv"), 1000, Transfer::overlapped, {0.25, 0.125, 0.5, -0.375});
+    gpu.total_seconds = {0.5, 0.1 + 0.2, 1};
+    gpu.first_call_seconds = 2;
+    EXPECT_EQ(csv_row(gpu, machine),
+              "gemv,f64,N,1000,1000,1000,,1,gpu,cublas,overlapped,,ok,5,0.5,0.30000000000000004,1,0.25,0.125,0.5,-0."
+              "375,0.5,,2,"
+              "0.004,0.016032,2e-16,cublas routine,Laptop CPU (4 threads) and Laptop GPU,\r\n");
+
+    Result wrong = on_cpu(series("dot"), 8, 1);
+    wrong.status = Status::wrong;
+    wrong.message = "Off by \"1\", or so";
+    EXPECT_EQ(
+        csv_row(wrong, {}),
+        "dot,f64,,8,8,,,1,cpu,openblas,,16,wrong,,,,,,,,,,,,,,2e-16,openblas routine,,\"Off by \"\"1\"\", or so\"\r\n");
+    EXPECT_EQ(std::ranges::count(csv_header(), ','), std::ranges::count(csv_row(gpu, machine), ','));
+}
+
+TEST(Escaping, KeepsTextText) {
+    EXPECT_EQ(for_csv("=1+1"), "'=1+1");
+    EXPECT_EQ(for_csv("\t@SUM(A1)"), "' @SUM(A1)");
+    EXPECT_EQ(for_csv("a;b"), "\"a;b\"");
+    EXPECT_EQ(for_terminal("a\x1b[2J\r\nµ\xc2\x9b"), "a [2J  µ ");
+    EXPECT_EQ(for_html("<a b=\"c\">&"), "&#60;a b=&#34;c&#34;&#62;&#38;");
+    EXPECT_EQ(for_markdown("![a](b)|*\n"), "!\\[a\\](b)\\|\\* ");
+    EXPECT_EQ(for_shell("16..4096"), "16..4096");
+    EXPECT_EQ(for_shell("a'b $(c)"), R"('a'\''b $(c)')");
+    EXPECT_EQ(for_shell(""), "''");
+}
+
+TEST(Reports, KeepARecordingsTextText) {
+    const std::string text = "<b>[x](y)\x1b\n# `z`";
+    Recording recording = swept(server(), series("gemm"), std::vector<Index>{64});
+    recording.machine.cpu.name = recording.machine.gpu->name = recording.breakeven_version = recording.started = text;
+    recording.machine.warnings = {text};
+    recording.machine.library_versions = {{text, text}};
+    for (Result& result : recording.results) {
+        result.routine = result.message = result.measured.implementation = text;
+    }
+    recording.results[3].status = Status::failed;
+
+    const std::string html = to_html(recording, Origin::recorded, {{text, text, text}});
+    const std::string markdown = to_markdown(recording, Origin::recorded);
+    EXPECT_THAT(html, Not(HasSubstr("<b>")));
+    EXPECT_THAT(markdown, Not(testing::AnyOf(HasSubstr("<b>"), HasSubstr("[x]"), HasSubstr("`z`"))));
+    for (const std::string& report :
+         {html, markdown, to_csv(recording), explain_text(recording, Origin::recorded),
+          explain_json(recording, Origin::recorded), to_text(machine_sections(recording.machine, {})),
+          machine_json(recording.machine, {})}) {
+        EXPECT_THAT(report, Not(testing::AnyOf(HasSubstr("\x1b"), HasSubstr("\n# "))));
+    }
+}
+
+TEST(Reports, SayWhereTheirFiguresComeFrom) {
+    const Recording recording = swept(server(), series("gemm"), SizeRange{16, 4096});
+    EXPECT_THAT(explain_text(recording, Origin::live), HasSubstr("Measured live on Server CPU"));
+    EXPECT_THAT(to_markdown(recording, Origin::modelled), HasSubstr("Modelled from a run on"));
+    EXPECT_THAT(to_html(recording, Origin::recorded, {{"Time", "image/png", "AAAA"}}),
+                testing::AllOf(HasSubstr("Recorded on"), HasSubstr("src=\"data:image/png;base64,AAAA\""),
+                               HasSubstr("The GPU wins from"), HasSubstr("GPU ceilings"),
+                               HasSubstr("breakeven-cli run gemm --size 16..4096")));
+}
+
+TEST(Reports, HoldNoBrokenFigureWhateverIsMissing) {
+    std::mt19937 random(1);
+    for (const Operation& operation : operations()) {
+        for (int round = 0; round < 6; ++round) {
+            Recording recording =
+                swept(round % 2 == 0 ? server() : laptop(), series(std::string(operation.id)), operation.default_sizes);
+            std::erase_if(recording.results, [&](const Result&) { return static_cast<int>(random() % 6) < round; });
+            if (round % 3 == 1) {
+                recording.ceilings = round == 1 ? Ceilings{} : Ceilings{CpuCeilings{}, GpuCeilings{}};
+            }
+            const std::string text =
+                explain_text(recording, Origin::recorded) + explain_json(recording, Origin::recorded);
+            EXPECT_THAT(text, Not(testing::AnyOf(HasSubstr("nan"), HasSubstr("inf")))) << operation.id;
+        }
+    }
+}
+
+TEST(ExplainJson, HasAnEntryForEachSeriesAndMode) {
+    const Recording recording =
+        swept(swept(server(), series("gemm"), SizeRange{16, 4096}), series("dot"), SizeRange{1024, 1 << 25});
+    const nlohmann::json verdicts = nlohmann::json::parse(explain_json(recording, Origin::recorded)).at("verdicts");
+    ASSERT_EQ(verdicts.size(), 6);
+    const nlohmann::json& gemm = verdicts[0];
+    const nlohmann::json expected{{"operation", "gemm"},
+                                  {"shape", "nxnxn"},
+                                  {"batch", 1},
+                                  {"precision", "f64"},
+                                  {"transpose", "NN"},
+                                  {"transfer", "pageable"},
+                                  {"outcome", "gpu_from"},
+                                  {"limiter", "h2d"},
+                                  {"crossover_low", 1024},
+                                  {"crossover_high", 1536},
+                                  {"cpu_implementation", "openblas"},
+                                  {"gpu_implementation", "cublas"}};
+    for (const auto& [key, value] : expected.items()) {
+        EXPECT_EQ(gemm.at(key), value) << key;
+    }
+    EXPECT_EQ(gemm.at("crossings").at(0).at("size"), gemm.at("crossover"));
+    EXPECT_EQ(verdicts[3].at("outcome"), "cpu_always");
+    EXPECT_TRUE(verdicts[3].at("crossover").is_null());
+}
+
+TEST(Command, NamesOnlyWhatIsNotTheDefault) {
+    EXPECT_EQ(command_for(parse_plan({.operation = "gemm"})), "breakeven-cli run gemm");
+    Plan plan =
+        parse_plan({.operation = "gemm", .shape = "3x3x3", .batch = "1000", .transpose = "NN,NT", .cold = true});
+    EXPECT_EQ(command_for(plan), "breakeven-cli run gemm --shape 3x3x3 --batch 1000 --transpose NN,NT --cold");
+    plan.studies[0].implementations = {"-a; b"};
+    EXPECT_THAT(command_for(plan), HasSubstr(" --implementation='-a; b' "));
+}
+
+} // namespace
+} // namespace breakeven

@@ -1,0 +1,123 @@
+#include <gmock/gmock.h>
+
+#include "engine/analysis/what_if.h"
+#include "engine/report/check_report.h"
+#include "engine/report/labels.h"
+#include "engine/report/point_words.h"
+#include "engine/report/verdict_words.h"
+#include "tests/engine/analysis/made_up.h"
+
+namespace breakeven {
+namespace {
+
+using namespace made_up;
+using testing::HasSubstr;
+using testing::StartsWith;
+
+Headline headline_in(const Recording& recording) {
+    return headline_of(curves_of(recording).at(0));
+}
+
+std::string sentence_for(const std::vector<std::pair<Index, double>>& speedups) {
+    return headline_in(with_speedups(speedups)).text;
+}
+
+PointReport point_in(const Recording& recording, Transfer transfer) {
+    const Curves curves = curves_of(recording).at(0);
+    return point_report(curves, transfer, curves.sizes.back());
+}
+
+TEST(Sentence, SaysEachOutcome) {
+    EXPECT_EQ(sentence_for({{100, 0.2}, {160, 0.8}, {250, 1.25}}),
+              "The GPU wins from n ≈ 200 (160 to 250), copies included.");
+    EXPECT_EQ(sentence_for({{16, 2}, {32, 3}}),
+              "The GPU wins throughout, from n = 16 to 32, copies included. At n = 32 the GPU is 3× faster.");
+    EXPECT_EQ(
+        sentence_for({{16, 0.1}, {32, 0.5}}),
+        "The CPU wins up to n = 32, the largest measured, copies included. There the GPU is 2× slower, but gaining.");
+    EXPECT_EQ(sentence_for({{100, 2}, {400, 0.5}}),
+              "The lead changes hands, copies included: the GPU wins at first, the CPU from n ≈ 200 (100 to 400).");
+    EXPECT_EQ(sentence_for({{16, 1}, {32, 1.02}}), "It is too close to call from n = 16 to 32, copies included.");
+    EXPECT_EQ(sentence_for({{16, 0.1}, {32, 0.5}, {64, 1}}),
+              "The CPU wins up to n = 32, copies included; beyond that, as far as n = 64, it is too close to call.");
+    EXPECT_THAT(sentence_for({{16, 0.5}, {32, 0.98}, {64, 1}, {128, 1.02}, {256, 2}}),
+                StartsWith("The two run together around n ≈ 64 (16 to 256)"));
+    EXPECT_EQ(sentence_for({{320, 0.25}}), "The CPU is 4× faster at n = 320, copies included: GPU 1 ms, CPU 250 µs.");
+    EXPECT_THAT(headline_in(swept(server(), series("dot"), SizeRange{1024, 1 << 25})).text,
+                HasSubstr("no larger size will change that: the data crosses the link at 5 GB/s, and the CPU gets "
+                          "through it at 72 GB/s."));
+}
+
+TEST(Headline, HasTheOtherModesAndEigen) {
+    const Headline headline = headline_in(swept(server(), series("gemm"), SizeRange{16, 4096}));
+    EXPECT_THAT(
+        headline.other_modes,
+        testing::MatchesRegex(
+            "With pinned memory, the GPU wins from n ≈ [0-9]+; with the data already on the GPU, from n ≈ [0-9]+\\."));
+    EXPECT_EQ(headline.against_eigen, "Against plain Eigen, the GPU stays ahead from n = 768.");
+    EXPECT_EQ(headline.caveat, "");
+}
+
+TEST(Headline, SaysWhatIsMissing) {
+    Recording recording = swept(server(), series("gemm"), SizeRange{16, 4096});
+    recording.results.resize(25);
+    recording.results[0].status = Status::wrong;
+    EXPECT_EQ(headline_in(recording).caveat,
+              "Nothing above n = 64 has a time on both devices. Left out: 1 case with a wrong result.");
+
+    std::erase_if(recording.results, [](const Result& result) { return result.trace || !result.ok(); });
+    EXPECT_THAT(headline_in(recording).text, StartsWith("Only the CPU has times. At n = 64"));
+    recording.machine = {.no_gpu_reason = "No NVIDIA driver is installed."};
+    EXPECT_THAT(headline_in(recording).text, StartsWith("There is no GPU"));
+    EXPECT_EQ(headline_in(recording).caveat, "No NVIDIA driver is installed.");
+
+    recording.results = {on_cpu(series("gemm"), 16, 1, "naive", 1),
+                         on_gpu(series("gemm"), 16, Transfer::pageable, {.kernel = 1e-3})};
+    EXPECT_THAT(headline_in(recording).text, StartsWith("No verdict: the CPU ran only teaching implementations"));
+}
+
+TEST(Headline, WarnsOfTf32sError) {
+    Recording recording = swept(server(), series("gemm", Precision::tf32), std::vector<Index>{1024});
+    recording.results[2].error = 3e-4;
+    EXPECT_THAT(headline_in(recording).caveat, HasSubstr("its error is 3e-04, and that of the CPU's f32 2e-16"));
+}
+
+TEST(Labels, NameWhatIsSwept) {
+    const Series batch{"gemm", {{3}, {3}, {3}}, swept_size, Precision::f32, Transpose::nt};
+    const Crossing crossing{19'040, 16'384, 24'576};
+    EXPECT_EQ(label_of(batch), "Matrix product (gemm), 3 × 3 × 3, batch of n, f32, NT");
+    EXPECT_EQ(crossing_label(batch, crossing), "a batch of about 19,000");
+    EXPECT_EQ(band_label(crossing), "16,000 to 25,000");
+    EXPECT_EQ(size_label(series("intensity"), 64), "64 steps");
+    EXPECT_EQ(size_label({"solve", {{2}, {1}}, {10'000}}, 2), "2 × 1 in a batch of 10000");
+    EXPECT_EQ(provenance_of(laptop(), Origin::modelled),
+              "Modelled from a run on Laptop CPU (4 threads) and Laptop GPU");
+}
+
+TEST(Point, GivesTheFiguresBehindTheLimiter) {
+    const Recording recording = swept(server(), series("gemm"), std::vector<Index>{1024});
+    const PointReport point = point_in(recording, Transfer::pageable);
+    EXPECT_EQ(
+        point.why,
+        "Limited by the copies: 25.2 MB cross the link at 5 GB/s and take 99% of the time. The kernel takes 52.7 µs.");
+    EXPECT_EQ(point.advice, "Pinned memory: 711 µs, 5.6× faster than the CPU (measured).");
+    EXPECT_EQ(point.winner, Device::cpu);
+    EXPECT_THAT(point.reuse, StartsWith("The GPU is ahead if the data stays on it for 2 calls"));
+    EXPECT_THAT(point_in(what_if(recording, {.gpu_speed = 2}), Transfer::pageable).advice, HasSubstr("(modelled)"));
+
+    EXPECT_THAT(point_in(swept(server(), series("dot"), std::vector<Index>{10'000}), Transfer::resident).why,
+                HasSubstr("nothing is copied"));
+    EXPECT_THAT(point_in(swept(laptop(), series("gemm"), std::vector<Index>{4096}), Transfer::resident).why,
+                HasSubstr("32× slower in f64 than in f32, and it reaches 72 GFLOP/s, 90% of the GPU's ceiling, so "
+                          "tuning will not help"));
+}
+
+TEST(CheckSentence, GivesTheRateThatTheClaimImplies) {
+    const std::string sentence = sentence_of(assess({series("gemv").at(5000), Device::gpu, {}, 0.5e-3}, laptop()));
+    EXPECT_THAT(sentence, StartsWith("Impossible: 500 µs would mean 400 GB/s"));
+    EXPECT_THAT(sentence, HasSubstr("only the launch was timed"));
+    EXPECT_THAT(sentence, HasSubstr("modelled"));
+}
+
+} // namespace
+} // namespace breakeven
