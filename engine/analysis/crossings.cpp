@@ -9,6 +9,10 @@ namespace {
 
 using Standings = std::span<const Standing>;
 
+/// As a logarithm. However steep a crossing looks, it moves this far between runs: a slow spell of the machine looks
+/// just like a cliff.
+constexpr double least_half_width = 0.13;
+
 /// Indices of standings, both included.
 struct Run {
     std::size_t first = 0;
@@ -75,14 +79,12 @@ double share_below_zero(double from, double to) {
 /// A noisy curve may cross zero several times on its way up. Instead of choosing one of them, this adds up the lengths
 /// over which the old leader is still ahead, as if they all came first; so every size has a say and none a veto.
 ///
-/// The estimate averages that over shifts of the curve within the drift. The bounds shift it all the way, and assume
-/// nothing about the curve between two measured sizes, where there may be a cliff.
+/// The estimate averages that over shifts of the curve within the drift; the bounds shift it by its whole margin.
 Crossing crossing_within(Standings between, Device winner) {
     constexpr int shifts = 4;
     const double sign = winner == Device::gpu ? 1 : -1;
-    const auto clearly = [&](const Standing& at, bool is_winner) {
-        return at.clear() && (at.ahead() == winner) == is_winner;
-    };
+    const auto at_best = [&](const Standing& at) { return winner == Device::gpu ? at.most : -at.least; };
+    const auto at_worst = [&](const Standing& at) { return winner == Device::gpu ? at.least : -at.most; };
     double middle = between.front().position;
     double low = middle;
     double high = middle;
@@ -95,10 +97,17 @@ Crossing crossing_within(Standings between, Device winner) {
             middle += length / (2 * shifts + 1) *
                       share_below_zero(sign * from.advantage + shift, sign * to.advantage + shift);
         }
-        low += clearly(from, false) && clearly(to, false) ? length : 0;
-        high += clearly(from, true) && clearly(to, true) ? 0 : length;
+        // A cliff may lie anywhere in a gap, so only one that the least interval spans anyway is taken to be straight.
+        const bool straight = length <= least_half_width;
+        const double surely_behind = share_below_zero(at_best(from), at_best(to));
+        const double perhaps_behind = share_below_zero(at_worst(from), at_worst(to));
+        low += length * (straight ? surely_behind : std::floor(surely_behind));
+        high += length * (straight ? perhaps_behind : std::ceil(perhaps_behind));
     }
-    return {.size = std::exp(middle), .low = std::exp(low), .high = std::exp(high), .winner = winner};
+    return {.size = std::exp(middle),
+            .low = std::exp(std::min(low, middle - least_half_width)),
+            .high = std::exp(std::max(high, middle + least_half_width)),
+            .winner = winner};
 }
 
 /// Whether the sizes after the last lead leave it open who ends ahead.

@@ -28,7 +28,9 @@ constexpr auto factorisations = std::to_array<Efficiency>({
 });
 
 constexpr double cpu_call_seconds = 50e-9;
-constexpr double cpu_fork_seconds = 5e-6;
+constexpr double cpu_fork_seconds = 20e-6;
+/// The cache ceiling is that of each core's own cache. The shared level is nearer to main memory.
+constexpr double own_cache_bytes = 1e6;
 
 Efficiency efficiency_of(const Problem& problem) {
     const auto* found = std::ranges::find(factorisations, problem.operation, &Efficiency::operation);
@@ -46,9 +48,13 @@ Floors kernel_floors(const Work& work, const Roofs& roofs, double flops, bool ca
             .arithmetic_seconds = over_known(work.flop_count, flops)};
 }
 
-Floors cpu_floors(const Problem& problem, const Roofs& roofs, const Machine& machine) {
-    return kernel_floors(work_of(problem), roofs, peak_flops(roofs, problem.precision),
-                         fits_in_cache(problem, Device::cpu, machine));
+Floors cpu_floors(const Problem& problem, const Roofs& roofs, bool cached) {
+    return kernel_floors(work_of(problem), roofs, peak_flops(roofs, problem.precision), cached);
+}
+
+double cpu_kernel_seconds(const Problem& problem, const Roofs& roofs, int threads) {
+    const bool cached = work_of(problem).operand_bytes <= threads * own_cache_bytes;
+    return cpu_floors(problem, roofs, cached).kernel_seconds() / efficiency_of(problem).of_ceiling;
 }
 
 Floors gpu_floors(const Problem& problem, Transfer transfer, const GpuCeilings& gpu, const Machine& machine) {
@@ -115,7 +121,7 @@ std::optional<Floors> floors_of(const Problem& problem, std::optional<Transfer> 
         return gpu_floors(problem, *transfer, *ceilings.gpu, recording.machine);
     }
     if (!transfer && ceilings.cpu) {
-        return cpu_floors(problem, ceilings.cpu->roofs, recording.machine);
+        return cpu_floors(problem, ceilings.cpu->roofs, fits_in_cache(problem, Device::cpu, recording.machine));
     }
     return std::nullopt;
 }
@@ -127,14 +133,15 @@ std::optional<double> modelled_seconds(const Problem& problem, std::optional<Tra
         return std::nullopt;
     }
     const Efficiency efficiency = efficiency_of(problem);
-    const double kernel_seconds = floors->kernel_seconds() / efficiency.of_ceiling;
     if (!transfer) {
-        const double threaded = cpu_fork_seconds + columns_of(problem) * efficiency.cpu_seconds_per_column;
-        return std::min(threaded + kernel_seconds, *modelled_one_thread_seconds(problem, recording));
+        const double threaded =
+            cpu_fork_seconds + columns_of(problem) * efficiency.cpu_seconds_per_column +
+            cpu_kernel_seconds(problem, recording.ceilings.cpu->roofs, recording.machine.cpu.threads);
+        return std::min(threaded, *modelled_one_thread_seconds(problem, recording));
     }
     const GpuCeilings& gpu = *recording.ceilings.gpu;
-    double seconds =
-        kernel_seconds + gpu.launch_seconds * (1 + columns_of(problem) * efficiency.gpu_launches_per_column);
+    double seconds = floors->kernel_seconds() / efficiency.of_ceiling +
+                     gpu.launch_seconds * (1 + columns_of(problem) * efficiency.gpu_launches_per_column);
     if (transfer != Transfer::resident) {
         const CopyCounts copies = copy_counts(problem);
         seconds += floors->copy_seconds() + (copies.h2d + copies.d2h) * link_of(gpu, *transfer).latency_seconds;
@@ -146,8 +153,7 @@ std::optional<double> modelled_one_thread_seconds(const Problem& problem, const 
     if (!recording.ceilings.cpu) {
         return std::nullopt;
     }
-    const Floors floors = cpu_floors(problem, recording.ceilings.cpu->one_thread, recording.machine);
-    return cpu_call_seconds + floors.kernel_seconds() / efficiency_of(problem).of_ceiling;
+    return cpu_call_seconds + cpu_kernel_seconds(problem, recording.ceilings.cpu->one_thread, 1);
 }
 
 } // namespace breakeven

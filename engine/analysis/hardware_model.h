@@ -42,7 +42,7 @@ struct Floors {
 /// On the GPU in that mode, or on the CPU with none. Empty if the device's ceilings are not known.
 std::optional<Floors> floors_of(const Problem& problem, std::optional<Transfer> transfer, const Recording& recording);
 
-/// What a good library may be expected to take, latencies included: right to a factor of about three.
+/// What a good library may be expected to take, latencies included: usually right to a factor of three.
 std::optional<double> modelled_seconds(const Problem& problem, std::optional<Transfer> transfer,
                                        const Recording& recording);
 std::optional<double> modelled_one_thread_seconds(const Problem& problem, const Recording& recording);

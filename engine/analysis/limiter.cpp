@@ -10,7 +10,7 @@ namespace breakeven {
 namespace {
 
 /// Below this share of both ceilings, the hardware is not what holds a routine back.
-constexpr double near_ceiling = 0.4;
+constexpr double near_ceiling = 0.3;
 /// Data-centre cards run f64 at half the rate of f32 or better, the others at a thirty-second or worse.
 constexpr double weak_f64_ratio = 8;
 

@@ -10,8 +10,8 @@
 namespace breakeven {
 namespace {
 
-constexpr std::size_t most_added_sizes = 20;
-constexpr std::size_t most_in_a_round = 5;
+constexpr std::size_t most_added_sizes = 16;
+constexpr std::size_t most_in_a_round = 4;
 /// Once the added sizes have cost this much, and there are a few of them, the search ends.
 constexpr double search_seconds = 2;
 constexpr std::size_t fewest_added_sizes = 6;
@@ -38,7 +38,13 @@ Index round_size_within(SizeRange gap) {
     return std::llround(along(0.5));
 }
 
-void add_gaps(std::vector<Gap>& gaps, const std::vector<Standing>& standings) {
+/// The coarse sizes are the roundest, which suit the CPU best, so between two of them the GPU may well be ahead.
+bool is_near_level(const Ratio& ratio) {
+    return std::abs(std::log(ratio.speedup.median)) < 2.5 * drift_between_runs;
+}
+
+void add_gaps(std::vector<Gap>& gaps, const std::vector<Ratio>& ratios) {
+    const std::vector<Standing> standings = standings_of(ratios);
     const Race race = race_of(standings);
     for (std::size_t index = 0; index + 1 < standings.size(); ++index) {
         const Standing& from = standings[index];
@@ -51,7 +57,7 @@ void add_gaps(std::vector<Gap>& gaps, const std::vector<Standing>& standings) {
         if (crossing != race.crossings.end()) {
             // Where the curves run together, more sizes cannot place the crossing, so a sharp one is served first.
             worth = width * std::min(1.0, std::log(2.0) / std::log(crossing->high / crossing->low));
-        } else if (from.ahead() != to.ahead() || !from.clear() || !to.clear()) {
+        } else if (from.ahead() != to.ahead() || is_near_level(ratios[index]) || is_near_level(ratios[index + 1])) {
             worth = width / 3; // A lead may hide here.
         }
         if (worth > finest_gap) {
@@ -113,7 +119,7 @@ Refinement next_refinement(const Curves& curves, SizeRange range) {
     }
     std::vector<Gap> gaps;
     for (const auto& [transfer, gpu] : curves.gpu_best) {
-        add_gaps(gaps, standings_of(speedups(curves.cpu_best, gpu)));
+        add_gaps(gaps, speedups(curves.cpu_best, gpu));
     }
     std::ranges::stable_sort(gaps, std::ranges::greater{}, &Gap::worth);
 

@@ -8,7 +8,7 @@
 namespace breakeven {
 
 /// How far the ratio of two times may move from one run to the next, as a logarithm. One run cannot show this, since
-/// all its results share the state of the machine. docs/method.md has the measurements behind the value.
+/// all its results share the state of the machine.
 inline constexpr double drift_between_runs = 0.12;
 
 /// How the two devices stand at one size. Everything but `size` is a natural logarithm, so that twice as fast and half

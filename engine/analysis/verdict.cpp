@@ -109,7 +109,7 @@ Verdict verdict_of(const Curves& curves, Transfer transfer) {
 }
 
 bool runs_together(const Verdict& verdict, const Crossing& crossing) {
-    constexpr double widest_clear_band = 1.5;
+    constexpr double widest_clear_band = 2;
     const auto is_inside = [&](const Ratio& ratio) {
         const auto size = static_cast<double>(ratio.size);
         return size > 1.01 * crossing.low && 1.01 * size < crossing.high;

@@ -17,11 +17,11 @@ std::string clause_of(const Curves& curves, const Verdict& verdict, bool follows
     }
     switch (verdict.outcome) {
         case Outcome::gpu_from:
-            return fmt::format("{}from {}{}", follows_its_like ? "" : "the GPU wins ",
-                               crossing_label(curves.series, *verdict.crossover),
-                               runs_together(verdict, *verdict.crossover)
-                                   ? fmt::format(" (loosely: {})", band_label(*verdict.crossover))
-                                   : "");
+            if (runs_together(verdict, *verdict.crossover)) {
+                return "the GPU wins after a tie from " + band_label(curves.series, *verdict.crossover);
+            }
+            return (follows_its_like ? "from " : "the GPU wins from ") +
+                   crossing_label(curves.series, *verdict.crossover);
         case Outcome::gpu_always:
             return "the GPU wins throughout";
         case Outcome::cpu_so_far:
@@ -53,7 +53,7 @@ std::string other_modes_of(const Curves& curves, Transfer headline) {
         if (const Verdict verdict = verdict_of(curves, transfer); has_answer(verdict)) {
             clauses.push_back(
                 fmt::format("{}, {}", situation_of(transfer), clause_of(curves, verdict, after_gpu_from)));
-            after_gpu_from = verdict.outcome == Outcome::gpu_from;
+            after_gpu_from = verdict.outcome == Outcome::gpu_from && !runs_together(verdict, *verdict.crossover);
         }
     }
     return as_sentence(capitalised(joined_parts(clauses, "; ")));

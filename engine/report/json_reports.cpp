@@ -1,10 +1,11 @@
-// The reports in JSON share this file, because the library takes long to compile.
+// Every report in JSON is in this one file, because the library takes long to compile.
 
 #include <nlohmann/json.hpp>
 
 #include "engine/report/check_report.h"
 #include "engine/report/explain.h"
 #include "engine/report/labels.h"
+#include "engine/report/machine_report.h"
 #include "engine/report/point_words.h"
 #include "engine/report/verdict_words.h"
 
@@ -87,6 +88,42 @@ Json json_of(const Curves& curves, const Verdict& verdict) {
     return json;
 }
 
+Json json_of(const Roofs& roofs) {
+    return {{"memory_bytes_per_second", roofs.memory_bytes_per_second},
+            {"cache_bytes_per_second", roofs.cache_bytes_per_second},
+            {"f32_flops", roofs.f32_flops},
+            {"f64_flops", roofs.f64_flops}};
+}
+
+Json json_of(const Link& link) {
+    return {{"h2d_bytes_per_second", link.h2d_bytes_per_second},
+            {"d2h_bytes_per_second", link.d2h_bytes_per_second},
+            {"latency_seconds", link.latency_seconds}};
+}
+
+Json json_of(const Ceilings& ceilings) {
+    Json json{{"cpu", nullptr}, {"gpu", nullptr}};
+    if (const auto& cpu = ceilings.cpu) {
+        json["cpu"] = {{"roofs", json_of(cpu->roofs)}, {"one_thread", json_of(cpu->one_thread)}};
+    }
+    if (const auto& gpu = ceilings.gpu) {
+        json["gpu"] = {{"roofs", json_of(gpu->roofs)},          {"tf32_flops", or_null(gpu->tf32_flops)},
+                       {"pinned", json_of(gpu->pinned)},        {"pageable", json_of(gpu->pageable)},
+                       {"launch_seconds", gpu->launch_seconds}, {"startup_seconds", gpu->startup_seconds}};
+    }
+    return json;
+}
+
+Json json_of(const Gpu& gpu) {
+    return {{"name", gpu.name},
+            {"index", gpu.index},
+            {"compute_capability", gpu.compute_capability},
+            {"link", or_null(gpu.link)},
+            {"cache_bytes", gpu.cache_bytes},
+            {"memory_bytes", gpu.memory_bytes},
+            {"has_watchdog", gpu.has_watchdog}};
+}
+
 } // namespace
 
 std::string explain_json(const Recording& recording, Origin origin) {
@@ -109,6 +146,23 @@ std::string check_json(const Assessment& assessment, const std::string& provenan
                     {"nearest_transfer", nearest.transfer ? Json(name_of(*nearest.transfer)) : Json()},
                     {"modelled", nearest.modelled},
                     {"against", provenance}});
+}
+
+std::string machine_json(const Machine& machine, const Ceilings& ceilings) {
+    const Cpu& cpu = machine.cpu;
+    return printed({{"cpu",
+                     {{"name", cpu.name},
+                      {"threads", cpu.threads},
+                      {"instruction_set", cpu.instruction_set},
+                      {"blas_kernel", cpu.blas_kernel},
+                      {"cache_bytes", cpu.cache_bytes},
+                      {"memory_bytes", cpu.memory_bytes}}},
+                    {"gpu", machine.gpu ? json_of(*machine.gpu) : Json()},
+                    {"no_gpu_reason", or_null(machine.no_gpu_reason)},
+                    {"gpu_names", machine.gpu_names},
+                    {"ceilings", json_of(ceilings)},
+                    {"library_versions", machine.library_versions},
+                    {"warnings", machine.warnings}});
 }
 
 } // namespace breakeven

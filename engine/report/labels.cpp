@@ -62,17 +62,22 @@ std::string with_noun(const Series& series, const std::string& figure, bool appr
     return fmt::format("n {} {}", approximate ? "≈" : "=", figure);
 }
 
+std::string extent_label(Extent extent) {
+    return extent.swept ? to_string(extent) : format_count(static_cast<double>(extent.factor));
+}
+
 std::string shape_label(const Series& series) {
     std::vector<std::string> extents;
+    extents.reserve(series.shape.size());
     for (const Extent extent : series.shape) {
-        extents.push_back(to_string(extent));
+        extents.push_back(extent_label(extent));
     }
     const std::string shape = joined_parts(extents, " × ");
     return series.shape.size() == 1 && !series.shape.front().swept ? "size " + shape : shape;
 }
 
 std::string batch_label(const Series& series) {
-    return series.batch == Extent{} ? "" : "batch of " + to_string(series.batch);
+    return series.batch == Extent{} ? "" : "batch of " + extent_label(series.batch);
 }
 
 /// The value of the second digit, or 1.
@@ -189,6 +194,10 @@ std::string crossing_label(const Series& series, const Crossing& crossing) {
 std::string band_label(const Crossing& crossing) {
     const auto [low, high] = rounded_band(crossing);
     return format_count(low) + " to " + format_count(high);
+}
+
+std::string band_label(const Series& series, const Crossing& crossing) {
+    return with_noun(series, band_label(crossing), false);
 }
 
 std::string provenance_of(const Recording& recording, Origin origin) {

@@ -33,6 +33,7 @@ std::string crossing_label(const Crossing& crossing);     ///< "n ≈ 190"
 std::string sizes_label(const Series& series, SizeRange sizes);             ///< "n = 16 to 2048"
 std::string crossing_label(const Series& series, const Crossing& crossing); ///< "n ≈ 190", "about 190 steps"
 std::string band_label(const Crossing& crossing);                           ///< "170 to 215"
+std::string band_label(const Series& series, const Crossing& crossing);     ///< "n = 170 to 215"
 
 /// "Recorded on CPU and GPU, 2026-01-31"
 std::string provenance_of(const Recording& recording, Origin origin);

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "engine/model/units.h"
-#include "engine/recording/json_lines.h"
 #include "engine/report/labels.h"
 #include "engine/report/phrases.h"
 
@@ -99,10 +98,6 @@ std::vector<Section> machine_sections(const Machine& machine, const Ceilings& ce
     }
     std::erase_if(sections, [](const Section& section) { return section.rows.empty(); });
     return sections;
-}
-
-std::string machine_json(const Machine& machine, const Ceilings& ceilings) {
-    return encode_machine(machine, ceilings) + '\n';
 }
 
 } // namespace breakeven

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "engine/analysis/rates.h"
+#include "engine/model/implementations.h"
+#include "engine/report/labels.h"
 #include "engine/report/phrases.h"
 #include "engine/report/point_words.h"
 #include "engine/report/tables.h"
@@ -38,6 +41,26 @@ Section reasons_at(const Curves& curves, Transfer transfer, Index size) {
             {"Reuse", is_first ? point.reuse : ""},
             {"Trust", point.doubt}}};
     std::erase_if(section.rows, [](const Row& row) { return row.value.empty(); });
+    return section;
+}
+
+/// On the GPU only in the last mode measured, which has the least in it beside the kernel.
+Section teaching_reasons(const Curves& curves) {
+    Section section{.title = "Teaching implementations, which count in no verdict"};
+    for (const auto& [variant, curve] : curves.variants) {
+        if (!is_teaching(variant.implementation) || (variant.transfer && variant.transfer != curves.transfers.back())) {
+            continue;
+        }
+        const Result& result = *curve.back();
+        const Result* best =
+            at_size(variant.transfer ? curves.gpu(*variant.transfer) : curves.cpu_best, result.measured.size);
+        const std::string against_best =
+            best == nullptr ? ""
+                            : "Against the best at " + size_label(curves.series, result.measured.size) + ", " +
+                                  format_speedup(ratio_of(*best, result).speedup.median) + ".";
+        section.rows.push_back({(variant.transfer ? "GPU " : "CPU ") + label_of(variant),
+                                joined_parts({against_best, why_of(curves, result)}, " ")});
+    }
     return section;
 }
 
@@ -88,6 +111,9 @@ std::vector<Block> detail_blocks(const Curves& curves) {
     }
     if (curves.gpu_best.empty() && !curves.cpu_best.empty()) {
         blocks.emplace_back(reasons_at(curves, headline_transfer(curves), curves.cpu_best.back()->measured.size));
+    }
+    if (Section teaching = teaching_reasons(curves); !teaching.rows.empty()) {
+        blocks.emplace_back(std::move(teaching));
     }
     return blocks;
 }

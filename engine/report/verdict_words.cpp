@@ -124,9 +124,8 @@ std::string over_sizes(const Curves& curves, const Verdict& verdict) {
     switch (verdict.outcome) {
         case Outcome::gpu_from:
             if (runs_together(verdict, *verdict.crossover)) {
-                return fmt::format("The two run together around {} ({}), {}, and the GPU wins beyond.",
-                                   crossing_label(curves.series, *verdict.crossover), band_label(*verdict.crossover),
-                                   situation);
+                return fmt::format("The two run together from {}, {}; beyond that the GPU wins.",
+                                   band_label(curves.series, *verdict.crossover), situation);
             }
             return fmt::format("The GPU wins {}, {}.", from_crossing(curves, *verdict.crossover), situation);
         case Outcome::gpu_always:

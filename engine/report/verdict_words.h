@@ -16,7 +16,7 @@ std::string brief_of(const Verdict& verdict);
 struct Headline {
     /// The sentence of the headline mode.
     std::string text;
-    /// "With pinned memory it wins from n ≈ 100; with the data already on the GPU, from n ≈ 65."
+    /// "With pinned memory, the GPU wins from n ≈ 100; with the data already on the GPU, from n ≈ 65."
     std::string other_modes;
     /// From which measured size the GPU stays ahead of plain Eigen.
     std::string against_eigen;
@@ -26,7 +26,7 @@ struct Headline {
 
 Headline headline_of(const Curves& curves);
 
-/// "Other programs were using the CPU." Empty with no doubt.
+/// "In doubt: other programs were using the CPU." Empty with no doubt.
 std::string sentence_of(const Doubt& doubt);
 
 } // namespace breakeven

@@ -36,28 +36,42 @@ std::string of_latency(const Diagnosis& diagnosis, const Result& result, const C
                : text;
 }
 
-/// Ceilings are measured too, so a routine may pass one.
-std::string against_ceiling(double share, std::string_view whose, std::string_view ceiling) {
-    return share > 1 ? fmt::format("above {} measured {}", whose, ceiling)
-                     : fmt::format("{} of {} {}", format_percent(share), whose, ceiling);
-}
+/// What does the work, and whose ceilings hold for it.
+struct Worker {
+    std::string_view name;
+    std::string_view whose;
+};
 
-std::string of_memory(const Diagnosis& diagnosis, std::string_view whose) {
-    const double share = diagnosis.of_memory_ceiling.value_or(0);
-    const std::string rate = format_bytes_per_second(diagnosis.bytes_per_second);
-    if (diagnosis.fits_in_cache) {
-        return fmt::format("Limited by memory: it moves {}. The data fits in cache, and that is {}.", rate,
-                           against_ceiling(share, whose, "cache ceiling"));
+Worker worker_in(const Case& measured) {
+    if (measured.device == Device::gpu) {
+        return {"the kernel", "the GPU's"};
     }
-    return fmt::format("Limited by memory: it moves {}, {}.", rate, against_ceiling(share, whose, "ceiling"));
+    return {"it", measured.threads == 1 ? "one core's" : "the CPU's"};
 }
 
-std::string of_arithmetic(const Diagnosis& diagnosis, std::string_view whose, const Ceilings& ceilings) {
+/// Ceilings are measured too, so a routine may pass one.
+std::string against_ceiling(double share, Worker worker, std::string_view ceiling) {
+    return share > 1 ? fmt::format("above {} measured {}", worker.whose, ceiling)
+                     : fmt::format("{} of {} {}", format_percent(share), worker.whose, ceiling);
+}
+
+std::string of_memory(const Diagnosis& diagnosis, Worker worker) {
+    const double share = diagnosis.of_memory_ceiling.value_or(0);
+    const std::string moves =
+        fmt::format("Limited by memory: {} moves {}", worker.name, format_bytes_per_second(diagnosis.bytes_per_second));
+    if (diagnosis.fits_in_cache) {
+        return fmt::format("{}. The data fits in cache, and that is {}.", moves,
+                           against_ceiling(share, worker, "cache ceiling"));
+    }
+    return fmt::format("{}, {}.", moves, against_ceiling(share, worker, "ceiling"));
+}
+
+std::string of_arithmetic(const Diagnosis& diagnosis, Worker worker, const Ceilings& ceilings) {
     constexpr double no_room_above = 0.8;
     const double share = diagnosis.of_arithmetic_ceiling.value_or(0);
-    const std::string figures =
-        fmt::format("it reaches {}, {}{}", format_flops(diagnosis.flops), against_ceiling(share, whose, "ceiling"),
-                    share >= no_room_above ? ", so tuning will not help" : "");
+    const std::string figures = fmt::format("{} reaches {}, {}{}", worker.name, format_flops(diagnosis.flops),
+                                            against_ceiling(share, worker, "ceiling"),
+                                            share >= no_room_above ? ", so tuning will not help" : "");
     if (diagnosis.limiter == Limiter::compute) {
         return fmt::format("Limited by arithmetic: {}.", figures);
     }
@@ -66,20 +80,20 @@ std::string of_arithmetic(const Diagnosis& diagnosis, std::string_view whose, co
                        format_factor(roofs.f32_flops / roofs.f64_flops), figures);
 }
 
-std::string of_routine(const Diagnosis& diagnosis, const Result& result, std::string_view whose) {
+std::string of_routine(const Diagnosis& diagnosis, const Result& result, Worker worker) {
     const std::string routine =
         result.routine.empty() ? implementation_label(result.measured.implementation) : result.routine;
     if (diagnosis.looped) {
         const auto members = static_cast<double>(result.measured.problem().batch);
-        return fmt::format(
-            "Limited by the routine, {}: it is called once for each of the {} members of the batch, at {} a call.",
-            routine, format_count(members), format_seconds(diagnosis.kernel_seconds / members));
+        return fmt::format("Limited by the routine ({}): it is called once for each of the {} members, at {} a call.",
+                           routine, format_count(members), format_seconds(diagnosis.kernel_seconds / members));
     }
-    return fmt::format(
-        "Limited by the routine, {}: it reaches only {} of {} arithmetic ceiling ({}) and {} of its {} ceiling ({}).",
-        routine, format_percent(diagnosis.of_arithmetic_ceiling.value_or(0)), whose, format_flops(diagnosis.flops),
-        format_percent(diagnosis.of_memory_ceiling.value_or(0)), diagnosis.fits_in_cache ? "cache" : "memory",
-        format_bytes_per_second(diagnosis.bytes_per_second));
+    return fmt::format("Limited by the routine ({}), not the hardware: {} is {}, and {} is {} of its {} ceiling.",
+                       routine, format_flops(diagnosis.flops),
+                       against_ceiling(diagnosis.of_arithmetic_ceiling.value_or(0), worker, "arithmetic ceiling"),
+                       format_bytes_per_second(diagnosis.bytes_per_second),
+                       format_percent(diagnosis.of_memory_ceiling.value_or(0)),
+                       diagnosis.fits_in_cache ? "cache" : "memory");
 }
 
 std::string without_ceilings(const Curves& curves, const Result& result) {
@@ -99,10 +113,8 @@ std::string why_of(const Curves& curves, const Result& result) {
     if (!diagnosis) {
         return without_ceilings(curves, result);
     }
-    const Case& measured = result.measured;
     const Ceilings& ceilings = curves.recording->ceilings;
-    const std::string_view cpu_owner = measured.threads == 1 ? "one core's" : "the CPU's";
-    const std::string_view whose = measured.device == Device::gpu ? "the GPU's" : cpu_owner;
+    const Worker worker = worker_in(result.measured);
     const std::string copies =
         diagnosis->copied_bytes > 0 ? fmt::format(" The copies take {}.", format_seconds(diagnosis->copy_seconds)) : "";
     switch (diagnosis->limiter) {
@@ -112,14 +124,14 @@ std::string why_of(const Curves& curves, const Result& result) {
         case Limiter::latency:
             return of_latency(*diagnosis, result, ceilings);
         case Limiter::memory:
-            return of_memory(*diagnosis, whose) + copies;
+            return of_memory(*diagnosis, worker) + copies;
         case Limiter::compute:
         case Limiter::fp64_rate:
-            return of_arithmetic(*diagnosis, whose, ceilings) + copies;
+            return of_arithmetic(*diagnosis, worker, ceilings) + copies;
         case Limiter::routine:
             break;
     }
-    return of_routine(*diagnosis, result, whose) + copies;
+    return of_routine(*diagnosis, result, worker) + copies;
 }
 
 } // namespace breakeven

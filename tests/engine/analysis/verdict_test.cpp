@@ -44,6 +44,13 @@ TEST(Crossover, BetweenFarSizesMayBeAnywhereBetweenThem) {
     EXPECT_FALSE(runs_together(verdict, *verdict.crossover));
 }
 
+TEST(Crossover, AllowsForDriftHoweverSteepItLooks) {
+    const Recording recording = with_speedups({{32, 0.1}, {64, 0.2}, {98, 0.5}, {102, 2}, {128, 3}, {256, 9}});
+    const Crossing crossing = verdict_in(recording).crossover.value();
+    EXPECT_LT(crossing.low, 90);
+    EXPECT_GT(crossing.high, 110);
+}
+
 TEST(Crossover, IsTheLastOfSeveralCrossings) {
     const Recording recording = with_speedups({{16, 0.3}, {32, 2}, {64, 0.5}, {128, 2}});
     const Verdict verdict = verdict_in(recording);

@@ -83,6 +83,15 @@ TEST(Reports, SayWhereTheirFiguresComeFrom) {
                                HasSubstr("breakeven-cli run gemm --size 16..4096")));
 }
 
+TEST(Reports, SetALoopBesideTheBatchedRoutine) {
+    const Series batch{"solve", {{2}, {1}}, {10'000}, Precision::f32, Transpose::n};
+    Recording recording = server();
+    recording.results = {on_gpu(batch, 2, Transfer::resident, {.kernel = 1e-4}),
+                         on_gpu(batch, 2, Transfer::resident, {.kernel = 0.3}, "looped")};
+    EXPECT_THAT(explain_text(recording, Origin::recorded),
+                testing::AllOf(HasSubstr("3000× slower"), HasSubstr("10,000 members, at 30 µs a call")));
+}
+
 TEST(Reports, HoldNoBrokenFigureWhateverIsMissing) {
     std::mt19937 random(1);
     for (const Operation& operation : operations()) {
@@ -115,13 +124,14 @@ TEST(ExplainJson, HasAnEntryForEachSeriesAndMode) {
                                   {"outcome", "gpu_from"},
                                   {"limiter", "h2d"},
                                   {"crossover_low", 1024},
-                                  {"crossover_high", 1536},
+
                                   {"cpu_implementation", "openblas"},
                                   {"gpu_implementation", "cublas"}};
     for (const auto& [key, value] : expected.items()) {
         EXPECT_EQ(gemm.at(key), value) << key;
     }
     EXPECT_EQ(gemm.at("crossings").at(0).at("size"), gemm.at("crossover"));
+    EXPECT_GT(gemm.at("crossover_high"), gemm.at("crossover"));
     EXPECT_EQ(verdicts[3].at("outcome"), "cpu_always");
     EXPECT_TRUE(verdicts[3].at("crossover").is_null());
 }

@@ -41,7 +41,7 @@ TEST(Sentence, SaysEachOutcome) {
     EXPECT_EQ(sentence_for({{16, 0.1}, {32, 0.5}, {64, 1}}),
               "The CPU wins up to n = 32, copies included; beyond that, as far as n = 64, it is too close to call.");
     EXPECT_THAT(sentence_for({{16, 0.5}, {32, 0.98}, {64, 1}, {128, 1.02}, {256, 2}}),
-                StartsWith("The two run together around n ≈ 64 (16 to 256)"));
+                StartsWith("The two run together from n = 16 to 256, copies included;"));
     EXPECT_EQ(sentence_for({{320, 0.25}}), "The CPU is 4× faster at n = 320, copies included: GPU 1 ms, CPU 250 µs.");
     EXPECT_THAT(headline_in(swept(server(), series("dot"), SizeRange{1024, 1 << 25})).text,
                 HasSubstr("no larger size will change that: the data crosses the link at 5 GB/s, and the CPU gets "
@@ -89,7 +89,7 @@ TEST(Labels, NameWhatIsSwept) {
     EXPECT_EQ(crossing_label(batch, crossing), "a batch of about 19,000");
     EXPECT_EQ(band_label(crossing), "16,000 to 25,000");
     EXPECT_EQ(size_label(series("intensity"), 64), "64 steps");
-    EXPECT_EQ(size_label({"solve", {{2}, {1}}, {10'000}}, 2), "2 × 1 in a batch of 10000");
+    EXPECT_EQ(size_label({"solve", {{2}, {1}}, {10'000}}, 2), "2 × 1 in a batch of 10,000");
     EXPECT_EQ(provenance_of(laptop(), Origin::modelled),
               "Modelled from a run on Laptop CPU (4 threads) and Laptop GPU");
 }
@@ -107,9 +107,10 @@ TEST(Point, GivesTheFiguresBehindTheLimiter) {
 
     EXPECT_THAT(point_in(swept(server(), series("dot"), std::vector<Index>{10'000}), Transfer::resident).why,
                 HasSubstr("nothing is copied"));
-    EXPECT_THAT(point_in(swept(laptop(), series("gemm"), std::vector<Index>{4096}), Transfer::resident).why,
-                HasSubstr("32× slower in f64 than in f32, and it reaches 72 GFLOP/s, 90% of the GPU's ceiling, so "
-                          "tuning will not help"));
+    EXPECT_THAT(
+        point_in(swept(laptop(), series("gemm"), std::vector<Index>{4096}), Transfer::resident).why,
+        HasSubstr("32× slower in f64 than in f32, and the kernel reaches 72 GFLOP/s, 90% of the GPU's ceiling, so "
+                  "tuning will not help"));
 }
 
 TEST(CheckSentence, GivesTheRateThatTheClaimImplies) {
