@@ -49,7 +49,8 @@ void add_run_settings(CLI::App& command, RunCommand& run) {
     add_gpu(command, typed.gpu);
     add_list(command, "--threads", typed.threads, "CPU thread counts (default: search for the best)");
     command.add_flag("--cold", typed.cold, "Empty the caches before each sample");
-    add_value(command, "--budget", typed.budget, "TIME", "The most sampling for a case (default 20ms)");
+    add_value(command, "--budget", typed.budget, "TIME",
+              "The most sampling for a case (default 20ms; 10ms in a scoreboard)");
     add_value(command, "--tolerance", typed.tolerance, "PERCENT",
               "Stop sampling once the median is this sure (default 2%; 0% spends the whole budget)");
     add_value(command, "--case-limit", typed.case_limit, "TIME", "Skip a case predicted to take longer (default 60s)");

@@ -33,7 +33,11 @@ Plan plan_of(const RunCommand& command) {
     if (settings.precisions.size() > 1 || settings.precisions.front() == Precision::tf32) {
         throw FieldError(Field::precision, "A scoreboard is in either f32 or f64.");
     }
-    plan.studies = scoreboard_plan(settings.precisions.front()).studies;
+    const Plan scoreboard = scoreboard_plan(settings.precisions.front());
+    plan.studies = scoreboard.studies;
+    if (typed.budget.empty()) {
+        plan.budget.seconds = scoreboard.budget.seconds;
+    }
     for (Study& study : plan.studies) {
         study.transfers = settings.transfers;
         study.devices = settings.devices;

@@ -7,11 +7,15 @@
 namespace breakeven {
 namespace {
 
-/// Lags are times over the leader's. Noise does not reach the first, nor the second in a long call.
+// Lags are times over the leader's. The longer the calls, the smaller a lag can be trusted.
 constexpr double far_lag = 2;
 constexpr double clear_lag = 1.3;
+constexpr double slight_lag = 1.15;
+/// In a shorter call, a library that is given many threads probably uses one.
+constexpr double threaded_call_seconds = 50e-6;
 /// In a call this long, waking threads costs nothing, so more of them only gain on fewer.
 constexpr double long_call_seconds = 2e-3;
+constexpr double steady_call_seconds = 10e-3;
 
 /// How a variant did at one size.
 struct Place {
@@ -57,11 +61,21 @@ bool fewer_threads_only_lose(const Case& own, const History& history) {
 /// The lag that puts a variant out of the running at every larger size, if any does.
 std::optional<double> hopeless_lag(const Place& last, int threads) {
     const bool long_call = last.leader_seconds >= long_call_seconds;
-    if (threads < last.leader_threads) {
-        return long_call ? clear_lag : far_lag;
+    if (threads < last.leader_threads && last.leader_seconds >= threaded_call_seconds) {
+        return last.leader_seconds >= steady_call_seconds ? slight_lag : (long_call ? clear_lag : far_lag);
     }
     // Many threads lose at small sizes, and a library may start its threads or its blocked code only at large ones.
-    return long_call && threads == last.leader_threads ? std::optional(2 * far_lag) : std::nullopt;
+    return long_call && threads == last.leader_threads ? std::optional(far_lag) : std::nullopt;
+}
+
+bool is_behind_between(const Place& last, const Place& next, int threads) {
+    const double lag = std::min(last.lag, next.lag);
+    if (last.leader_seconds >= long_call_seconds) {
+        return lag >= clear_lag;
+    }
+    // In short calls, a few threads can win over a narrow band of sizes while they lose by half on either side of it.
+    const bool may_have_a_turn = threads > 1 && threads < next.leader_threads && next.size > 1.6 * last.size;
+    return lag >= far_lag && !may_have_a_turn;
 }
 
 } // namespace
@@ -80,24 +94,31 @@ bool is_far_behind(const Candidate& candidate, const History& history) {
         return false;
     }
     const Place last = place_at(*std::prev(above), candidate, history);
-    const auto lag_in_line_with = [&](const Place& other) {
-        return along_line(static_cast<double>(own.size), other.size, other.lag, last.size, last.lag);
-    };
-    const auto hopeless = hopeless_lag(last, *own.threads);
     if (above != times.end()) {
-        const Place next = place_at(*above, candidate, history);
-        return std::min(last.lag, next.lag) >= clear_lag &&
-               lag_in_line_with(next) >= std::min(far_lag, hopeless.value_or(far_lag));
+        return is_behind_between(last, place_at(*above, candidate, history), *own.threads);
     }
+    const auto hopeless = hopeless_lag(last, *own.threads);
     if (!hopeless || last.lag < *hopeless) {
         return false;
     }
     // Is it gaining? A size half as large shows a trend that a close one would hide in noise.
-    const auto earlier = times.upper_bound(std::prev(above)->first / 2);
-    if (earlier == times.begin()) {
+    const auto past_half = times.upper_bound(std::prev(above)->first / 2);
+    if (past_half == times.begin()) {
         return *own.threads < last.leader_threads;
     }
-    return lag_in_line_with(place_at(*std::prev(earlier), candidate, history)) >= *hopeless;
+    const Place earlier = place_at(*std::prev(past_half), candidate, history);
+    return along_line(static_cast<double>(own.size), earlier.size, earlier.lag, last.size, last.lag) >= *hopeless;
+}
+
+bool is_outsider(const Candidate& candidate, const History& history) {
+    const Case& own = candidate.to_measure;
+    const History::Times& times = history.times_of(own);
+    const auto above = times.upper_bound(own.size);
+    if (candidate.standing == Standing::required || above == times.begin()) {
+        return false;
+    }
+    const Place last = place_at(*std::prev(above), candidate, history);
+    return last.lag >= clear_lag && (above == times.end() || place_at(*above, candidate, history).lag >= slight_lag);
 }
 
 } // namespace breakeven

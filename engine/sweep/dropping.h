@@ -9,4 +9,7 @@ namespace breakeven {
 /// a dropped winner would flatter the GPU.
 bool is_far_behind(const Candidate& candidate, const History& history);
 
+/// Whether it may be left out, and was behind at the sizes beside its own, if not by enough to drop it.
+bool is_outsider(const Candidate& candidate, const History& history);
+
 } // namespace breakeven

@@ -54,7 +54,7 @@ bool Forecast::is_surprisingly_slow(const Result& result) const {
 }
 
 bool Forecast::is_close(const Case& to_measure, const std::vector<Candidate>& all) const {
-    constexpr double near = 1.5;
+    constexpr double near = 1.3;
     double cpu_best = HUGE_VAL;
     std::map<std::pair<Precision, Transfer>, double> gpu_best;
     for (const Candidate& candidate : all) {

@@ -2,20 +2,23 @@
 
 #include "engine/operations/operation.h"
 #include "engine/recording/typed_plan.h"
+#include "engine/sweep/time_model.h"
 
 namespace breakeven {
 namespace {
 
 /// Past these, one size takes seconds: the copies of pageable memory, or plain Eigen.
 bool is_costly(const Study& study, Index size) {
-    const Work work = work_of(study.series().front().at(size));
-    return work.moved_bytes() > 140e6 || work.flop_count > 6e9;
+    const Problem problem = study.series().front().at(size);
+    const Work work = work_of(problem);
+    return work.moved_bytes() > 80e6 || work.flop_count > (is_factorisation(problem) ? 1.3e9 : 3e9);
 }
 
 } // namespace
 
 Plan scoreboard_plan(Precision precision) {
     Plan plan;
+    plan.budget.seconds /= 2;
     for (const Operation& operation : operations()) {
         Study study = parse_plan({.operation = std::string(operation.id)}).studies.front();
         study.precisions = {cpu_precision(precision)};
@@ -23,8 +26,10 @@ Plan scoreboard_plan(Precision precision) {
         if (Extent& rows = study.shape.front(); !rows.swept && is_costly(study, range.first)) {
             rows.factor /= 16;
         }
-        while (range.last > range.first && is_costly(study, range.last)) {
-            range.last /= 2;
+        for (const Index size : study.planned_sizes()) {
+            if (!is_costly(study, size)) {
+                range.last = size;
+            }
         }
         plan.studies.push_back(std::move(study));
     }

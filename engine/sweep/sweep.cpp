@@ -23,7 +23,6 @@ namespace {
 constexpr double postponed_seconds = 3;
 /// A case of longer calls outlasts a passing disturbance, and is too costly to try twice.
 constexpr double retried_call_seconds = 0.01;
-constexpr int most_search_rounds = 10;
 
 enum class Pass { coarse, last };
 
@@ -48,6 +47,7 @@ public:
         : plan_(plan), survey_(survey), runners_(runners), listener_(listener), stop_(std::move(stop)) {}
 
     void run() {
+        const int search_rounds = plan_.studies.size() > 1 ? 2 : 10; // A scoreboard is for breadth.
         for (const Study& study : plan_.studies) {
             parts_.push_back(part_for(study));
         }
@@ -56,7 +56,7 @@ public:
             walk(part, 4, Pass::coarse);
             walk(part, 2, Pass::coarse);
             walk(part, 1, Pass::last);
-            for (int round = 0; round < most_search_rounds && search(part); ++round) {
+            for (int round = 0; round < search_rounds && search(part); ++round) {
                 part.search_seconds /= 2;
             }
             part.search_seconds = 0;
@@ -126,11 +126,10 @@ private:
 
     /// In the search, the candidates that may decide who wins get `close_budget`. The others only fill their curves.
     void visit(Part& part, std::vector<Candidate>& pending, Pass pass, std::optional<Budget> close_budget = {}) {
-        const Budget brief{plan_.budget.seconds / 4, plan_.budget.tolerance};
         const std::vector<Candidate> all = pending;
         for (auto next = pending.begin(); next != pending.end();) {
             const bool far = close_budget && !forecast_.is_close(next->to_measure, all);
-            const bool decided = decide(part, *next, pass, far ? brief : close_budget.value_or(plan_.budget));
+            const bool decided = decide(part, *next, pass, far ? brief_budget_ : close_budget.value_or(plan_.budget));
             next = decided ? pending.erase(next) : next + 1;
         }
         if (pass == Pass::coarse) {
@@ -155,19 +154,20 @@ private:
             return false;
         }
         auto refusal = candidate.refusal.empty() ? too_large(to_measure, survey_.machine) : candidate.refusal;
-        if (!refusal) {
-            const double call_seconds = forecast_.call_seconds(to_measure);
-            refusal =
-                too_slow(to_measure, call_seconds, plan_.case_limit_seconds, survey_.machine, history_.ceilings());
-            if (pass == Pass::coarse && (refusal || least_case_seconds(to_measure, call_seconds) > postponed_seconds)) {
-                return false;
-            }
-            if (!refusal) {
-                record(part, measure(to_measure, call_seconds, budget));
-                return true;
-            }
+        if (refusal) {
+            record(part, {.measured = to_measure, .status = Status::skipped, .message = *refusal});
+            return true;
         }
-        record(part, {.measured = to_measure, .status = Status::skipped, .message = *refusal});
+        const double call_seconds = forecast_.call_seconds(to_measure);
+        refusal = too_slow(to_measure, call_seconds, plan_.case_limit_seconds, survey_.machine, history_.ceilings());
+        // An outsider is measured only to be sure of it. By the last pass, cheaper sizes may have ruled it out.
+        const bool outsider = to_measure.threads < survey_.machine.cpu.threads && is_outsider(candidate, history_);
+        const double worth_seconds = outsider ? plan_.budget.seconds : postponed_seconds;
+        if (pass == Pass::coarse && (refusal || least_case_seconds(to_measure, call_seconds) > worth_seconds)) {
+            return false;
+        }
+        record(part, refusal ? Result{.measured = to_measure, .status = Status::skipped, .message = *refusal}
+                             : measure(to_measure, call_seconds, outsider ? brief_budget_ : budget));
         return true;
     }
 
@@ -227,6 +227,8 @@ private:
     RunnerPair& runners_;
     const Listener& listener_;
     std::stop_token stop_;
+    /// For a case that is not expected to decide anything.
+    const Budget brief_budget_{plan_.budget.seconds / 4, plan_.budget.tolerance};
     std::vector<Part> parts_;
     std::set<std::pair<Series, Index>> cpu_faults_;
     History history_{survey_.ceilings, survey_.machine.cpu.threads};

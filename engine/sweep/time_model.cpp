@@ -13,11 +13,6 @@ double roof_seconds(const Work& work, const Roofs& roofs, Precision precision) {
     return std::max(work.flop_count / flops, work.moved_bytes() / roofs.memory_bytes_per_second);
 }
 
-/// A routine that destroys its input is a factorisation: a chain of dependent steps, far from every roof.
-bool is_factorisation(const Problem& problem) {
-    return std::ranges::any_of(operands_of(problem), is_destroyed, &Operand::role);
-}
-
 double cpu_seconds(const Case& to_measure, const CpuCeilings& cpu) {
     const Problem problem = to_measure.problem();
     const Work work = work_of(problem);
@@ -54,6 +49,10 @@ void fill_in(Roofs& roofs, double bytes_per_second, double f32_flops, double f64
 }
 
 } // namespace
+
+bool is_factorisation(const Problem& problem) {
+    return std::ranges::any_of(operands_of(problem), is_destroyed, &Operand::role);
+}
 
 Ceilings with_assumed_ceilings(const Ceilings& known, int cpu_threads) {
     CpuCeilings cpu = known.cpu.value_or(CpuCeilings{});
@@ -94,7 +93,7 @@ double least_case_seconds(const Case& to_measure, double call_seconds) {
 
 double usual_case_seconds(const Case& to_measure, double call_seconds, const Budget& budget) {
     const double sampling = budget.tolerance == 0 ? budget.seconds : budget.seconds / 2;
-    const double preparing = 0.003 + work_of(to_measure.problem()).memory_bytes() / 4e9;
+    const double preparing = 0.005 + work_of(to_measure.problem()).memory_bytes() / 4e9;
     return std::max(least_case_seconds(to_measure, call_seconds), sampling) + preparing;
 }
 

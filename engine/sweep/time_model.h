@@ -6,6 +6,9 @@
 // Rough times, for planning only: what to skip, and how long a run will take. They never enter a result.
 namespace breakeven {
 
+/// A routine that destroys its input is a factorisation: a chain of dependent steps, far from every roof.
+bool is_factorisation(const Problem& problem);
+
 /// `known`, with a modest laptop's figures for any that are missing.
 Ceilings with_assumed_ceilings(const Ceilings& known, int cpu_threads);
 

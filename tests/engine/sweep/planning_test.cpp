@@ -71,6 +71,23 @@ TEST_F(Dropping, KeepsWhatIsBehindButGaining) {
     EXPECT_TRUE(drops("openblas", 1, 1024));
 }
 
+TEST_F(Dropping, KeepsAMiddleCountWhereTheLeadPassesOverIt) {
+    add("openblas", 1, {{64, 1e-5}, {256, 1e-3}});
+    add("openblas", 4, {{64, 3e-5}, {256, 3e-4}});
+    add("openblas", 16, {{64, 6e-5}, {256, 1e-4}});
+    EXPECT_FALSE(drops("openblas", 4, 128));
+}
+
+TEST_F(Dropping, KeepsFewThreadsThatLoseOnlyToALibraryNotYetUsingItsOwn) {
+    // Times of gemm on a 16-thread Xeon, where Eigen on 4 threads was the best from 104 to 120.
+    add("openblas", 16, {{16, 0.33e-6}, {64, 8.2e-6}});
+    add("eigen", 4, {{16, 0.54e-6}, {64, 23e-6}});
+    EXPECT_FALSE(drops("eigen", 4, 128));
+    add("openblas", 16, {{96, 27e-6}, {128, 46e-6}});
+    add("eigen", 4, {{96, 37e-6}, {128, 66e-6}});
+    EXPECT_FALSE(drops("eigen", 4, 112));
+}
+
 TEST_F(Dropping, NeverYieldsToATeachingImplementation) {
     add("naive", 1, {{16, 1e-7}, {64, 1e-6}});
     add("openblas", 1, {{16, 1e-6}, {64, 1e-5}});

@@ -230,7 +230,7 @@ TEST(Sweep, TheScoreboardHasEveryOperation) {
     const std::vector<Curves> all = curves_of(story.recording);
     EXPECT_EQ(all.size(), operations().size());
     for (const Curves& curves : all) {
-        EXPECT_GE(curves.cpu_best.size(), 10U) << curves.series.operation;
+        EXPECT_GE(curves.cpu_best.size(), 9U) << curves.series.operation;
     }
 }
 
