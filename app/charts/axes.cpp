@@ -13,7 +13,7 @@ namespace breakeven {
 namespace {
 
 std::string format_number(double value) {
-    return value >= 100 ? fmt::format("{:.0f}", value) : fmt::format("{:.3g}", value);
+    return value >= 100 ? fmt::format("{:.0f}", value) : fmt::format("{:.{}g}", value, value < 0.9 ? 2 : 3);
 }
 
 std::string format_size(double size) {

@@ -50,7 +50,8 @@ void paint_values(QPainter& painter, const Frame& frame, const Colours& colours)
     for (const ChartLine& line : frame.chart->lines) {
         const QString value = printable(format_value(frame.chart->y.unit, line.points.front().y));
         QRectF box(0, 0, painter.fontMetrics().horizontalAdvance(value) + 4, 12);
-        box.moveCenter(frame.pixel(line.points.front()) - QPointF(0, 14));
+        const bool hangs = frame.chart->y.unit == Unit::ratio && line.points.front().y < 1;
+        box.moveCenter(frame.pixel(line.points.front()) + QPointF(0, hangs ? 15 : -14));
         if (frame.shows(line.points.front()) &&
             std::ranges::none_of(taken, [&](const QRectF& other) { return other.intersects(box); })) {
             painter.drawText(box.bottomLeft() + QPointF(2, -2), value);

@@ -42,7 +42,7 @@ void paint_table(QPainter& painter, const Table& table, const Colours& colours, 
     painter.save();
     painter.translate(area.topLeft());
     painter.scale(scale, scale);
-    QRectF cell(0, 0, 0, row_height);
+    QRectF cell(0, 0, 0, row_height * std::min(area.height() / scale / natural.height(), 2.0));
     for (const auto& row : rows) {
         painter.setFont(font_of(13, &row == &rows.front() ? QFont::DemiBold : QFont::Normal));
         painter.setPen(colours.text);
@@ -53,7 +53,7 @@ void paint_table(QPainter& painter, const Table& table, const Colours& colours, 
             cell.moveLeft(cell.right());
         }
         painter.fillRect(QRectF(0, cell.bottom() - 1, area.width() / scale, 1), colours.grid);
-        cell.translate(0, row_height);
+        cell.translate(0, cell.height());
     }
     painter.restore();
 }

@@ -88,6 +88,15 @@ std::vector<Roof> roofs_in(const Scene& scene) {
     return roofs_of(scene.curves().recording->ceilings, scene.curves().series.precision);
 }
 
+/// The greater over the lesser of the intensities at the first and the last size.
+double intensity_growth(const Curves& curves) {
+    const auto at = [&](Index size) {
+        return throughput_of({.measured = {curves.series, size}, .total_seconds = {1, 1, 1}}).flops_per_byte;
+    };
+    const double growth = at(curves.sizes.back()) / at(curves.sizes.front());
+    return std::max(growth, 1 / growth);
+}
+
 std::string absence_of_times(const Curves& curves) {
     return curves.untimed.empty() ? "Nothing to draw yet." : "No case has a time. " + curves.untimed.front()->message;
 }
@@ -133,7 +142,7 @@ Chart speedup_chart(const Scene& scene) {
     return {.x = size_axis(scene.curves()),
             .y = {.title = "Speed-up over the CPU's best", .unit = Unit::ratio},
             .lines = lines_of(scene, against_best),
-            .guides = {{.label = "CPU, best: above this line is faster", .ink = Ink::cpu, .level = 1}},
+            .guides = {{.label = "CPU, best", .ink = Ink::cpu, .level = 1}},
             .bands = crossing_bands(scene),
             .absence = gpu_absence(scene.curves())};
 }
@@ -162,15 +171,19 @@ Chart throughput_chart(const Scene& scene) {
 }
 
 Chart roofline_chart(const Scene& scene) {
-    const auto against_intensity = [](const Curves& /*curves*/, const NamedCurve& named) {
+    // Where the intensity does not change with the size, the sizes would pile up on one spot.
+    const bool one_size = !scene.curves().sizes.empty() && intensity_growth(scene.curves()) < 1.5;
+    const auto against_intensity = [&](const Curves& /*curves*/, const NamedCurve& named) {
         Points points = rate_points(*named.curve, &Throughput::flops);
         for (std::size_t index = 0; index < points.size(); ++index) {
             points[index].x = throughput_of(*(*named.curve)[index]).flops_per_byte;
         }
+        std::erase_if(points, [&](const ChartPoint& point) { return one_size && point.size != scene.size; });
         std::ranges::stable_sort(points, {}, &ChartPoint::x);
         return points;
     };
-    Chart chart{.x = {.title = "Arithmetic intensity, flop per byte"},
+    Chart chart{.title = one_size ? "At " + size_label(scene.curves().series, scene.size) : "",
+                .x = {.title = "Arithmetic intensity, flop per byte"},
                 .y = {.title = "Arithmetic rate", .unit = Unit::flops},
                 .lines = lines_of(scene, against_intensity),
                 .absence = absence_of_times(scene.curves())};

@@ -6,6 +6,7 @@
 #include <iterator>
 
 #include "engine/model/units.h"
+#include "engine/report/phrases.h"
 
 namespace breakeven {
 
@@ -38,6 +39,7 @@ void Bench::run(Plan plan) {
     ++jobs_;
     running_ = true;
     run_.reset();
+    warnings_.clear();
     started_ = std::chrono::steady_clock::now();
     engine_.run(std::move(plan));
     on_activity();
@@ -64,6 +66,13 @@ void Bench::take(Survey survey) {
 void Bench::take(Started started) {
     run_ = std::make_shared<Run>(Run{std::move(started.recording), Origin::live, fmt::format("Run {}", ++runs_made_)});
     workspace_.show(run_);
+}
+
+void Bench::take(const Warning& warning) {
+    if (warnings_.find(warning.text) == std::string::npos) {
+        warnings_ = joined_parts({warnings_, warning.text}, " ");
+        on_notice(warnings_, false);
+    }
 }
 
 void Bench::take(Result result) {

@@ -40,7 +40,7 @@ private:
     void take(Started started);
     void take(Result result);
     void take(Progress progress) { progress_ = std::move(progress); }
-    void take(const Warning& warning) const { on_notice(warning.text, false); }
+    void take(const Warning& warning);
     void take(const Finished& finished);
 
     Workspace& workspace_;
@@ -49,6 +49,7 @@ private:
     std::vector<Result> arrived_;
     Progress progress_;
     std::string summary_;
+    std::string warnings_;
     std::chrono::steady_clock::time_point started_;
     int jobs_ = 0;
     int runs_made_ = 0;

@@ -111,7 +111,7 @@ QString Files::ask_where(const Recording& recording, const QString& kind, const 
         return {};
     }
     preferences_.folder = dialog.directory().absolutePath();
-    const QString path = dialog.selectedFiles().front();
+    QString path = dialog.selectedFiles().front();
     // The dialog adds the ending only to a name without a dot, and has not asked about replacing any other.
     if (path.endsWith("." + ending, Qt::CaseInsensitive)) {
         return path;

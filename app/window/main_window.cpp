@@ -41,6 +41,7 @@ QStringList files_in(const QMimeData& dropped) {
 MainWindow::MainWindow(Preferences preferences, const Folders& folders)
     : preferences_(std::move(preferences)),
       notice_(new Notice("notice")),
+      warnings_(new Notice("warnings")),
       no_gpu_(new Notice("no-gpu")),
       files_(this, workspace_, *notice_, preferences_),
       bench_(workspace_, folders, journal_folder()),
@@ -58,6 +59,7 @@ MainWindow::MainWindow(Preferences preferences, const Folders& folders)
     row->addWidget(sidebar_);
     row->addLayout(column, 1);
     column->addWidget(no_gpu_);
+    column->addWidget(warnings_);
     column->addWidget(notice_);
     column->addWidget(stack_, 1);
     statusBar()->setSizeGripEnabled(false);
@@ -115,10 +117,11 @@ void MainWindow::connect_parts() {
     bench_.on_survey = [this] { show_survey(); };
     bench_.on_activity = [this] { show_activity(); };
     bench_.on_notice = [this](const std::string& text, bool failure) {
-        notice_->say(text, failure ? Tone::failure : Tone::advice);
+        warnings_->say(text, failure ? Tone::failure : Tone::advice);
     };
     sidebar_->on_run = [this] {
         notice_->hide();
+        warnings_->hide();
         preferences_.plan = sidebar_->form().typed();
         show_page(PageId::results);
     };

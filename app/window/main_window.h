@@ -61,6 +61,7 @@ private:
     Preferences preferences_;
     Workspace workspace_;
     Notice* notice_;
+    Notice* warnings_;
     Notice* no_gpu_;
     Files files_;
     Bench bench_;

@@ -215,6 +215,7 @@ void PlanForm::offer_what_applies() {
     fields_[Field::transpose]->setHidden(transpose_->count() == 0);
     fields_[Field::implementation]->setHidden(implementation_->count() == 0);
     fields_[Field::gpu]->setHidden(gpu_->count() == 0);
+    transfer_->setEnabled(gpu_->count() > 0 || survey_.machine.no_gpu_reason.empty());
 
     // Chips are made again for each operation, which would put them last in the order of the Tab key.
     QWidget* previous = operation_;

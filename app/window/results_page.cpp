@@ -102,7 +102,7 @@ void ResultsPage::refresh(Change change) {
         table_->refresh(change);
         return;
     }
-    if (change >= Change::look || view() == View::reuse) {
+    if (change >= Change::look || view() == View::reuse || view() == View::roofline) {
         const decltype(drawn_) drawn{workspace_.current().get(), scene.curves().series.operation, view(), scene.rate};
         chart_->show_figure(figure_of(scene, view()), std::exchange(drawn_, drawn) == drawn);
     }

@@ -107,6 +107,14 @@ TEST_F(Exploring, ViewsShowTheResultsFigures) {
     EXPECT_EQ(driver.chart().figure().charts.at(0).guides.size(), 4);
 }
 
+TEST_F(Exploring, ARooflineOfOneIntensityShowsTheSelectedSize) {
+    driver.open(synthetic_recording({.operation = "dot", .size = "1000, 2000, 4000"}));
+    driver.show_view(View::roofline);
+    Driver::press(driver.chart(), Qt::Key_Left);
+    driver.screenshot("synthetic-dot-roofline");
+    EXPECT_THAT(line("GPU pinned").points, testing::ElementsAre(testing::Field(&ChartPoint::size, 2000)));
+}
+
 TEST_F(Exploring, ZoomMovesBothChartsAndSurvivesASelection) {
     const AxisRange whole = driver.chart().frame(0).x;
     driver.trigger("zoom-in");

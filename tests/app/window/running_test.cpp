@@ -157,9 +157,7 @@ TEST_F(Running, WithoutAGpuTheCpuRunsAndALineSaysWhy) {
     run_small();
     EXPECT_THAT(driver.text("no-gpu"), HasSubstr("driver"));
     EXPECT_THAT(driver.line_labels(), UnorderedElementsAre("CPU, best", "Eigen"));
-    if (!Files::has_example()) {
-        GTEST_SKIP() << "Built without resources/recordings/gemm.breakeven, so there is no run to offer.";
-    }
+    EXPECT_FALSE(driver.find("pinned").isEnabled());
     driver.click("no-gpu-action");
     EXPECT_EQ(driver.text("badge"), "Recorded");
     EXPECT_THAT(driver.line_labels(), testing::Contains("GPU pageable"));
@@ -253,6 +251,15 @@ TEST_F(Running, ATimeIsCheckedAsItIsTyped) {
     EXPECT_EQ(driver.text("check-outcome"), "");
     driver.type("check-shape", "n x 5");
     EXPECT_THAT(driver.text("check-shape-error"), HasSubstr("without n"));
+}
+
+TEST(RealRunners, AMissingOneIsNamedAndRecordingsStillOpen) {
+    const Driver driver("no-runners");
+    driver.click("run");
+    wait_until([&] { return !driver.window().bench().busy(); });
+    EXPECT_THAT(driver.text("warnings"), HasSubstr("no-runners"));
+    driver.click("welcome-example");
+    EXPECT_EQ(driver.text("badge"), "Recorded");
 }
 
 TEST(RealRunners, MeasureTheCpuFromTheWindow) {
