@@ -31,6 +31,35 @@ Outcome outcome_of(const Race& race, Index largest_size) {
     return race.crossings.empty() ? Outcome::gpu_always : Outcome::gpu_from;
 }
 
+/// Empty where the two are crossing or level.
+std::optional<Device> leader_at(const Race& race, Index size) {
+    if (race.leads.empty() || (race.level && size >= race.level->first && size <= race.level->last)) {
+        return std::nullopt;
+    }
+    std::optional<Device> leader;
+    if (race.leads.size() > race.crossings.size()) {
+        leader = race.leads.front().winner;
+    }
+    for (const Crossing& crossing : race.crossings) {
+        if (static_cast<double>(size) >= crossing.low) {
+            leader = static_cast<double>(size) > crossing.high ? std::optional(crossing.winner) : std::nullopt;
+        }
+    }
+    return leader;
+}
+
+std::vector<Index> exceptions_to(const Race& race, const std::vector<Ratio>& ratios) {
+    std::vector<Index> sizes;
+    for (const Ratio& ratio : ratios) {
+        const std::optional<Device> leader = leader_at(race, ratio.size);
+        const std::optional<Device> winner = clear_winner(ratio);
+        if (leader && winner && leader != winner) {
+            sizes.push_back(ratio.size);
+        }
+    }
+    return sizes;
+}
+
 std::optional<Index> ahead_from(const std::vector<Ratio>& ratios) {
     std::optional<Index> from;
     for (auto ratio = ratios.rbegin(); ratio != ratios.rend() && ratio->speedup.median > 1; ++ratio) {
@@ -100,6 +129,7 @@ Verdict verdict_of(const Curves& curves, Transfer transfer) {
         verdict.barrier = barrier_beyond(curves, transfer, largest);
         verdict.outcome = verdict.barrier ? Outcome::cpu_always : Outcome::cpu_so_far;
     }
+    verdict.exceptions = exceptions_to(race, verdict.ratios);
     verdict.leads = std::move(race.leads);
     verdict.crossings = std::move(race.crossings);
     verdict.level = race.level;

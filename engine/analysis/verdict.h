@@ -39,6 +39,8 @@ struct Verdict {
     std::optional<Crossing> crossover;
     /// Sizes outside the crossings over which neither is steadily ahead; of several such stretches, one at the end.
     std::optional<SizeRange> level;
+    /// Lone sizes, outside the crossings and `level`, at which the device that does not lead is clearly ahead.
+    std::vector<Index> exceptions;
     /// With `cpu_always`: what rules out larger sizes.
     std::optional<Barrier> barrier;
     /// The measured size from which the GPU stays ahead of plain Eigen.

@@ -47,6 +47,7 @@ void add_crossings(Json& json, const Verdict& verdict) {
     json["crossover_low"] = crossover ? Json(tidy_size(crossover->low)) : Json();
     json["crossover_high"] = crossover ? Json(tidy_size(crossover->high)) : Json();
     json["level"] = verdict.level ? Json{{"low", verdict.level->first}, {"high", verdict.level->last}} : Json();
+    json["exceptions"] = verdict.exceptions;
     json["ahead_of_eigen_from"] = or_null(verdict.ahead_of_eigen_from);
 }
 

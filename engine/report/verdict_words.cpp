@@ -168,6 +168,11 @@ std::string sentence_of(const Curves& curves, const Verdict& verdict) {
         sentence += fmt::format(" Neither is steadily ahead {} {}.", level->first == level->last ? "at" : "from",
                                 sizes_label(curves.series, *level));
     }
+    if (const auto& sizes = verdict.exceptions; !sizes.empty()) {
+        sentence += fmt::format(
+            " It is the other way round at {}{}.", size_label(curves.series, sizes.front()),
+            sizes.size() == 1 ? " alone" : " and " + counted(static_cast<double>(sizes.size() - 1), "other lone size"));
+    }
     return sentence;
 }
 

@@ -48,6 +48,12 @@ TEST(Sentence, SaysEachOutcome) {
                           "through it at 72 GB/s."));
 }
 
+TEST(Sentence, OwnsUpToALoneSizeThatGoesTheOtherWay) {
+    EXPECT_THAT(sentence_for({{16, 2}, {24, 2}, {32, 0.5}, {48, 2}, {64, 2}}),
+                testing::AllOf(StartsWith("The GPU wins throughout"),
+                               testing::EndsWith("It is the other way round at n = 32 alone.")));
+}
+
 TEST(Headline, HasTheOtherModesAndEigen) {
     const Headline headline = headline_in(swept(server(), series("gemm"), SizeRange{16, 4096}));
     EXPECT_THAT(
