@@ -184,11 +184,8 @@ private:
         auto [result, timed_out] = runners_.measure(to_measure, budget, patience_seconds);
         if (result.ok() && result.total_seconds.median < retried_call_seconds &&
             forecast_.is_surprisingly_slow(result)) {
-            // A passing disturbance only ever adds time, so the faster of two tries is the truer.
-            Result again = runners_.measure(to_measure, budget, patience_seconds).result;
-            if (!again.ok() || again.total_seconds.median < result.total_seconds.median) {
-                result = std::move(again);
-            }
+            // The second try stands whatever it shows. Keeping the faster would flatter a case that scatters.
+            result = runners_.measure(to_measure, budget, patience_seconds).result;
         }
         time_left_.note_case(predicted, now_seconds() - start);
         if (result.ok()) {
