@@ -40,6 +40,8 @@ public:
     virtual std::optional<Trace> trace() { return std::nullopt; }
     /// Whether run() can queue many calls behind one synchronisation.
     [[nodiscard]] virtual bool queues() const { return false; }
+    /// The time until one call returns, not waiting for the device; empty where that is the whole call.
+    virtual std::optional<double> seconds_until_return() { return std::nullopt; }
     /// Asked straight after sampling, while the device is still under load.
     virtual std::vector<Disturbance> disturbances() { return {}; }
 };

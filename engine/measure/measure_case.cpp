@@ -72,6 +72,18 @@ double queued_seconds(Subject& subject, const Budget& budget, double call_second
                                {.seconds = budget.seconds / 4, .tolerance = budget.tolerance}));
 }
 
+std::optional<double> returned_seconds(Subject& subject, double call_seconds) {
+    std::vector<double> samples;
+    while (std::ssize(samples) < (call_seconds > warm_up_seconds ? 1 : 5)) {
+        const std::optional<double> seconds = subject.seconds_until_return();
+        if (!seconds) {
+            return std::nullopt;
+        }
+        samples.push_back(*seconds);
+    }
+    return median(samples);
+}
+
 Result wrong(Result result, const Accuracy& accuracy) {
     result.status = Status::wrong;
     result.message = std::isfinite(accuracy.excess)
@@ -103,6 +115,7 @@ Result sample_and_check(Subject& subject, const Workload& workload, Result resul
     if (subject.queues()) {
         queued = queued_seconds(subject, budget, total.median);
     }
+    const std::optional<double> returned = returned_seconds(subject, total.median);
     std::optional<Trace> trace = median_trace(subject, budget, total.median);
     if (!trace && calls > 1) {
         // The reference is for one call, and y += a·x has been applied many times.
@@ -125,6 +138,7 @@ Result sample_and_check(Subject& subject, const Workload& workload, Result resul
     result.total_seconds = total;
     result.trace = std::move(trace);
     result.queued_seconds = queued;
+    result.returned_seconds = returned;
     result.first_call_seconds = first_call_seconds;
     return result;
 }

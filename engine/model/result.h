@@ -60,6 +60,8 @@ struct Result {
     std::optional<Trace> trace;
     /// The time of one of many resident calls behind one synchronisation.
     std::optional<double> queued_seconds;
+    /// Until a resident call returns, with the GPU still at work: what a timer without synchronisation shows.
+    std::optional<double> returned_seconds;
     std::optional<double> first_call_seconds;
     /// Relative to the size of the exact result. Absent when not finite.
     std::optional<double> error;

@@ -57,6 +57,7 @@ void fields(Is<Result> auto& result, auto field) {
     field("total_seconds", result.total_seconds);
     field("trace", result.trace);
     field("queued_seconds", result.queued_seconds);
+    field("returned_seconds", result.returned_seconds);
     field("first_call_seconds", result.first_call_seconds);
     field("error", result.error);
     field("checking_seconds", result.checking_seconds);

@@ -158,7 +158,7 @@ void require_valid(const Result& result) {
     require(is_time(low) && is_time(high) && low <= median && median <= high,
             "An ok result needs a positive time that lies within its interval.");
     require(std::ranges::all_of(result.sample_seconds, is_time) && is_time(result.queued_seconds.value_or(1)) &&
-                result.first_call_seconds.value_or(0) >= 0,
+                is_time(result.returned_seconds.value_or(1)) && result.first_call_seconds.value_or(0) >= 0,
             "Every time of an ok result must be positive.");
     if (result.trace) {
         require_valid(*result.trace);

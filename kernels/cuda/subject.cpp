@@ -232,6 +232,16 @@ public:
         return warm_ && std::ranges::none_of(workload_.operands(), is_destroyed, &Operand::role);
     }
 
+    std::optional<double> seconds_until_return() override {
+        if (!queues()) {
+            return std::nullopt;
+        }
+        prepare(1);
+        const double seconds = seconds_of([&] { enqueue(); });
+        wait();
+        return seconds;
+    }
+
 private:
     struct Spare {
         std::byte* working;

@@ -54,6 +54,7 @@ void expect_sound_trace(const Result& result) {
     }
     const bool destroys = std::ranges::any_of(operands_of(result.measured.problem()), is_destroyed, &Operand::role);
     EXPECT_EQ(result.queued_seconds.has_value(), transfer == Transfer::resident && !destroys && !result.measured.cold);
+    EXPECT_EQ(result.returned_seconds.has_value(), result.queued_seconds.has_value());
 }
 
 Result expect_right(const Case& to_measure) {
