@@ -6,6 +6,7 @@ breakeven_library(breakeven_measure measure breakeven_recording Threads::Threads
 breakeven_library(breakeven_analysis analysis breakeven_recording)
 breakeven_library(breakeven_sweep sweep breakeven_analysis Threads::Threads)
 breakeven_library(breakeven_report report breakeven_analysis)
+breakeven_library(breakeven_lessons lessons breakeven_report)
 
 # Only runners link OpenMP: with OMP_PROC_BIND set, merely loading it binds a program, and its children, to one core.
 target_link_libraries(breakeven_measure PUBLIC OpenMP::OpenMP_CXX)

@@ -110,6 +110,14 @@ void describe(CLI::App& command, MachineCommand& machine) {
 
 void describe(CLI::App& /*command*/, ListCommand& /*list*/) {}
 
+void describe(CLI::App& command, LessonCommand& lesson) {
+    add_value(command, "lesson", lesson.lesson, "", "A name, a number or a .lesson file; with none, lists them");
+    add_value(command, "-o,--output", lesson.recording, "FILE", "Save the recording as results arrive");
+    command.add_flag("--recorded", lesson.recorded, "Use the lesson's own recording, even with a GPU here");
+    add_value(command, "--against", lesson.against, "FILE", "Answer from this recording, instead of measuring");
+    add_gpu(command, lesson.gpu);
+}
+
 std::string usage_fault(const CLI::App& program, const CLI::ParseError& error, const char* first_argument) {
     if (const auto chosen = program.get_subcommands(); !chosen.empty()) {
         return fmt::format("{}. See `breakeven-cli {} --help`.", error.what(), chosen.front()->get_name());
@@ -144,6 +152,7 @@ Command parse_arguments(int count, const char* const* arguments) {
     add("check", "Say whether a time that you measured is believable", CheckCommand{});
     add("machine", "Show the hardware and its measured ceilings", MachineCommand{});
     add("list", "Show the operations, implementations and transfer modes", ListCommand{});
+    add("lesson", "Take a lesson: questions, guesses, and answers measured here", LessonCommand{});
     try {
         program.parse(count, arguments);
     } catch (const CLI::CallForVersion& version) {

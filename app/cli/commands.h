@@ -65,13 +65,22 @@ struct MachineCommand {
 
 struct ListCommand {};
 
+struct LessonCommand {
+    /// A name, a number or a file. Empty to list the lessons.
+    std::string lesson;
+    std::string recording;
+    bool recorded = false;
+    std::string against;
+    std::string gpu;
+};
+
 /// Help or the version.
 struct PrintCommand {
     std::string text;
 };
 
-using Command =
-    std::variant<RunCommand, ExplainCommand, ExportCommand, CheckCommand, MachineCommand, ListCommand, PrintCommand>;
+using Command = std::variant<RunCommand, ExplainCommand, ExportCommand, CheckCommand, MachineCommand, ListCommand,
+                             LessonCommand, PrintCommand>;
 
 /// Throws UsageError.
 Command parse_arguments(int count, const char* const* arguments);
@@ -82,6 +91,7 @@ Exit execute(const ExportCommand& command);
 Exit execute(const CheckCommand& command);
 Exit execute(const MachineCommand& command);
 Exit execute(const ListCommand& command);
+Exit execute(const LessonCommand& command);
 Exit execute(const PrintCommand& command);
 
 } // namespace breakeven::cli

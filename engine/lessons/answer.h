@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/lessons/lesson.h"
+#include "engine/recording/recording.h"
+
+namespace breakeven {
+
+/// Where a figure of a lesson comes from. A number typed into the lesson is always `reported`.
+enum class Source { measured, modelled, reported };
+template <>
+inline constexpr auto names_of<Source> = std::to_array<std::string_view>({"measured", "modelled", "reported"});
+
+/// The bars of a step have one unit, and may span several powers of ten.
+struct LessonBar {
+    std::string label;
+    /// Absent if the recording lacks it.
+    std::optional<double> value;
+    /// To print beside the bar: "4.2 ms", "46.8 ms (reported)", "6.2 µs (misleading)", "not measured".
+    std::string text;
+    Source source = Source::measured;
+    /// Really measured, but the wrong thing to quote.
+    bool misleading = false;
+    /// For its colour, where it is of one device or mode.
+    std::optional<Device> device;
+    std::optional<Transfer> transfer;
+};
+
+/// The results that a view other than `bars` is about.
+struct Focus {
+    /// The first is the selected one. Empty with `bars`.
+    std::vector<Series> series;
+    /// Absent for the usual choice: the headline's mode, and the largest size.
+    std::optional<Transfer> transfer;
+    std::optional<Index> size;
+};
+
+/// What a step reveals. It holds no pointer into the recording. A part that the results do not support is empty.
+struct Answer {
+    /// Into Step::guesses.
+    std::optional<std::size_t> right_guess;
+    /// A few sentences, whose figures and conclusions come from the recording.
+    std::string explanation;
+    /// What somebody else measured, without the word "Reported", which whoever shows it puts first.
+    std::string reported;
+    /// Small print: runs that were shrunk, and why figures are missing.
+    std::vector<std::string> notes;
+    /// Whether the recording has every figure that the step asks for.
+    bool complete = false;
+
+    StepView view = StepView::bars;
+    Focus focus;
+    /// With `bars`: what they measure, as "Time of one call (shorter is better)", and the bars from the top.
+    std::string bars_title;
+    std::vector<LessonBar> bars;
+};
+
+/// Works on any recording: a run still going, one without a GPU, or one of something else.
+Answer answer_of(const Lesson& lesson, const Step& step, const Recording& recording);
+
+/// The recording with only the studies and results in focus, the selected series first: what the view should draw.
+Recording in_focus(const Recording& recording, const Focus& focus);
+
+} // namespace breakeven

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "engine/model/plan.h"
+
+// A lesson as its file gives it. All its text is plain: escape it for whatever shows it.
+namespace breakeven {
+
+/// What a step shows with its answer. From `time` on, they are the window's views of the same names.
+enum class StepView { bars, time, speedup, throughput, roofline, reuse, breakdown, table, scoreboard };
+template <>
+inline constexpr auto names_of<StepView> = std::to_array<std::string_view>(
+    {"bars", "time", "speedup", "throughput", "roofline", "reuse", "breakdown", "table", "scoreboard"});
+
+/// Measurements that steps refer to by name.
+struct LessonRun {
+    std::string name;
+    Study study;
+};
+
+struct Script;
+
+/// What the class sees before the answer.
+struct Step {
+    std::string title;
+    std::string question;
+    /// None, or two to six.
+    std::vector<std::string> guesses;
+    /// How answer_of() works out the rest from a recording.
+    std::shared_ptr<const Script> script;
+};
+
+struct Lesson {
+    std::string title;
+    /// A sentence or two for a list of lessons. May be empty.
+    std::string about;
+    /// At least one of each.
+    std::vector<LessonRun> runs;
+    std::vector<Step> steps;
+};
+
+} // namespace breakeven

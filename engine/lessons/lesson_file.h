@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "engine/lessons/lesson.h"
+
+// The format is in docs/lesson-format.md. These throw std::runtime_error, with a sentence that names the file, the line
+// and the field.
+namespace breakeven {
+
+inline constexpr std::string_view lesson_extension = ".lesson";
+
+Lesson read_lesson(const std::filesystem::path& path);
+
+/// `name` stands for the text in messages.
+Lesson parse_lesson(std::string_view text, const std::string& name);
+
+} // namespace breakeven

@@ -1,0 +1,44 @@
+#include "engine/lessons/shipped.h"
+
+#include <algorithm>
+#include <system_error>
+
+#include "engine/lessons/lesson_file.h"
+
+namespace breakeven {
+namespace {
+
+std::optional<std::filesystem::path> if_present(const std::filesystem::path& file) {
+    std::error_code unreadable;
+    return std::filesystem::is_regular_file(file, unreadable) ? std::optional(file) : std::nullopt;
+}
+
+} // namespace
+
+std::filesystem::path default_share_folder() {
+    return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() / "share" / "breakeven";
+}
+
+std::optional<std::filesystem::path> shipped_recording(std::string_view name, const std::filesystem::path& share) {
+    return if_present(share / "recordings" / (std::string(name) + ".breakeven"));
+}
+
+std::vector<LessonSource> shipped_lessons(const std::filesystem::path& share) {
+    std::vector<LessonSource> lessons;
+    std::error_code missing;
+    for (const auto& entry : std::filesystem::directory_iterator(share / "lessons", missing)) {
+        if (entry.path().extension() == lesson_extension) {
+            const std::string stem = entry.path().stem();
+            const std::string name = stem.substr(stem.find('-') + 1);
+            lessons.push_back({name, entry.path(), shipped_recording(name, share)});
+        }
+    }
+    std::ranges::sort(lessons, {}, &LessonSource::file);
+    return lessons;
+}
+
+LessonSource own_lesson(const std::filesystem::path& file) {
+    return {file.stem(), file, if_present(std::filesystem::path(file).replace_extension(".breakeven"))};
+}
+
+} // namespace breakeven

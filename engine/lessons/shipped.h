@@ -1,0 +1,32 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// The lessons and recordings that come with the program.
+namespace breakeven {
+
+/// ../share/breakeven, from the folder of this program.
+std::filesystem::path default_share_folder();
+
+/// recordings/NAME.breakeven, where NAME is a lesson's, "scoreboard" or "gemm". Empty if it is not there.
+std::optional<std::filesystem::path> shipped_recording(std::string_view name,
+                                                       const std::filesystem::path& share = default_share_folder());
+
+struct LessonSource {
+    std::string name; ///< "numpy"
+    std::filesystem::path file;
+    /// What to show where there is no GPU.
+    std::optional<std::filesystem::path> recording;
+};
+
+/// lessons/NUMBER-NAME.lesson, in teaching order. Empty if the folder is missing.
+std::vector<LessonSource> shipped_lessons(const std::filesystem::path& share = default_share_folder());
+
+/// A teacher's own X.lesson, whose recording is X.breakeven beside it.
+LessonSource own_lesson(const std::filesystem::path& file);
+
+} // namespace breakeven
