@@ -24,15 +24,18 @@ function(breakeven_sources out folder)
     set(${out} ${sources} PARENT_SCOPE)
 endfunction()
 
+# Most of a small file's time, in the compiler and in clang-tidy, goes on the headers of the standard library, Qt and
+# GoogleTest. So a folder's files are compiled several at a time, and names must be unique within a folder.
+function(breakeven_compile_together name)
+    set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
+    target_compile_options(${name} PRIVATE -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
+endfunction()
+
 # breakeven_library(NAME FOLDER [DEPENDENCY...])
 function(breakeven_library name folder)
     breakeven_sources(sources ${folder})
-    if(NOT sources)
-        add_library(${name} INTERFACE)
-        target_link_libraries(${name} INTERFACE breakeven_settings ${ARGN})
-        return()
-    endif()
     add_library(${name} STATIC ${sources})
+    breakeven_compile_together(${name})
     target_link_libraries(${name} PUBLIC breakeven_settings ${ARGN})
 endfunction()
 
@@ -51,6 +54,7 @@ function(breakeven_test name folder)
     breakeven_sources(sources ${folder})
     add_executable(${name} ${sources})
     target_link_libraries(${name} PRIVATE breakeven_settings ${ARGN} GTest::gmock_main)
+    breakeven_compile_together(${name})
     target_compile_options(${name} PRIVATE -O0) # Compiles in half the time.
     set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
     gtest_discover_tests(${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)

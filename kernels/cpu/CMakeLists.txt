@@ -24,9 +24,12 @@ if(NOT BREAKEVEN_PORTABLE)
     endif()
 endif()
 
+breakeven_sources(sources .)
 add_custom_target(cpu_runners)
 foreach(level IN LISTS levels)
-    breakeven_library(breakeven_cpu_${level} . breakeven_measure Eigen3::Eigen breakeven_openblas)
+    # File by file, since each takes a minute, and in one large file the compiler would inline less.
+    add_library(breakeven_cpu_${level} STATIC ${sources})
+    target_link_libraries(breakeven_cpu_${level} PUBLIC breakeven_measure Eigen3::Eigen breakeven_openblas)
     # GCC 12 sees uninitialised values and overruns in Eigen's vector code that are not there.
     target_compile_options(breakeven_cpu_${level} PRIVATE
         -march=${level} -ffp-contract=fast -Wno-maybe-uninitialized -Wno-uninitialized -Wno-array-bounds)

@@ -7,6 +7,7 @@ endfunction()
 breakeven_sources(sources .)
 breakeven_benchmark_program(breakeven-benchmark main.cpp ${sources})
 target_link_libraries(breakeven-benchmark PRIVATE breakeven_sweep)
+breakeven_compile_together(breakeven-benchmark)
 
 # The references link nothing of ours, and each is a process of its own, as a user's program would be.
 breakeven_benchmark_program(bare_cpu references/bare_cpu.cpp)
