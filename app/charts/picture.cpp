@@ -25,7 +25,7 @@ struct Paragraph {
 };
 
 void paint_table(QPainter& painter, const Table& table, const Colours& colours, const QRect& area) {
-    constexpr int row_height = 24;
+    constexpr int table_row_height = 24;
     const QFontMetrics metrics(font_of(13, QFont::DemiBold));
     std::vector<std::vector<std::string>> rows{table.header};
     rows.insert(rows.end(), table.rows.begin(), table.rows.end());
@@ -36,13 +36,13 @@ void paint_table(QPainter& painter, const Table& table, const Colours& colours, 
         }
     }
     const QSizeF natural(std::accumulate(widths.begin(), widths.end(), 1),
-                         static_cast<double>(rows.size()) * row_height);
+                         static_cast<double>(rows.size()) * table_row_height);
     const double scale = std::min({area.width() / natural.width(), area.height() / natural.height(), 1.2});
     const double stretch = area.width() / scale / natural.width();
     painter.save();
     painter.translate(area.topLeft());
     painter.scale(scale, scale);
-    QRectF cell(0, 0, 0, row_height * std::min(area.height() / scale / natural.height(), 2.0));
+    QRectF cell(0, 0, 0, table_row_height * std::min(area.height() / scale / natural.height(), 2.0));
     for (const auto& row : rows) {
         painter.setFont(font_of(13, &row == &rows.front() ? QFont::DemiBold : QFont::Normal));
         painter.setPen(colours.text);

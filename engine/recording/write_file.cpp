@@ -26,7 +26,7 @@ void require(bool succeeded, const fs::path& path) {
 void write_all(const Descriptor& file, std::string_view bytes, const fs::path& path) {
     require(static_cast<bool>(file), path);
     while (!bytes.empty()) {
-        const ssize_t written = write(file.get(), bytes.data(), bytes.size());
+        const ssize_t written = ::write(file.get(), bytes.data(), bytes.size());
         require(written >= 0 || errno == EINTR, path);
         bytes.remove_prefix(written < 0 ? 0 : static_cast<std::size_t>(written));
     }
