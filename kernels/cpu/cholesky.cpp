@@ -1,4 +1,6 @@
 #include <Eigen/Cholesky>
+#include <atomic>
+#include <thread>
 
 #include "engine/measure/parallel.h"
 #include "kernels/cpu/eigen.h"
@@ -8,8 +10,12 @@ namespace breakeven::cpu {
 namespace {
 
 template <class T, int Order>
-void factor_in_place(Eigen::Ref<Matrix<T, Order>> a) {
-    if (Eigen::LLT<Eigen::Ref<Matrix<T, Order>>>(a).info() != Eigen::Success) {
+[[nodiscard]] bool factor_in_place(Eigen::Ref<Matrix<T, Order>> a) {
+    return Eigen::LLT<Eigen::Ref<Matrix<T, Order>>>(a).info() == Eigen::Success;
+}
+
+void require_definite(bool definite) {
+    if (!definite) {
         throw std::runtime_error("Eigen found the matrix not positive definite");
     }
 }
@@ -18,50 +24,80 @@ template <class T>
 Routine eigen_cholesky(const Problem& problem, int /*threads*/) {
     return with_order(problem.rows, true, [&]<int Order>() {
         return each_member(problem, "Eigen LLT", [n = problem.rows](const Buffers& buffers) {
-            factor_in_place<T, Order>(matrix_at<T, Order>(buffers, 0, n, n));
+            require_definite(factor_in_place<T, Order>(matrix_at<T, Order>(buffers, 0, n, n)));
         });
     });
 }
 
-/// One step for each tile on the diagonal: factor it, solve for the tiles below it, and update those to their right.
+/// Threads take tiles column by column, and each waits only for the tiles that its own needs. With no barrier, the
+/// next columns are under way while a diagonal tile is being factored.
 template <class T>
-void factor_by_tiles(Eigen::Map<Matrix<T>> a, int threads) {
-    const Index side = std::clamp<Index>(a.rows() / 128 * 8, 48, 192);
-    const Index tiles = (a.rows() + side - 1) / side;
-    const auto tile = [&](Index row, Index col) {
-        return a.block(row * side, col * side, std::min(side, a.rows() - row * side),
-                       std::min(side, a.rows() - col * side));
-    };
-    for (Index step = 0; step < tiles; ++step) {
-        factor_in_place<T, dynamic>(tile(step, step));
-        if (step + 1 == tiles) {
-            break;
-        }
-        on_threads(threads, [&](int thread) {
-            for (Index row = step + 1 + thread; row < tiles; row += threads) {
-                tile(step, step)
-                    .transpose()
-                    .template triangularView<Eigen::Upper>()
-                    .template solveInPlace<Eigen::OnTheRight>(tile(row, step));
-            }
-        });
-        on_threads(threads, [&](int thread) {
-            Index dealt = 0;
-            for (Index col = step + 1; col < tiles; ++col) {
-                for (Index row = col; row < tiles; ++row) {
-                    if (dealt++ % threads == thread) {
-                        tile(row, col).noalias() -= tile(row, step) * tile(col, step).transpose();
-                    }
+class TiledCholesky {
+public:
+    explicit TiledCholesky(Eigen::Map<Matrix<T>> a) : a_(a) {}
+
+    void run(int threads) {
+        on_threads(tiles_ > 2 ? threads : 1, [&](int /*thread*/) {
+            for (Index taken = next_++; taken < tiles_ * tiles_; taken = next_++) {
+                if (taken % tiles_ >= taken / tiles_) {
+                    finish(taken % tiles_, taken / tiles_);
                 }
             }
         });
+        require_definite(definite_);
     }
-}
+
+private:
+    /// The tiles of one row, from column `first` up to `end`.
+    auto strip(Index row, Index first, Index end) {
+        return a_.block(row * side_, first * side_, std::min(side_, a_.rows() - row * side_),
+                        std::min(end * side_, a_.rows()) - first * side_);
+    }
+
+    /// Returns how many tiles of the row are finished, once there are `count`.
+    Index await(Index row, Index count) const {
+        while (finished_[row] < count) {
+            std::this_thread::yield();
+        }
+        return finished_[row];
+    }
+
+    void finish(Index row, Index col) {
+        auto tile = strip(row, col, col + 1);
+        for (Index applied = 0; applied < col;) {
+            const Index ready = std::min({await(row, applied + 1), await(col, applied + 1), col});
+            if (row == col) {
+                tile.template selfadjointView<Eigen::Lower>().rankUpdate(strip(row, applied, ready), -1);
+            } else {
+                tile.noalias() -= strip(row, applied, ready) * strip(col, applied, ready).transpose();
+            }
+            applied = ready;
+        }
+        if (row > col) {
+            await(col, col + 1);
+            strip(col, col, col + 1)
+                .transpose()
+                .template triangularView<Eigen::Upper>()
+                .template solveInPlace<Eigen::OnTheRight>(tile);
+        } else if (!factor_in_place<T, dynamic>(tile)) {
+            definite_ = false;
+        }
+        finished_[row] = col + 1;
+    }
+
+    Eigen::Map<Matrix<T>> a_;
+    /// A multiple of the 24 rows that Eigen's widest kernel takes at a time.
+    Index side_ = std::clamp<Index>(a_.rows() / 384 * 24, 48, 192);
+    Index tiles_ = (a_.rows() + side_ - 1) / side_;
+    std::vector<std::atomic<Index>> finished_ = std::vector<std::atomic<Index>>(tiles_);
+    std::atomic<Index> next_ = 0;
+    std::atomic<bool> definite_ = true;
+};
 
 template <class T>
 Routine tuned_cholesky(const Problem& problem, int threads) {
     return each_member(problem, "Eigen LLT in tiles over OpenMP", [=, n = problem.rows](const Buffers& buffers) {
-        factor_by_tiles<T>(matrix_at<T>(buffers, 0, n, n), threads);
+        TiledCholesky<T>(matrix_at<T>(buffers, 0, n, n)).run(threads);
     });
 }
 
