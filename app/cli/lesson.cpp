@@ -1,14 +1,171 @@
-#include "app/cli/commands.h"
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <iostream>
+#include <limits>
+
 #include "app/cli/output.h"
+#include "app/cli/session.h"
+#include "engine/lessons/lesson_file.h"
+#include "engine/lessons/lesson_plan.h"
+#include "engine/lessons/lesson_text.h"
 #include "engine/lessons/shipped.h"
+#include "engine/recording/recording_file.h"
+#include "engine/recording/typed_text.h"
+#include "engine/recording/write_file.h"
+#include "engine/report/escape.h"
+#include "engine/report/labels.h"
+#include "engine/report/table.h"
+#include "engine/sweep/skipping.h"
 
 namespace breakeven::cli {
+namespace {
 
-Exit execute(const LessonCommand& /*command*/) {
-    for (const LessonSource& source : shipped_lessons()) {
-        print(source.name + '\n');
+std::vector<LessonSource> installed_lessons() {
+    std::vector<LessonSource> sources = shipped_lessons();
+    if (sources.empty()) {
+        throw std::runtime_error(fmt::format("The lessons are missing from {}.", default_share_folder().string()));
     }
+    return sources;
+}
+
+void list_lessons() {
+    Table table{.header = {"", "Name", "Lesson"}};
+    for (const LessonSource& source : installed_lessons()) {
+        table.rows.push_back({std::to_string(table.rows.size() + 1), source.name, read_lesson(source.file).title});
+    }
+    print(to_text(table));
+}
+
+LessonSource source_of(const std::string& typed) {
+    if (typed.find_first_of("./") != std::string::npos) {
+        return own_lesson(typed);
+    }
+    std::vector<std::string> names;
+    for (const LessonSource& source : installed_lessons()) {
+        names.push_back(source.name);
+        if (plain(typed) == source.name || plain(typed) == std::to_string(names.size())) {
+            return source;
+        }
+    }
+    throw UsageError(fmt::format("There is no lesson {}. Choose from {}, or name a .lesson file.", in_quotes(typed),
+                                 joined(names, ", ")));
+}
+
+/// At a terminal, each answer waits for the guess.
+void teach(const Lesson& lesson, const Recording& recording, Origin origin) {
+    const bool pauses = isatty(STDIN_FILENO) == 1 && isatty(STDOUT_FILENO) == 1;
+    print(fmt::format("{}\n{}.\n", for_terminal(lesson.title), for_terminal(provenance_of(recording, origin))));
+    for (std::size_t step = 0; step < lesson.steps.size(); ++step) {
+        print("\n\n" + question_text(lesson, step) + '\n');
+        if (pauses) {
+            print("Make your guess, then press Enter. ");
+            std::cin.ignore(std::numeric_limits<std::streamsize>::max(), '\n');
+        }
+        print(answer_text(lesson, step, recording));
+    }
+}
+
+Exit teach_recorded(const Lesson& lesson, const std::filesystem::path& file) {
+    teach(lesson, open_recording(file), Origin::recorded);
     return Exit::done;
+}
+
+/// Its ending is `done` only if no case failed.
+std::pair<Exit, std::optional<Recording>> measure(const Plan& plan, const LessonCommand& command) {
+    bool sound = true;
+    Session session([&](const Recording& so_far) {
+        const Result* result = so_far.results.empty() ? nullptr : &so_far.results.back();
+        if (result != nullptr && !result->ok() && result->status != Status::skipped) {
+            say(fmt::format("{}: {}. {}", describe(result->measured), name_of(result->status), result->message));
+            sound = false;
+        }
+        try {
+            if (!command.recording.empty()) {
+                result == nullptr ? save_recording(command.recording, so_far)
+                                  : append_result(command.recording, *result);
+            }
+        } catch (const std::runtime_error& error) {
+            say(error.what());
+            return false;
+        }
+        return true;
+    });
+    const Exit ending = session.run(plan, CeilingsPolicy::cached);
+    return {ending == Exit::done && !sound ? Exit::failed : ending, session.recording()};
+}
+
+std::pair<Exit, Machine> survey(const LessonCommand& command) {
+    Session session;
+    const Exit ending = session.survey(parse_gpu_index(command.gpu), CeilingsPolicy::ignored);
+    return {ending, session.surveyed().machine};
+}
+
+Exit teach_live(const Lesson& lesson, const LessonSource& source, const LessonCommand& command) {
+    const auto [surveyed, machine] = survey(command);
+    if (surveyed != Exit::done) {
+        return surveyed;
+    }
+    // Whoever asks for a recording wants this machine's.
+    if (!machine.gpu && source.recording && command.recording.empty()) {
+        say("These figures are recorded, not from this machine. " + machine.no_gpu_reason);
+        return teach_recorded(lesson, *source.recording);
+    }
+    if (!machine.gpu) {
+        say("Only the CPU is measured. " + machine.no_gpu_reason);
+    }
+    const LessonPlan fitted = plan_of(lesson, machine);
+    std::ranges::for_each(fitted.notes, say);
+    const auto [ending, recording] = measure(fitted.plan, command);
+    if (recording && ending != Exit::interrupted) {
+        teach(lesson, *recording, Origin::live);
+    }
+    return ending;
+}
+
+void require_sensible(const LessonCommand& command) {
+    const bool measures = !command.recording.empty() || !command.gpu.empty();
+    const bool reads = command.recorded || !command.against.empty();
+    if (command.lesson.empty() && (measures || reads)) {
+        throw UsageError("Name a lesson. `breakeven-cli lesson` lists them.");
+    }
+    if (command.recorded && !command.against.empty()) {
+        throw UsageError("Give --recorded or --against, not both.");
+    }
+    if (reads && measures) {
+        throw UsageError("With --recorded or --against nothing is measured, so there is no other flag to give.");
+    }
+    if (command.recording == standard_output) {
+        throw UsageError("--output: The lesson goes to standard output. Name a file for the recording.");
+    }
+}
+
+} // namespace
+
+Exit execute(const LessonCommand& command) {
+    require_sensible(command);
+    if (command.lesson.empty()) {
+        list_lessons();
+        return Exit::done;
+    }
+    const LessonSource source = source_of(command.lesson);
+    const Lesson lesson = read_lesson(source.file);
+    if (!command.against.empty()) {
+        return teach_recorded(lesson, command.against);
+    }
+    if (command.recorded && !source.recording) {
+        throw std::runtime_error(
+            fmt::format("The lesson has no recording, {}.breakeven. Make one with -o.", source.name));
+    }
+    if (command.recorded) {
+        return teach_recorded(lesson, *source.recording);
+    }
+    if (!command.recording.empty()) {
+        require_distinct({command.recording, source.file});
+        require_writable(command.recording);
+    }
+    return teach_live(lesson, source, command);
 }
 
 } // namespace breakeven::cli

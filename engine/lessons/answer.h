@@ -30,9 +30,9 @@ struct LessonBar {
     std::optional<Transfer> transfer;
 };
 
-/// The results that a view other than `bars` is about.
+/// The results that a step is about.
 struct Focus {
-    /// The first is the selected one. Empty with `bars`.
+    /// The first is the selected one. Empty if the step has only bars of ceilings or of reports.
     std::vector<Series> series;
     /// Absent for the usual choice: the headline's mode, and the largest size.
     std::optional<Transfer> transfer;

@@ -21,7 +21,7 @@ struct LessonRun {
     Study study;
 };
 
-struct Script;
+struct StepScript;
 
 /// What the class sees before the answer.
 struct Step {
@@ -30,7 +30,7 @@ struct Step {
     /// None, or two to six.
     std::vector<std::string> guesses;
     /// How answer_of() works out the rest from a recording.
-    std::shared_ptr<const Script> script;
+    std::shared_ptr<const StepScript> script;
 };
 
 struct Lesson {

@@ -1,0 +1,148 @@
+#include "engine/lessons/answer.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/lessons/evidence.h"
+#include "engine/lessons/script.h"
+#include "engine/report/phrases.h"
+
+namespace breakeven {
+namespace {
+
+std::optional<std::string> filled(const Blank& blank, Evidence& evidence) {
+    const Term& term = *blank.formula;
+    if (term.is_words()) {
+        return evidence.words(term);
+    }
+    const std::optional<double> value = evidence.number(term);
+    if (!value) {
+        return std::nullopt;
+    }
+    const std::string text = std::isfinite(*value) ? blank.format(*value) : "never";
+    return term.source == Source::measured ? text : fmt::format("{} ({})", text, name_of(term.source));
+}
+
+/// Empty unless every blank can be filled: half a sentence could mislead.
+std::string filled(const Wording& wording, Evidence& evidence) {
+    std::string text;
+    for (const auto& part : wording) {
+        const auto* blank = std::get_if<Blank>(&part);
+        const std::optional<std::string> words =
+            blank == nullptr ? std::get<std::string>(part) : filled(*blank, evidence);
+        if (!words) {
+            return "";
+        }
+        text += *words;
+    }
+    return text;
+}
+
+/// A condition that cannot be judged silences the branches after it too.
+std::string said(const Passage& passage, Evidence& evidence) {
+    for (const Branch& branch : passage) {
+        const std::optional<double> holds = branch.condition ? evidence.number(*branch.condition) : 1;
+        if (holds != 0) {
+            return holds ? filled(branch.wording, evidence) : "";
+        }
+    }
+    return "";
+}
+
+std::optional<std::size_t> right_guess(const StepScript& script, Evidence& evidence) {
+    for (std::size_t guess = 0; guess < script.guess_conditions.size(); ++guess) {
+        const Formula& condition = script.guess_conditions[guess];
+        const std::optional<double> holds = condition ? evidence.number(*condition) : 0;
+        if (holds != 0) {
+            return holds ? std::optional(guess) : std::nullopt;
+        }
+    }
+    return script.remaining_guess;
+}
+
+LessonBar bar_of(const ScriptedBar& scripted, Evidence& evidence) {
+    const Term& term = *scripted.figure.formula;
+    const std::optional<std::string> text = filled(scripted.figure, evidence);
+    LessonBar bar{.label = filled(scripted.label, evidence),
+                  .text = text.value_or("not measured") + (text && scripted.misleading ? " (misleading)" : ""),
+                  .source = term.source,
+                  .misleading = scripted.misleading,
+                  .device = term.selection.device,
+                  .transfer = term.selection.transfer};
+    if (const std::optional<double> value = evidence.number(term); value && std::isfinite(*value) && *value > 0) {
+        bar.value = value;
+    }
+    if (bar.device == Device::gpu && term.selection.run) {
+        bar.transfer = evidence.place_of(term.selection).transfer;
+    }
+    return bar;
+}
+
+Focus focus_of(const std::vector<Selection>& selections, Evidence& evidence) {
+    Focus focus;
+    for (const Selection& selection : selections) {
+        const Place place = evidence.place_of(selection);
+        if (place.curves == nullptr || place.curves->sizes.empty()) {
+            evidence.miss(selection);
+        }
+        if (focus.series.empty()) {
+            focus.transfer = selection.transfer;
+            focus.size = selection.size ? std::optional(place.size) : std::nullopt;
+        }
+        if (std::ranges::count(focus.series, place.series) == 0) {
+            focus.series.push_back(place.series);
+        }
+    }
+    return focus;
+}
+
+bool belongs_to(const Case& measured, Series series) {
+    if (measured.device == Device::cpu) {
+        series.precision = cpu_precision(series.precision);
+    }
+    return measured.series == series;
+}
+
+} // namespace
+
+Answer answer_of(const Lesson& lesson, const Step& step, const Recording& recording) {
+    const StepScript& script = *step.script;
+    Evidence evidence(lesson, recording);
+    Answer answer{.right_guess = right_guess(script, evidence),
+                  .reported = script.reported,
+                  .view = script.view,
+                  .focus = focus_of(script.focus, evidence),
+                  .bars_title = script.bars_title};
+    for (const Passage& passage : script.explanation) {
+        answer.explanation = joined_parts({answer.explanation, said(passage, evidence)}, " ");
+    }
+    for (const ScriptedBar& bar : script.bars) {
+        answer.bars.push_back(bar_of(bar, evidence));
+    }
+    answer.notes = evidence.notes();
+    answer.complete = evidence.complete();
+    return answer;
+}
+
+Recording in_focus(const Recording& recording, const Focus& focus) {
+    Recording part = recording;
+    part.plan.studies.clear();
+    for (const Series& series : focus.series) {
+        const auto has_it = [&](const Study& study) { return std::ranges::count(study.series(), series) > 0; };
+        if (const auto study = std::ranges::find_if(recording.plan.studies, has_it);
+            study != recording.plan.studies.end()) {
+            part.plan.studies.push_back(*study);
+            part.plan.studies.back().precisions = {series.precision};
+            part.plan.studies.back().transposes = {series.transpose};
+        }
+    }
+    std::erase_if(part.results, [&](const Result& result) {
+        return std::ranges::none_of(focus.series,
+                                    [&](const Series& series) { return belongs_to(result.measured, series); });
+    });
+    return part;
+}
+
+} // namespace breakeven

@@ -1,0 +1,158 @@
+#include "engine/lessons/lesson_file.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+
+#include "engine/lessons/lesson_limits.h"
+#include "engine/lessons/step_parser.h"
+#include "engine/recording/typed_plan.h"
+#include "engine/recording/typed_text.h"
+#include "engine/recording/validation.h"
+#include "engine/report/phrases.h"
+
+namespace breakeven {
+namespace {
+
+using Lines = std::span<const LessonLine>;
+
+/// The fields of a plan that say what to measure. Which GPU, and for how long, is not for a file to say.
+constexpr auto run_fields = std::span(names_of<Field>).first(static_cast<std::size_t>(Field::gpu));
+
+bool begins_block(const LessonLine& line) {
+    return line.field == "run" || line.field == "step";
+}
+
+TypedPlan typed_run(Lines lines) {
+    std::map<std::string, std::string> fields;
+    for (const LessonLine& line : lines) {
+        if (line.field == "let") {
+            continue;
+        }
+        if (std::ranges::count(run_fields, line.field) == 0) {
+            throw LineError(line, fmt::format("A run has no such field. Choose from {}.", joined(run_fields, ", ")));
+        }
+        if (!fields.try_emplace(line.field, line.text).second) {
+            throw LineError(line, "The run already has one.");
+        }
+    }
+    return {.operation = fields["operation"],
+            .size = fields.contains("size") ? std::optional(fields["size"]) : std::nullopt,
+            .shape = fields["shape"],
+            .batch = fields["batch"],
+            .precision = fields["precision"],
+            .transpose = fields["transpose"],
+            .transfer = fields["transfer"],
+            .device = fields["device"],
+            .implementation = fields["implementation"],
+            .threads = fields["threads"]};
+}
+
+Study parse_study(Lines lines) {
+    try {
+        return parse_plan(typed_run(lines.subspan(1))).studies.front();
+    } catch (const FieldError& error) {
+        const auto blamed = std::ranges::find(lines, name_of(error.field()), &LessonLine::field);
+        throw LineError(blamed == lines.end() ? lines.front() : *blamed, error.what());
+    }
+}
+
+/// A recording holds each case once, and two runs of one series could not be told apart in it.
+bool overlap(const Study& one, const Study& other) {
+    return one.operation == other.operation && one.shape == other.shape && one.batch == other.batch &&
+           std::ranges::find_first_of(one.transposes, other.transposes) != one.transposes.end() &&
+           std::ranges::find_first_of(one.precisions, other.precisions, {}, cpu_precision, cpu_precision) !=
+               one.precisions.end();
+}
+
+void add_run(Lesson& lesson, Lines lines) {
+    if (lesson.runs.size() == limits::runs) {
+        refuse("A lesson has at most {} runs.", limits::runs);
+    }
+    LessonRun run{parse_name(lines.front().text), parse_study(lines)};
+    Plan all{.studies = {run.study}};
+    for (const LessonRun& earlier : lesson.runs) {
+        if (earlier.name == run.name) {
+            refuse("There is already a run {}.", run.name);
+        }
+        if (overlap(earlier.study, run.study)) {
+            refuse("The run {} has the same operation, shape and precision. Make the two one run.", earlier.name);
+        }
+        all.studies.push_back(earlier.study);
+    }
+    require_valid(all);
+    lesson.runs.push_back(std::move(run));
+}
+
+void read_heading(Lesson& lesson, Lines lines) {
+    lesson.title = lines.front().text;
+    for (const LessonLine& line : lines.subspan(1)) {
+        if (line.field == "about") {
+            lesson.about = joined_parts({lesson.about, line.text}, " ");
+        } else if (line.field != "let") {
+            throw LineError(line, "Only About and Let come before the first Run or Step.");
+        }
+    }
+}
+
+Lesson lesson_of(Lines rest) {
+    if (rest.empty() || rest.front().field != "lesson") {
+        throw LineError(rest.empty() ? LessonLine{1} : rest.front(), "A lesson begins with \"Lesson:\" and its title.");
+    }
+    const LessonLine& title = rest.front();
+    Lesson lesson;
+    Vocabulary vocabulary;
+    while (!rest.empty()) {
+        const Lines block(rest.begin(), std::ranges::find_if(rest.subspan(1), begins_block));
+        rest = rest.subspan(block.size());
+        if (block.front().field == "step") {
+            if (lesson.steps.size() == limits::steps) {
+                throw LineError(block.front(), fmt::format("A lesson has at most {} steps.", limits::steps));
+            }
+            lesson.steps.push_back(parse_step(block, vocabulary));
+            continue;
+        }
+        reading(block.front(),
+                [&] { block.front().field == "run" ? add_run(lesson, block) : read_heading(lesson, block); });
+        vocabulary.runs = lesson.runs;
+        for (const LessonLine& line : block) {
+            if (line.field == "let") {
+                define(vocabulary, line);
+            }
+        }
+    }
+    if (lesson.runs.empty() || lesson.steps.empty()) {
+        throw LineError(title, fmt::format("The lesson needs a {}.", lesson.runs.empty() ? "Run" : "Step"));
+    }
+    return lesson;
+}
+
+} // namespace
+
+Lesson parse_lesson(std::string_view text, const std::string& name) {
+    if (text.size() > limits::lesson_bytes) {
+        throw std::runtime_error(
+            fmt::format("{} is not a lesson, or passes the limit of {} bytes for one.", name, limits::lesson_bytes));
+    }
+    try {
+        return lesson_of(lesson_lines(text));
+    } catch (const LineError& error) {
+        throw std::runtime_error(fmt::format("{}, {}", name, error.what()));
+    }
+}
+
+Lesson read_lesson(const std::filesystem::path& path) {
+    std::ifstream file(path, std::ios::binary);
+    std::string text(limits::lesson_bytes + 1, '\0');
+    file.read(text.data(), std::ssize(text));
+    if (!file.is_open() || file.bad()) {
+        throw std::runtime_error(fmt::format("Cannot read {}: {}.", path.string(), std::strerror(errno)));
+    }
+    text.resize(static_cast<std::size_t>(file.gcount()));
+    return parse_lesson(text, path.string());
+}
+
+} // namespace breakeven

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstddef>
+
+// The most that a lesson may hold. docs/lesson-format.md lists them.
+namespace breakeven::limits {
+
+inline constexpr std::size_t lesson_bytes = 200'000;
+inline constexpr std::size_t lesson_line_bytes = 2000;
+inline constexpr std::size_t runs = 50;
+inline constexpr std::size_t steps = 100;
+inline constexpr std::size_t guesses = 6;
+inline constexpr std::size_t bars = 8;
+/// With every name written out, since names can double a formula at each line.
+inline constexpr std::size_t formula_terms = 100;
+
+} // namespace breakeven::limits

@@ -1,0 +1,92 @@
+#include "engine/lessons/lesson_text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/report/escape.h"
+#include "engine/report/labels.h"
+#include "engine/report/phrases.h"
+#include "engine/report/tables.h"
+
+namespace breakeven {
+namespace {
+
+constexpr std::size_t line_width = 100;
+constexpr double longest_bar = 36;
+
+std::string wrapped(std::string_view paragraph) {
+    std::string text = for_terminal(paragraph);
+    for (std::size_t start = 0; text.size() - start > line_width;) {
+        std::size_t space = text.rfind(' ', start + line_width);
+        space = space == std::string::npos || space < start ? text.find(' ', start) : space;
+        if (space == std::string::npos) {
+            break;
+        }
+        text[space] = '\n';
+        start = space + 1;
+    }
+    return text.empty() ? text : text + '\n';
+}
+
+std::string guess_label(const Step& step, std::size_t guess) {
+    return fmt::format("{}. {}", static_cast<char>('A' + guess), step.guesses.at(guess));
+}
+
+std::string bars_text(const Answer& answer) {
+    const double most = std::ranges::max(answer.bars, {}, &LessonBar::value).value.value_or(1);
+    Table table{.header = {"", "", ""}};
+    for (const LessonBar& bar : answer.bars) {
+        std::string blocks;
+        for (auto count = std::lround(bar.value.value_or(0) / most * longest_bar); count > 0; --count) {
+            blocks += bar.source == Source::measured && !bar.misleading ? "█" : "░";
+        }
+        table.rows.push_back({bar.label, bar.text, blocks.empty() && bar.value ? "▏" : blocks});
+    }
+    return for_terminal(answer.bars_title) + to_text(table); // The empty header ends the title's line.
+}
+
+std::string view_text(const Answer& answer, const Recording& recording) {
+    const Recording part = in_focus(recording, answer.focus);
+    const std::vector<Curves> all = curves_of(part);
+    if (part.results.empty()) {
+        return "";
+    }
+    if (answer.view == StepView::scoreboard) {
+        return to_text(scoreboard_table(all));
+    }
+    std::vector<std::string> tables;
+    tables.reserve(all.size());
+    for (const Curves& curves : all) {
+        tables.push_back(wrapped(label_of(curves.series)) + to_text(times_table(curves)));
+    }
+    return joined_parts(tables, "\n");
+}
+
+} // namespace
+
+std::string question_text(const Lesson& lesson, std::size_t step) {
+    const Step& asked = lesson.steps.at(step);
+    std::string text = wrapped(fmt::format("Step {} of {}: {}", step + 1, lesson.steps.size(), asked.title));
+    text += '\n' + wrapped(asked.question);
+    for (std::size_t guess = 0; guess < asked.guesses.size(); ++guess) {
+        text += wrapped("  " + guess_label(asked, guess));
+    }
+    return text;
+}
+
+std::string answer_text(const Lesson& lesson, std::size_t step, const Recording& recording) {
+    const Step& asked = lesson.steps.at(step);
+    const Answer answer = answer_of(lesson, asked, recording);
+    std::string words = wrapped(answer.explanation);
+    words += answer.reported.empty() ? "" : wrapped("Reported: " + answer.reported);
+    for (const std::string& note : answer.notes) {
+        words += wrapped("Note: " + note);
+    }
+    return joined_parts({answer.right_guess ? wrapped("Answer: " + guess_label(asked, *answer.right_guess)) : "",
+                         answer.view == StepView::bars ? bars_text(answer) : view_text(answer, recording), words},
+                        "\n");
+}
+
+} // namespace breakeven

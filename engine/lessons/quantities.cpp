@@ -1,0 +1,159 @@
+#include "engine/lessons/quantities.h"
+
+#include <limits>
+
+#include "engine/analysis/hardware_model.h"
+#include "engine/analysis/reuse.h"
+#include "engine/analysis/verdict.h"
+#include "engine/analysis/what_if.h"
+#include "engine/operations/operation.h"
+#include "engine/report/labels.h"
+#include "engine/report/verdict_words.h"
+
+namespace breakeven {
+namespace {
+
+using Number = std::optional<double>;
+using Words = std::optional<std::string>;
+using enum Quantity::Scope;
+
+constexpr double never = std::numeric_limits<double>::infinity();
+constexpr Dimension byte_rate = in_bytes / in_seconds;
+constexpr Dimension flop_rate = in_flops / in_seconds;
+
+/// A ceiling of 0 was not measured.
+Number if_measured(double ceiling) {
+    return ceiling > 0 ? Number(ceiling) : std::nullopt;
+}
+
+GpuCeilings gpu_at(const Place& at) {
+    return at.recording->ceilings.gpu.value_or(GpuCeilings{});
+}
+
+Roofs roofs_at(const Place& at) {
+    return at.device == Device::gpu ? gpu_at(at).roofs : at.recording->ceilings.cpu.value_or(CpuCeilings{}).roofs;
+}
+
+Number memory(const Place& at) {
+    return if_measured(roofs_at(at).memory_bytes_per_second);
+}
+
+Number peak(const Place& at) {
+    const Precision precision = at.series.precision;
+    return if_measured(at.device == Device::gpu ? peak_flops(gpu_at(at), precision)
+                                                : peak_flops(roofs_at(at), precision));
+}
+
+Number link(const Place& at) {
+    const GpuCeilings gpu = gpu_at(at);
+    return if_measured(link_of(gpu, at.transfer).h2d_bytes_per_second);
+}
+
+Work work_at(const Place& at) {
+    return work_of(at.series.at(at.size));
+}
+
+double seconds_at(const Place& at) {
+    return at.result->total_seconds.median;
+}
+
+std::optional<Breakdown> parts_at(const Place& at) {
+    const std::optional<Breakdown> traced = breakdown_of(*at.result);
+    return traced ? std::optional(traced->scaled_to(seconds_at(at))) : std::nullopt;
+}
+
+Number copies(const Place& at) {
+    const std::optional<Breakdown> parts = parts_at(at);
+    return parts ? Number(parts->h2d_seconds + parts->d2h_seconds) : std::nullopt;
+}
+
+Number kernel(const Place& at) {
+    const std::optional<Breakdown> parts = parts_at(at);
+    return parts ? Number(parts->kernel_seconds) : std::nullopt;
+}
+
+Words limiter(const Place& at) {
+    const std::optional<Diagnosis> diagnosis = diagnose(*at.curves, *at.result);
+    return diagnosis ? Words(label_of(diagnosis->limiter)) : std::nullopt;
+}
+
+std::optional<Verdict> verdict_at(const Place& at) {
+    Verdict found = verdict_of(*at.curves, at.transfer);
+    const bool decided = found.outcome != Outcome::not_enough_data && found.outcome != Outcome::no_gpu;
+    return decided ? std::optional(std::move(found)) : std::nullopt;
+}
+
+Words verdict(const Place& at) {
+    const std::optional<Verdict> found = verdict_at(at);
+    return found ? Words(sentence_of(*at.curves, *found)) : std::nullopt;
+}
+
+Number crossover(const Place& at) {
+    const std::optional<Verdict> found = verdict_at(at);
+    if (!found) {
+        return std::nullopt;
+    }
+    if (found->outcome == Outcome::gpu_always) {
+        return static_cast<double>(found->ratios.front().size);
+    }
+    return found->crossover ? found->crossover->size : never;
+}
+
+Number calls(const Place& at) {
+    const std::optional<Reuse> reuse = reuse_of(*at.curves, at.transfer, at.size);
+    return reuse ? Number(reuse->calls_to_pay_copies().value_or(never)) : std::nullopt;
+}
+
+Number link_needed(const Place& at) {
+    if (at_size(at.curves->cpu_best, at.size) == nullptr || at_size(at.curves->gpu(at.transfer), at.size) == nullptr) {
+        return std::nullopt;
+    }
+    return breakeven_link_bytes_per_second(*at.curves, at.transfer, at.size).value_or(never);
+}
+
+constexpr Quantity on_gpu(Quantity quantity) {
+    quantity.gpu_only = true;
+    return quantity;
+}
+
+constexpr Quantity from_model(Quantity quantity) {
+    quantity.modelled = true;
+    return on_gpu(quantity);
+}
+
+constexpr auto table = std::to_array<Quantity>({
+    {"time", result, in_seconds, [](const Place& at) { return Number(seconds_at(at)); }},
+    {"first_call", result, in_seconds, [](const Place& at) { return at.result->first_call_seconds; }},
+    on_gpu({"returned", result, in_seconds, [](const Place& at) { return at.result->returned_seconds; }}),
+    on_gpu({"queued", result, in_seconds, [](const Place& at) { return at.result->queued_seconds; }}),
+    on_gpu({"copies", result, in_seconds, copies}),
+    on_gpu({"kernel", result, in_seconds, kernel}),
+    {"bandwidth", result, byte_rate,
+     [](const Place& at) { return Number(throughput_of(*at.result).bytes_per_second); }},
+    {"flops", result, flop_rate, [](const Place& at) { return Number(throughput_of(*at.result).flops); }},
+    {.name = "name", .words = [](const Place& at) { return Words(label_of(variant_of(at.result->measured))); }},
+    {.name = "limiter", .words = limiter},
+
+    {"bytes", problem, in_bytes, [](const Place& at) { return Number(work_at(at).moved_bytes()); }},
+    {"work", problem, in_flops, [](const Place& at) { return Number(work_at(at).flop_count); }},
+    {.name = "size", .scope = problem, .words = [](const Place& at) { return Words(size_label(at.series, at.size)); }},
+
+    on_gpu({.name = "verdict", .scope = curves, .words = verdict}),
+    on_gpu({"crossover", curves, {}, crossover}),
+    from_model({"calls", curves, {}, calls}),
+    from_model({"link_needed", curves, byte_rate, link_needed}),
+
+    {"memory", machine, byte_rate, memory},
+    {"peak", machine, flop_rate, peak},
+    on_gpu({"link", machine, byte_rate, link}),
+    on_gpu({"launch", machine, in_seconds, [](const Place& at) { return if_measured(gpu_at(at).launch_seconds); }}),
+    on_gpu({"startup", machine, in_seconds, [](const Place& at) { return if_measured(gpu_at(at).startup_seconds); }}),
+});
+
+} // namespace
+
+std::span<const Quantity> quantities() {
+    return table;
+}
+
+} // namespace breakeven

@@ -1,0 +1,100 @@
+#include "engine/lessons/selection.h"
+
+#include <algorithm>
+
+#include "engine/model/implementations.h"
+#include "engine/recording/typed_text.h"
+#include "engine/recording/typed_values.h"
+
+namespace breakeven {
+namespace {
+
+std::vector<std::string> words_of(std::string_view text) {
+    return items_of(replaced(plain(text), " ", ","));
+}
+
+template <class Value>
+void set_once(std::optional<Value>& place, Value value, const std::string& word) {
+    if (place) {
+        refuse("{} is the second word of its kind.", in_quotes(word));
+    }
+    place = value;
+}
+
+template <Named Choice>
+bool take_choice(std::optional<Choice>& place, const std::string& word) {
+    const auto* found = std::ranges::find(names_of<Choice>, word, plain);
+    if (found != names_of<Choice>.end()) {
+        set_once(place, *from_name<Choice>(*found), word);
+    }
+    return found != names_of<Choice>.end();
+}
+
+Selection selection_of(std::span<const std::string> words) {
+    Selection selection;
+    std::optional<std::string> implementation;
+    for (const std::string& word : words) {
+        if (is_digit(word.front())) {
+            set_once(selection.size, parse_count(word), word);
+        } else if (find_implementation(word) != nullptr) {
+            set_once(implementation, word, word);
+        } else if (!take_choice(selection.device, word) && !take_choice(selection.transfer, word) &&
+                   !take_choice(selection.precision, word) && !take_choice(selection.transpose, word)) {
+            refuse("{} is not a device, transfer mode, implementation, precision, transpose or size.", in_quotes(word));
+        }
+    }
+    selection.implementation = implementation.value_or("");
+    if (selection.transfer && selection.device == Device::cpu) {
+        refuse("The CPU has no transfer mode.");
+    }
+    if (selection.transfer) {
+        selection.device = Device::gpu;
+    }
+    return selection;
+}
+
+template <Named Choice>
+void require_measured(const LessonRun& run, const std::vector<Choice>& measured, std::optional<Choice> wanted) {
+    if (wanted && std::ranges::count(measured, *wanted) == 0) {
+        refuse("The run {} does not measure {}.", run.name, name_of(*wanted));
+    }
+}
+
+void require_measured(const LessonRun& run, const Selection& selection) {
+    const Study& study = run.study;
+    require_measured(run, study.devices, selection.device);
+    require_measured(run, study.transfers, selection.transfer);
+    require_measured(run, study.precisions, selection.precision);
+    require_measured(run, study.transposes, selection.transpose);
+    if (selection.size && std::ranges::count(study.planned_sizes(), *selection.size) == 0) {
+        refuse("The run {} does not measure n = {}.", run.name, *selection.size);
+    }
+    const auto names = [&](std::string_view id) { return std::ranges::count(study.implementations, id) > 0; };
+    if (is_teaching(selection.implementation) && !names(selection.implementation) && !names("all")) {
+        refuse("The run {} does not measure {}. Add it to the run's implementations.", run.name,
+               selection.implementation);
+    }
+}
+
+} // namespace
+
+Selection parse_selection(std::string_view text) {
+    return selection_of(words_of(text));
+}
+
+Selection parse_selection(std::string_view text, std::span<const LessonRun> runs) {
+    const std::vector<std::string> words = words_of(text);
+    if (words.empty()) {
+        refuse("The name of a run is missing.");
+    }
+    const auto run = std::ranges::find(runs, words.front(), &LessonRun::name);
+    if (run == runs.end()) {
+        refuse("There is no run {} above this line.", in_quotes(words.front()));
+    }
+    Selection selection = selection_of(std::span(words).subspan(1));
+    selection.run = static_cast<std::size_t>(run - runs.begin());
+    require_measured(*run, selection);
+    return selection;
+}
+
+} // namespace breakeven

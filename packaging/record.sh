@@ -1,0 +1,43 @@
+#!/usr/bin/env bash
+# record.sh [CLI] [FOLDER] [NAME...]: on a machine with a GPU, makes the recordings that ship with Breakeven.
+# A NAME is a lesson's, scoreboard or gemm; with none, all are made.
+set -euo pipefail
+top=$(dirname "$(dirname "$(readlink -f "$0")")")
+cli=${1:-$top/build/bin/breakeven-cli}
+folder=${2:-$top/resources/recordings}
+names=("${@:3}")
+if ((${#names[@]} == 0)); then
+    lessons=$("$cli" lesson)
+    mapfile -t names < <(awk 'NR > 1 { print $2 }' <<<"$lessons")
+    names+=(gemm scoreboard)
+fi
+
+# The ceilings are measured once, into a cache of our own, so that all the recordings have the same.
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+export XDG_CACHE_HOME=$scratch
+"$cli" machine --json >"$scratch/machine.json"
+if grep -q '"gpu": *null' "$scratch/machine.json"; then
+    echo "This machine has no usable GPU. '$cli machine' says why." >&2
+    exit 1
+fi
+
+mkdir -p "$folder"
+status=0
+for name in "${names[@]}"; do
+    case $name in
+        scoreboard) command=(scoreboard) ;;
+        gemm) command=(run gemm) ;;
+        *) command=(lesson "$name") ;;
+    esac
+    SECONDS=0
+    # A run with a failed case does not replace a good recording.
+    if "$cli" "${command[@]}" -o "$scratch/$name.breakeven" >/dev/null; then
+        mv "$scratch/$name.breakeven" "$folder"
+        echo "$name: $SECONDS s, $(wc -c <"$folder/$name.breakeven") bytes"
+    else
+        echo "$name: not recorded" >&2
+        status=1
+    fi
+done
+exit "$status"
