@@ -1,0 +1,1 @@
+breakeven_test(lessons_test . breakeven_test_support breakeven_lessons)

@@ -1,0 +1,107 @@
+#include "engine/lessons/shipped.h"
+
+#include <gmock/gmock.h>
+
+#include <algorithm>
+
+#include "engine/lessons/answer.h"
+#include "engine/lessons/lesson_file.h"
+#include "engine/lessons/lesson_plan.h"
+#include "engine/lessons/quantities.h"
+#include "engine/recording/recording_file.h"
+#include "engine/recording/typed_text.h"
+#include "tests/engine/sweep/watched_engine.h"
+
+namespace breakeven::test {
+namespace {
+
+using testing::ContainsRegex;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::Not;
+
+std::size_t letters_in(const std::string& text) {
+    return std::ranges::count_if(text, [](char byte) { return (byte & 0xC0) != 0x80; });
+}
+
+TEST(Shipped, ThereAreEightLessonsInOrder) {
+    std::vector<std::string> names;
+    std::ranges::transform(shipped_lessons(), std::back_inserter(names), &LessonSource::name);
+    EXPECT_EQ(joined(names, " "), "numpy solve dot transpose statistics copies roofline mistakes");
+}
+
+TEST(Shipped, TheRecordingsAreSmallAndNameNoHostOrPath) {
+    std::size_t bytes = 0;
+    for (const auto& entry : std::filesystem::directory_iterator(default_share_folder() / "recordings")) {
+        const std::string text = contents_of(entry.path());
+        bytes += text.size();
+        for (const char* sign : {"/home/", "/root/", "/tmp/", "/usr/", "\"/", "@", "hostname", "cripted"}) {
+            EXPECT_FALSE(contains(text, sign)) << entry.path() << " holds " << sign;
+        }
+    }
+    EXPECT_TRUE(shipped_recording("scoreboard") && shipped_recording("gemm"));
+    EXPECT_LE(bytes, 3'000'000);
+}
+
+TEST(Shipped, TheManualNamesEveryQuantityAndItsExampleIsALesson) {
+    const std::string manual = contents_of("docs/lesson-format.md");
+    for (const Quantity& quantity : quantities()) {
+        EXPECT_THAT(manual, HasSubstr('`' + std::string(quantity.name) + '`'));
+    }
+    const std::size_t start = manual.find("Lesson:");
+    EXPECT_EQ(parse_lesson(manual.substr(start, manual.find("```", start) - start), "example").steps.size(), 2);
+}
+
+class ShippedLesson : public testing::TestWithParam<LessonSource> {
+protected:
+    [[nodiscard]] Recording run_on(Hardware hardware) const {
+        const ScriptedMachine machine({.hardware = hardware});
+        WatchedEngine engine(machine);
+        engine->survey();
+        engine->run(plan_of(lesson, engine.wait().surveys.back().machine).plan);
+        return engine.wait().recording;
+    }
+
+    const Lesson lesson = read_lesson(GetParam().file);
+};
+
+TEST_P(ShippedLesson, IsAnsweredInFullByItsRecordingAndFitsASlide) {
+    ASSERT_TRUE(GetParam().recording);
+    const Recording recording = read_recording(*GetParam().recording).recording;
+    EXPECT_EQ(recording.plan.studies, plan_of(lesson, recording.machine).plan.studies) << "Run packaging/record.sh.";
+    for (const Step& step : lesson.steps) {
+        SCOPED_TRACE(step.title);
+        const Answer answer = answer_of(lesson, step, recording);
+        EXPECT_TRUE(answer.complete);
+        EXPECT_THAT(answer.notes, IsEmpty());
+        EXPECT_TRUE(answer.right_guess);
+        EXPECT_THAT(answer.explanation, ContainsRegex("[0-9]"));
+        EXPECT_TRUE(std::ranges::all_of(answer.bars, [](const LessonBar& bar) { return bar.value.has_value(); }));
+        EXPECT_LE(letters_in(step.question), 130);
+        EXPECT_LE(letters_in(answer.explanation), 420);
+    }
+}
+
+TEST_P(ShippedLesson, FitsASmallCard) {
+    for (const Result& result : run_on(Hardware::laptop).results) {
+        EXPECT_THAT(result.message, Not(ContainsRegex("Too large|It needs")));
+    }
+}
+
+TEST_P(ShippedLesson, SaysWhatItLacksWithoutAGpu) {
+    const Recording recording = run_on(Hardware::no_gpu);
+    const Answer last = answer_of(lesson, lesson.steps.back(), recording);
+    EXPECT_EQ(last.right_guess, std::nullopt);
+    EXPECT_THAT(last.notes, testing::Contains(HasSubstr("without a GPU")));
+    for (const Step& step : lesson.steps) {
+        for (const LessonBar& bar : answer_of(lesson, step, recording).bars) {
+            EXPECT_FALSE(bar.device == Device::gpu && bar.value) << bar.label;
+        }
+    }
+}
+
+INSTANTIATE_TEST_SUITE_P(Each, ShippedLesson, testing::ValuesIn(shipped_lessons()),
+                         [](const auto& lesson) { return lesson.param.name; });
+
+} // namespace
+} // namespace breakeven::test
