@@ -37,6 +37,15 @@ void add_gpu(CLI::App& command, std::string& gpu) {
     add_value(command, "--gpu", gpu, "INDEX", "Which GPU (default 0)");
 }
 
+CLI::Option* add_via(CLI::App& command, Via& via) {
+    const auto check = [](const std::string& text) {
+        parse_flag("--via", text, [](const std::string& typed) { require_valid(Via{typed}); });
+    };
+    return add_value(command, "--via", via.command, "COMMAND",
+                     "Measure on another machine, reached by this command: 'ssh lab-gpu'")
+        ->each(check);
+}
+
 void add_fresh_ceilings(CLI::App& command, bool& fresh) {
     command.add_flag("--fresh-ceilings", fresh, "Measure the ceilings again, though they are cached");
 }
@@ -55,6 +64,7 @@ void add_run_settings(CLI::App& command, RunCommand& run) {
               "Stop sampling once the median is this sure (default 2%; 0% spends the whole budget)");
     add_value(command, "--case-limit", typed.case_limit, "TIME", "Skip a case predicted to take longer (default 60s)");
     add_fresh_ceilings(command, run.fresh_ceilings);
+    add_via(command, run.via);
     add_value(command, "-o,--output", run.recording, "FILE", "Save the recording as results arrive");
     add_value(command, "--csv", run.csv, "FILE", "Write CSV; - is standard output");
 }
@@ -99,16 +109,19 @@ void describe(CLI::App& command, CheckCommand& check) {
     add_value(command, "--transfer", typed.transfer, "MODE", "Where your data was, if you know");
     add_value(command, "--against", check.against, "FILE", "Judge by this recording, instead of measuring here");
     add_gpu(command, typed.gpu);
+    add_via(command, check.via)->excludes("--against");
     command.add_flag("--json", check.json, "Print JSON");
 }
 
 void describe(CLI::App& command, MachineCommand& machine) {
     add_gpu(command, machine.gpu);
     add_fresh_ceilings(command, machine.fresh_ceilings);
+    add_via(command, machine.via);
     command.add_flag("--json", machine.json, "Print JSON");
 }
 
 void describe(CLI::App& /*command*/, ListCommand& /*list*/) {}
+void describe(CLI::App& /*command*/, ServeCommand& /*serve*/) {}
 
 void describe(CLI::App& command, LessonCommand& lesson) {
     add_value(command, "lesson", lesson.lesson, "", "A name, a number or a .lesson file; with none, lists them");
@@ -116,6 +129,7 @@ void describe(CLI::App& command, LessonCommand& lesson) {
     command.add_flag("--recorded", lesson.recorded, "Use the lesson's own recording, even with a GPU here");
     add_value(command, "--against", lesson.against, "FILE", "Answer from this recording, instead of measuring");
     add_gpu(command, lesson.gpu);
+    add_via(command, lesson.via)->excludes("--against", "--recorded");
 }
 
 std::string usage_fault(const CLI::App& program, const CLI::ParseError& error, const char* first_argument) {
@@ -152,6 +166,7 @@ Command parse_arguments(int count, const char* const* arguments) {
     add("check", "Say whether a time that you measured is believable", CheckCommand{});
     add("machine", "Show the hardware and its measured ceilings", MachineCommand{});
     add("list", "Show the operations, implementations and transfer modes", ListCommand{});
+    add("serve", "What --via runs on the other machine: one job, over standard input and output", ServeCommand{});
     add("lesson", "Take a lesson: questions, guesses, and answers measured here", LessonCommand{});
     try {
         program.parse(count, arguments);

@@ -64,7 +64,7 @@ Exit execute(const CheckCommand& command) {
     }
     plan.case_limit_seconds = case_limit_seconds;
     Session session;
-    const Exit ending = session.run(plan, CeilingsPolicy::cached);
+    const Exit ending = session.run(plan, CeilingsPolicy::cached, command.via);
     if (ending == Exit::failed && !session.recording()) {
         say("To judge by a recording instead, give --against FILE.");
     }

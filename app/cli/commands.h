@@ -5,6 +5,7 @@
 #include <variant>
 
 #include "engine/recording/typed_plan.h"
+#include "engine/sweep/via.h"
 
 // Each command with its flags as typed. One that was not given is empty.
 namespace breakeven::cli {
@@ -32,6 +33,7 @@ struct RunCommand {
     /// Every operation, with the settings of `typed`.
     bool scoreboard = false;
     bool fresh_ceilings = false;
+    Via via;
     std::string recording;
     std::string csv;
 };
@@ -54,16 +56,21 @@ struct CheckCommand {
     TypedPlan typed;
     std::string time;
     std::string against;
+    Via via;
     bool json = false;
 };
 
 struct MachineCommand {
     std::string gpu;
     bool fresh_ceilings = false;
+    Via via;
     bool json = false;
 };
 
 struct ListCommand {};
+
+/// The far side of --via.
+struct ServeCommand {};
 
 struct LessonCommand {
     /// A name, a number or a file. Empty to list the lessons.
@@ -72,6 +79,7 @@ struct LessonCommand {
     bool recorded = false;
     std::string against;
     std::string gpu;
+    Via via;
 };
 
 /// Help or the version.
@@ -80,7 +88,7 @@ struct PrintCommand {
 };
 
 using Command = std::variant<RunCommand, ExplainCommand, ExportCommand, CheckCommand, MachineCommand, ListCommand,
-                             LessonCommand, PrintCommand>;
+                             LessonCommand, ServeCommand, PrintCommand>;
 
 /// Throws UsageError.
 Command parse_arguments(int count, const char* const* arguments);
@@ -92,6 +100,7 @@ Exit execute(const CheckCommand& command);
 Exit execute(const MachineCommand& command);
 Exit execute(const ListCommand& command);
 Exit execute(const LessonCommand& command);
+Exit execute(const ServeCommand& command);
 Exit execute(const PrintCommand& command);
 
 } // namespace breakeven::cli

@@ -8,7 +8,7 @@ Exit execute(const MachineCommand& command) {
     const int gpu_index = parse_gpu_index(command.gpu);
     Session session;
     const Exit ending =
-        session.survey(gpu_index, command.fresh_ceilings ? CeilingsPolicy::again : CeilingsPolicy::cached);
+        session.survey(gpu_index, command.fresh_ceilings ? CeilingsPolicy::again : CeilingsPolicy::cached, command.via);
     if (ending == Exit::done) {
         const Survey& survey = session.surveyed();
         print(command.json ? machine_json(survey.machine, survey.ceilings)

@@ -40,6 +40,17 @@ Recording open_recording(const std::string& file) {
     return std::move(opened.recording);
 }
 
+void attempt(bool& working, const std::function<void()>& write) {
+    try {
+        if (working) {
+            write();
+        }
+    } catch (const std::runtime_error& error) {
+        say(error.what());
+        working = false;
+    }
+}
+
 void require_distinct(std::initializer_list<std::string> files) {
     namespace fs = std::filesystem;
     std::set<fs::path> seen;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <initializer_list>
 #include <string>
 #include <string_view>
@@ -19,6 +20,9 @@ void print(std::string_view data);
 void write_to(const std::string& destination, std::string_view data);
 /// Says the file's notes.
 Recording open_recording(const std::string& file);
+
+/// Writes unless this output has failed before. If it fails now, says why and clears `working`.
+void attempt(bool& working, const std::function<void()>& write);
 
 /// Throws UsageError if two of the files are one, so that writing one would destroy the other. Empty names are none.
 void require_distinct(std::initializer_list<std::string> files);

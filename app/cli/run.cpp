@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "app/cli/journal.h"
 #include "app/cli/output.h"
 #include "app/cli/session.h"
 #include "engine/model/units.h"
@@ -62,16 +63,22 @@ void announce(const Recording& recording) {
 /// Where a run's results go. One output's failure does not keep them from the others.
 class Outputs {
 public:
-    explicit Outputs(const RunCommand& command) : command_(command) {}
+    /// Throws if one of them is sure to fail.
+    explicit Outputs(const RunCommand& command) : command_(command) {
+        require_distinct({command.recording, command.csv});
+        if (is_file(command.csv)) {
+            require_writable(command.csv);
+        }
+        if (is_file(command.recording)) {
+            journal_.emplace(command.recording);
+        }
+    }
 
     /// Writes the newest result, or the header if there is none. False once nothing could receive more.
     bool add(const Recording& so_far) {
         const Result* result = so_far.results.empty() ? nullptr : &so_far.results.back();
-        if (is_file(command_.recording)) {
-            attempt(journal_whole_, [&] {
-                result == nullptr ? save_recording(command_.recording, so_far)
-                                  : append_result(command_.recording, *result);
-            });
+        if (journal_) {
+            journal_->add(so_far);
         }
         attempt(printing_, [&] {
             if (command_.csv == standard_output) {
@@ -85,10 +92,7 @@ public:
 
     /// Whether everything was written.
     bool finish(const Recording& recording) {
-        if (!journal_whole_) {
-            journal_whole_ = true; // There may be room by now.
-            attempt(journal_whole_, [&] { save_recording(command_.recording, recording); });
-        }
+        const bool journal_whole = !journal_ || journal_->finish(recording);
         bool csv_whole = true;
         if (is_file(command_.csv)) {
             attempt(csv_whole, [&] { write_file(command_.csv, to_csv(recording)); });
@@ -101,23 +105,15 @@ public:
                 print(text);
             }
         });
-        return journal_whole_ && csv_whole && printing_;
+        if (journal_ ? !journal_whole : !csv_whole) {
+            rescue(recording);
+        }
+        return journal_whole && csv_whole && printing_;
     }
 
 private:
-    static void attempt(bool& working, const std::function<void()>& write) {
-        try {
-            if (working) {
-                write();
-            }
-        } catch (const std::runtime_error& error) {
-            say(error.what());
-            working = false;
-        }
-    }
-
     const RunCommand& command_;
-    bool journal_whole_ = true;
+    std::optional<Journal> journal_;
     bool printing_ = true;
 };
 
@@ -129,13 +125,6 @@ bool is_fault(const Result& result) {
 
 Exit execute(const RunCommand& command) {
     const Plan plan = plan_of(command);
-    require_distinct({command.recording, command.csv});
-    for (const std::string& destination : {command.recording, command.csv}) {
-        if (is_file(destination)) {
-            require_writable(destination);
-        }
-    }
-
     Outputs outputs(command);
     Session session([&](const Recording& so_far) {
         if (so_far.results.empty()) {
@@ -145,7 +134,8 @@ Exit execute(const RunCommand& command) {
         }
         return outputs.add(so_far);
     });
-    const Exit ending = session.run(plan, command.fresh_ceilings ? CeilingsPolicy::again : CeilingsPolicy::cached);
+    const Exit ending =
+        session.run(plan, command.fresh_ceilings ? CeilingsPolicy::again : CeilingsPolicy::cached, command.via);
     const std::optional<Recording>& recording = session.recording();
     if (!recording) {
         return ending;

@@ -27,13 +27,13 @@ Session::~Session() {
     pthread_sigmask(SIG_SETMASK, &old_mask_, nullptr);
 }
 
-Exit Session::survey(int gpu_index, CeilingsPolicy ceilings) {
-    engine_->survey(gpu_index, ceilings);
+Exit Session::survey(int gpu_index, CeilingsPolicy ceilings, const Via& via) {
+    engine_->survey(gpu_index, ceilings, via);
     return wait();
 }
 
-Exit Session::run(const Plan& plan, CeilingsPolicy ceilings) {
-    engine_->run(plan, ceilings);
+Exit Session::run(const Plan& plan, CeilingsPolicy ceilings, const Via& via) {
+    engine_->run(plan, ceilings, via);
     return wait();
 }
 
@@ -41,11 +41,11 @@ Exit Session::wait() {
     int signal = 0;
     sigwait(&signals_, &signal);
     engine_.reset(); // Stops the job if it has not ended, and hears its last events.
+    if (signal != finished_signal) {
+        return Exit::interrupted; // Ctrl-C reaches the command of --via too, which is no failure to report.
+    }
     if (finished_ && finished_->ending == Ending::failed) {
         say(finished_->reason);
-    }
-    if (signal != finished_signal) {
-        return Exit::interrupted;
     }
     return finished_ && finished_->ending == Ending::done ? Exit::done : Exit::failed;
 }

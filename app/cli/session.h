@@ -22,8 +22,8 @@ public:
     Session& operator=(const Session&) = delete;
 
     // Each waits for its job, and says why if it failed.
-    Exit survey(int gpu_index, CeilingsPolicy ceilings);
-    Exit run(const Plan& plan, CeilingsPolicy ceilings);
+    Exit survey(int gpu_index, CeilingsPolicy ceilings, const Via& via = {});
+    Exit run(const Plan& plan, CeilingsPolicy ceilings, const Via& via = {});
 
     [[nodiscard]] const Survey& surveyed() const { return survey_; }
     /// Empty if no run began.

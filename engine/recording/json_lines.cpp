@@ -1,170 +1,11 @@
-// The one file that includes the JSON library, which is slow to compile. It also defines protocol.h.
+// It also defines protocol.h.
 #include "engine/recording/json_lines.h"
 
-#include <fmt/core.h>
-
-#include <cmath>
-#include <limits>
-#include <nlohmann/json.hpp>
-
-#include "engine/recording/json_fields.h"
+#include "engine/recording/json_values.h"
 #include "engine/recording/limits.h"
-#include "engine/recording/typed_values.h"
 
-namespace breakeven {
+namespace breakeven::json {
 namespace {
-
-using Json = nlohmann::json;
-
-constexpr const char* format_key = "breakeven_format";
-// A message is an object whose one key says which it is, in the order of the variant.
-constexpr std::array request_keys{"offers", "measure", "ceilings"};
-constexpr std::array reply_keys{"greeting", "offers", "measured", "ceilings"};
-
-template <class T, template <class...> class Template>
-constexpr bool is_a = false;
-template <template <class...> class Template, class... Arguments>
-constexpr bool is_a<Template<Arguments...>, Template> = true;
-
-/// Such a member is left out when it is empty or false. Any other must be there, so that a lost status cannot reload as
-/// `ok`.
-template <class T>
-constexpr bool may_be_absent =
-    is_a<T, std::optional> || is_a<T, std::vector> || is_a<T, std::map> || std::is_same_v<T, std::string> ||
-    std::is_same_v<T, bool> || std::is_same_v<T, Transpose>;
-
-template <class T>
-Json write(const T& value);
-
-template <class T>
-Json write_object(const T& value) {
-    Json object = Json::object();
-    json::fields(value, [&]<class Member>(const char* key, const Member& member) {
-        if (!may_be_absent<Member> || member != Member{}) {
-            object[key] = write(member);
-        }
-    });
-    return object;
-}
-
-template <class T>
-Json write(const T& value) {
-    if constexpr (std::is_same_v<T, Shape> || std::is_same_v<T, Extent>) {
-        return to_string(value);
-    } else if constexpr (Named<T>) {
-        return std::string(name_of(value));
-    } else if constexpr (is_a<T, std::optional>) {
-        return write(*value);
-    } else if constexpr (is_a<T, std::variant>) {
-        return std::visit([](const auto& held) { return write(held); }, value);
-    } else if constexpr (is_a<T, std::vector>) {
-        Json array = Json::array();
-        for (const auto& element : value) {
-            array.push_back(write(element));
-        }
-        return array;
-    } else if constexpr (std::is_arithmetic_v<T> || std::is_same_v<T, std::string> || is_a<T, std::map>) {
-        return value; // A number that is not finite becomes null.
-    } else {
-        return write_object(value);
-    }
-}
-
-void require(bool holds, std::string_view key, std::string_view fault) {
-    if (!holds) {
-        throw std::runtime_error(fmt::format("\"{}\" {}", key, fault));
-    }
-}
-
-template <class T>
-T read(const Json& json, std::string_view key);
-
-template <class T>
-T read_object(const Json& object, std::string_view key) {
-    require(object.is_object(), key, "is not an object");
-    T value;
-    json::fields(value, [&]<class Member>(const char* member_key, Member& member) {
-        const auto found = object.find(member_key);
-        if (found != object.end() && !found->is_null()) {
-            member = read<Member>(*found, member_key);
-        } else {
-            require(may_be_absent<Member>, member_key, "is missing");
-        }
-    });
-    return value;
-}
-
-template <class T>
-T read_number(const Json& json, std::string_view key) {
-    require(json.is_number(), key, "is not a number");
-    const auto number = json.get<double>();
-    if constexpr (std::is_integral_v<T>) {
-        require(number == std::floor(number), key, "is not a whole number");
-        require(std::abs(number) < static_cast<double>(std::numeric_limits<T>::max()), key, "is too large");
-    }
-    return json.get<T>();
-}
-
-template <class T>
-T read_text(const Json& json, std::string_view key) {
-    require(json.is_string(), key, "is not text");
-    const auto& text = json.get_ref<const std::string&>();
-    if constexpr (Named<T>) {
-        const auto choice = from_name<T>(text);
-        require(choice.has_value(), key, "has an unknown value");
-        return *choice;
-    } else if constexpr (std::is_same_v<T, std::string>) {
-        return text;
-    } else {
-        try {
-            if constexpr (std::is_same_v<T, Shape>) {
-                return parse_shape(text);
-            } else {
-                return parse_extent(text);
-            }
-        } catch (const std::invalid_argument&) {
-            throw std::runtime_error(fmt::format("\"{}\" is not made of dimensions such as 32, n or 16n", key));
-        }
-    }
-}
-
-template <class T>
-T read_collection(const Json& json, std::string_view key) {
-    T all;
-    if constexpr (is_a<T, std::map>) {
-        require(json.is_object(), key, "is not an object");
-        for (const auto& [name, element] : json.get_ref<const Json::object_t&>()) {
-            all[name] = read<typename T::mapped_type>(element, key);
-        }
-    } else {
-        require(json.is_array(), key, "is not a list");
-        all.reserve(json.size());
-        for (const Json& element : json) {
-            all.push_back(read<typename T::value_type>(element, key));
-        }
-    }
-    return all;
-}
-
-template <class T>
-T read(const Json& json, std::string_view key) {
-    if constexpr (Named<T> || std::is_same_v<T, std::string> || std::is_same_v<T, Shape> || std::is_same_v<T, Extent>) {
-        return read_text<T>(json, key);
-    } else if constexpr (std::is_same_v<T, bool>) {
-        require(json.is_boolean(), key, "is not true or false");
-        return json.get<bool>();
-    } else if constexpr (std::is_arithmetic_v<T>) {
-        return read_number<T>(json, key);
-    } else if constexpr (is_a<T, std::optional>) {
-        return read<typename T::value_type>(json, key);
-    } else if constexpr (std::is_same_v<T, Sizes>) {
-        return json.is_array() ? Sizes(read<std::vector<Index>>(json, key)) : Sizes(read<SizeRange>(json, key));
-    } else if constexpr (is_a<T, std::vector> || is_a<T, std::map>) {
-        return read_collection<T>(json, key);
-    } else {
-        return read_object<T>(json, key);
-    }
-}
 
 /// Checked before parsing, because each level costs the parser memory.
 void require_shallow(std::string_view line) {
@@ -184,6 +25,8 @@ void require_shallow(std::string_view line) {
     }
 }
 
+} // namespace
+
 Json parse(std::string_view line) {
     require_shallow(line);
     Json json = Json::parse(line, nullptr, /*allow_exceptions=*/false);
@@ -193,28 +36,29 @@ Json parse(std::string_view line) {
     return json;
 }
 
-std::string dump(const Json& json, int indent = -1) {
-    return json.dump(indent, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace);
+std::string dump(const Json& json) {
+    return json.dump(/*indent=*/-1, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace);
 }
 
-template <class Message, std::size_t Kind = 0>
-Message read_message(const Json& json, const std::array<const char*, std::variant_size_v<Message>>& keys) {
-    if constexpr (Kind == std::variant_size_v<Message>) {
-        throw std::runtime_error("it is not a message");
-    } else {
-        return json.contains(keys[Kind]) ? read<std::variant_alternative_t<Kind, Message>>(json[keys[Kind]], keys[Kind])
-                                         : read_message<Message, Kind + 1>(json, keys);
-    }
-}
+} // namespace breakeven::json
+
+namespace breakeven {
+namespace {
+
+using namespace json;
+
+constexpr const char* format_key = "breakeven_format";
+constexpr std::array request_keys{"offers", "measure", "ceilings"};
+constexpr std::array reply_keys{"greeting", "offers", "measured", "ceilings"};
 
 } // namespace
 
 std::string encode_request(const Request& request) {
-    return dump(Json::object({{request_keys.at(request.index()), write(request)}}));
+    return write_message(request, request_keys);
 }
 
 std::string encode_reply(const Reply& reply) {
-    return dump(Json::object({{reply_keys.at(reply.index()), write(reply)}}));
+    return write_message(reply, reply_keys);
 }
 
 Request decode_request(std::string_view line) {

@@ -23,15 +23,6 @@ void require(bool succeeded, const fs::path& path) {
     }
 }
 
-void write_all(const Descriptor& file, std::string_view bytes, const fs::path& path) {
-    require(static_cast<bool>(file), path);
-    while (!bytes.empty()) {
-        const ssize_t written = ::write(file.get(), bytes.data(), bytes.size());
-        require(written >= 0 || errno == EINTR, path);
-        bytes.remove_prefix(written < 0 ? 0 : static_cast<std::size_t>(written));
-    }
-}
-
 /// A pipe or a device, which can be written to but not replaced.
 bool is_stream(const fs::path& path) {
     std::error_code absent;
@@ -63,7 +54,7 @@ public:
     ~Draft() { unlink(draft_.c_str()); }
 
     void commit(std::string_view bytes) {
-        write_all(file_, bytes, path_);
+        require(write_all(file_.get(), bytes), path_);
         require(fsync(file_.get()) == 0, path_); // A network file system reports a full disk only here.
         require(std::rename(draft_.c_str(), target_.c_str()) == 0, path_);
     }
@@ -77,6 +68,17 @@ private:
 
 } // namespace
 
+bool write_all(int descriptor, std::string_view bytes) {
+    while (!bytes.empty()) {
+        const ssize_t written = write(descriptor, bytes.data(), bytes.size());
+        if (written < 0 && errno != EINTR) {
+            return false;
+        }
+        bytes.remove_prefix(written < 0 ? 0 : static_cast<std::size_t>(written));
+    }
+    return true;
+}
+
 void write_file(const fs::path& path, std::string_view bytes) {
     if (is_stream(path)) {
         append_file(path, bytes);
@@ -86,7 +88,8 @@ void write_file(const fs::path& path, std::string_view bytes) {
 }
 
 void append_file(const fs::path& path, std::string_view bytes) {
-    write_all(Descriptor(open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC)), bytes, path);
+    const Descriptor file(open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
+    require(file && write_all(file.get(), bytes), path);
 }
 
 void require_writable(const fs::path& path) {

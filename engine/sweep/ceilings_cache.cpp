@@ -27,8 +27,11 @@ CeilingsCache::CeilingsCache(const fs::path& folder, Device device, const Machin
 }
 
 std::optional<Ceilings> CeilingsCache::load() const {
+    std::ifstream file(file_);
+    if (!file) {
+        return std::nullopt;
+    }
     try {
-        std::ifstream file(file_);
         std::string line;
         std::string mark;
         std::getline(file, line);
@@ -40,7 +43,8 @@ std::optional<Ceilings> CeilingsCache::load() const {
         const bool whole = device_ == Device::cpu ? ceilings.cpu.has_value() : ceilings.gpu.has_value();
         return whole && !stale ? std::optional(ceilings) : std::nullopt;
     } catch (const std::exception&) {
-        return std::nullopt;
+        throw std::runtime_error(
+            fmt::format("The cached ceilings in {} are damaged, and are not used.", file_.string()));
     }
 }
 

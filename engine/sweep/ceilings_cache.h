@@ -15,6 +15,7 @@ public:
     /// `machine` is from that runner's greeting.
     CeilingsCache(const std::filesystem::path& folder, Device device, const Machine& machine);
 
+    /// Nothing if there are none, or only stale ones. Throws std::runtime_error if the file is damaged.
     [[nodiscard]] std::optional<Ceilings> load() const;
     /// Ceilings measured beside other load may be too low, so they are kept for minutes only.
     void store(const Ceilings& ceilings, bool disturbed) const;

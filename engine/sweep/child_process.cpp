@@ -10,7 +10,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <csignal>
 #include <system_error>
 #include <thread>
 
@@ -41,15 +40,16 @@ std::vector<char*> pointers_to(std::vector<std::string>& texts) {
     return pointers;
 }
 
-int spawn(std::vector<std::string> command, std::vector<std::string> environment, const std::array<int, 3>& streams) {
+int spawn(std::vector<std::string> command, std::vector<std::string> environment, const std::array<int, 3>& streams,
+          ChildProcess::Group group) {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     for (int stream = 0; stream < 3; ++stream) {
         posix_spawn_file_actions_adddup2(&actions, streams.at(stream), stream);
     }
-    // In a process group of its own, it does not get the terminal's Ctrl-C, which would look like a crash.
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
+    posix_spawnattr_setpgroup(&attributes, group == ChildProcess::Group::own ? 0 : getpgrp());
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
     sigset_t signals;
     sigemptyset(&signals);
@@ -58,8 +58,8 @@ int spawn(std::vector<std::string> command, std::vector<std::string> environment
     posix_spawnattr_setsigdefault(&attributes, &signals);
 
     pid_t id = 0;
-    const int error = posix_spawn(&id, command.front().c_str(), &actions, &attributes, pointers_to(command).data(),
-                                  pointers_to(environment).data());
+    const int error = posix_spawnp(&id, command.front().c_str(), &actions, &attributes, pointers_to(command).data(),
+                                   pointers_to(environment).data());
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     if (error != 0) {
@@ -79,14 +79,15 @@ bool read_some(const Descriptor& stream, std::string& text) {
 } // namespace
 
 ChildProcess::ChildProcess(const std::filesystem::path& program, std::vector<std::string> arguments,
-                           std::vector<std::string> environment) {
+                           std::vector<std::string> environment, Group group)
+    : group_(group) {
     // A socket, because writing to a dead program's pipe would raise SIGPIPE.
     Channel input = open_channel([](int* ends) { return socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends); });
     Channel output = open_channel([](int* ends) { return pipe2(ends, O_CLOEXEC); });
     Channel errors = open_channel([](int* ends) { return pipe2(ends, O_CLOEXEC); });
     arguments.insert(arguments.begin(), program.string());
     id_ = spawn(std::move(arguments), std::move(environment),
-                {input.reader.get(), output.writer.get(), errors.writer.get()});
+                {input.reader.get(), output.writer.get(), errors.writer.get()}, group);
     input_ = std::move(input.writer);
     output_ = std::move(output.reader);
     errors_ = std::move(errors.reader);
@@ -160,9 +161,9 @@ std::string ChildProcess::last_complaint() const {
     return std::string(trimmed(text.substr(text.find_last_of('\n') + 1)));
 }
 
-void ChildProcess::kill() const {
+void ChildProcess::kill(int signal) const {
     if (!reaped_) {
-        ::kill(-id_, SIGKILL);
+        ::kill(group_ == Group::own ? -id_ : id_, signal);
     }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <csignal>
 #include <filesystem>
 #include <optional>
 #include <stop_token>
@@ -13,9 +14,14 @@ namespace breakeven {
 /// A program that takes lines on its standard input and gives lines on its standard output.
 class ChildProcess {
 public:
-    /// Throws std::system_error. `environment` holds NAME=VALUE.
+    enum class Group {
+        own,  ///< It does not get the terminal's Ctrl-C, which would look like a crash.
+        ours, ///< It can use the terminal, as ssh does to ask for a password.
+    };
+
+    /// Throws std::system_error. A bare name is looked for on the PATH. `environment` holds NAME=VALUE.
     ChildProcess(const std::filesystem::path& program, std::vector<std::string> arguments,
-                 std::vector<std::string> environment);
+                 std::vector<std::string> environment, Group group = Group::own);
     /// Ends its input, and does not wait: a CUDA process can take a second to go.
     ~ChildProcess();
     ChildProcess(const ChildProcess&) = delete;
@@ -23,6 +29,7 @@ public:
 
     /// If it has ended, the next read says so.
     void write_line(std::string line);
+    void end_input() { input_ = Descriptor(); }
 
     enum class Read { line, ended, too_long, timed_out, stopped };
     Read read_line(std::string& line, double seconds, const std::stop_token& stop);
@@ -32,12 +39,14 @@ public:
     /// The last line on its standard error.
     [[nodiscard]] std::string last_complaint() const;
 
-    void kill() const;
+    /// With its own group, if it has one.
+    void kill(int signal = SIGKILL) const;
     [[nodiscard]] int id() const { return id_; }
 
 private:
     void read_complaints();
 
+    Group group_;
     int id_ = 0;
     bool reaped_ = false;
     Descriptor input_;

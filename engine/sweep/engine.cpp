@@ -13,11 +13,18 @@
 
 #include "engine/recording/descriptor.h"
 #include "engine/recording/validation.h"
+#include "engine/sweep/near_side.h"
 #include "engine/sweep/surveyor.h"
 #include "engine/sweep/sweep.h"
 
 namespace breakeven {
 namespace {
+
+struct Task {
+    Order order;
+    Via via;
+    std::stop_token stop;
+};
 
 std::string utc_now() {
     const std::time_t now = std::time(nullptr);
@@ -47,13 +54,6 @@ Descriptor announce_measuring(const std::filesystem::path& folder, const Listene
 
 class Engine::Worker {
 public:
-    struct Task {
-        Job job = Job::run;
-        Plan plan;
-        CeilingsPolicy ceilings = CeilingsPolicy::cached;
-        std::stop_token stop;
-    };
-
     Worker(Listener listener, Folders folders) : listener_(std::move(listener)), folders_(std::move(folders)) {}
 
     void add(Task task) {
@@ -81,13 +81,13 @@ private:
 
     void work(const std::stop_token& closing) {
         while (const std::optional<Task> task = next(closing)) {
-            Finished finished{.job = task->job};
+            Finished finished{.job = task->order.job};
             try {
                 carry_out(*task);
             } catch (const Stopped&) {
                 finished.ending = Ending::stopped;
             } catch (const std::exception& error) {
-                finished = {task->job, Ending::failed, error.what()};
+                finished = {finished.job, Ending::failed, error.what()};
             }
             listener_(finished);
             if (keeps_warm_ && finished.ending == Ending::stopped && !closing.stop_requested()) {
@@ -100,22 +100,31 @@ private:
         if (task.stop.stop_requested()) {
             throw Stopped();
         }
-        const Plan& plan = task.plan;
-        require_valid(plan);
-        runners_.begin(plan.gpu_index, task.stop);
-        if (task.job == Job::survey) {
+        require_valid(task.order.plan);
+        if (task.via.is_here()) {
+            carry_out_here(task.order, task.stop);
+        } else {
+            carry_out_via(task.via, task.order, listener_, task.stop);
+        }
+    }
+
+    void carry_out_here(const Order& order, const std::stop_token& stop) {
+        const Plan& plan = order.plan;
+        runners_.begin(plan.gpu_index, stop);
+        const bool measures = order.job == Job::run || order.ceilings != CeilingsPolicy::ignored;
+        const Descriptor measuring = measures ? announce_measuring(folders_.cache, listener_) : Descriptor();
+        if (order.job == Job::survey) {
             keeps_warm_ = true;
             runners_.forget_missing_gpu();
-            surveyor_.survey(/*with_gpu=*/true, task.ceilings);
+            surveyor_.survey(/*with_gpu=*/true, order.ceilings);
             return;
         }
-        const Descriptor measuring = announce_measuring(folders_.cache, listener_);
-        const Survey survey = surveyor_.survey(asks_for(plan, Device::gpu), task.ceilings);
+        const Survey survey = surveyor_.survey(asks_for(plan, Device::gpu), order.ceilings);
         if (!survey.machine.gpu && !asks_for(plan, Device::cpu)) {
             throw std::runtime_error("There is no GPU to measure. " + survey.machine.no_gpu_reason);
         }
         listener_(Started{{BREAKEVEN_VERSION, utc_now(), plan, survey.machine, survey.ceilings}});
-        sweep(plan, survey, runners_, listener_, task.stop);
+        sweep(plan, survey, runners_, listener_, stop);
     }
 
     const Listener listener_;
@@ -138,12 +147,12 @@ Engine::~Engine() {
     stop();
 }
 
-void Engine::survey(int gpu_index, CeilingsPolicy ceilings) {
-    worker_->add({Job::survey, {.gpu_index = gpu_index}, ceilings});
+void Engine::survey(int gpu_index, CeilingsPolicy ceilings, Via via) {
+    worker_->add({{Job::survey, {.gpu_index = gpu_index}, ceilings}, std::move(via)});
 }
 
-void Engine::run(Plan plan, CeilingsPolicy ceilings) {
-    worker_->add({Job::run, std::move(plan), ceilings});
+void Engine::run(Plan plan, CeilingsPolicy ceilings, Via via) {
+    worker_->add({{Job::run, std::move(plan), ceilings}, std::move(via)});
 }
 
 void Engine::stop() {

@@ -4,6 +4,7 @@
 
 #include "engine/sweep/events.h"
 #include "engine/sweep/folders.h"
+#include "engine/sweep/via.h"
 
 namespace breakeven {
 
@@ -14,7 +15,7 @@ enum class CeilingsPolicy {
 };
 
 /// The one class that knows the worker thread. Its calls return at once, and their jobs are done in order. Runners
-/// stay alive between jobs.
+/// stay alive between jobs. A job with a Via is done on that machine, and gives the same events.
 class Engine {
 public:
     /// The listener is called on the worker thread, never while a case is being timed, and must not throw.
@@ -26,10 +27,10 @@ public:
 
     /// Starts the runners, so that a later run begins at once. Gives Progress, a Survey as soon as the machine is
     /// known and another after measuring any ceilings, then Finished.
-    void survey(int gpu_index = 0, CeilingsPolicy ceilings = CeilingsPolicy::cached);
+    void survey(int gpu_index = 0, CeilingsPolicy ceilings = CeilingsPolicy::cached, Via via = {});
 
     /// Gives the events of a survey but its Finished, then Started, each Result with Progress between, then Finished.
-    void run(Plan plan, CeilingsPolicy ceilings = CeilingsPolicy::cached);
+    void run(Plan plan, CeilingsPolicy ceilings = CeilingsPolicy::cached, Via via = {});
 
     /// Ends the job in hand and those that wait. Each gives its Finished within 200 ms.
     void stop();

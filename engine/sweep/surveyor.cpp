@@ -60,7 +60,12 @@ bool Surveyor::recall_ceilings(Device device, const Machine& machine) {
     if (known.machine == machine) {
         return true;
     }
-    const auto cached = CeilingsCache(cache_folder_, device, machine).load();
+    std::optional<Ceilings> cached;
+    try {
+        cached = CeilingsCache(cache_folder_, device, machine).load();
+    } catch (const std::runtime_error& error) {
+        listener_(Warning{error.what()});
+    }
     known = cached ? Known{machine, *cached} : Known{};
     return cached.has_value();
 }

@@ -23,6 +23,7 @@ enum class Misdeed {
     sticky_error,
     wrong_result,
     impossible_time,
+    out_of_memory,
     disturbed_once, ///< Five times too slow, unless the request repeats the last.
     // Elsewhere:
     crash_at_start,

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <sstream>
 
 #include "engine/recording/write_file.h"
@@ -60,6 +61,19 @@ std::vector<ScriptedMachine::Heard> ScriptedMachine::requests() const {
         all.push_back(heard);
     }
     return all;
+}
+
+std::ptrdiff_t ScriptedMachine::cases_asked() const {
+    return std::ranges::count_if(
+        requests(), [](const Heard& heard) { return std::holds_alternative<MeasureRequest>(heard.request); });
+}
+
+std::set<int> ScriptedMachine::process_ids() const {
+    std::set<int> ids;
+    for (const Heard& heard : requests()) {
+        ids.insert(heard.process_id);
+    }
+    return ids;
 }
 
 } // namespace breakeven::test

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "engine/recording/protocol.h"
 #include "engine/sweep/folders.h"
 #include "tests/support/script.h"
@@ -27,6 +29,10 @@ public:
     };
     /// Every request so far, in order.
     [[nodiscard]] std::vector<Heard> requests() const;
+    /// How many of them were to measure a case.
+    [[nodiscard]] std::ptrdiff_t cases_asked() const;
+    /// Of the runners that have heard a request.
+    [[nodiscard]] std::set<int> process_ids() const;
 
 private:
     TemporaryFolder root_;

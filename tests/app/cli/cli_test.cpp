@@ -1,16 +1,8 @@
-// The built program, run by a shell as a person would.
-#include <fmt/core.h>
 #include <gmock/gmock.h>
-#include <sys/wait.h>
 
-#include <algorithm>
-
-#include "engine/recording/recording_file.h"
 #include "engine/recording/typed_plan.h"
-#include "engine/recording/write_file.h"
 #include "engine/report/command.h"
-#include "engine/report/escape.h"
-#include "tests/support/scripted_machine.h"
+#include "tests/app/cli/cli.h"
 
 namespace breakeven::test {
 namespace {
@@ -19,30 +11,6 @@ using testing::AllOf;
 using testing::HasSubstr;
 using testing::Not;
 using testing::StartsWith;
-
-class Cli : public testing::Test {
-protected:
-    /// In the test's own folder, with `breakeven-cli` on the path. Returns the exit status.
-    int shell(const std::string& script) {
-        write_file(folder / ".script", script);
-        const std::string line = fmt::format(
-            "cd {} && HOME=$PWD XDG_CACHE_HOME=$PWD/.cache PATH={}:$PATH bash -o pipefail .script >.out 2>.err",
-            for_shell(folder.path().string()), for_shell(programs.string()));
-        const int status = std::system(line.c_str());
-        out = contents_of(folder / ".out");
-        err = contents_of(folder / ".err");
-        return WEXITSTATUS(status);
-    }
-    int cli(const std::string& arguments) { return shell("breakeven-cli " + arguments); }
-    [[nodiscard]] Recording saved() const { return read_recording(folder / "run.breakeven").recording; }
-    static std::size_t lines_in(const std::string& text) { return std::ranges::count(text, '\n'); }
-
-    const ScriptedMachine machine;
-    const TemporaryFolder folder;
-    std::filesystem::path programs = machine.install("breakeven-cli").parent_path();
-    std::string out;
-    std::string err;
-};
 
 TEST_F(Cli, RunsSavesExplainsAndExports) {
     ASSERT_EQ(cli("run gemm --size 16..256 -o run.breakeven --csv run.csv"), 0) << err;
@@ -95,6 +63,9 @@ TEST_F(Cli, WrongUsageIsRefusedBeforeAnythingRuns) {
         {"check gemm --device gpu --time 1ms", "--shape:"},
         {"check gemm --size 8 --device gpu --time 34", "--time: \"34\" has no unit"},
         {"check gemm --size 8 --device cpu,gpu --time 1ms", "--device:"},
+        {"run gemm --via 'ssh lab; ls'", "--via: Give one command"},
+        {"run gemm --via \"ssh 'lab\"", "--via: A quotation mark"},
+        {"check gemm --size 8 --device gpu --time 1ms --against run.breakeven --via env", "excludes"},
         {"machine --gpu first", "--gpu:"},
     };
     for (const auto& [arguments, cause] : faults) {
@@ -124,39 +95,6 @@ TEST_F(Cli, WithoutAGpuOneLineSaysWhy) {
     EXPECT_THAT(err, HasSubstr("Only the CPU is measured. There is no NVIDIA driver."));
     EXPECT_EQ(cli("check solve --size 16 --device gpu --time 1ms"), 1);
     EXPECT_THAT(err, HasSubstr("--against"));
-}
-
-/// Signals the whole process group, as a terminal does, once 3 results are saved and the next case hangs.
-std::string signalled_run(const std::string& signal) {
-    return "set -m; breakeven-cli run gemm --size 16,32 --device gpu -o run.breakeven --csv run.csv &\n"
-           "until [[ -e run.breakeven && $(wc -l < run.breakeven) = 4 ]]; do sleep 0.01; done\n"
-           "kill -" +
-           signal + " -- -$!; wait $!";
-}
-
-TEST_F(Cli, CtrlCKeepsWhatWasMeasured) {
-    machine.rewrite({.faults = {{Misdeed::hang, Device::gpu, 32}}});
-    EXPECT_EQ(shell(signalled_run("INT")), 130);
-    EXPECT_EQ(saved().results.size(), 3U);
-    EXPECT_EQ(lines_in(contents_of(folder / "run.csv")), 4U);
-    EXPECT_THAT(err, AllOf(HasSubstr("Interrupted"), Not(HasSubstr("crashed"))));
-}
-
-TEST_F(Cli, AKilledRunLeavesItsRecording) {
-    machine.rewrite({.faults = {{Misdeed::hang, Device::gpu, 32}}});
-    EXPECT_EQ(shell(signalled_run("KILL")), 137);
-    EXPECT_EQ(saved().results.size(), 3U);
-}
-
-TEST_F(Cli, OneFailingOutputDoesNotCostTheOthers) {
-    EXPECT_EQ(
-        shell("exec 3> >(:); wait $!; breakeven-cli run dot --size 8,16 --device gpu --csv - -o run.breakeven >&3"), 1);
-    EXPECT_THAT(err, HasSubstr("Broken pipe"));
-    EXPECT_EQ(saved().results.size(), 6U);
-
-    EXPECT_EQ(shell("cp run.breakeven run.csv; (ulimit -f 1; breakeven-cli export run.breakeven --csv run.csv)"), 1);
-    EXPECT_THAT(err, HasSubstr("Cannot write run.csv"));
-    EXPECT_EQ(contents_of(folder / "run.csv"), contents_of(folder / "run.breakeven"));
 }
 
 TEST_F(Cli, ChecksATimeHereOrAgainstARecording) {

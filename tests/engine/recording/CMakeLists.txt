@@ -1,1 +1,2 @@
-breakeven_test(recording_test . breakeven_test_support)
+find_library(RAPIDCHECK_LIBRARY rapidcheck REQUIRED)
+breakeven_test(recording_test . breakeven_test_support ${RAPIDCHECK_LIBRARY})

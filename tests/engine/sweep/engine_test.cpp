@@ -1,12 +1,11 @@
 #include <gmock/gmock.h>
 
-#include <csignal>
-#include <set>
 #include <thread>
 
 #include "engine/recording/write_file.h"
 #include "engine/sweep/scoreboard.h"
 #include "tests/engine/sweep/watched_engine.h"
+#include "tests/support/waiting.h"
 
 namespace breakeven::test {
 namespace {
@@ -15,24 +14,10 @@ using testing::HasSubstr;
 
 const TypedPlan small_run{.operation = "gemm", .size = "16,32,64", .implementation = "eigen,cublas", .threads = "1"};
 
-void wait_until(const std::function<bool()>& done) {
-    while (!done()) {
-        std::this_thread::sleep_for(std::chrono::milliseconds(2));
-    }
-}
-
 template <class Kind>
 auto count_of(const ScriptedMachine& machine) {
     return std::ranges::count_if(machine.requests(),
                                  [](const auto& heard) { return std::holds_alternative<Kind>(heard.request); });
-}
-
-std::set<int> process_ids(const ScriptedMachine& machine) {
-    std::set<int> ids;
-    for (const auto& heard : machine.requests()) {
-        ids.insert(heard.process_id);
-    }
-    return ids;
 }
 
 TEST(Engine, KeepsItsRunnersBetweenJobsAndLeavesNoneBehind) {
@@ -48,10 +33,8 @@ TEST(Engine, KeepsItsRunnersBetweenJobsAndLeavesNoneBehind) {
         EXPECT_EQ(engine.run(small_run).recording.results.size(), 12U);
         EXPECT_TRUE(engine.run(small_run).recording.ceilings == survey.surveys.back().ceilings);
     }
-    EXPECT_EQ(process_ids(machine).size(), 2U);
-    for (const int id : process_ids(machine)) {
-        wait_until([&] { return kill(id, 0) != 0; });
-    }
+    EXPECT_EQ(machine.process_ids().size(), 2U);
+    wait_until_ended(machine.process_ids());
 }
 
 TEST(Engine, CachesCeilingsForEachHardware) {
@@ -72,6 +55,20 @@ TEST(Engine, CachesCeilingsForEachHardware) {
     EXPECT_EQ(measured_after(CeilingsPolicy::cached), 6);
     machine.rewrite({.hardware = Hardware::laptop});
     EXPECT_EQ(measured_after(CeilingsPolicy::cached), 8);
+}
+
+TEST(Engine, NamesADamagedCeilingsFileAndReplacesIt) {
+    const ScriptedMachine machine;
+    const Ceilings sound = WatchedEngine(machine).run(small_run).recording.ceilings;
+    for (const std::string damage : {"", "\xff\xfe", R"({"ceilings":{"cpu":)", R"({"offers":[]})"}) {
+        for (const auto& entry : std::filesystem::directory_iterator(machine.folders().cache)) {
+            write_file(entry.path(), damage);
+        }
+        const Story story = WatchedEngine(machine).run(small_run);
+        EXPECT_THAT(story.warnings, testing::ContainsRegex("ceilings-gpu-.* are damaged")) << damage;
+        EXPECT_TRUE(story.recording.ceilings == sound);
+    }
+    EXPECT_THAT(WatchedEngine(machine).run(small_run).warnings, testing::Not(HasSubstr("damaged")));
 }
 
 TEST(Engine, RunsWithoutCeilingsThatCannotBeMeasured) {
@@ -132,6 +129,31 @@ TEST(Engine, AFaultCostsOneCase) {
     }
 }
 
+TEST(Engine, AGpuThatFillsUpCostsOnlyTheCasesThatDoNotFit) {
+    Script script;
+    for (const Index size : {256, 384, 512}) {
+        script.faults.push_back({Misdeed::out_of_memory, Device::gpu, size});
+    }
+    const Story story = run_on(script, {.operation = "gemm", .size = "16..512", .device = "gpu"});
+    EXPECT_EQ(story.finished.ending, Ending::done);
+    ASSERT_EQ(story.recording.results.size(), 33U);
+    for (const Result& result : story.recording.results) {
+        EXPECT_EQ(result.status, result.measured.size < 256 ? Status::ok : Status::skipped);
+    }
+    EXPECT_TRUE(story.recording.results.back().ok()); // Coarse first, so it came after the large ones.
+}
+
+TEST(Engine, ARunnerThatGoesMissingEndsTheRunWithTheReason) {
+    const ScriptedMachine machine({.faults = {{Misdeed::crash, Device::cpu, 64}}});
+    WatchedEngine engine(machine);
+    engine->survey();
+    engine.wait();
+    std::filesystem::remove(machine.folders().runners / "breakeven-runner-x86-64");
+    const Story story = engine.run(small_run);
+    EXPECT_THAT(story.finished.reason, HasSubstr("CPU runner is missing"));
+    EXPECT_EQ(story.where(&Result::ok).size(), 7U);
+}
+
 TEST(Engine, EndsARunnerThatHangsAndSparesItTheLargerSizes) {
     TypedPlan typed = small_run;
     typed.case_limit = "50 ms";
@@ -157,14 +179,14 @@ TEST(Engine, StopsInsideACallThatNeverEnds) {
     WatchedEngine engine(machine);
     engine->run(parse_plan(small_run));
     engine->run(parse_plan(small_run));
-    wait_until([&] { return count_of<MeasureRequest>(machine) == 2; });
+    wait_until([&] { return machine.cases_asked() == 2; });
     const int hung = machine.requests().back().process_id;
     engine->stop();
     const Story story = engine.wait();
     EXPECT_EQ(story.finished.ending, Ending::stopped);
     EXPECT_EQ(story.recording.results.size(), 1U);
     EXPECT_EQ(engine.wait().finished.ending, Ending::stopped);
-    wait_until([&] { return kill(hung, 0) != 0; });
+    wait_until_ended({hung});
     EXPECT_EQ(engine.run({.operation = "dot", .size = "8"}).finished.ending, Ending::done);
 }
 
@@ -185,8 +207,11 @@ TEST(Engine, WarnsOfAnotherRun) {
     const ScriptedMachine machine({.faults = {{Misdeed::hang, Device::cpu, 16}}});
     WatchedEngine first(machine);
     first->run(parse_plan(small_run));
-    wait_until([&] { return count_of<MeasureRequest>(machine) == 1; });
+    wait_until([&] { return machine.cases_asked() == 1; });
     EXPECT_THAT(WatchedEngine(machine).run({.operation = "dot", .size = "8"}).warnings, HasSubstr("Another Breakeven"));
+    WatchedEngine second(machine);
+    second->survey(0, CeilingsPolicy::again);
+    EXPECT_THAT(second.wait().warnings, HasSubstr("Another Breakeven"));
     first->stop();
     EXPECT_THAT(first.wait().warnings, testing::Not(HasSubstr("Another Breakeven")));
 }

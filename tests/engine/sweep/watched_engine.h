@@ -35,8 +35,8 @@ public:
 
     Engine* operator->() { return &engine_; }
 
-    Story run(const TypedPlan& typed) {
-        engine_.run(parse_plan(typed));
+    Story run(const TypedPlan& typed, Via via = {}) {
+        engine_.run(parse_plan(typed), CeilingsPolicy::cached, std::move(via));
         return wait();
     }
 

@@ -121,6 +121,9 @@ private:
             return Measured{
                 {.measured = asked, .status = Status::wrong, .message = "The result is wrong.", .error = 1}};
         }
+        if (commits(Misdeed::out_of_memory, asked)) {
+            return Measured{{.measured = asked, .status = Status::skipped, .message = "Memory ran out."}};
+        }
         const bool repeated = std::exchange(last_asked_, asked) == asked;
         const double slowness = commits(Misdeed::disturbed_once, asked) && !repeated ? 5 : 1;
         return Measured{commits(Misdeed::impossible_time, asked) ? Result{asked} : machine_.measure(asked, slowness)};

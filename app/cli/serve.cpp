@@ -1,0 +1,13 @@
+#include <unistd.h>
+
+#include "app/cli/commands.h"
+#include "engine/sweep/far_side.h"
+
+namespace breakeven::cli {
+
+Exit execute(const ServeCommand& /*command*/) {
+    const Ending ending = serve_near_side(STDIN_FILENO, STDOUT_FILENO);
+    return ending == Ending::done ? Exit::done : ending == Ending::stopped ? Exit::interrupted : Exit::failed;
+}
+
+} // namespace breakeven::cli

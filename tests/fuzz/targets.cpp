@@ -1,0 +1,90 @@
+#include "tests/fuzz/targets.h"
+
+#include <sstream>
+
+#include "engine/analysis/what_if.h"
+#include "engine/lessons/answer.h"
+#include "engine/lessons/lesson_file.h"
+#include "engine/lessons/lesson_plan.h"
+#include "engine/recording/recording_file.h"
+#include "engine/recording/typed_plan.h"
+#include "engine/recording/validation.h"
+#include "engine/report/csv.h"
+#include "engine/report/documents.h"
+#include "engine/report/explain.h"
+#include "engine/sweep/cost.h"
+
+namespace breakeven::fuzz {
+namespace {
+
+void expect(bool holds, const std::string& property) {
+    if (!holds) {
+        throw std::logic_error("It is not true that " + property);
+    }
+}
+
+template <class Refusal, class Parse>
+auto unless_refused(Parse parse) -> std::optional<decltype(parse())> {
+    try {
+        return parse();
+    } catch (const Refusal& refusal) {
+        expect(*refusal.what() != '\0', "a refusal has a message");
+        return std::nullopt;
+    }
+}
+
+/// Has a CPU, a GPU and ceilings. Paths are from the top of the source tree.
+const Recording& example() {
+    static const Recording recording = read_recording("tests/engine/recording/format-1.breakeven").recording;
+    return recording;
+}
+
+void try_plan(const TypedPlan& typed) {
+    if (const auto plan = unless_refused<FieldError>([&] { return parse_plan(typed); })) {
+        expect(parse_plan(typed_plan(*plan, plan->studies.at(0))) == *plan, "a plan can be typed again");
+        expect(estimate_cost(*plan, example().machine, example().ceilings).seconds >= 0, "a plan has a cost");
+    }
+}
+
+Recording read(std::string_view bytes) {
+    std::istringstream stream{std::string(bytes)};
+    return read_recording(stream, "input").recording;
+}
+
+} // namespace
+
+void try_sizes(std::string_view bytes) {
+    try_plan({.operation = "dot", .size = std::string(bytes)});
+    try_plan({.operation = "dot", .size = "8", .threads = std::string(bytes)});
+    try_plan({.operation = "dot", .size = "8", .budget = std::string(bytes)});
+}
+
+void try_shape(std::string_view bytes) {
+    for (const char* operation : {"lu", "gemv", "gemm"}) {
+        try_plan({.operation = operation, .shape = std::string(bytes)});
+    }
+    try_plan({.operation = "gemm", .shape = "3x3x3", .batch = std::string(bytes)});
+}
+
+void try_recording(std::string_view bytes) {
+    if (const auto recording = unless_refused<std::runtime_error>([&] { return read(bytes); })) {
+        expect(read(encode_recording(*recording)) == *recording, "a recording can be saved and opened again");
+        for (const std::string& report : {explain_text(*recording, Origin::recorded),
+                                          explain_json(what_if(*recording, {.link_speed = 2}), Origin::modelled),
+                                          to_markdown(*recording, Origin::recorded), to_csv(*recording)}) {
+            expect(report.find('\x1b') == std::string::npos, "a report cannot command the terminal");
+        }
+    }
+}
+
+void try_lesson(std::string_view bytes) {
+    if (const auto lesson = unless_refused<std::runtime_error>([&] { return parse_lesson(bytes, "input"); })) {
+        require_valid(plan_of(*lesson, example().machine).plan);
+        for (const Step& step : lesson->steps) {
+            const Answer answer = answer_of(*lesson, step, example());
+            expect(!answer.right_guess || *answer.right_guess < step.guesses.size(), "the right guess is on offer");
+        }
+    }
+}
+
+} // namespace breakeven::fuzz

@@ -1,0 +1,1 @@
+breakeven_test(layout_test .)
