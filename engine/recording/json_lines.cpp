@@ -45,7 +45,7 @@ std::string dump(const Json& json) {
 namespace breakeven {
 namespace {
 
-using namespace json;
+using json::Json;
 
 constexpr const char* format_key = "breakeven_format";
 constexpr std::array request_keys{"offers", "measure", "ceilings"};
@@ -54,46 +54,46 @@ constexpr std::array reply_keys{"greeting", "offers", "measured", "ceilings"};
 } // namespace
 
 std::string encode_request(const Request& request) {
-    return write_message(request, request_keys);
+    return json::write_message(request, request_keys);
 }
 
 std::string encode_reply(const Reply& reply) {
-    return write_message(reply, reply_keys);
+    return json::write_message(reply, reply_keys);
 }
 
 Request decode_request(std::string_view line) {
-    return read_message<Request>(parse(line), request_keys);
+    return json::read_message<Request>(json::parse(line), request_keys);
 }
 
 Reply decode_reply(std::string_view line) {
-    return read_message<Reply>(parse(line), reply_keys);
+    return json::read_message<Reply>(json::parse(line), reply_keys);
 }
 
 std::string encode_header(const Recording& recording, int format) {
-    Json header = write(recording);
+    Json header = json::write(recording);
     header[format_key] = format; // Keys are sorted, so the file starts with this one.
-    return dump(header);
+    return json::dump(header);
 }
 
 int format_of(std::string_view line) {
     try {
-        const Json header = parse(line);
-        return header.contains(format_key) ? read<int>(header[format_key], format_key) : 0;
+        const Json header = json::parse(line);
+        return header.contains(format_key) ? json::read<int>(header[format_key], format_key) : 0;
     } catch (const std::runtime_error&) {
         return 0;
     }
 }
 
 Recording decode_header(std::string_view line) {
-    return read<Recording>(parse(line), "header");
+    return json::read<Recording>(json::parse(line), "header");
 }
 
 std::string encode_result(const Result& result) {
-    return dump(write(result));
+    return json::dump(json::write(result));
 }
 
 Result decode_result(std::string_view line) {
-    return read<Result>(parse(line), "result");
+    return json::read<Result>(json::parse(line), "result");
 }
 
 } // namespace breakeven

@@ -13,7 +13,8 @@ namespace breakeven {
 namespace {
 
 constexpr int most_missed_pulses = 12;
-constexpr double stop_grace_seconds = 0.1;
+/// How long a stop waits for lines that are under way.
+constexpr double drain_seconds = 0.1;
 constexpr int ssh_failure_status = 255;
 
 ChildProcess start(const Via& via) {
@@ -72,7 +73,7 @@ ChildProcess::Read Connection::read(std::string& line) {
         }
     }
     if (!stop_deadline_seconds_) {
-        stop_deadline_seconds_ = now_seconds() + (pulse_seconds_ ? stop_grace_seconds : 0);
+        stop_deadline_seconds_ = now_seconds() + (pulse_seconds_ ? drain_seconds : 0);
         process_.end_input();
     }
     const double left = *stop_deadline_seconds_ - now_seconds();
@@ -104,9 +105,10 @@ std::string Connection::lost(std::string_view cause) const {
 std::string Connection::cause_of_end() {
     const std::optional<int> status = process_.wait_status(stop_);
     std::string cause = manner_of_ending(status);
-    const std::string complaint = process_.last_complaint();
-    if (const std::string& words = complaint.empty() ? last_text_ : complaint; !words.empty()) {
-        cause += fmt::format(", saying \"{}\"", words);
+    std::vector<std::string> last_words{last_text_, process_.last_complaint()};
+    std::erase(last_words, "");
+    if (!last_words.empty()) {
+        cause += fmt::format(", saying \"{}\"", joined(last_words, "\" and \""));
     }
     if (pulse_seconds_) {
         return lost(cause + ".");

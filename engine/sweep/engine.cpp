@@ -20,12 +20,6 @@
 namespace breakeven {
 namespace {
 
-struct Task {
-    Order order;
-    Via via;
-    std::stop_token stop;
-};
-
 std::string utc_now() {
     const std::time_t now = std::time(nullptr);
     std::tm parts{};
@@ -54,6 +48,12 @@ Descriptor announce_measuring(const std::filesystem::path& folder, const Listene
 
 class Engine::Worker {
 public:
+    struct Task {
+        Order order;
+        Via via;
+        std::stop_token stop;
+    };
+
     Worker(Listener listener, Folders folders) : listener_(std::move(listener)), folders_(std::move(folders)) {}
 
     void add(Task task) {

@@ -56,7 +56,7 @@ private:
 };
 
 /// False at the end of the input.
-bool read_some(int input, std::string& text) {
+bool receive(int input, std::string& text) {
     std::array<char, 4096> bytes{};
     const ssize_t count = read(input, bytes.data(), bytes.size());
     text.append(bytes.data(), count > 0 ? static_cast<std::size_t>(count) : 0);
@@ -68,7 +68,7 @@ Order greet(int input, Sender& sender) {
     sender.send('\n' + encode_hello({})); // A login banner may not have ended its line.
     std::string text;
     while (!text.ends_with('\n') && text.size() <= limits::line_bytes) {
-        if (!read_some(input, text)) {
+        if (!receive(input, text)) {
             throw std::runtime_error("No plan came on standard input. The command must pass it on: ssh -n does not.");
         }
     }
@@ -86,7 +86,7 @@ void keep_watch(int input, const Descriptor& ended, Sender& sender) {
     for (bool connected = true; connected && watched[1].revents == 0;) {
         std::string unwanted;
         poll(watched.data(), watched.size(), pulse_milliseconds);
-        connected = watched[0].revents != 0 ? read_some(input, unwanted) : watched[1].revents != 0 || sender.send("");
+        connected = watched[0].revents != 0 ? receive(input, unwanted) : watched[1].revents != 0 || sender.send("");
     }
 }
 

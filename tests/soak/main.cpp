@@ -109,8 +109,13 @@ private:
 
     void stop_inside_a_case(const char* device) {
         case_began_.await(0);
-        engine_.run(
-            parse_plan({.operation = "gemm", .size = "256", .device = device, .budget = "10s", .tolerance = "0"}));
+        engine_.run(parse_plan({.operation = "gemm",
+                                .size = "2048",
+                                .device = device,
+                                .implementation = "naive",
+                                .budget = "10s",
+                                .tolerance = "0",
+                                .case_limit = "1h"}));
         case_began_.await(60);
         std::this_thread::sleep_for(std::chrono::milliseconds(50));
         stop();

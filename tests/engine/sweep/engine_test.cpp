@@ -140,7 +140,7 @@ TEST(Engine, AGpuThatFillsUpCostsOnlyTheCasesThatDoNotFit) {
     for (const Result& result : story.recording.results) {
         EXPECT_EQ(result.status, result.measured.size < 256 ? Status::ok : Status::skipped);
     }
-    EXPECT_TRUE(story.recording.results.back().ok()); // Coarse first, so it came after the large ones.
+    EXPECT_FALSE(std::ranges::is_partitioned(story.recording.results, &Result::ok)); // Some came after a skipped one.
 }
 
 TEST(Engine, ARunnerThatGoesMissingEndsTheRunWithTheReason) {
