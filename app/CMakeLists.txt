@@ -3,4 +3,5 @@ find_package(QCustomPlotQt6 REQUIRED) # The package without the suffix is for Qt
 
 add_subdirectory(cli)
 add_subdirectory(charts)
+add_subdirectory(lessons)
 add_subdirectory(window)

@@ -1,6 +1,7 @@
 #include "app/charts/labels.h"
 
 #include <QPainter>
+#include <QRegularExpression>
 #include <algorithm>
 #include <numeric>
 #include <ranges>
@@ -85,6 +86,11 @@ void paint_phase_key(QPainter& painter, const Colours& colours, QPointF right_en
 
 QString printable(const std::string& text) {
     return QString::fromStdString(for_terminal(text));
+}
+
+QString with_units_tied(QString text) {
+    static const QRegularExpression tied(R"((?<=\d) (?=[nµm]?s\b|[kMGT]?(B|FLOP)\b)|(?<=\bn) (?=[=≈])|(?<=\bn [=≈]) )");
+    return text.replace(tied, QChar(QChar::Nbsp));
 }
 
 std::vector<double> spread_apart(std::vector<double> positions, double gap, AxisRange within) {

@@ -12,6 +12,9 @@ namespace breakeven {
 /// Without control characters, which XML forbids even when escaped.
 QString printable(const std::string& text);
 
+/// So that no line ends between a number and its unit, or within "n = 16".
+QString with_units_tied(QString text);
+
 /// Moves the positions, which are in order, as little as keeps them `gap` apart and within the range.
 std::vector<double> spread_apart(std::vector<double> positions, double gap, AxisRange within);
 

@@ -5,10 +5,10 @@
 #include <QPdfWriter>
 #include <QSvgGenerator>
 #include <algorithm>
-#include <numeric>
 
 #include "app/charts/figure_widget.h"
 #include "app/charts/labels.h"
+#include "app/charts/printed_table.h"
 
 namespace breakeven {
 namespace {
@@ -23,40 +23,6 @@ struct Paragraph {
         return std::min(metrics.boundingRect(0, 0, width, 0, Qt::TextWordWrap, text).height(), 3 * metrics.height());
     }
 };
-
-void paint_table(QPainter& painter, const Table& table, const Colours& colours, const QRect& area) {
-    constexpr int table_row_height = 24;
-    const QFontMetrics metrics(font_of(13, QFont::DemiBold));
-    std::vector<std::vector<std::string>> rows{table.header};
-    rows.insert(rows.end(), table.rows.begin(), table.rows.end());
-    std::vector<int> widths(table.header.size());
-    for (const auto& row : rows) {
-        for (std::size_t column = 0; column < row.size(); ++column) {
-            widths.at(column) = std::max(widths.at(column), metrics.horizontalAdvance(printable(row[column])) + 18);
-        }
-    }
-    const QSizeF natural(std::accumulate(widths.begin(), widths.end(), 1),
-                         static_cast<double>(rows.size()) * table_row_height);
-    const double scale = std::min({area.width() / natural.width(), area.height() / natural.height(), 1.2});
-    const double stretch = area.width() / scale / natural.width();
-    painter.save();
-    painter.translate(area.topLeft());
-    painter.scale(scale, scale);
-    QRectF cell(0, 0, 0, table_row_height * std::min(area.height() / scale / natural.height(), 2.0));
-    for (const auto& row : rows) {
-        painter.setFont(font_of(13, &row == &rows.front() ? QFont::DemiBold : QFont::Normal));
-        painter.setPen(colours.text);
-        cell.moveLeft(0);
-        for (std::size_t column = 0; column < row.size(); ++column) {
-            cell.setWidth(widths[column] * stretch);
-            painter.drawText(cell, Qt::AlignVCenter, printable(row[column]));
-            cell.moveLeft(cell.right());
-        }
-        painter.fillRect(QRectF(0, cell.bottom() - 1, area.width() / scale, 1), colours.grid);
-        cell.translate(0, cell.height());
-    }
-    painter.restore();
-}
 
 void paint(const Figure& figure, const PictureStyle& style, QPaintDevice& page) {
     constexpr int margin = 22;

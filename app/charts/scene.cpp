@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "engine/report/labels.h"
@@ -15,9 +16,8 @@ constexpr std::size_t most_overlaid = 12;
 
 /// Someone who names implementations or thread counts wants to see them.
 bool was_asked_for(const Scene& scene, const Curves& curves, const Variant& variant) {
-    const std::vector<Study>& studies = curves.recording->plan.studies;
-    const auto study = std::ranges::find(studies, curves.series.operation, &Study::operation);
-    if (study == studies.end()) {
+    const Study* study = curves.study;
+    if (study == nullptr) {
         return false;
     }
     if (variant.device == Device::gpu) {
@@ -34,7 +34,39 @@ std::string error_note(const Scene& scene, const Curves& curves) {
     return curve.empty() || !curve.back()->error ? "" : fmt::format(" (error {:.0e})", *curve.back()->error);
 }
 
+/// The largest size with both sides to compare, or else with any time.
+Index default_size(const Curves& curves, Transfer transfer) {
+    const Curve& gpu = curves.gpu(transfer);
+    const auto both = std::find_if(gpu.rbegin(), gpu.rend(), [&](const Result* result) {
+        return at_size(curves.cpu_best, result->measured.size) != nullptr;
+    });
+    return both == gpu.rend() ? curves.sizes.back() : (*both)->measured.size;
+}
+
+Index nearest_size(const std::vector<Index>& sizes, Index wanted) {
+    return std::ranges::min(sizes, {}, [&](Index size) {
+        return std::abs(std::log(static_cast<double>(size) / static_cast<double>(wanted)));
+    });
+}
+
 } // namespace
+
+void add_tracks(Scene& scene, const Recording& recording, Origin origin, const std::string& run) {
+    for (Curves& curves : curves_of(recording)) {
+        scene.tracks.push_back({std::move(curves), origin, run});
+    }
+}
+
+void focus_on(Scene& scene, std::optional<Transfer> transfer, std::optional<Index> size) {
+    scene.track = scene.track < scene.tracks.size() ? scene.track : 0;
+    const Curves& curves = scene.curves();
+    const bool offered = transfer && std::ranges::count(curves.transfers, *transfer) > 0;
+    scene.transfer = offered ? *transfer : headline_transfer(curves);
+    scene.size = 0;
+    if (!curves.sizes.empty()) {
+        scene.size = size ? nearest_size(curves.sizes, *size) : default_size(curves, scene.transfer);
+    }
+}
 
 Ink ink_of(Transfer transfer) {
     constexpr std::array inks{Ink::pageable, Ink::pinned, Ink::staged, Ink::overlapped, Ink::resident};

@@ -49,6 +49,12 @@ struct NamedCurve {
     bool shown = true;
 };
 
+/// One for each series of the recording, which must outlive them.
+void add_tracks(Scene& scene, const Recording& recording, Origin origin, const std::string& run);
+
+/// Selects what the track has that is nearest to the wish; without one, the headline's mode and the largest size.
+void focus_on(Scene& scene, std::optional<Transfer> transfer, std::optional<Index> size);
+
 Ink ink_of(Transfer transfer);
 
 /// Every curve of the track, hidden ones too.

@@ -1,9 +1,8 @@
-breakeven_library(breakeven_window . breakeven_charts breakeven_sweep)
+breakeven_library(breakeven_window . breakeven_slides breakeven_sweep)
 
 set(resources ${PROJECT_SOURCE_DIR}/resources)
-file(GLOB recordings CONFIGURE_DEPENDS ${resources}/recordings/*.breakeven)
 qt_add_resources(breakeven_window resources PREFIX / BASE ${resources}
-    FILES ${resources}/theme.qss ${resources}/chevron.png ${resources}/chevron-up.png ${resources}/icon.png ${recordings})
+    FILES ${resources}/theme.qss ${resources}/chevron.png ${resources}/chevron-up.png ${resources}/icon.png)
 
 breakeven_program(breakeven bin main.cpp)
 target_link_libraries(breakeven PRIVATE breakeven_window)

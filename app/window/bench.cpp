@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <iterator>
 
+#include "engine/analysis/two_machines.h"
 #include "engine/model/units.h"
 #include "engine/report/phrases.h"
 
@@ -26,45 +27,77 @@ Bench::Bench(Workspace& workspace, const Folders& folders, const std::filesystem
           },
           folders) {}
 
-void Bench::look_at_machine(int gpu_index, CeilingsPolicy ceilings) {
-    ++jobs_;
-    engine_.survey(gpu_index, ceilings);
+void Bench::look_at_this_machine() {
+    jobs_.emplace_back();
+    engine_.survey();
     on_activity();
 }
 
-void Bench::run(Plan plan) {
-    if (running_) {
-        return;
-    }
-    ++jobs_;
-    running_ = true;
-    run_.reset();
+void Bench::look_at_machine(int gpu_index, CeilingsPolicy ceilings) {
     warnings_.clear();
-    started_ = std::chrono::steady_clock::now();
-    engine_.run(std::move(plan));
+    on_notice("", false);
+    jobs_.push_back(via_);
+    engine_.survey(gpu_index, ceilings, via_);
     on_activity();
+}
+
+std::shared_ptr<Run> Bench::run(Plan plan, Run blank) {
+    return start(std::move(plan), std::move(blank), via_);
+}
+
+std::shared_ptr<Run> Bench::run_own_cpu_over(const std::shared_ptr<const Run>& recorded) {
+    return start(cpu_plan_of(recorded->recording),
+                 {.name = "Your CPU", .of_lesson = recorded->of_lesson, .beneath = recorded}, {});
+}
+
+std::shared_ptr<Run> Bench::start(Plan plan, Run blank, const Via& via) {
+    if (running()) {
+        return nullptr;
+    }
+    run_ = std::make_shared<Run>(std::move(blank));
+    run_->origin = Origin::live;
+    run_->growing = true;
+    run_->via = via.command;
+    warnings_.clear();
+    cases_ = 0;
+    timed_ = 0;
+    on_notice("", false);
+    started_ = std::chrono::steady_clock::now();
+    jobs_.push_back(via);
+    engine_.run(std::move(plan), CeilingsPolicy::cached, via);
+    on_activity();
+    return run_;
 }
 
 void Bench::receive(std::vector<Event> events) {
     for (Event& event : events) {
         std::visit([this](auto& value) { take(std::move(value)); }, event);
     }
+    show_arrived();
+    on_activity();
+}
+
+void Bench::show_arrived() {
     if (!arrived_.empty()) {
         std::ranges::move(arrived_, std::back_inserter(run_->recording.results));
         arrived_.clear();
         run_->unsaved = true;
         workspace_.results_changed();
     }
-    on_activity();
 }
 
 void Bench::take(Survey survey) {
     survey_ = std::move(survey);
+    surveyed_via_ = jobs_.front();
     on_survey();
 }
 
 void Bench::take(Started started) {
-    run_ = std::make_shared<Run>(Run{std::move(started.recording), Origin::live, fmt::format("Run {}", ++runs_made_)});
+    run_->recording =
+        run_->beneath ? with_cpu_of(run_->beneath->recording, started.recording) : std::move(started.recording);
+    if (run_->name.empty()) {
+        run_->name = fmt::format("Run {}", ++runs_made_);
+    }
     workspace_.show(run_);
 }
 
@@ -76,11 +109,13 @@ void Bench::take(const Warning& warning) {
 }
 
 void Bench::take(Result result) {
+    ++cases_;
+    timed_ += result.ok() ? 1 : 0;
     arrived_.push_back(std::move(result));
 }
 
 void Bench::take(const Finished& finished) {
-    --jobs_;
+    jobs_.pop_front();
     progress_ = {};
     if (finished.ending == Ending::failed) {
         on_notice(finished.reason, true);
@@ -88,16 +123,11 @@ void Bench::take(const Finished& finished) {
     if (finished.job != Job::run) {
         return;
     }
-    running_ = false;
-    auto timed = std::ranges::count_if(arrived_, &Result::ok);
-    auto all = std::ssize(arrived_);
-    if (run_) {
-        timed += std::ranges::count_if(run_->recording.results, &Result::ok);
-        all += std::ssize(run_->recording.results);
-    }
+    run_->growing = false;
+    arrived_.empty() ? workspace_.results_changed() : show_arrived();
     const std::chrono::duration<double> took = std::chrono::steady_clock::now() - started_;
-    summary_ = fmt::format("{}{} of {} measured in {}", finished.ending == Ending::done ? "" : "Stopped: ", timed, all,
-                           format_seconds(took.count()));
+    summary_ = fmt::format("{}{} of {} measured in {}", finished.ending == Ending::done ? "" : "Stopped: ", timed_,
+                           cases_, format_seconds(took.count()));
 }
 
 } // namespace breakeven

@@ -132,7 +132,7 @@ void CheckPage::judge(const Claim& claim) {
         throw std::runtime_error("No run is open. Open a recording, or check against this machine.");
     }
     // A live run is of this machine, and its measurements are better than a model.
-    if (against_->currentIndex() == 0 && (run == nullptr || run->origin != Origin::live)) {
+    if (against_->currentIndex() == 0 && (run == nullptr || run->origin != Origin::live || run->beneath)) {
         const Survey survey = bench_.survey().value_or(Survey{});
         here.recording = {.machine = survey.machine, .ceilings = survey.ceilings};
         run = &here;

@@ -7,20 +7,23 @@
 #include <QGuiApplication>
 #include <QMessageBox>
 #include <QPushButton>
-#include <sstream>
 
 #include "app/window/exports.h"
 #include "app/window/notice.h"
 #include "app/window/parts.h"
 #include "app/window/picture_dialog.h"
 #include "engine/recording/recording_file.h"
+#include "engine/recording/write_file.h"
 #include "engine/report/phrases.h"
 
 namespace breakeven {
 namespace {
 
-constexpr const char* example_path = ":/recordings/gemm.breakeven";
 constexpr int most_recent_files = 10;
+
+std::string name_for(const Recording& recording) {
+    return recording.plan.studies.size() == 1 ? recording.plan.studies.front().operation : "scoreboard";
+}
 
 } // namespace
 
@@ -51,7 +54,13 @@ void Files::remember(const QString& path) {
 }
 
 void Files::open(const QStringList& paths) {
-    load(paths, true);
+    const auto lesson = paths.empty() ? std::nullopt : lesson_source(paths.front().toStdString());
+    if (lesson) {
+        remember(qt(lesson->file.string()));
+        open_lesson(*lesson);
+    } else {
+        load(paths, true);
+    }
 }
 
 void Files::compare_with(const QStringList& paths) {
@@ -71,42 +80,48 @@ void Files::load(const QStringList& paths, bool show_first) {
         return;
     }
     for (const std::shared_ptr<Run>& run : runs) {
-        show_first&& run == runs.front() ? workspace_.show(run) : workspace_.add_baseline(run);
+        (show_first && run == runs.front()) ? workspace_.show(run) : workspace_.add_baseline(run);
     }
     notice_.say(joined_parts(notes, " "), Tone::advice);
     on_opened();
 }
 
-bool Files::has_example() {
-    return QFile::exists(example_path);
+std::function<void()> Files::opener_of(std::string_view shipped) {
+    const std::optional<std::filesystem::path> file = shipped_recording(shipped);
+    return file ? [this, path = qt(file->string())] { open({path}); } : std::function<void()>();
 }
 
-void Files::open_example() {
-    attempt([this] {
-        QFile file(example_path);
-        file.open(QIODevice::ReadOnly);
-        std::istringstream stream(file.readAll().toStdString());
-        workspace_.show(std::make_shared<Run>(
-            Run{read_recording(stream, "gemm.breakeven").recording, Origin::recorded, "Example"}));
-        on_opened();
+void Files::open_lesson(const LessonSource& source) {
+    attempt([&] {
+        std::vector<std::string> notes;
+        on_lesson(load_lesson(source, notes));
+        notice_.say(joined_parts(notes, " "), Tone::advice);
     });
 }
 
+void Files::ask_for_lesson() {
+    const QString path =
+        QFileDialog::getOpenFileName(window_, "Open a lesson", preferences_.folder, "Lessons (*.lesson)");
+    if (!path.isEmpty()) {
+        preferences_.folder = QFileInfo(path).absolutePath();
+        open({path});
+    }
+}
+
 QStringList Files::ask_for_recordings(const QString& title) {
-    QStringList paths =
-        QFileDialog::getOpenFileNames(window_, title, preferences_.folder, "Recordings (*.breakeven);;All files (*)");
+    QStringList paths = QFileDialog::getOpenFileNames(window_, title, preferences_.folder,
+                                                      "Recordings and lessons (*.breakeven *.lesson);;All files (*)");
     if (!paths.empty()) {
         preferences_.folder = QFileInfo(paths.front()).absolutePath();
     }
     return paths;
 }
 
-QString Files::ask_where(const Recording& recording, const QString& kind, const QString& ending) {
-    const std::vector<Study>& studies = recording.plan.studies;
+QString Files::ask_where(const std::string& name, const QString& kind, const QString& ending) {
     QFileDialog dialog(window_, "Save as " + kind, preferences_.folder, QString("%1 (*.%2)").arg(kind, ending));
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setDefaultSuffix(ending);
-    dialog.selectFile(qt(studies.size() == 1 ? studies.front().operation : "scoreboard") + "." + ending);
+    dialog.selectFile(qt(name) + "." + ending);
     if (dialog.exec() != QDialog::Accepted) {
         return {};
     }
@@ -125,7 +140,7 @@ QString Files::ask_where(const Recording& recording, const QString& kind, const 
 }
 
 bool Files::ask_and_save(Run& run) {
-    const QString path = ask_where(run.recording, "Recording", "breakeven");
+    const QString path = ask_where(run.of_lesson ? run.name : name_for(run.recording), "Recording", "breakeven");
     return !path.isEmpty() && attempt([&] {
         save_recording(path.toStdString(), run.recording);
         run.unsaved = false;
@@ -150,11 +165,21 @@ bool Files::confirm_leaving() {
 
 void Files::ask_and_export(const std::function<Scene()>& scene, const Figure& figure, const QString& kind,
                            const QString& ending) {
-    const QString path = ask_where(*scene().curves().recording, kind, ending);
+    const QString path = ask_where(name_for(*scene().curves().recording), kind, ending);
     if (!path.isEmpty()) {
         attempt([&] {
             // A run goes on under the dialog, so the scene is asked for again.
             export_file(path.toStdString(), scene(), figure, preferences_.picture);
+            notice_.say(fmt::format("Exported {}.", path.toStdString()), Tone::news);
+        });
+    }
+}
+
+void Files::ask_and_write(const std::string& name, const QString& kind, const QString& ending,
+                          const std::function<std::string()>& contents) {
+    if (const QString path = ask_where(name, kind, ending); !path.isEmpty()) {
+        attempt([&] {
+            write_file(path.toStdString(), contents());
             notice_.say(fmt::format("Exported {}.", path.toStdString()), Tone::news);
         });
     }

@@ -5,8 +5,8 @@
 #include <functional>
 
 #include "app/charts/views.h"
+#include "app/window/loaded_lesson.h"
 #include "app/window/preferences.h"
-#include "app/window/workspace.h"
 
 class QWidget;
 
@@ -19,11 +19,13 @@ class Files {
 public:
     Files(QWidget* window, Workspace& workspace, Notice& notice, Preferences& preferences);
 
-    /// The first is shown, and the others are laid under it as baselines.
+    /// The first is shown, and the others are laid under it as baselines. A lesson opens as one.
     void open(const QStringList& paths);
     void compare_with(const QStringList& paths);
-    static bool has_example();
-    void open_example();
+    /// What opens that shipped recording. Empty if it is not installed.
+    [[nodiscard]] std::function<void()> opener_of(std::string_view shipped);
+    void open_lesson(const LessonSource& source);
+    void ask_for_lesson();
     [[nodiscard]] QStringList ask_for_recordings(const QString& title);
 
     /// Whether the run is now saved.
@@ -33,15 +35,18 @@ public:
 
     void ask_and_export(const std::function<Scene()>& scene, const Figure& figure, const QString& kind,
                         const QString& ending);
+    void ask_and_write(const std::string& name, const QString& kind, const QString& ending,
+                       const std::function<std::string()>& contents);
     void ask_for_picture(const std::function<Scene()>& scene, const Figure& figure);
     void copy_picture(const Figure& figure);
     void copy_text(const std::string& text, const std::string& what);
 
     std::function<void()> on_opened;
+    std::function<void(LoadedLesson)> on_lesson;
 
 private:
     void load(const QStringList& paths, bool show_first);
-    [[nodiscard]] QString ask_where(const Recording& recording, const QString& kind, const QString& ending);
+    [[nodiscard]] QString ask_where(const std::string& name, const QString& kind, const QString& ending);
     void remember(const QString& path);
     /// Whether it worked.
     bool attempt(const std::function<void()>& action);

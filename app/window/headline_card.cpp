@@ -4,28 +4,33 @@
 #include <QLabel>
 
 #include "app/window/parts.h"
+#include "engine/analysis/two_machines.h"
 #include "engine/report/labels.h"
 #include "engine/report/phrases.h"
 #include "engine/report/verdict_words.h"
 
 namespace breakeven {
 
-HeadlineCard::HeadlineCard()
+HeadlineCard::HeadlineCard(QWidget* actions)
     : text_(make_label("headline", {}, "headline")),
       detail_(make_label("muted", {}, "headline-detail")),
       caveat_(make_label("warning", {}, "caveat")),
       source_(make_label("note", {}, "source")),
       badge_(make_label("live", {}, "badge")) {
     set_role(this, "card");
-    QBoxLayout* row = row_in(this, 0, 16);
-    row->setContentsMargins(20, 12, 16, 12);
-    QBoxLayout* words = column_in(nullptr, 0, 4);
-    row->addLayout(words, 1);
-    for (QLabel* label : {text_, detail_, caveat_, source_}) {
-        words->addWidget(label);
-    }
+    QBoxLayout* column = column_in(this, 0, 4);
+    column->setContentsMargins(20, 12, 16, 10);
+    QBoxLayout* top = row_in(nullptr, 0, 16);
+    QBoxLayout* bottom = row_in(nullptr, 0, 16);
+    column->addLayout(top);
+    column->addWidget(detail_);
+    column->addWidget(caveat_);
+    column->addLayout(bottom);
+    top->addWidget(text_, 1);
+    top->addWidget(badge_, 0, Qt::AlignTop);
+    bottom->addWidget(source_, 1);
+    bottom->addWidget(actions, 0, Qt::AlignBottom);
     badge_->setWordWrap(false);
-    row->addWidget(badge_, 0, Qt::AlignTop);
 }
 
 void HeadlineCard::show_scene(const Scene& scene) {
@@ -37,15 +42,17 @@ void HeadlineCard::show_scene(const Scene& scene) {
     // Why this machine has no GPU already stands above the page.
     const bool said = track.origin == Origin::live && headline.caveat == track.curves.recording->machine.no_gpu_reason;
     set_text(caveat_, said ? "" : headline.caveat);
+    const bool two_machines = is_two_machines(track.curves.recording->machine);
     std::string source = label_of(track.curves.series);
     if (track.origin == Origin::modelled) {
         source += "  ·  Modelled with " + scene.supposition;
-    } else if (track.origin == Origin::recorded) {
+    } else if (track.origin == Origin::recorded || two_machines) {
         source += "  ·  " + provenance_of(*track.curves.recording, track.origin);
     }
     set_text(source_, source);
     set_role(badge_, qt(name_of(track.origin)));
-    set_text(badge_, capitalised(name_of(track.origin)));
+    set_text(badge_,
+             two_machines && track.origin == Origin::live ? "Live and recorded" : capitalised(name_of(track.origin)));
 }
 
 } // namespace breakeven

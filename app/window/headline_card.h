@@ -11,7 +11,8 @@ namespace breakeven {
 /// The answer for the selected series, and whether it is live, recorded or modelled.
 class HeadlineCard : public QFrame {
 public:
-    HeadlineCard();
+    /// `actions` go in its lower right corner.
+    explicit HeadlineCard(QWidget* actions);
     void show_scene(const Scene& scene);
 
 private:

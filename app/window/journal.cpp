@@ -1,6 +1,8 @@
 #include "app/window/journal.h"
 
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/file.h>
 
 #include <algorithm>
 #include <utility>
@@ -8,6 +10,13 @@
 #include "engine/recording/recording_file.h"
 
 namespace breakeven {
+namespace {
+
+std::filesystem::path mark_of(std::filesystem::path run) {
+    return run.replace_extension(".unsaved");
+}
+
+} // namespace
 
 std::vector<std::filesystem::path> Journal::runs_in(const std::filesystem::path& folder) {
     std::vector<std::filesystem::path> runs;
@@ -19,6 +28,33 @@ std::vector<std::filesystem::path> Journal::runs_in(const std::filesystem::path&
     }
     std::ranges::sort(runs, std::greater{});
     return runs;
+}
+
+std::optional<std::filesystem::path> Journal::take_abandoned(const std::filesystem::path& folder) {
+    std::optional<std::filesystem::path> newest;
+    for (const std::filesystem::path& run : runs_in(folder)) {
+        const Descriptor lock(open(mark_of(run).c_str(), O_RDWR | O_CLOEXEC));
+        if (lock && flock(lock.get(), LOCK_EX | LOCK_NB) == 0) {
+            unlink(mark_of(run).c_str());
+            newest = newest.value_or(run);
+        }
+    }
+    return newest;
+}
+
+void Journal::mark(const std::filesystem::path& run) {
+    release();
+    const std::scoped_lock held(mark_mutex_);
+    mark_ = mark_of(run);
+    mark_lock_ = Descriptor(open(mark_.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
+    flock(mark_lock_.get(), LOCK_EX | LOCK_NB);
+}
+
+void Journal::release() {
+    const std::scoped_lock held(mark_mutex_);
+    if (!mark_.empty()) {
+        unlink(std::exchange(mark_, {}).c_str());
+    }
 }
 
 void Journal::begin(const Recording& recording) {
@@ -35,6 +71,7 @@ void Journal::begin(const Recording& recording) {
         file.replace_filename(fmt::format("{}_{} {}.breakeven", time, twin, what));
     }
     save_recording(file, recording);
+    mark(file);
     file_ = file;
 }
 

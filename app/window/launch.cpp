@@ -4,9 +4,11 @@
 
 #include <QCommandLineParser>
 
+#include "app/lessons/handout.h"
 #include "app/window/exports.h"
 #include "app/window/files.h"
 #include "app/window/parts.h"
+#include "engine/recording/write_file.h"
 #include "engine/report/phrases.h"
 
 namespace breakeven {
@@ -16,6 +18,8 @@ constexpr const char* usage = R"(Is the GPU worth it, from what size, and why?
 
 breakeven [FILE...]                   open the window; recordings after the first are baselines
 breakeven FILE... --export OUT        write OUT, with no display needed
+breakeven LESSON                      open a .lesson file, or a lesson that breakeven-cli lesson lists
+breakeven LESSON [FILE] --export OUT  write its handout as .html, from FILE or the lesson's own recording
 
   --export OUT     .png, .svg or .pdf for one view; .html, .csv or .md for the whole run
   --view VIEW      time (the default), breakdown, speedup, throughput, roofline, reuse, compare, table or scoreboard
@@ -31,6 +35,24 @@ View parse_view(const QString& text) {
     }
     throw std::invalid_argument(fmt::format("There is no view '{}'. The views are: {}.", text.toStdString(),
                                             joined_parts({names_of<View>.begin(), names_of<View>.end()}, ", ")));
+}
+
+std::vector<std::string> export_handout(LessonSource source, const Launch& launch) {
+    if (!launch.export_path.value().endsWith(".html", Qt::CaseInsensitive)) {
+        throw std::invalid_argument("A lesson exports as a handout, whose name must end in .html.");
+    }
+    if (launch.files.size() > 1) {
+        source.recording = launch.files[1].toStdString();
+    }
+    std::vector<std::string> notes;
+    const LoadedLesson loaded = load_lesson(source, notes);
+    if (!loaded.recorded) {
+        throw std::runtime_error(fmt::format(
+            "A handout needs measurements. Record them with: breakeven-cli lesson {} -o {}", source.file.string(),
+            std::filesystem::path(source.file).replace_extension(".breakeven").string()));
+    }
+    write_file(launch.export_path->toStdString(), handout_of(loaded.lesson, measurements_of(*loaded.recorded)));
+    return notes;
 }
 
 } // namespace
@@ -68,6 +90,9 @@ Launch parse_launch(const QStringList& arguments) {
 }
 
 std::vector<std::string> export_headless(const Launch& launch) {
+    if (const std::optional<LessonSource> lesson = lesson_source(launch.files.front().toStdString())) {
+        return export_handout(*lesson, launch);
+    }
     std::vector<std::string> notes;
     Workspace workspace;
     for (const QString& file : launch.files) {

@@ -50,8 +50,9 @@ void MachinePage::refresh() {
     } else if (bench_.survey()) {
         sections = machine_sections(bench_.survey()->machine, bench_.survey()->ceilings);
         const bool measuring = bench_.busy() && !bench_.running();
+        const std::string where = bench_.surveyed_via().empty() ? "on this machine" : "via " + bench_.surveyed_via();
         set_text(subtitle(),
-                 measuring ? "Measuring…" : "Ceilings measured on this machine, not taken from a data sheet.");
+                 measuring ? "Measuring…" : "Ceilings measured " + where + ", not taken from a data sheet.");
     }
     while (sections_.size() < sections.size()) {
         QBoxLayout* side = columns_.at(sections_.size() % columns_.size());

@@ -38,6 +38,7 @@ int run(int argc, char** argv) {
         std::ranges::for_each(export_headless(launch), tell);
         return 0;
     }
+    QGuiApplication::setDesktopFileName("org.breakeven.Breakeven");
     const Preferences preferences = Preferences::load();
     apply_theme(preferences.dark.value_or(colours_for(QApplication::palette()).dark));
     MainWindow window(preferences);

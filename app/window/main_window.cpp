@@ -12,16 +12,18 @@
 
 #include "app/charts/figure_widget.h"
 #include "app/window/check_page.h"
+#include "app/window/lessons_page.h"
 #include "app/window/machine_page.h"
 #include "app/window/notice.h"
 #include "app/window/parts.h"
 #include "app/window/plan_form.h"
+#include "app/window/replay_bar.h"
 #include "app/window/results_page.h"
 #include "app/window/scoreboard_page.h"
 #include "app/window/sidebar.h"
+#include "app/window/via_form.h"
 #include "app/window/welcome_page.h"
 #include "engine/report/labels.h"
-#include "engine/sweep/scoreboard.h"
 
 namespace breakeven {
 namespace {
@@ -48,6 +50,7 @@ MainWindow::MainWindow(Preferences preferences, const Folders& folders)
       sidebar_(new Sidebar(workspace_, bench_)),
       page_tabs_(new QTabBar),
       stack_(new QStackedWidget),
+      replay_bar_(new ReplayBar(workspace_)),
       machine_(make_label("note", {}, "machine")),
       activity_(make_label("note", {}, "activity")) {
     setWindowIcon(QIcon(":/icon.png"));
@@ -62,11 +65,13 @@ MainWindow::MainWindow(Preferences preferences, const Folders& folders)
     column->addWidget(warnings_);
     column->addWidget(notice_);
     column->addWidget(stack_, 1);
+    column->addWidget(replay_bar_);
     statusBar()->setSizeGripEnabled(false);
     statusBar()->setContentsMargins(12, 2, 12, 2);
     statusBar()->addWidget(machine_, 1);
     statusBar()->addPermanentWidget(activity_);
     machine_->setWordWrap(false);
+    machine_->setMinimumWidth(1); // A long command must not widen the window.
     activity_->setWordWrap(false);
 
     add_pages();
@@ -75,13 +80,14 @@ MainWindow::MainWindow(Preferences preferences, const Folders& folders)
     if (preferences_.plan) {
         sidebar_->form().fill(*preferences_.plan);
     }
+    sidebar_->via().fill(preferences_.via);
     if (!restoreGeometry(preferences_.geometry)) {
         resize(QSize(1440, 900).boundedTo(screen()->availableSize()));
     }
     offer_interrupted_run();
     show_run();
     // After the first paint, which starting the runners would slow.
-    QTimer::singleShot(0, this, [this] { bench_.look_at_machine(0); });
+    QTimer::singleShot(0, this, [this] { bench_.look_at_this_machine(); });
 }
 
 MainWindow::~MainWindow() {
@@ -90,19 +96,25 @@ MainWindow::~MainWindow() {
 }
 
 void MainWindow::add_pages() {
-    results_ = new ResultsPage(workspace_, [this] { export_picture(); });
+    const RunActions::Handlers actions{[this] { replay(); }, [this] { add_own_cpu(); }};
+    results_ = new ResultsPage(workspace_, [this] { export_picture(); }, actions);
     machine_pages_ = {new MachinePage(workspace_, bench_), new CheckPage(workspace_, bench_)};
+    lessons_ = new LessonsPage(workspace_, bench_, files_,
+                               [this](View view) { show_view(view == View::scoreboard ? View::time : view); });
     stack_->addWidget(results_);
-    stack_->addWidget(new ScoreboardPage(
-        workspace_, [this](Precision precision) { run_scoreboard(precision); }, [this] { show_view(View::time); }));
+    stack_->addWidget(new ScoreboardPage(workspace_, {.run = [this](Precision precision) { run_scoreboard(precision); },
+                                                      .show_results = [this] { show_view(View::time); },
+                                                      .open_recorded = files_.opener_of("scoreboard"),
+                                                      .actions = actions}));
     for (Page* page : machine_pages_) {
         stack_->addWidget(page);
     }
-    stack_->addWidget(new WelcomePage(
-        {.run = [this] { sidebar_->run(); },
-         .run_scoreboard = [this] { run_scoreboard(Precision::f64); },
-         .open = [this] { files_.open(files_.ask_for_recordings("Open")); },
-         .open_example = Files::has_example() ? [this] { files_.open_example(); } : std::function<void()>()}));
+    stack_->addWidget(lessons_);
+    stack_->addWidget(new WelcomePage({.run = [this] { sidebar_->run(); },
+                                       .run_scoreboard = [this] { run_scoreboard(Precision::f64); },
+                                       .open = [this] { files_.open(files_.ask_for_recordings("Open")); },
+                                       .show_lessons = [this] { show_page(PageId::lessons); },
+                                       .open_example = files_.opener_of("gemm")}));
     page_tabs_->setObjectName("pages");
     page_tabs_->setAccessibleName("Pages");
     page_tabs_->setUsesScrollButtons(false);
@@ -121,8 +133,7 @@ void MainWindow::connect_parts() {
     };
     sidebar_->on_run = [this] {
         notice_->hide();
-        warnings_->hide();
-        preferences_.plan = sidebar_->form().typed();
+        remember_settings();
         show_page(PageId::results);
     };
     files_.on_opened = [this] {
@@ -133,6 +144,10 @@ void MainWindow::connect_parts() {
         }
         stack_->currentWidget() == results_ ? results_->chart().setFocus() : stack_->setFocus();
     };
+    files_.on_lesson = [this](LoadedLesson loaded) {
+        show_page(PageId::lessons);
+        lessons_->open(std::move(loaded));
+    };
     workspace_.listen([this](Change change) {
         if (change == Change::results) {
             show_run();
@@ -141,10 +156,9 @@ void MainWindow::connect_parts() {
 }
 
 void MainWindow::offer_interrupted_run() {
-    const std::vector<std::filesystem::path> runs = Journal::runs_in(journal_folder());
-    if (preferences_.run_at_risk && !runs.empty()) {
+    if (const std::optional<std::filesystem::path> run = Journal::take_abandoned(journal_folder())) {
         notice_->say("Breakeven ended before the last run was saved. Its results were kept.", Tone::advice, "Open it",
-                     [this, path = qt(runs.front().string())] { files_.open({path}); });
+                     [this, path = qt(run->string())] { files_.open({path}); });
     }
 }
 
@@ -161,17 +175,23 @@ void MainWindow::show_view(View view) {
 void MainWindow::show_stack() {
     const bool welcome = page_tabs_->currentIndex() == 0 && workspace_.empty();
     stack_->setCurrentIndex(welcome ? stack_->count() - 1 : page_tabs_->currentIndex());
+    // A lesson has its own controls, needs the room, and needs no GPU.
+    const bool in_class = stack_->currentWidget() == lessons_;
+    sidebar_->setHidden(in_class);
+    if (in_class) {
+        no_gpu_->hide();
+    }
 }
 
 void MainWindow::show_survey() {
     const Machine& machine = bench_.survey()->machine;
     sidebar_->form().offer(*bench_.survey());
-    set_text(machine_, "This machine: " + label_of(machine));
-    if (machine.gpu) {
+    const std::string& via = bench_.surveyed_via();
+    set_text(machine_, (via.empty() ? "This machine: " : "Via " + via + ": ") + label_of(machine));
+    if (machine.gpu || stack_->currentWidget() == lessons_) {
         no_gpu_->hide();
-    } else if (!std::exchange(said_no_gpu_, true)) {
-        no_gpu_->say(machine.no_gpu_reason, Tone::advice, "See a run recorded on a GPU",
-                     Files::has_example() ? [this] { files_.open_example(); } : std::function<void()>());
+    } else if (std::exchange(said_no_gpu_via_, via) != via) {
+        no_gpu_->say(machine.no_gpu_reason, Tone::advice, "See a run recorded on a GPU", files_.opener_of("gemm"));
     }
 }
 
@@ -179,6 +199,7 @@ void MainWindow::show_activity() {
     sidebar_->show_activity();
     activity_->setText(qt(bench_.busy() ? bench_.progress().activity : bench_.summary()));
     std::ranges::for_each(machine_pages_, &Page::invalidate);
+    lessons_->follow_bench();
 }
 
 void MainWindow::show_run() {
@@ -189,42 +210,18 @@ void MainWindow::show_run() {
         action->setEnabled(!workspace_.empty());
     }
     show_stack();
-    if (const bool at_risk = !workspace_.unsaved_runs().empty();
-        std::exchange(preferences_.run_at_risk, at_risk) != at_risk) {
-        preferences_.store();
+    if (!bench_.running() && workspace_.unsaved_runs().empty()) {
+        bench_.release_journal();
     }
 }
 
-void MainWindow::run_scoreboard(Precision precision) {
-    Plan plan = scoreboard_plan(precision);
-    plan.gpu_index = sidebar_->form().plan().value_or(plan).gpu_index;
-    bench_.run(std::move(plan));
-    show_page(PageId::scoreboard);
-}
-
-void MainWindow::keep_as_baseline() {
-    workspace_.add_baseline(workspace_.current());
-    notice_->say(workspace_.current()->name +
-                     " is kept as a baseline. The next run is drawn over it, and Compare gives their ratio.",
-                 Tone::news);
-}
-
-bool MainWindow::scoreboard_on_show() const {
-    return page_tabs_->currentIndex() == static_cast<int>(PageId::scoreboard) && workspace_.scoreboard();
-}
-
-Scene MainWindow::scene_on_show() const {
-    return scoreboard_on_show() ? scene_of(*workspace_.scoreboard()) : workspace_.scene();
-}
-
-Figure MainWindow::figure_on_show() const {
-    const Scene scene = scene_on_show();
-    return scoreboard_on_show() ? captioned(figure_of(scene, View::scoreboard), scene, View::scoreboard)
-                                : captioned(results_->figure(), scene, results_->view());
-}
-
-void MainWindow::export_picture() {
-    files_.ask_for_picture([this] { return scene_on_show(); }, figure_on_show());
+void MainWindow::remember_settings() {
+    if (sidebar_->form().plan()) {
+        preferences_.plan = sidebar_->form().typed();
+    }
+    preferences_.via = sidebar_->via().command();
+    preferences_.geometry = saveGeometry();
+    preferences_.store();
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
@@ -233,12 +230,8 @@ void MainWindow::closeEvent(QCloseEvent* event) {
         return;
     }
     bench_.stop();
-    if (sidebar_->form().plan()) {
-        preferences_.plan = sidebar_->form().typed();
-    }
-    preferences_.geometry = saveGeometry();
-    preferences_.run_at_risk = false;
-    preferences_.store();
+    bench_.release_journal();
+    remember_settings();
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {

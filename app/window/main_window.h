@@ -14,16 +14,18 @@ class QTabBar;
 
 namespace breakeven {
 
+class LessonsPage;
 class Notice;
 class Page;
+class ReplayBar;
 class ResultsPage;
 class Sidebar;
 
 /// Puts the parts together and passes on what each has to say. The theme must be applied first.
 class MainWindow : public QMainWindow {
 public:
-    enum class PageId { results, scoreboard, machine, check };
-    static constexpr std::array page_titles{"Results", "Scoreboard", "Machine", "Check a time"};
+    enum class PageId { results, scoreboard, machine, check, lessons };
+    static constexpr std::array page_titles{"Results", "Scoreboard", "Machine", "Check a time", "Lessons"};
 
     explicit MainWindow(Preferences preferences, const Folders& folders = {});
     ~MainWindow() override;
@@ -43,6 +45,7 @@ private:
     void add_pages();
     void add_menus();
     void add_file_menu(QMenu* menu);
+    void add_run_menu(QMenu* menu);
     void add_view_menu(QMenu* menu);
     void connect_parts();
     void offer_interrupted_run();
@@ -53,6 +56,10 @@ private:
     void show_run();
     void run_scoreboard(Precision precision);
     void keep_as_baseline();
+    void replay();
+    void add_own_cpu();
+    void remember_settings();
+    void copy_command();
     void export_picture();
     [[nodiscard]] bool scoreboard_on_show() const;
     [[nodiscard]] Scene scene_on_show() const;
@@ -69,11 +76,14 @@ private:
     QTabBar* page_tabs_;
     QStackedWidget* stack_;
     ResultsPage* results_ = nullptr;
+    LessonsPage* lessons_ = nullptr;
+    ReplayBar* replay_bar_;
     std::vector<Page*> machine_pages_;
     QLabel* machine_;
     QLabel* activity_;
     QList<QAction*> need_a_run_;
-    bool said_no_gpu_ = false;
+    /// Each machine's lack of a GPU is said once.
+    std::optional<std::string> said_no_gpu_via_;
 };
 
 } // namespace breakeven

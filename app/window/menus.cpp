@@ -4,13 +4,13 @@
 #include <QMessageBox>
 
 #include "app/charts/figure_widget.h"
+#include "app/window/lessons_page.h"
 #include "app/window/main_window.h"
 #include "app/window/parts.h"
 #include "app/window/plan_form.h"
 #include "app/window/results_page.h"
 #include "app/window/sidebar.h"
 #include "app/window/theme.h"
-#include "engine/report/command.h"
 #include "engine/report/documents.h"
 
 // The menus of MainWindow.
@@ -28,13 +28,16 @@ constexpr const char* keys_help =
     "<table cellspacing=6>"
     "<tr><td>Ctrl+R, Esc<td>Run, stop"
     "<tr><td>Ctrl+1 to Ctrl+7<td>Views"
-    "<tr><td>Alt+1 to Alt+4<td>Results, scoreboard, machine, check a time"
+    "<tr><td>Alt+1 to Alt+5<td>Results, scoreboard, machine, check a time, lessons"
     "<tr><td>Left, Right<td>Select a size"
     "<tr><td>Up, Down<td>Select a transfer mode"
     "<tr><td>Page Up, Page Down<td>Select a series"
     "<tr><td>Wheel; Ctrl++, Ctrl+-<td>Zoom"
     "<tr><td>Drag; Shift+Left, Shift+Right<td>Pan"
     "<tr><td>Double click; Ctrl+0<td>Reset the zoom"
+    "<tr><td>F5, Esc<td>Present the open lesson, come back"
+    "<tr><td>Page Down, Page Up<td>In a lesson: on, back"
+    "<tr><td>B or a full stop<td>Blank the presentation"
     "</table>";
 
 constexpr const char* words_help =
@@ -54,22 +57,16 @@ constexpr const char* words_help =
 
 void MainWindow::add_menus() {
     add_file_menu(menuBar()->addMenu("&File"));
-    QMenu* run = menuBar()->addMenu("&Run");
-    add(run, "&Run", "run-action", "Ctrl+R", [this] { sidebar_->run(); });
-    add(run, "&Stop", "stop-action", "Esc", [this] { bench_.stop(); });
-    add(run, "Score &every operation", "scoreboard-action", "", [this] { run_scoreboard(Precision::f64); });
-    run->addSeparator();
-    need_a_run_ << add(run, "&Keep as baseline", "keep-baseline", "Ctrl+B", [this] { keep_as_baseline(); });
-    need_a_run_ << add(run, "&Clear baselines", "clear-baselines", "", [this] { workspace_.clear_baselines(); });
-    need_a_run_ << add(run, "&Use this run's settings", "use-settings", "", [this] {
-        const Curves& curves = workspace_.scene().curves();
-        const Plan& plan = curves.recording->plan;
-        if (const auto study = std::ranges::find(plan.studies, curves.series.operation, &Study::operation);
-            study != plan.studies.end()) {
-            sidebar_->form().fill(typed_plan(plan, *study));
-        }
-    });
+    add_run_menu(menuBar()->addMenu("&Run"));
     add_view_menu(menuBar()->addMenu("&View"));
+    QMenu* lessons = menuBar()->addMenu("&Lessons");
+    add(lessons, "&Lessons", "show-lessons", "", [this] { show_page(PageId::lessons); });
+    add(lessons, "&Open your own…", "open-lesson", "", [this] { files_.ask_for_lesson(); });
+    // Clickers send either.
+    add(lessons, "&Present", "present", "", [this] {
+        show_page(PageId::lessons);
+        lessons_->present();
+    })->setShortcuts({QKeySequence("F5"), QKeySequence("Shift+F5")});
     QMenu* help = menuBar()->addMenu("&Help");
     add(help, "&Words used here", "words", "F1", [this] { QMessageBox::about(this, "Words used here", words_help); });
     add(help, "&Keys", "keys", "", [this] { QMessageBox::about(this, "Keys", keys_help); });
@@ -106,9 +103,9 @@ void MainWindow::add_file_menu(QMenu* menu) {
         }
         return paths;
     });
-    add(menu, "Open the recorded &gemm run", "open-example", "", [this] {
-        files_.open_example();
-    })->setVisible(Files::has_example());
+    if (std::function<void()> open_example = files_.opener_of("gemm")) {
+        add(menu, "Open the recorded &gemm run", "open-example", "", std::move(open_example));
+    }
     need_a_run_ << add(menu, "&Save…", "save", "Ctrl+S",
                        [this] { files_.ask_and_save(*std::shared_ptr(workspace_.current())); });
     menu->addSeparator();
@@ -128,13 +125,29 @@ void MainWindow::add_file_menu(QMenu* menu) {
         files_.copy_text(to_markdown(*scene.curves().recording, scene.tracks[scene.track].origin),
                          "the results as Markdown.");
     });
-    add(menu, "Copy as comman&d", "copy-command", "", [this] {
-        const std::optional<Plan> plan =
-            workspace_.empty() ? sidebar_->form().plan() : scene_on_show().curves().recording->plan;
-        plan ? files_.copy_text(command_for(*plan), command_for(*plan)) : sidebar_->form().focus_error();
-    });
+    add(menu, "Copy as comman&d", "copy-command", "", [this] { copy_command(); });
     menu->addSeparator();
     add(menu, "&Quit", "quit", "Ctrl+Q", [this] { close(); });
+}
+
+void MainWindow::add_run_menu(QMenu* menu) {
+    add(menu, "&Run", "run-action", "Ctrl+R", [this] { sidebar_->run(); });
+    add(menu, "&Stop", "stop-action", "Esc", [this] { bench_.stop(); });
+    add(menu, "Score &every operation", "scoreboard-action", "", [this] { run_scoreboard(Precision::f64); });
+    menu->addSeparator();
+    need_a_run_ << add(menu, "Re&play", "replay", "Ctrl+P", [this] { replay(); });
+    need_a_run_ << add(menu, "Add &my CPU", "own-cpu", "", [this] { add_own_cpu(); });
+    menu->addSeparator();
+    need_a_run_ << add(menu, "&Keep as baseline", "keep-baseline", "Ctrl+B", [this] { keep_as_baseline(); });
+    need_a_run_ << add(menu, "&Clear baselines", "clear-baselines", "", [this] { workspace_.clear_baselines(); });
+    need_a_run_ << add(menu, "&Use this run's settings", "use-settings", "", [this] {
+        const Curves& curves = workspace_.scene().curves();
+        const Plan& plan = curves.recording->plan;
+        if (const auto study = std::ranges::find(plan.studies, curves.series.operation, &Study::operation);
+            study != plan.studies.end()) {
+            sidebar_->form().fill(typed_plan(plan, *study));
+        }
+    });
 }
 
 void MainWindow::add_view_menu(QMenu* menu) {

@@ -5,11 +5,12 @@
 #include <QCoreApplication>
 #include <QLabel>
 #include <QPushButton>
-#include <QRegularExpression>
 #include <QScrollArea>
 #include <QStyle>
 #include <QTimer>
 #include <QWheelEvent>
+
+#include "app/charts/labels.h"
 
 namespace breakeven {
 namespace {
@@ -61,9 +62,7 @@ QLabel* make_label(const char* role, const QString& text, const char* name) {
 void set_text(QLabel* label, const std::string& text) {
     // A recording may hold a name of any length, and laying out a huge one would stall the window.
     constexpr int longest = 1500;
-    // No line ends between a number and its unit, or within "n = 16".
-    static const QRegularExpression tied(R"((?<=\d) (?=[nµm]?s\b|[kMGT]?(B|FLOP)\b)|(?<=\bn) (?=[=≈])|(?<=\bn [=≈]) )");
-    label->setText(qt(text).left(longest).replace(tied, QChar(QChar::Nbsp)));
+    label->setText(with_units_tied(qt(text).left(longest)));
     label->setHidden(text.empty());
 }
 

@@ -50,7 +50,7 @@ Preferences Preferences::load() {
                        .geometry = settings.value("geometry").toByteArray(),
                        .folder = settings.value("folder").toString(),
                        .recent_files = settings.value("recent").toStringList(),
-                       .run_at_risk = settings.value("run-at-risk").toBool()};
+                       .via = settings.value("via").toString()};
     if (settings.contains("dark")) {
         loaded.dark = settings.value("dark").toBool();
     }
@@ -81,7 +81,7 @@ void Preferences::store() const {
     settings.setValue("picture/dark", picture.dark);
     settings.setValue("folder", folder);
     settings.setValue("recent", recent_files);
-    settings.setValue("run-at-risk", run_at_risk);
+    settings.setValue("via", via);
 }
 
 std::filesystem::path journal_folder() {

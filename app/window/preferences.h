@@ -19,8 +19,8 @@ struct Preferences {
     PictureStyle picture;
     QString folder;
     QStringList recent_files;
-    /// The last run was neither saved nor knowingly left, so the window must have been killed.
-    bool run_at_risk = false;
+    /// The command that reaches another machine.
+    QString via;
 
     static Preferences load();
     void store() const;

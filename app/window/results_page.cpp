@@ -26,9 +26,10 @@ constexpr std::array<const char*, ResultsPage::views.size()> view_help{
 
 } // namespace
 
-ResultsPage::ResultsPage(Workspace& workspace, std::function<void()> on_export)
+ResultsPage::ResultsPage(Workspace& workspace, std::function<void()> on_export, const RunActions::Handlers& handlers)
     : workspace_(workspace),
-      headline_(new HeadlineCard),
+      actions_(new RunActions("results", handlers)),
+      headline_(new HeadlineCard(actions_)),
       tabs_(new QTabBar),
       chart_(new FigureWidget),
       table_(new ResultsTable(workspace)),
@@ -91,6 +92,7 @@ void ResultsPage::refresh(Change change) {
     const Scene& scene = workspace_.scene();
     if (change >= Change::series) {
         headline_->show_scene(scene);
+        actions_->offer_for(workspace_.current().get());
     }
     if (change >= Change::look) {
         options_->refresh(view());

@@ -3,7 +3,7 @@
 #include <QWidget>
 
 #include "app/charts/views.h"
-#include "app/window/workspace.h"
+#include "app/window/run_actions.h"
 
 class QTabBar;
 
@@ -21,7 +21,7 @@ public:
     static constexpr std::array views{View::time,  View::speedup, View::throughput, View::roofline,
                                       View::reuse, View::compare, View::table};
 
-    ResultsPage(Workspace& workspace, std::function<void()> on_export);
+    ResultsPage(Workspace& workspace, std::function<void()> on_export, const RunActions::Handlers& handlers);
 
     [[nodiscard]] View view() const;
     void show_view(View view);
@@ -38,6 +38,7 @@ private:
     void refresh(Change change);
 
     Workspace& workspace_;
+    RunActions* actions_;
     HeadlineCard* headline_;
     QTabBar* tabs_;
     FigureWidget* chart_;

@@ -48,9 +48,8 @@ void colour_wins(QTableWidget& table, const Table& words, const std::vector<Curv
 
 } // namespace
 
-ScoreboardPage::ScoreboardPage(Workspace& workspace, std::function<void(Precision)> on_run,
-                               std::function<void()> on_open)
-    : Page("Scoreboard"), workspace_(workspace), on_run_(std::move(on_run)), on_open_(std::move(on_open)) {
+ScoreboardPage::ScoreboardPage(Workspace& workspace, Handlers handlers)
+    : Page("Scoreboard"), workspace_(workspace), handlers_(std::move(handlers)) {
     workspace.listen([this](Change change) {
         if (change == Change::results) {
             invalidate();
@@ -62,9 +61,12 @@ void ScoreboardPage::build(QBoxLayout* column, QBoxLayout* heading) {
     QComboBox* precision = make_combo("Precision of the scoreboard", "scoreboard-precision");
     precision->addItems({"f64", "f32"});
     precision->setMinimumWidth(70);
+    if (handlers_.open_recorded) {
+        heading->addWidget(make_button("See a recorded one", "", "scoreboard-recorded", handlers_.open_recorded));
+    }
     heading->addWidget(precision);
     heading->addWidget(make_button("Score every operation", "primary", "scoreboard-run", [this, precision] {
-        on_run_(precision->currentIndex() == 0 ? Precision::f64 : Precision::f32);
+        handlers_.run(precision->currentIndex() == 0 ? Precision::f64 : Precision::f32);
     }));
     table_ = new QTableWidget;
     table_->setObjectName("scoreboard");
@@ -74,17 +76,30 @@ void ScoreboardPage::build(QBoxLayout* column, QBoxLayout* heading) {
     table_->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
     table_->horizontalHeader()->setDefaultAlignment(Qt::AlignLeft);
     column->addWidget(table_, 1);
+    const auto on_this_run = [this](const std::function<void()>& action) {
+        return [this, action] {
+            make_current();
+            action();
+        };
+    };
+    actions_ = new RunActions("scoreboard",
+                              {on_this_run(handlers_.actions.replay), on_this_run(handlers_.actions.add_own_cpu)});
+    QBoxLayout* foot = row_in(nullptr, 0, 10);
+    column->addLayout(foot);
+    foot->addWidget(hint_ = make_label("note"), 1);
+    foot->addWidget(actions_);
     connect(table_, &QTableWidget::cellClicked, this, [this](int row) { open(row); });
     connect(table_, &QTableWidget::cellActivated, this, [this](int row) { open(row); });
 }
 
 void ScoreboardPage::refresh() {
-    const std::shared_ptr<Run>& run = workspace_.scoreboard();
+    const Run* run = workspace_.scoreboard() ? &workspace_.as_shown(*workspace_.scoreboard()) : nullptr;
+    actions_->offer_for(workspace_.scoreboard().get());
+    set_text(hint_, run ? "A click opens the row. A question mark means doubt." : "");
     const std::vector<Curves> all = run ? curves_of(run->recording) : std::vector<Curves>{};
     const Table table = run ? scoreboard_table(all) : unmeasured_table();
-    set_text(subtitle(),
-             run ? provenance_of(run->recording, run->origin) + ".\nA click opens the row. A question mark means doubt."
-                 : "The crossover and the limiter of every operation on this machine, in about a minute.");
+    set_text(subtitle(), run ? provenance_of(run->recording, run->origin) + "."
+                             : "The crossover and the limiter of every operation on this machine, in about a minute.");
     QStringList header;
     for (const std::string& title : table.header) {
         header << qt(title);
@@ -108,13 +123,17 @@ void ScoreboardPage::refresh() {
     table_->viewport()->setCursor(run ? Qt::PointingHandCursor : Qt::ArrowCursor);
 }
 
+void ScoreboardPage::make_current() {
+    if (workspace_.scoreboard() != workspace_.current()) {
+        workspace_.show(workspace_.scoreboard());
+    }
+}
+
 void ScoreboardPage::open(int row) {
-    if (const std::shared_ptr<Run> run = workspace_.scoreboard()) {
-        if (run != workspace_.current()) {
-            workspace_.show(run);
-        }
+    if (workspace_.scoreboard()) {
+        make_current();
         workspace_.select_track(row);
-        on_open_();
+        handlers_.show_results();
     }
 }
 

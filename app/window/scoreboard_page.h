@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/window/page.h"
-#include "app/window/workspace.h"
+#include "app/window/run_actions.h"
 
 class QTableWidget;
 
@@ -10,18 +10,29 @@ namespace breakeven {
 /// Every operation in one table. A click opens the row.
 class ScoreboardPage : public Page {
 public:
-    ScoreboardPage(Workspace& workspace, std::function<void(Precision)> on_run, std::function<void()> on_open);
+    struct Handlers {
+        std::function<void(Precision)> run;
+        std::function<void()> show_results;
+        /// Empty if the recording is not installed.
+        std::function<void()> open_recorded;
+        /// These act on the current run.
+        RunActions::Handlers actions;
+    };
+
+    ScoreboardPage(Workspace& workspace, Handlers handlers);
 
 protected:
     void build(QBoxLayout* column, QBoxLayout* heading) override;
     void refresh() override;
 
 private:
+    void make_current();
     void open(int row);
 
     Workspace& workspace_;
-    std::function<void(Precision)> on_run_;
-    std::function<void()> on_open_;
+    Handlers handlers_;
+    RunActions* actions_ = nullptr;
+    QLabel* hint_ = nullptr;
     QTableWidget* table_ = nullptr;
 };
 

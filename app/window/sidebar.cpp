@@ -11,6 +11,7 @@
 
 #include "app/window/parts.h"
 #include "app/window/plan_form.h"
+#include "app/window/via_form.h"
 #include "app/window/what_if_form.h"
 #include "engine/model/units.h"
 #include "engine/report/phrases.h"
@@ -31,6 +32,7 @@ std::string about(double seconds) {
 Sidebar::Sidebar(Workspace& workspace, Bench& bench)
     : bench_(bench),
       form_(new PlanForm),
+      via_(new ViaForm(bench)),
       button_(make_button("Run", "primary", "run", [this] { bench_.running() ? bench_.stop() : run(); })),
       bar_(new QProgressBar),
       note_(make_label("note", {}, "cost")),
@@ -41,6 +43,7 @@ Sidebar::Sidebar(Workspace& workspace, Bench& bench)
     QBoxLayout* scrolled = column_in(controls, 0, 10);
     scrolled->setContentsMargins(18, 16, 14, 4);
     scrolled->addWidget(form_);
+    scrolled->addWidget(via_);
     scrolled->addWidget(new WhatIfForm(workspace));
     scrolled->addStretch();
 
@@ -68,7 +71,7 @@ Sidebar::Sidebar(Workspace& workspace, Bench& bench)
 void Sidebar::run() {
     if (!form_->plan()) {
         form_->focus_error();
-    } else if (!bench_.running()) {
+    } else if (via_->require_usable() && !bench_.running()) {
         on_run();
         bench_.run(*form_->plan());
     }

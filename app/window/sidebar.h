@@ -11,6 +11,7 @@ class QPushButton;
 namespace breakeven {
 
 class PlanForm;
+class ViaForm;
 
 /// The controls, over Run with its cost or Stop with the progress.
 class Sidebar : public QFrame {
@@ -18,6 +19,7 @@ public:
     Sidebar(Workspace& workspace, Bench& bench);
 
     [[nodiscard]] PlanForm& form() const { return *form_; }
+    [[nodiscard]] ViaForm& via() const { return *via_; }
     /// Starts the run, or puts the cursor in the field that is wrong.
     void run();
     void show_activity();
@@ -29,6 +31,7 @@ private:
 
     Bench& bench_;
     PlanForm* form_;
+    ViaForm* via_;
     QPushButton* button_;
     QProgressBar* bar_;
     QLabel* note_;

@@ -54,6 +54,17 @@ WelcomePage::WelcomePage(const Actions& actions) {
         step->addWidget(make_label("note", text));
         step->addStretch();
     }
+
+    column->addSpacing(18);
+    auto* invitation = new QFrame;
+    set_role(invitation, "news");
+    column->addWidget(invitation);
+    QBoxLayout* row = row_in(invitation, 16, 20);
+    QBoxLayout* words = column_in(nullptr, 0, 4);
+    row->addLayout(words, 1);
+    words->addWidget(make_label("heading", "Learning, or teaching a class?"));
+    words->addWidget(make_label("", "Each lesson asks for a guess and then shows the measurement. They need no GPU."));
+    row->addWidget(make_button("See the lessons", "accent", "welcome-lessons", actions.show_lessons));
 }
 
 } // namespace breakeven

@@ -12,7 +12,8 @@ public:
         std::function<void()> run;
         std::function<void()> run_scoreboard;
         std::function<void()> open;
-        /// Empty if the program was built without the recording.
+        std::function<void()> show_lessons;
+        /// Empty if the recording is not installed.
         std::function<void()> open_example;
     };
 

@@ -1,7 +1,6 @@
 #include "app/window/workspace.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "engine/report/labels.h"
 
@@ -14,25 +13,8 @@ Value stepped(const std::vector<Value>& values, Value from, int steps) {
     return values.empty() ? from : values[std::clamp<std::ptrdiff_t>(place + steps, 0, std::ssize(values) - 1)];
 }
 
-/// The largest size with both sides to compare, or else with any time.
-Index default_size(const Curves& curves, Transfer transfer) {
-    const Curve& gpu = curves.gpu(transfer);
-    const auto both = std::find_if(gpu.rbegin(), gpu.rend(), [&](const Result* result) {
-        return at_size(curves.cpu_best, result->measured.size) != nullptr;
-    });
-    return both == gpu.rend() ? curves.sizes.back() : (*both)->measured.size;
-}
-
-Index nearest_size(const std::vector<Index>& sizes, Index wanted) {
-    return std::ranges::min(sizes, {}, [&](Index size) {
-        return std::abs(std::log(static_cast<double>(size) / static_cast<double>(wanted)));
-    });
-}
-
 void add_tracks(Scene& scene, const Run& run) {
-    for (Curves& curves : curves_of(run.recording)) {
-        scene.tracks.push_back({std::move(curves), run.origin, run.name});
-    }
+    add_tracks(scene, run.recording, run.origin, run.name);
 }
 
 } // namespace
@@ -53,13 +35,22 @@ std::vector<std::shared_ptr<Run>> Workspace::unsaved_runs() const {
     return unsaved;
 }
 
+std::optional<std::size_t> Workspace::replayed() const {
+    return replay_ ? std::optional(replay_->recording.results.size()) : std::nullopt;
+}
+
+const Run& Workspace::as_shown(const Run& run) const {
+    return replay_ && &run == current_.get() ? *replay_ : run;
+}
+
 void Workspace::show(std::shared_ptr<Run> run) {
-    if (run->recording.plan.studies.size() > 1) {
+    if (run->recording.plan.studies.size() > 1 && !run->of_lesson) {
         scoreboard_ = run;
     }
     current_ = std::move(run);
     scene_ = {.absolute_breakdown = scene_.absolute_breakdown};
     what_if_ = {};
+    replay_.reset();
     chosen_size_.reset();
     chosen_transfer_.reset();
     results_changed();
@@ -86,19 +77,38 @@ void Workspace::suppose(const WhatIf& change) {
     }
 }
 
+void Workspace::replay_to(std::optional<std::size_t> results) {
+    if (results && current_) {
+        if (!replay_) {
+            replay_ = Run{current_->recording, Origin::recorded, current_->name};
+        }
+        const std::vector<Result>& all = current_->recording.results;
+        std::vector<Result>& shown = replay_->recording.results;
+        const std::size_t count = std::min(*results, all.size());
+        shown.resize(std::min(shown.size(), count));
+        shown.insert(shown.end(), all.begin() + std::ssize(shown), all.begin() + static_cast<std::ptrdiff_t>(count));
+    } else {
+        replay_.reset();
+    }
+    results_changed();
+}
+
 void Workspace::results_changed() {
     scene_.tracks.clear();
     scene_.supposition.clear();
     if (current_ && what_if_ != WhatIf{}) {
-        modelled_ = {what_if(current_->recording, what_if_), Origin::modelled, "Modelled"};
+        modelled_ = {what_if(as_shown(*current_).recording, what_if_), Origin::modelled, "Modelled"};
         scene_.supposition = label_of(what_if_);
         add_tracks(scene_, modelled_);
     }
     if (current_) {
-        add_tracks(scene_, *current_);
+        add_tracks(scene_, as_shown(*current_));
+    }
+    if (current_ && current_->beneath) {
+        add_tracks(scene_, *current_->beneath);
     }
     for (const std::shared_ptr<Run>& baseline : baselines_) {
-        if (baseline != current_) {
+        if (baseline != current_ && !(current_ && baseline == current_->beneath)) {
             add_tracks(scene_, *baseline);
         }
     }
@@ -170,15 +180,7 @@ void Workspace::show_rate(Unit rate) {
 
 void Workspace::settle(Change change) {
     if (!empty()) {
-        scene_.track = scene_.track < scene_.tracks.size() ? scene_.track : 0;
-        const Curves& curves = scene_.curves();
-        const bool offered = chosen_transfer_ && std::ranges::count(curves.transfers, *chosen_transfer_) > 0;
-        scene_.transfer = offered ? *chosen_transfer_ : headline_transfer(curves);
-        scene_.size = 0;
-        if (!curves.sizes.empty()) {
-            scene_.size =
-                chosen_size_ ? nearest_size(curves.sizes, *chosen_size_) : default_size(curves, scene_.transfer);
-        }
+        focus_on(scene_, chosen_transfer_, chosen_size_);
     }
     for (const auto& listener : listeners_) {
         listener(change);

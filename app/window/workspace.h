@@ -17,6 +17,14 @@ struct Run {
     std::string name;
     /// Measured here, and not yet in a file that the user chose.
     bool unsaved = false;
+    /// Still being measured.
+    bool growing = false;
+    /// Its many studies do not make it a scoreboard.
+    bool of_lesson = false;
+    /// The recording whose GPU this run's CPU is set against, drawn underneath.
+    std::shared_ptr<const Run> beneath;
+    /// The command that reached the machine that measured it. No file holds one.
+    std::string via;
 };
 
 /// The run alone, with its first series selected.
@@ -42,6 +50,11 @@ public:
     /// The last run of several operations, which outlives being the current one. May be null.
     [[nodiscard]] const std::shared_ptr<Run>& scoreboard() const { return scoreboard_; }
 
+    /// During a replay, how many of the current run's results are shown.
+    [[nodiscard]] std::optional<std::size_t> replayed() const;
+    /// The run, or as much of it as a replay has reached.
+    [[nodiscard]] const Run& as_shown(const Run& run) const;
+
     [[nodiscard]] std::vector<std::shared_ptr<Run>> unsaved_runs() const;
 
     void show(std::shared_ptr<Run> run);
@@ -50,6 +63,8 @@ public:
     /// To be called before anything else once a run's recording has changed, since the scene points into it.
     void results_changed();
     void suppose(const WhatIf& change);
+    /// Shows only the first results of the current run, or with no count all of it again.
+    void replay_to(std::optional<std::size_t> results);
 
     void select_track(std::size_t track);
     void select_transfer(Transfer transfer);
@@ -70,6 +85,7 @@ private:
     std::shared_ptr<Run> scoreboard_;
     WhatIf what_if_;
     Run modelled_;
+    std::optional<Run> replay_;
     Scene scene_;
     // What the user chose. Until they do, the selection follows the results as they arrive.
     std::optional<Index> chosen_size_;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/analysis/two_machines.h"
 #include "engine/model/implementations.h"
 #include "engine/model/units.h"
 #include "engine/operations/operation.h"
@@ -128,7 +129,7 @@ std::string label_of(const Machine& machine) {
     const Cpu& cpu = machine.cpu;
     return joined_parts({cpu.name.empty() ? "" : fmt::format("{} ({})", cpu.name, counted(cpu.threads, "thread")),
                          machine.gpu ? machine.gpu->name : ""},
-                        " and ");
+                        is_two_machines(machine) ? " and, in another machine, " : " and ");
 }
 
 std::string label_of(const WhatIf& change) {
@@ -203,6 +204,11 @@ std::string band_label(const Series& series, const Crossing& crossing) {
 std::string provenance_of(const Recording& recording, Origin origin) {
     static constexpr std::array verbs{"Measured live", "Recorded", "Modelled from a run"};
     constexpr std::size_t date_length = 10;
+    if (origin == Origin::live && is_two_machines(recording.machine)) {
+        return fmt::format("Two machines: {} measured live, and {} recorded on {}",
+                           label_of(Machine{.cpu = recording.machine.cpu}),
+                           label_of(Machine{.gpu = recording.machine.gpu}), recording.started.substr(0, date_length));
+    }
     const std::string machine =
         joined_parts({verbs.at(static_cast<std::size_t>(origin)), label_of(recording.machine)}, " on ");
     return joined_parts({machine, recording.started.substr(0, date_length)}, ", ");

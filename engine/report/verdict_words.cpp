@@ -1,4 +1,5 @@
 #include "engine/report/verdict_words.h"
+#include "engine/analysis/two_machines.h"
 
 #include <fmt/core.h>
 
@@ -160,8 +161,9 @@ std::string sentence_of(const Curves& curves, const Verdict& verdict) {
     if (verdict.outcome == Outcome::no_gpu || verdict.outcome == Outcome::not_enough_data) {
         return without_comparison(curves, verdict);
     }
+    const std::string ending = is_two_machines(curves.recording->machine) ? " This compares two machines." : "";
     if (verdict.ratios.size() == 1) {
-        return at_one_size(curves, verdict);
+        return at_one_size(curves, verdict) + ending;
     }
     std::string sentence = over_sizes(curves, verdict);
     if (const auto& level = verdict.level; level && verdict.outcome != Outcome::too_close) {
@@ -173,7 +175,7 @@ std::string sentence_of(const Curves& curves, const Verdict& verdict) {
             " It is the other way round at {}{}.", size_label(curves.series, sizes.front()),
             sizes.size() == 1 ? " alone" : " and " + counted(static_cast<double>(sizes.size() - 1), "other lone size"));
     }
-    return sentence;
+    return sentence + ending;
 }
 
 std::string brief_of(const Verdict& verdict) {

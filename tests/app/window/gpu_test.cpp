@@ -5,6 +5,7 @@
 #include <iostream>
 
 #include "app/charts/figure_widget.h"
+#include "app/lessons/slide_view.h"
 #include "app/window/parts.h"
 #include "app/window/results_page.h"
 #include "engine/recording/recording_file.h"
@@ -70,6 +71,28 @@ TEST(WindowGpu, MeasuresFourOperationsLive) {
     driver.trigger("dark");
     driver.window().show_page(MainWindow::PageId::machine);
     driver.screenshot("gpu-machine");
+}
+
+TEST(WindowGpu, TeachesALessonLive) {
+    if (const Machine machine = Runner::start_cuda().greeting().machine; !machine.gpu) {
+        GTEST_SKIP() << "Needs a GPU. " << machine.no_gpu_reason;
+    }
+    const Driver driver;
+    driver.wait_until_idle();
+    driver.click("welcome-lessons");
+    driver.click("lesson-numpy");
+    driver.wait_until_idle(250);
+    std::cout << "numpy: " << driver.text("activity") << "\n";
+    const Slide& slide = driver.slide_view().slide();
+    for (std::size_t step = 0; step < slide.steps; ++step) {
+        for (int beat = 0; beat < 3; ++beat) {
+            driver.click("lesson-next");
+        }
+        driver.screenshot("gpu-lesson-" + std::to_string(step + 1));
+        EXPECT_THAT(slide.provenance, testing::StartsWith("Measured live"));
+        EXPECT_TRUE(slide.answer.complete && slide.answer.right_guess) << slide.title;
+    }
+    EXPECT_EQ(slide.place, (SlideId{Beat::explanation, slide.steps - 1}));
 }
 
 } // namespace

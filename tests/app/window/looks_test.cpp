@@ -62,6 +62,14 @@ TEST_P(Looks, EveryViewFitsTheScreen) {
     driver.choose("check-against", "open run");
     driver.type("check-time", "50 us");
     expect_nothing_cut(driver, screen, kind + "check");
+    driver.window().show_page(MainWindow::PageId::lessons);
+    expect_nothing_cut(driver, screen, kind + "lessons");
+    driver.click("lesson-solve");
+    driver.wait_until_idle();
+    for (int beat = 0; beat < 3; ++beat) {
+        driver.click("lesson-next");
+    }
+    expect_nothing_cut(driver, screen, kind + "lesson");
 }
 
 INSTANTIATE_TEST_SUITE_P(Window, Looks,

@@ -116,7 +116,7 @@ void time_interference() {
     driver.type("size", "64, 128, 256, 512, 768");
     driver.type("threads", QString::number(driver.window().bench().survey()->machine.cpu.threads));
     const Plan plan = driver.find<Sidebar>("sidebar").form().plan().value();
-    Windowless windowless(driver.path("cache"));
+    Windowless windowless(driver.path("cache/breakeven"));
     Times before = windowless.run(plan);
     std::vector<double> ratios;
     std::vector<double> scatter;

@@ -14,6 +14,7 @@
 #include <QTabBar>
 
 #include "app/charts/figure_widget.h"
+#include "app/lessons/slide_view.h"
 #include "app/window/parts.h"
 #include "app/window/results_page.h"
 #include "app/window/theme.h"
@@ -64,6 +65,7 @@ Driver::Driver(std::filesystem::path runners) : runners_(std::move(runners)) {
     for (const char* variable : {"HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR"}) {
         qputenv(variable, home_.path().toUtf8());
     }
+    qputenv("XDG_CACHE_HOME", path("cache").c_str());
     start_application();
     apply_theme(false);
     restart();
@@ -73,7 +75,7 @@ Driver::~Driver() = default;
 
 void Driver::restart() {
     window_.reset();
-    window_ = std::make_unique<MainWindow>(Preferences::load(), Folders{runners_, path("cache")});
+    window_ = std::make_unique<MainWindow>(Preferences::load(), Folders{runners_, path("cache/breakeven")});
     window_->resize(1440, 900);
     window_->show();
     window_->activateWindow();
@@ -82,6 +84,12 @@ void Driver::restart() {
 
 FigureWidget& Driver::chart() const {
     return find<FigureWidget>("chart");
+}
+
+SlideView& Driver::slide_view(const QString& name) const {
+    auto& view = find<SlideView>(name);
+    view.findChild<QVariantAnimation*>()->stop();
+    return view;
 }
 
 std::vector<std::string> Driver::line_labels() const {
@@ -214,10 +222,10 @@ void Driver::answer_message(const QString& button) const {
     });
 }
 
-void Driver::screenshot(const std::string& name) const {
+void Driver::screenshot(const std::string& name, QWidget& widget) {
     if (const QString folder = qEnvironmentVariable("BREAKEVEN_SCREENSHOTS"); !folder.isEmpty()) {
         settle();
-        if (!QDir().mkpath(folder) || !window_->grab().save(folder + "/" + qt(name) + ".png")) {
+        if (!QDir().mkpath(folder) || !widget.grab().save(folder + "/" + qt(name) + ".png")) {
             throw std::runtime_error("Cannot save a screenshot in " + folder.toStdString());
         }
     }

@@ -12,6 +12,7 @@
 namespace breakeven {
 
 class FigureWidget;
+class SlideView;
 
 /// Makes the application, offscreen, if there is none yet.
 void start_application();
@@ -34,6 +35,8 @@ public:
     [[nodiscard]] const Scene& scene() const { return window_->workspace().scene(); }
     [[nodiscard]] const Recording& recording() const { return window_->workspace().current()->recording; }
     [[nodiscard]] FigureWidget& chart() const;
+    /// Of the open lesson, with its measurement fully grown in.
+    [[nodiscard]] SlideView& slide_view(const QString& name = "slide") const;
     /// Of the selected series, in the upper chart.
     [[nodiscard]] std::vector<std::string> line_labels() const;
     [[nodiscard]] std::string path(const std::string& name) const;
@@ -72,7 +75,8 @@ public:
     void answer_message(const QString& button) const;
 
     /// Into the folder named by BREAKEVEN_SCREENSHOTS, if there is one.
-    void screenshot(const std::string& name) const;
+    void screenshot(const std::string& name) const { screenshot(name, *window_); }
+    static void screenshot(const std::string& name, QWidget& widget);
 
 private:
     void on_next_dialog(const std::function<bool(QWidget*)>& answer) const;

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "app/charts/colours.h"
+
+class QPainter;
+class QRect;
+
+namespace breakeven {
+
+/// Scaled to fill the area.
+void paint_table(QPainter& painter, const Table& table, const Colours& colours, const QRect& area);
+
+} // namespace breakeven

@@ -1,0 +1,1 @@
+breakeven_library(breakeven_slides . breakeven_charts breakeven_lessons)

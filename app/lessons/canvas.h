@@ -1,0 +1,49 @@
+#pragma once
+
+#include <QPainter>
+#include <string>
+#include <vector>
+
+#include "app/charts/colours.h"
+
+namespace breakeven {
+
+struct Type {
+    int pixels = 28;
+    QFont::Weight weight = QFont::Normal;
+    QColor colour;
+    Qt::Alignment alignment = Qt::AlignLeft | Qt::AlignTop;
+};
+
+/// How well the words of a slide came out.
+struct Legibility {
+    int smallest_pixels = 1000;
+    /// Those that did not fit even in the smallest type.
+    std::vector<std::string> cut;
+};
+
+/// Paints words that shrink to fit their box, since a teacher's may be of any length.
+class Canvas {
+public:
+    Canvas(QPainter& painter, const Colours& colours);
+
+    [[nodiscard]] QPainter& painter() const { return painter_; }
+    [[nodiscard]] const Colours& colours() const { return colours_; }
+    [[nodiscard]] const Legibility& legibility() const { return legibility_; }
+
+    /// What the words take when wrapped to that width. Empty for no words.
+    [[nodiscard]] static QSizeF extent(const std::string& words, const Type& type, double width = 1e5);
+    /// The type, made smaller until the words fit.
+    [[nodiscard]] static Type fitted(const std::string& words, Type type, QSizeF room);
+
+    /// Returns the height taken.
+    double write(const std::string& words, const Type& type, const QRectF& box);
+    void panel(const QRectF& box, const QColor& fill, double radius = 14) const;
+
+private:
+    QPainter& painter_;
+    const Colours& colours_;
+    Legibility legibility_;
+};
+
+} // namespace breakeven

@@ -1,0 +1,107 @@
+#include "app/lessons/handout.h"
+
+#include <fmt/core.h>
+
+#include <QBuffer>
+#include <QImage>
+
+#include "app/lessons/step_picture.h"
+#include "engine/report/escape.h"
+#include "engine/report/phrases.h"
+
+namespace breakeven {
+namespace {
+
+constexpr std::string_view page_start = R"(<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
+<style>
+body { font: 16px/1.5 Inter, system-ui, sans-serif; color: #1b2130; background: #fff; max-width: 48rem;
+       margin: 2rem auto; padding: 0 1rem; }
+h1 { line-height: 1.2; margin-bottom: 0.4rem; }
+h2 { margin-top: 2.5rem; border-bottom: 2px solid #0072b2; }
+h2.answers { break-before: page; }
+h3 { color: #0072b2; margin: 1.6rem 0 0.2rem; }
+p { margin: 0.5rem 0; }
+section { break-inside: avoid; }
+ul { list-style: none; margin: 0.4rem 0; padding: 0; }
+li::before { content: "\2610\00a0\00a0"; }
+img { width: 100%; }
+.source, .reported { color: #626c80; font-size: 0.9em; }
+.reported { border-left: 4px solid #8a93a3; padding-left: 0.7rem; }
+.right { background: #dbece8; border-radius: 8px; padding: 0.4rem 0.8rem; font-weight: 700; }
+.note { color: #946200; font-size: 0.9em; }
+</style>
+)";
+
+std::string paragraph(std::string_view kind, const std::string& words) {
+    return words.empty() ? "" : fmt::format("<p class=\"{}\">{}</p>\n", kind, for_html(words));
+}
+
+std::string section_start(const Slide& slide) {
+    return fmt::format("<section>\n<h3>{}. {}</h3>\n{}", slide.place.step + 1, for_html(slide.title),
+                       paragraph("question", slide.text));
+}
+
+std::string guess_of(const Slide& slide, std::size_t guess) {
+    return letter_of(guess) + ". " + slide.guesses.at(guess);
+}
+
+std::string picture_of(const Slide& slide) {
+    constexpr double sharpness = 1.25;
+    const bool bars = slide.answer.view == StepView::bars;
+    const QSizeF size(1240, bars ? 0.7 * bars_height(slide.answer) + 12 : 620);
+    QImage image((size * sharpness).toSize(), QImage::Format_RGB32);
+    image.fill(colours_for(false).card);
+    QPainter painter(&image);
+    painter.scale(sharpness, sharpness);
+    Canvas canvas(painter, colours_for(false));
+    paint_step_picture(canvas, slide, {{}, size});
+    painter.end();
+    QBuffer png;
+    image.save(&png, "PNG");
+    std::vector<std::string> described{bars ? slide.answer.bars_title : slide.figure.subtitle};
+    for (const LessonBar& bar : slide.answer.bars) {
+        described.push_back(bar.label + ": " + bar.text);
+    }
+    return fmt::format("<img alt=\"{}\" src=\"data:image/png;base64,{}\">\n", for_html(joined_parts(described, "; ")),
+                       png.data().toBase64().toStdString());
+}
+
+std::string question_of(const Slide& slide) {
+    std::string html = section_start(slide) + "<ul>\n";
+    for (std::size_t guess = 0; guess < slide.guesses.size(); ++guess) {
+        html += fmt::format("<li>{}</li>\n", for_html(guess_of(slide, guess)));
+    }
+    return html + "</ul>\n</section>\n";
+}
+
+std::string answer_on(const Slide& slide) {
+    const Answer& answer = slide.answer;
+    return section_start(slide) + paragraph("right", answer.right_guess ? guess_of(slide, *answer.right_guess) : "") +
+           picture_of(slide) + paragraph("explanation", answer.explanation) +
+           paragraph("reported", answer.reported.empty() ? "" : "Reported: " + answer.reported) +
+           paragraph("note", joined_parts(answer.notes, " ")) + paragraph("source", as_sentence(slide.provenance)) +
+           "</section>\n";
+}
+
+} // namespace
+
+std::string handout_of(const Lesson& lesson, const Measurements& measurements) {
+    std::string questions;
+    std::string answers;
+    for (std::size_t step = 0; step < lesson.steps.size(); ++step) {
+        const Slide slide = slide_at(lesson, {Beat::explanation, step}, measurements);
+        questions += question_of(slide);
+        answers += answer_on(slide);
+    }
+    return fmt::format(
+        "{0}<title>{1}</title>\n</head>\n<body>\n<h1>{1}</h1>\n{2}<h2>Guess first</h2>\n{3}"
+        "<h2 class=\"answers\">What was measured</h2>\n{4}</body>\n</html>\n",
+        page_start, for_html(lesson.title), paragraph("about", lesson.about), questions, answers);
+}
+
+} // namespace breakeven

@@ -1,0 +1,88 @@
+#include "app/lessons/slide.h"
+
+#include "app/charts/views.h"
+#include "engine/report/labels.h"
+
+namespace breakeven {
+namespace {
+
+/// While results arrive, a conclusion from half of them would be taken back a moment later.
+Answer settled_answer(const Lesson& lesson, const Step& step, const Measurements& measurements) {
+    Answer answer = answer_of(lesson, step, measurements.recording);
+    if (measurements.growing && !answer.complete) {
+        answer.right_guess.reset();
+        answer.explanation = "Still measuring…";
+        answer.notes.clear();
+    }
+    return answer;
+}
+
+Figure figure_for(const Answer& answer, const Measurements& measurements) {
+    const Recording recording = in_focus(measurements.recording, answer.focus);
+    Scene scene;
+    add_tracks(scene, recording, measurements.origin, "");
+    if (scene.tracks.empty()) {
+        return {.charts = {{.absence = "Nothing to draw yet."}}};
+    }
+    focus_on(scene, answer.focus.transfer, answer.focus.size);
+    const View view = from_name<View>(name_of(answer.view)).value();
+    Figure figure = figure_of(scene, view);
+    if (figure.charts.size() > 1) {
+        // At this size of type there is room for one.
+        figure.charts.front().x.title = figure.charts.back().x.title;
+        figure.charts.resize(1);
+    }
+    figure.subtitle = view == View::scoreboard ? "" : label_of(scene.curves().series);
+    return figure;
+}
+
+std::vector<Row> findings_of(const Lesson& lesson, const Measurements& measurements) {
+    std::vector<Row> findings;
+    for (const Step& step : lesson.steps) {
+        const std::optional<std::size_t> right = settled_answer(lesson, step, measurements).right_guess;
+        findings.push_back({step.title, right ? step.guesses.at(*right) : ""});
+    }
+    return findings;
+}
+
+} // namespace
+
+std::vector<SlideId> places_in(const Lesson& lesson) {
+    std::vector<SlideId> places{{Beat::opening}};
+    for (std::size_t step = 0; step < lesson.steps.size(); ++step) {
+        places.insert(places.end(), {{Beat::question, step}, {Beat::measurement, step}, {Beat::explanation, step}});
+    }
+    places.push_back({Beat::closing, lesson.steps.size()});
+    return places;
+}
+
+Slide slide_at(const Lesson& lesson, SlideId place, const Measurements& measurements) {
+    const bool begun = !measurements.recording.plan.studies.empty();
+    Slide slide{
+        .place = place,
+        .steps = lesson.steps.size(),
+        .title = lesson.title,
+        .text = lesson.about,
+        .origin = measurements.origin,
+        .growing = measurements.growing,
+        .provenance = begun ? provenance_of(measurements.recording, measurements.origin) : "Nothing is measured yet"};
+    if (place.beat == Beat::closing) {
+        slide.findings = findings_of(lesson, measurements);
+    } else if (place.beat != Beat::opening) {
+        const Step& step = lesson.steps.at(place.step);
+        slide.title = step.title;
+        slide.text = step.question;
+        slide.guesses = step.guesses;
+        if (place.beat != Beat::question) {
+            slide.answer = settled_answer(lesson, step, measurements);
+            slide.figure = slide.answer.view == StepView::bars ? Figure{} : figure_for(slide.answer, measurements);
+        }
+    }
+    return slide;
+}
+
+std::string letter_of(std::size_t guess) {
+    return {static_cast<char>('A' + guess)};
+}
+
+} // namespace breakeven

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "app/charts/chart.h"
+#include "engine/lessons/answer.h"
+#include "engine/report/origin.h"
+
+namespace breakeven {
+
+/// A lesson opens, has three beats for each step, and closes.
+enum class Beat { opening, question, measurement, explanation, closing };
+template <>
+inline constexpr auto names_of<Beat> =
+    std::to_array<std::string_view>({"opening", "question", "measurement", "explanation", "closing"});
+
+struct SlideId {
+    Beat beat = Beat::opening;
+    std::size_t step = 0;
+
+    bool operator==(const SlideId&) const = default;
+};
+
+/// In the order shown.
+std::vector<SlideId> places_in(const Lesson& lesson);
+
+/// The measurements that a lesson is told with.
+struct Measurements {
+    const Recording& recording;
+    Origin origin = Origin::recorded;
+    /// More results are to come.
+    bool growing = false;
+};
+
+/// What a class sees at one moment, as plain values. Before the measurement it holds nothing of the answer.
+struct Slide {
+    SlideId place;
+    std::size_t steps = 0;
+    /// The lesson's, or the step's.
+    std::string title;
+    /// The question, or on the opening what the lesson is about.
+    std::string text;
+    std::vector<std::string> guesses;
+    Answer answer;
+    /// Empty where the answer has bars instead.
+    Figure figure;
+    /// On the closing: each step's title, and the guess that came true.
+    std::vector<Row> findings;
+    Origin origin = Origin::recorded;
+    bool growing = false;
+    std::string provenance;
+};
+
+Slide slide_at(const Lesson& lesson, SlideId place, const Measurements& measurements);
+
+/// "A" for the first.
+std::string letter_of(std::size_t guess);
+
+} // namespace breakeven

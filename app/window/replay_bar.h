@@ -1,0 +1,30 @@
+#pragma once
+
+#include <QFrame>
+
+#include "app/window/replay.h"
+
+class QLabel;
+class QPushButton;
+class QSlider;
+
+namespace breakeven {
+
+/// The controls of a replay, on show only while there is one.
+class ReplayBar : public QFrame {
+public:
+    explicit ReplayBar(Workspace& workspace);
+    /// From the first result.
+    void start();
+
+private:
+    void refresh();
+
+    Workspace& workspace_;
+    Replay replay_;
+    QPushButton* play_;
+    QSlider* slider_;
+    QLabel* position_;
+};
+
+} // namespace breakeven

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "engine/recording/recording.h"
+
+// One machine's CPU against another's recorded GPU.
+namespace breakeven {
+
+/// The recording's CPU cases alone, at the sizes that its GPU has, for another machine to measure.
+Plan cpu_plan_of(const Recording& recorded);
+
+/// The GPU, its results and the plan of `recorded`, with the CPU and its results from `own`. A warning of its machine
+/// says so, which survives saving.
+Recording with_cpu_of(const Recording& recorded, const Recording& own);
+
+/// Whether the machine came from with_cpu_of().
+bool is_two_machines(const Machine& machine);
+
+} // namespace breakeven

@@ -1,0 +1,1 @@
+breakeven_test(classroom_test . window_driver breakeven_test_support)

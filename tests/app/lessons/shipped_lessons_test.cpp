@@ -1,0 +1,86 @@
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <fmt/core.h>
+
+#include "app/lessons/slide_painter.h"
+#include "app/lessons/slide_view.h"
+#include "app/window/launch.h"
+#include "app/window/parts.h"
+#include "tests/app/window/driver/driver.h"
+#include "tests/support/scripted_machine.h"
+
+namespace breakeven {
+namespace {
+
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+/// The size of the line that names the machine.
+constexpr int smallest_legible_pixels = 18;
+
+void expect_legible(const Slide& slide) {
+    QImage image(slide_size, QImage::Format_RGB32);
+    QPainter painter(&image);
+    const Legibility legibility = paint_slide(painter, slide, colours_for(false));
+    EXPECT_THAT(legibility.cut, IsEmpty());
+    EXPECT_GE(legibility.smallest_pixels, smallest_legible_pixels);
+}
+
+void expect_answered(const Slide& slide) {
+    EXPECT_TRUE(slide.answer.complete);
+    EXPECT_NE(slide.answer.explanation, "");
+    EXPECT_EQ(slide.answer.right_guess.has_value(), !slide.guesses.empty());
+    EXPECT_TRUE(!slide.answer.bars.empty() || slide.figure.table || !slide.figure.charts.at(0).empty());
+}
+
+class ShippedLesson : public testing::TestWithParam<std::string> {
+protected:
+    test::ScriptedMachine machine{{.hardware = test::Hardware::no_gpu}};
+    Driver driver{machine.folders().runners};
+};
+
+TEST_P(ShippedLesson, PlaysToItsEndWithNoGpu) {
+    driver.wait_until_idle();
+    driver.click("welcome-lessons");
+    driver.click(qt("lesson-" + GetParam()));
+    driver.click("lesson-present");
+    SlideView& screen = driver.slide_view("presentation");
+    screen.showNormal();
+    screen.resize(slide_size);
+    for (std::size_t press = 0; press < 3 * screen.slide().steps + 2; ++press) {
+        const Slide& slide = driver.slide_view("presentation").slide();
+        const std::string name = fmt::format("lesson-{}-{:02}-{}", GetParam(), press, name_of(slide.place.beat));
+        SCOPED_TRACE(name);
+        Driver::screenshot(name, screen);
+        EXPECT_THAT(slide.provenance, testing::ContainsRegex("^Recorded on .*NVIDIA"));
+        expect_legible(slide);
+        if (slide.place.beat == Beat::measurement || slide.place.beat == Beat::explanation) {
+            expect_answered(slide);
+        }
+        Driver::press(screen, Qt::Key_PageDown);
+    }
+    EXPECT_EQ(screen.slide().place.beat, Beat::closing);
+    EXPECT_EQ(screen.slide().findings.size(), screen.slide().steps);
+    EXPECT_FALSE(driver.window().bench().busy());
+}
+
+TEST_P(ShippedLesson, HasAHandout) {
+    export_headless(parse_launch({"breakeven", qt(GetParam()), "--export", qt(driver.path("handout.html"))}));
+    EXPECT_THAT(test::contents_of(driver.path("handout.html")),
+                testing::AllOf(HasSubstr("Recorded on"), HasSubstr("data:image/png;base64,iVBOR")));
+}
+
+std::vector<std::string> shipped_names() {
+    std::vector<std::string> names;
+    for (const LessonSource& source : shipped_lessons()) {
+        names.push_back(source.name);
+    }
+    return names;
+}
+
+INSTANTIATE_TEST_SUITE_P(Classroom, ShippedLesson, testing::ValuesIn(shipped_names()),
+                         [](const auto& lesson) { return lesson.param; });
+
+} // namespace
+} // namespace breakeven

@@ -1,0 +1,185 @@
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <QApplication>
+#include <fstream>
+
+#include "app/lessons/bar_scale.h"
+#include "app/lessons/slide_view.h"
+#include "app/window/launch.h"
+#include "app/window/parts.h"
+#include "engine/model/units.h"
+#include "engine/recording/recording_file.h"
+#include "tests/app/window/driver/driver.h"
+#include "tests/app/window/driver/small_lesson.h"
+#include "tests/app/window/driver/synthetic.h"
+#include "tests/support/scripted_machine.h"
+
+namespace breakeven {
+namespace {
+
+using test::Hardware;
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::Not;
+using testing::StartsWith;
+
+class Teaching : public testing::Test {
+protected:
+    void SetUp() override {
+        std::ofstream(driver.path("small.lesson")) << small_lesson;
+        save_recording(driver.path("small.breakeven"), recorded);
+        driver.wait_until_idle();
+    }
+
+    void open() const {
+        driver.answer_file_dialog(driver.path("small.lesson"));
+        driver.trigger("open-lesson");
+    }
+
+    void restart_with(const test::Script& script) {
+        machine.rewrite(script);
+        driver.restart();
+    }
+
+    [[nodiscard]] const Slide& slide() const { return driver.slide_view().slide(); }
+    [[nodiscard]] std::string words() const { return driver.slide_view().accessibleDescription().toStdString(); }
+
+    const Recording recorded = synthetic_recording({.operation = "gemm", .size = "32, 128, 1024"});
+    test::ScriptedMachine machine{{.hardware = Hardware::no_gpu}};
+    Driver driver{machine.folders().runners};
+};
+
+TEST_F(Teaching, TheAnswerIsHiddenUntilItIsRevealed) {
+    const std::string cpu_time = format_seconds(curves_of(recorded).at(0).cpu_best.back()->total_seconds.median);
+    open();
+    driver.click("lesson-next");
+    EXPECT_THAT(words(), AllOf(HasSubstr("A: The GPU"), HasSubstr("B: <i>Not"), Not(HasSubstr(cpu_time))));
+    EXPECT_FALSE(slide().answer.right_guess);
+    driver.click("lesson-next");
+    EXPECT_THAT(words(), AllOf(HasSubstr("A: The GPU"), Not(HasSubstr("B: ")), HasSubstr("CPU: " + cpu_time)));
+    driver.click("lesson-next");
+    EXPECT_THAT(words(), AllOf(HasSubstr("The CPU takes " + cpu_time), HasSubstr("Recorded on Synthetic CPU")));
+}
+
+TEST_F(Teaching, AClickerDrivesThePresentation) {
+    open();
+    Driver::press(driver.window(), Qt::Key_F5);
+    SlideView& screen = driver.slide_view("presentation");
+    ASSERT_TRUE(screen.isVisible() && screen.isFullScreen());
+    for (const Qt::Key key : {Qt::Key_PageDown, Qt::Key_Right, Qt::Key_Space, Qt::Key_Down}) {
+        Driver::press(screen, key);
+    }
+    EXPECT_EQ(screen.slide().place, (SlideId{Beat::question, 1}));
+    for (const Qt::Key key : {Qt::Key_PageUp, Qt::Key_Left, Qt::Key_Up}) {
+        Driver::press(screen, key);
+    }
+    for (const Qt::Key blank : {Qt::Key_B, Qt::Key_Period}) {
+        Driver::press(screen, blank);
+        EXPECT_EQ(screen.grab().toImage().pixelColor(2, 300), Qt::black);
+        Driver::press(screen, Qt::Key_PageDown);
+        EXPECT_EQ(screen.grab().toImage().pixelColor(2, 300), Qt::white);
+        EXPECT_EQ(screen.slide().place, (SlideId{Beat::question, 0}));
+    }
+    Driver::press(screen, Qt::Key_End);
+    Driver::press(screen, Qt::Key_PageDown);
+    Driver::press(screen, Qt::Key_Escape);
+    EXPECT_FALSE(screen.isVisible());
+    EXPECT_EQ(slide().place.beat, Beat::closing);
+}
+
+TEST_F(Teaching, WithAGpuItRunsLiveAndTheRecordingIsAChoiceAway) {
+    restart_with({});
+    open();
+    wait_until([&] { return slide().origin == Origin::live && !slide().growing; });
+    driver.click("lesson-next");
+    driver.click("lesson-next");
+    EXPECT_THAT(slide().provenance, StartsWith("Measured live"));
+    EXPECT_EQ(slide().answer.bars.at(0).value, driver.scene().curves().cpu_best.back()->total_seconds.median);
+    driver.choose("lesson-figures", "Recorded");
+    EXPECT_THAT(slide().provenance, StartsWith("Recorded on Synthetic"));
+    EXPECT_EQ(slide().place.beat, Beat::measurement);
+}
+
+TEST_F(Teaching, NoGuessIsCalledRightFromHalfARun) {
+    restart_with({.faults = {{test::Misdeed::hang, Device::cpu, 1024}}});
+    driver.wait_until_idle();
+    open();
+    wait_until([&] { return !driver.window().workspace().empty() && !driver.scene().curves().gpu_best.empty(); });
+    driver.click("lesson-next");
+    driver.click("lesson-next");
+    EXPECT_TRUE(slide().growing);
+    EXPECT_FALSE(slide().answer.right_guess);
+    driver.click("lesson-measure");
+    driver.wait_until_idle();
+    EXPECT_FALSE(slide().growing);
+    EXPECT_THAT(driver.text("activity"), HasSubstr("Stopped"));
+}
+
+TEST_F(Teaching, AStudentsCpuGoesOverTheRecording) {
+    open();
+    driver.click("lesson-next");
+    driver.click("lesson-next");
+    const std::vector<LessonBar> before = slide().answer.bars;
+    driver.choose("lesson-figures", "My CPU");
+    driver.wait_until_idle();
+    driver.screenshot("scripted-lesson-own-cpu");
+    EXPECT_THAT(slide().provenance, AllOf(StartsWith("Two machines"), HasSubstr("Synthetic GPU")));
+    EXPECT_NE(slide().answer.bars.at(0).value, before.at(0).value);
+    EXPECT_EQ(slide().answer.bars.at(1).value, before.at(1).value);
+}
+
+TEST_F(Teaching, WithNoRecordingAndNoGpuItSaysWhatIsMissing) {
+    std::filesystem::remove(driver.path("small.breakeven"));
+    open();
+    driver.wait_until_idle();
+    driver.click("lesson-next");
+    driver.click("lesson-next");
+    driver.screenshot("scripted-lesson-no-gpu");
+    EXPECT_TRUE(slide().answer.bars.at(0).value);
+    EXPECT_FALSE(slide().answer.bars.at(1).value || slide().answer.right_guess);
+    EXPECT_THAT(slide().answer.notes, Not(testing::IsEmpty()));
+}
+
+TEST_F(Teaching, AStepOpensInTheViews) {
+    open();
+    driver.click("lesson-explore");
+    EXPECT_EQ(driver.text("badge"), "Recorded");
+    EXPECT_EQ(driver.recording(), recorded);
+}
+
+TEST_F(Teaching, AMalformedLessonIsRefusedWithItsLine) {
+    std::ofstream(driver.path("small.lesson")) << "Lesson: Broken\nRun: one\n  Operation: nonsense\n";
+    open();
+    EXPECT_THAT(driver.text("notice"), AllOf(HasSubstr("small.lesson"), HasSubstr("3"), HasSubstr("nonsense")));
+}
+
+TEST_F(Teaching, TheHandoutIsTheSameHeadlessAndItsTextStaysText) {
+    open();
+    driver.answer_file_dialog(driver.path("window"));
+    driver.click("lesson-handout");
+    const auto export_to = [&](const char* name) {
+        export_headless(
+            parse_launch({"breakeven", qt(driver.path("small.lesson")), "--export", qt(driver.path(name))}));
+    };
+    export_to("headless.html");
+    const std::string html = test::contents_of(driver.path("window.html"));
+    EXPECT_TRUE(html == test::contents_of(driver.path("headless.html")));
+    EXPECT_THAT(html, AllOf(HasSubstr("&#60;script&#62;"), Not(testing::ContainsRegex("<(script|b|i)>|http"))));
+    EXPECT_THROW(export_to("handout.png"), std::invalid_argument);
+    std::filesystem::remove(driver.path("small.breakeven"));
+    EXPECT_THROW(export_to("none.html"), std::runtime_error);
+}
+
+TEST(BarLengths, AreProportionalUnlessTheSmallOnesWouldVanish) {
+    const BarScale near({{.value = 1}, {.value = 4}, {}});
+    EXPECT_DOUBLE_EQ(near.length_of(1), 0.25);
+    EXPECT_THAT(near.decades(), testing::IsEmpty());
+    const BarScale far({{.value = 10}, {.value = 1000}, {.value = 0}});
+    EXPECT_NEAR(far.length_of(10), 1.0 / 3, 1e-12);
+    EXPECT_EQ(far.length_of(0), 0);
+    EXPECT_EQ(far.decades().size(), 4);
+}
+
+} // namespace
+} // namespace breakeven
