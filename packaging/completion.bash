@@ -15,7 +15,7 @@ _breakeven_words() {
     case $previous in
     "$program") [[ $program != *-cli ]] || "$program" --help | sed -n '/^Subcommands/,$s/^  \([a-z]*\) .*/\1/p' ;;
     run | check) "$program" list 2>/dev/null | sed -n 's/^\([a-z]*\): .*/\1/p' ;;
-    lesson) "$program" lesson 2>/dev/null | sed -n 's/^  *\([a-z-]*\)  .*/\1/p' ;;
+    lesson) "$program" lesson 2>/dev/null | awk 'NR > 1 { print $2 }' ;;
     --implementation) _breakeven_listed "$program" Implementations ;;
     --transfer) _breakeven_listed "$program" Transfer ;;
     --view) "$program" --help | sed -n 's/^ *--view VIEW//p' | sed 's/(.*)//; s/ or / /; s/,//g' ;;

@@ -5,19 +5,18 @@
 #include <iostream>
 #include <limits>
 
+#include "app/cli/journal.h"
 #include "app/cli/output.h"
 #include "app/cli/session.h"
 #include "engine/lessons/lesson_file.h"
 #include "engine/lessons/lesson_plan.h"
 #include "engine/lessons/lesson_text.h"
 #include "engine/lessons/shipped.h"
-#include "engine/recording/recording_file.h"
 #include "engine/recording/typed_text.h"
 #include "engine/recording/write_file.h"
 #include "engine/report/escape.h"
 #include "engine/report/labels.h"
 #include "engine/report/table.h"
-#include "engine/sweep/skipping.h"
 
 namespace breakeven::cli {
 namespace {
@@ -72,43 +71,41 @@ Exit teach_recorded(const Lesson& lesson, const std::filesystem::path& file) {
     return Exit::done;
 }
 
-/// Its ending is `done` only if no case failed.
-std::pair<Exit, std::optional<Recording>> measure(const Plan& plan, const LessonCommand& command) {
-    bool sound = true;
+/// Its ending is `done` only if no case failed, and the journal is whole.
+std::pair<Exit, std::optional<Recording>> measure(const Plan& plan, const Via& via, std::optional<Journal>& journal) {
     Session session([&](const Recording& so_far) {
-        const Result* result = so_far.results.empty() ? nullptr : &so_far.results.back();
-        if (result != nullptr && !result->ok() && result->status != Status::skipped) {
-            say(fmt::format("{}: {}. {}", describe(result->measured), name_of(result->status), result->message));
-            sound = false;
-        }
-        try {
-            if (!command.recording.empty()) {
-                result == nullptr ? save_recording(command.recording, so_far)
-                                  : append_result(command.recording, *result);
-            }
-        } catch (const std::runtime_error& error) {
-            say(error.what());
-            return false;
+        if (journal) {
+            journal->add(so_far);
         }
         return true;
     });
-    const Exit ending = session.run(plan, CeilingsPolicy::cached);
-    return {ending == Exit::done && !sound ? Exit::failed : ending, session.recording()};
+    const Exit ending = session.run(plan, CeilingsPolicy::cached, via);
+    const std::optional<Recording>& recording = session.recording();
+    if (recording && journal && !journal->finish(*recording)) {
+        rescue(*recording);
+        return {Exit::failed, recording};
+    }
+    return {ending == Exit::done && session.had_fault() ? Exit::failed : ending, recording};
 }
 
 std::pair<Exit, Machine> survey(const LessonCommand& command) {
     Session session;
-    const Exit ending = session.survey(parse_gpu_index(command.gpu), CeilingsPolicy::ignored);
+    const Exit ending = session.survey(parse_gpu_index(command.gpu), CeilingsPolicy::ignored, command.via);
     return {ending, session.surveyed().machine};
 }
 
 Exit teach_live(const Lesson& lesson, const LessonSource& source, const LessonCommand& command) {
+    std::optional<Journal> journal;
+    if (!command.recording.empty()) {
+        require_distinct({command.recording, source.file});
+        journal.emplace(command.recording);
+    }
     const auto [surveyed, machine] = survey(command);
     if (surveyed != Exit::done) {
         return surveyed;
     }
     // Whoever asks for a recording wants this machine's.
-    if (!machine.gpu && source.recording && command.recording.empty()) {
+    if (!machine.gpu && source.recording && !journal) {
         say("These figures are recorded, not from this machine. " + machine.no_gpu_reason);
         return teach_recorded(lesson, *source.recording);
     }
@@ -117,7 +114,7 @@ Exit teach_live(const Lesson& lesson, const LessonSource& source, const LessonCo
     }
     const LessonPlan fitted = plan_of(lesson, machine);
     std::ranges::for_each(fitted.notes, say);
-    const auto [ending, recording] = measure(fitted.plan, command);
+    const auto [ending, recording] = measure(fitted.plan, command.via, journal);
     if (recording && ending != Exit::interrupted) {
         teach(lesson, *recording, Origin::live);
     }
@@ -125,7 +122,7 @@ Exit teach_live(const Lesson& lesson, const LessonSource& source, const LessonCo
 }
 
 void require_sensible(const LessonCommand& command) {
-    const bool measures = !command.recording.empty() || !command.gpu.empty();
+    const bool measures = !command.recording.empty() || !command.gpu.empty() || !command.via.is_here();
     const bool reads = command.recorded || !command.against.empty();
     if (command.lesson.empty() && (measures || reads)) {
         throw UsageError("Name a lesson. `breakeven-cli lesson` lists them.");
@@ -160,10 +157,6 @@ Exit execute(const LessonCommand& command) {
     }
     if (command.recorded) {
         return teach_recorded(lesson, *source.recording);
-    }
-    if (!command.recording.empty()) {
-        require_distinct({command.recording, source.file});
-        require_writable(command.recording);
     }
     return teach_live(lesson, source, command);
 }

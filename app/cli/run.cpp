@@ -14,7 +14,6 @@
 #include "engine/report/explain.h"
 #include "engine/sweep/cost.h"
 #include "engine/sweep/scoreboard.h"
-#include "engine/sweep/skipping.h"
 
 namespace breakeven::cli {
 namespace {
@@ -117,10 +116,6 @@ private:
     bool printing_ = true;
 };
 
-bool is_fault(const Result& result) {
-    return !result.ok() && result.status != Status::skipped;
-}
-
 } // namespace
 
 Exit execute(const RunCommand& command) {
@@ -129,8 +124,6 @@ Exit execute(const RunCommand& command) {
     Session session([&](const Recording& so_far) {
         if (so_far.results.empty()) {
             announce(so_far);
-        } else if (const Result& result = so_far.results.back(); is_fault(result)) {
-            say(fmt::format("{}: {}. {}", describe(result.measured), name_of(result.status), result.message));
         }
         return outputs.add(so_far);
     });
@@ -144,8 +137,7 @@ Exit execute(const RunCommand& command) {
     if (ending == Exit::interrupted) {
         say(fmt::format("Interrupted, with the results so far: {}.", recording->results.size()));
     }
-    const bool sound = written && std::ranges::none_of(recording->results, is_fault);
-    return ending == Exit::done && !sound ? Exit::failed : ending;
+    return ending == Exit::done && (!written || session.had_fault()) ? Exit::failed : ending;
 }
 
 } // namespace breakeven::cli

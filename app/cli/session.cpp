@@ -1,6 +1,9 @@
 #include "app/cli/session.h"
 
+#include <fmt/core.h>
+
 #include "app/cli/output.h"
+#include "engine/sweep/skipping.h"
 
 namespace breakeven::cli {
 namespace {
@@ -68,6 +71,10 @@ void Session::hear(Event event) {
         recording_ = std::move(started->recording);
         watch();
     } else if (auto* result = std::get_if<Result>(&event)) {
+        if (!result->ok() && result->status != Status::skipped) {
+            say(fmt::format("{}: {}. {}", describe(result->measured), name_of(result->status), result->message));
+            had_fault_ = true;
+        }
         recording_->results.push_back(std::move(*result));
         watch();
     } else if (const auto* warning = std::get_if<Warning>(&event)) {

@@ -25,6 +25,8 @@ public:
     Exit survey(int gpu_index, CeilingsPolicy ceilings, const Via& via = {});
     Exit run(const Plan& plan, CeilingsPolicy ceilings, const Via& via = {});
 
+    /// Whether a case was wrong, failed or crashed. Each is said as it happens.
+    [[nodiscard]] bool had_fault() const { return had_fault_; }
     [[nodiscard]] const Survey& surveyed() const { return survey_; }
     /// Empty if no run began.
     [[nodiscard]] const std::optional<Recording>& recording() const { return recording_; }
@@ -39,6 +41,7 @@ private:
     Survey survey_;
     std::optional<Recording> recording_;
     std::optional<Finished> finished_;
+    bool had_fault_ = false;
     pthread_t waiting_thread_ = pthread_self();
     sigset_t signals_{};
     sigset_t old_mask_{};

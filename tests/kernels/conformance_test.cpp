@@ -117,9 +117,9 @@ protected:
     }
 };
 
-class Cpu : public Conformance {};
+class OnCpu : public Conformance {};
 
-TEST_P(Cpu, EveryImplementationIsRight) {
+TEST_P(OnCpu, EveryImplementationIsRight) {
     const int threads = runner_for(Device::cpu).greeting().machine.cpu.threads;
     for (auto [to_measure, offer] : whole_table(Device::cpu)) {
         for (const int count : std::set{1, offer.threaded ? threads : 1}) {
@@ -129,11 +129,11 @@ TEST_P(Cpu, EveryImplementationIsRight) {
     }
 }
 
-TEST_P(Cpu, IsRightWithColdCaches) {
+TEST_P(OnCpu, IsRightWithColdCaches) {
     expect_right({.series = series_of({33, 33, 33}), .implementation = "eigen", .threads = 1, .cold = true});
 }
 
-INSTANTIATE_TEST_SUITE_P(Conformance, Cpu, ByOperation::all(), ByOperation::name);
+INSTANTIATE_TEST_SUITE_P(Conformance, OnCpu, ByOperation::all(), ByOperation::name);
 
 class OnGpu : public Conformance {
 protected:

@@ -37,6 +37,9 @@ fs::path ScriptedMachine::install(const std::string& program) const {
     fs::path copy = root_ / "bin" / program;
     fs::create_directories(copy.parent_path());
     fs::copy_file(build_folder() / "bin" / program, copy, fs::copy_options::skip_existing);
+    if (!fs::exists(root_ / "share")) {
+        fs::create_directory_symlink(build_folder() / "share", root_ / "share");
+    }
     return copy;
 }
 

@@ -59,6 +59,9 @@ TEST_F(CliVia, ServesTheOtherCommandsThatMeasure) {
     EXPECT_THAT(out, HasSubstr(R"("impossible")"));
     EXPECT_EQ(cli("scoreboard --device gpu --transfer resident " + via()), 0) << err;
     EXPECT_THAT(out, AllOf(HasSubstr("Scoreboard"), HasSubstr("gaussian")));
+    EXPECT_EQ(cli("lesson dot " + via()), 0) << err;
+    EXPECT_THAT(out, HasSubstr("Measured live on Scripted"));
+    EXPECT_TRUE(machine.requests().empty());
 }
 
 TEST_F(CliVia, ALongPlanPassesThroughATerminal) {

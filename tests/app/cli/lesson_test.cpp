@@ -1,0 +1,56 @@
+#include <gmock/gmock.h>
+
+#include "tests/app/cli/cli.h"
+
+namespace breakeven::test {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::Not;
+
+using CliLesson = Cli;
+
+TEST_F(CliLesson, ListsThemAndTakesANameOrANumber) {
+    ASSERT_EQ(cli("lesson"), 0) << err;
+    EXPECT_THAT(out, AllOf(HasSubstr("numpy"), HasSubstr("Five ways to fool yourself")));
+    ASSERT_EQ(cli("lesson 3 --recorded"), 0) << err;
+    const std::string by_number = out;
+    ASSERT_EQ(cli("lesson ' Dot ' --recorded"), 0) << err;
+    EXPECT_EQ(out, by_number);
+    EXPECT_EQ(cli("lesson dots"), 2);
+    EXPECT_THAT(err, HasSubstr("Choose from numpy, solve, dot"));
+}
+
+TEST_F(CliLesson, MeasuresLiveAndAnswersAgainFromWhatItSaved) {
+    ASSERT_EQ(cli("lesson dot -o run.breakeven"), 0) << err;
+    EXPECT_THAT(out, HasSubstr("Measured live on Scripted"));
+    const std::string steps = out.substr(out.find("\n\n"));
+    ASSERT_EQ(cli("lesson dot --against run.breakeven"), 0) << err;
+    EXPECT_THAT(out, AllOf(HasSubstr("Recorded on Scripted"), testing::EndsWith(steps)));
+}
+
+TEST_F(CliLesson, WithoutAGpuItUsesTheRecordingAndSaysSo) {
+    machine.rewrite({.hardware = Hardware::no_gpu});
+    ASSERT_EQ(cli("lesson dot"), 0) << err;
+    EXPECT_THAT(err, HasSubstr("recorded, not from this machine"));
+    EXPECT_THAT(out, AllOf(HasSubstr("Recorded on"), Not(HasSubstr("Scripted"))));
+    EXPECT_EQ(machine.cases_asked(), 0);
+}
+
+TEST_F(CliLesson, AFailedCaseOrAFullDiskGivesStatusOne) {
+    EXPECT_EQ(cli("lesson dot -o /dev/full"), 1);
+    EXPECT_THAT(err, HasSubstr("The results are saved in"));
+    machine.rewrite({.faults = {{Misdeed::crash, Device::gpu, 1000}}});
+    EXPECT_EQ(cli("lesson dot"), 1);
+    EXPECT_THAT(err, HasSubstr("crashed"));
+}
+
+TEST_F(CliLesson, AMalformedFileIsNamedWithItsLineAndField) {
+    write_file(folder / "own.lesson", "Lesson: Mine\nRun: a\n  Operation: gemn\n");
+    EXPECT_EQ(cli("lesson own.lesson"), 1);
+    EXPECT_THAT(err, HasSubstr("own.lesson, line 3, Operation"));
+}
+
+} // namespace
+} // namespace breakeven::test
