@@ -31,14 +31,25 @@ double resident_bytes(const fs::path& process) {
     return 1024 * status_of(process, "VmRSS:");
 }
 
+bool is_child(const fs::path& process) {
+    return status_of(process, "PPid:") == getpid();
+}
+
+/// Of our own runners, so that another program on the card changes nothing.
 std::optional<double> device_bytes() {
-    std::FILE* output = popen("nvidia-smi --id=0 --query-gpu=memory.used --format=csv,noheader,nounits 2>&1", "r");
+    std::FILE* output = popen("nvidia-smi --query-compute-apps=pid,used_memory --format=csv,noheader,nounits 2>&1", "r");
     if (output == nullptr) {
         return std::nullopt;
     }
-    double mebibytes = 0;
-    const bool found = std::fscanf(output, "%lf", &mebibytes) == 1;
-    return pclose(output) == 0 && found ? std::optional(mebibytes * 0x1p20) : std::nullopt;
+    std::optional<double> bytes;
+    int process = 0;
+    for (double mebibytes = 0; std::fscanf(output, "%d, %lf", &process, &mebibytes) == 2;) {
+        if (is_child(fs::path("/proc") / std::to_string(process))) {
+            bytes = bytes.value_or(0) + mebibytes * 0x1p20;
+        }
+    }
+    pclose(output);
+    return bytes;
 }
 
 } // namespace
@@ -49,7 +60,7 @@ Usage read_usage() {
                 .descriptors = static_cast<double>(std::distance(fs::directory_iterator("/proc/self/fd"), {})),
                 .threads = status_of("/proc/self", "Threads:")};
     for (const fs::directory_entry& process : fs::directory_iterator("/proc")) {
-        if (status_of(process, "PPid:") == getpid()) {
+        if (is_child(process)) {
             usage.runner_bytes += resident_bytes(process);
             ++usage.children;
         }

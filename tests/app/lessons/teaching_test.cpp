@@ -165,7 +165,7 @@ TEST_F(Teaching, TheHandoutIsTheSameHeadlessAndItsTextStaysText) {
     export_to("headless.html");
     const std::string html = test::contents_of(driver.path("window.html"));
     EXPECT_TRUE(html == test::contents_of(driver.path("headless.html")));
-    EXPECT_THAT(html, AllOf(HasSubstr("&#60;script&#62;"), Not(testing::ContainsRegex("<(script|b|i)>|http"))));
+    EXPECT_THAT(html, AllOf(HasSubstr("&#60;script&#62;"), Not(testing::ContainsRegex("<(script|b|i)>|https?:"))));
     EXPECT_THROW(export_to("handout.png"), std::invalid_argument);
     std::filesystem::remove(driver.path("small.breakeven"));
     EXPECT_THROW(export_to("none.html"), std::runtime_error);

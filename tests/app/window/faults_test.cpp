@@ -52,15 +52,15 @@ protected:
         driver.run();
     }
 
-    /// The real program, in the driver's home, measuring a lesson that hangs at its last size.
+    /// The real program, in the driver's home, measuring a lesson that hangs at the size that it visits last.
     void start_second_window() {
-        other_machine.rewrite({.faults = {{test::Misdeed::hang, Device::cpu, 1024}}});
+        other_machine.rewrite({.faults = {{test::Misdeed::hang, Device::cpu, 128}}});
         write_file(driver.path("small.lesson"), small_lesson);
         second.start(qt(other_machine.install("breakeven").string()), {qt(driver.path("small.lesson"))});
         wait_until([&] {
             return std::ranges::any_of(other_machine.requests(), [](const auto& heard) {
                 const auto* request = std::get_if<MeasureRequest>(&heard.request);
-                return request != nullptr && request->to_measure.size == 1024;
+                return request != nullptr && request->to_measure.size == 128;
             });
         });
     }
@@ -84,7 +84,7 @@ TEST_F(WindowFaults, ARunIsOfferedAfterKillNineButNotWhileItsWindowLives) {
     driver.restart();
     EXPECT_THAT(driver.text("notice"), HasSubstr("before the last run was saved"));
     driver.click("notice-action");
-    EXPECT_THAT(driver.scene().curves().sizes, testing::ElementsAre(32, 128));
+    EXPECT_THAT(driver.scene().curves().sizes, testing::ElementsAre(32, 1024));
     EXPECT_EQ(driver.scene().curves().gpu(Transfer::resident).size(), 2);
 }
 

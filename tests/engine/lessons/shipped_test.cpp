@@ -12,6 +12,14 @@
 #include "engine/recording/typed_text.h"
 #include "tests/engine/sweep/watched_engine.h"
 
+namespace breakeven {
+
+std::ostream& operator<<(std::ostream& out, const LessonSource& source) {
+    return out << source.name;
+}
+
+} // namespace breakeven
+
 namespace breakeven::test {
 namespace {
 

@@ -145,6 +145,10 @@ void Driver::choose(const QString& name, const QString& item) const {
 
 void Driver::trigger(const QString& action) const {
     find<QAction>(action).trigger();
+    // Offscreen, no window manager gives the focus back after a dialog.
+    if (QApplication::activeWindow() == nullptr) {
+        window_->activateWindow();
+    }
     settle();
 }
 
@@ -223,8 +227,8 @@ void Driver::answer_message(const QString& button) const {
 }
 
 void Driver::screenshot(const std::string& name, QWidget& widget) {
+    settle();
     if (const QString folder = qEnvironmentVariable("BREAKEVEN_SCREENSHOTS"); !folder.isEmpty()) {
-        settle();
         if (!QDir().mkpath(folder) || !widget.grab().save(folder + "/" + qt(name) + ".png")) {
             throw std::runtime_error("Cannot save a screenshot in " + folder.toStdString());
         }
