@@ -37,7 +37,8 @@ bool is_child(const fs::path& process) {
 
 /// Of our own runners, so that another program on the card changes nothing.
 std::optional<double> device_bytes() {
-    std::FILE* output = popen("nvidia-smi --query-compute-apps=pid,used_memory --format=csv,noheader,nounits 2>&1", "r");
+    std::FILE* output =
+        popen("nvidia-smi --query-compute-apps=pid,used_memory --format=csv,noheader,nounits 2>&1", "r");
     if (output == nullptr) {
         return std::nullopt;
     }
