@@ -30,6 +30,7 @@ extern const __device__ uint3 threadIdx, blockIdx, blockDim, gridDim;
 
 template <class T>
 __device__ T __shfl_xor_sync(unsigned mask, T value, int distance);
+__device__ unsigned __umulhi(unsigned left, unsigned right);
 template <class T>
 __device__ T __ldcg(const T* address);
 template <class T>

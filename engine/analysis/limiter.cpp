@@ -43,7 +43,7 @@ std::optional<Limiter> judge_kernel(Diagnosis& diagnosis, const Case& measured, 
     const double of_memory = diagnosis.fits_in_cache && of_cache > 0 ? std::min(of_cache, of_dram) : of_dram;
     const double of_arithmetic =
         over_known(diagnosis.flops, on_gpu ? peak_flops(*ceilings.gpu, precision) : peak_flops(*roofs, precision));
-    diagnosis.of_memory_ceiling = of_memory;
+    diagnosis.of_memory_ceiling = of_dram;
     diagnosis.of_arithmetic_ceiling = of_arithmetic;
 
     // Cache is a ladder of levels, so a kernel that keeps up with main memory is limited by memory wherever its data

@@ -34,7 +34,7 @@ struct Diagnosis {
     /// The same over their ceilings, where those are known.
     std::optional<double> of_arithmetic_ceiling;
     std::optional<double> of_memory_ceiling;
-    /// If so, the memory ceiling is the cache's.
+    /// If so, the kernel may pass the memory ceiling, which is main memory's.
     bool fits_in_cache = false;
     /// The routine is called once for each member of a batch.
     bool looped = false;

@@ -23,11 +23,19 @@ constexpr double long_call_seconds = 0.025;
 /// The rest is left for the libraries' workspace and for the desktop.
 constexpr double usable_share_of_memory = 0.8;
 
+/// Four digits are finer than any interval that a run can give, and more would only fill the recording.
+double to_four_digits(double value) {
+    if (value <= 0) {
+        return value;
+    }
+    const double scale = std::pow(10, 3 - std::floor(std::log10(value)));
+    return std::round(value * scale) / scale;
+}
+
 double seconds_per_call(Subject& subject, Index calls) {
     subject.prepare(calls);
     const double seconds = seconds_of([&] { subject.run(calls); }) / static_cast<double>(calls);
-    // Digits beyond a picosecond would only fill the recording.
-    return std::max(1.0, std::round(seconds * 1e12)) / 1e12;
+    return to_four_digits(std::max(seconds, 1e-12));
 }
 
 Index calls_to_fill(double seconds, double call_seconds, Index most_calls) {
@@ -124,12 +132,13 @@ Result sample_and_check(Subject& subject, const Workload& workload, Result resul
 
     // Last, because the checker's threads would still be spinning during the samples.
     Accuracy accuracy;
-    result.checking_seconds += seconds_of([&] {
+    const double check_seconds = seconds_of([&] {
         subject.collect();
         accuracy = workload.check();
     });
+    result.checking_seconds = to_four_digits(result.checking_seconds + check_seconds);
     if (std::isfinite(accuracy.error)) {
-        result.error = accuracy.error;
+        result.error = to_four_digits(accuracy.error);
     }
     if (!accuracy.right()) {
         return wrong(std::move(result), accuracy);

@@ -24,12 +24,12 @@ constexpr bool is_a = false;
 template <template <class...> class Template, class... Arguments>
 constexpr bool is_a<Template<Arguments...>, Template> = true;
 
-/// Such a member is left out when it is empty or false. Any other must be there, so that a lost status cannot reload as
-/// `ok`.
+/// Such a member is left out when it is empty, false or a batch of one. Any other must be there, so that a lost status
+/// cannot reload as `ok`.
 template <class T>
 constexpr bool may_be_absent =
     is_a<T, std::optional> || is_a<T, std::vector> || is_a<T, std::map> || std::is_same_v<T, std::string> ||
-    std::is_same_v<T, bool> || std::is_same_v<T, Transpose>;
+    std::is_same_v<T, bool> || std::is_same_v<T, Transpose> || std::is_same_v<T, Extent>;
 
 template <class T>
 Json write(const T& value);

@@ -8,7 +8,7 @@ namespace breakeven {
 namespace {
 
 /// One long cell, such as a message, must not push every other row off the screen.
-constexpr std::size_t widest_column = 60;
+constexpr std::size_t widest_column = 72;
 
 std::size_t width_of(const std::string& text) {
     const auto starts_character = [](char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80; };

@@ -51,19 +51,22 @@ Worker worker_in(const Case& measured) {
 
 /// Ceilings are measured too, so a routine may pass one.
 std::string against_ceiling(double share, Worker worker, std::string_view ceiling) {
-    return share > 1 ? fmt::format("above {} measured {}", worker.whose, ceiling)
-                     : fmt::format("{} of {} {}", format_percent(share), worker.whose, ceiling);
+    if (share <= 1) {
+        return fmt::format("{} of {} {}", format_percent(share), worker.whose, ceiling);
+    }
+    return fmt::format("{} {} measured {}", share < 1.1 ? "level with" : "above", worker.whose, ceiling);
 }
 
 std::string of_memory(const Diagnosis& diagnosis, Worker worker) {
     const double share = diagnosis.of_memory_ceiling.value_or(0);
     const std::string moves =
         fmt::format("Limited by memory: {} moves {}", worker.name, format_bytes_per_second(diagnosis.bytes_per_second));
-    if (diagnosis.fits_in_cache) {
-        return fmt::format("{}. The data fits in cache, and that is {}.", moves,
-                           against_ceiling(share, worker, "cache ceiling"));
+    if (diagnosis.fits_in_cache && share > 1) {
+        return fmt::format("{}. The data fits in cache, which is how that can be {} {} ceiling for main memory.", moves,
+                           format_factor(share), worker.whose);
     }
-    return fmt::format("{}, {}.", moves, against_ceiling(share, worker, "ceiling"));
+    return fmt::format("{}, {}.{}", moves, against_ceiling(share, worker, "ceiling"),
+                       diagnosis.fits_in_cache ? " The data would fit in cache." : "");
 }
 
 std::string of_arithmetic(const Diagnosis& diagnosis, Worker worker, const Ceilings& ceilings) {
@@ -88,12 +91,11 @@ std::string of_routine(const Diagnosis& diagnosis, const Result& result, Worker 
         return fmt::format("Limited by the routine ({}): it is called once for each of the {} members, at {} a call.",
                            routine, format_count(members), format_seconds(diagnosis.kernel_seconds / members));
     }
-    return fmt::format("Limited by the routine ({}), not the hardware: {} is {}, and {} is {} of its {} ceiling.",
+    return fmt::format("Limited by the routine ({}), not the hardware: {} is {}, and {} is {} of its memory ceiling.",
                        routine, format_flops(diagnosis.flops),
                        against_ceiling(diagnosis.of_arithmetic_ceiling.value_or(0), worker, "arithmetic ceiling"),
                        format_bytes_per_second(diagnosis.bytes_per_second),
-                       format_percent(diagnosis.of_memory_ceiling.value_or(0)),
-                       diagnosis.fits_in_cache ? "cache" : "memory");
+                       format_percent(diagnosis.of_memory_ceiling.value_or(0)));
 }
 
 std::string without_ceilings(const Curves& curves, const Result& result) {

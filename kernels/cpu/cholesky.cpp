@@ -34,7 +34,7 @@ Routine eigen_cholesky(const Problem& problem, int /*threads*/) {
 template <class T>
 class TiledCholesky {
 public:
-    explicit TiledCholesky(Eigen::Map<Matrix<T>> a) : a_(a) {}
+    explicit TiledCholesky(const Eigen::Map<Matrix<T>>& a) : a_(a) {}
 
     void run(int threads) {
         on_threads(tiles_ > 2 ? threads : 1, [&](int /*thread*/) {

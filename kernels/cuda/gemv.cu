@@ -68,33 +68,39 @@ Layout<T> untransposed_layout(const Context& gpu, Index rows, Index cols) {
             span_of(cols, spans, Index{loads_in_flight<T>} * threads.y)};
 }
 
-constexpr Index longest_short_column = Index{tile_terms} * warp_size;
-constexpr Index rows_per_long_step = Index{block_size} * rows_per_thread;
-
 template <class T>
 Layout<T> transposed_layout(const Context& gpu, Index rows, Index cols) {
-    if (rows <= longest_short_column) {
-        const auto team = static_cast<int>(std::bit_ceil(static_cast<unsigned>(divide_up(rows, tile_terms))));
-        return {"kernel for short columns", gemv_short_columns<T>,
-                divide_up(cols, TileShape(static_cast<int>(rows), team).cols), dimensions(team, block_size / team),
-                rows};
-    }
     const Index blocks = divide_up(cols, cols_per_block);
     // Columns enough to fill the GPU twice are left whole, which spares zeroing y.
     const Index resident_blocks = resident_threads(gpu) / block_size;
     const Index spans = blocks >= 2 * resident_blocks ? 1 : waves * resident_blocks / blocks;
     return {"kernel for long columns", gemv_long_columns<T>, blocks, block_size,
-            span_of(rows, spans, rows_per_long_step)};
+            span_of(rows, spans, Index{block_size} * rows_per_thread)};
 }
+
+template <class T>
+Routine short_columns(Context& gpu, const Problem& p) {
+    const auto rows = static_cast<int>(p.rows);
+    const auto team = static_cast<int>(std::bit_ceil(static_cast<unsigned>(divide_up(p.rows, tile_terms))));
+    const TileShape tile(rows, team);
+    return {"kernel for short columns", [=, &gpu](const Buffers& b) {
+                launch(gpu, gemv_short_columns<T>, dimensions(divide_up(p.cols, tile.cols)),
+                       dimensions(team, block_size / team),
+                       Gemv<T>{b.as<T>(0), b.as<T>(1), b.as<T>(2), rows, p.cols, rows}, tile);
+            }};
+}
+
+/// Between these, a column is too long for a tile and too short to occupy a block, and cuBLAS is at its best.
+constexpr Index longest_short_column = Index{tile_terms} * 8;
+constexpr Index shortest_long_column = Index{block_size} * rows_per_thread / 2;
 
 template <class T>
 Routine tuned_gemv(Context& gpu, const Problem& p, const Buffers& buffers) {
     if (is_batch(p)) {
         return small_products<T>(gpu, p, buffers);
     }
-    if (transposes_a(p.transpose) && p.rows > longest_short_column && p.rows < rows_per_long_step * 7 / 8) {
-        // Too long for a tile and too short to occupy a block, which is where cuBLAS is at its best.
-        return cublas_gemv<T>(gpu, p, buffers);
+    if (transposes_a(p.transpose) && p.rows < shortest_long_column) {
+        return p.rows <= longest_short_column ? short_columns<T>(gpu, p) : cublas_gemv<T>(gpu, p, buffers);
     }
     const ProductSides s = product_sides(p);
     const Layout<T> layout = transposes_a(p.transpose) ? transposed_layout<T>(gpu, p.rows, p.cols)

@@ -102,18 +102,20 @@ __global__ void __launch_bounds__(largest_block, 2) gemv_many_columns(Gemv<T> g)
 /// The most terms of a sum that one thread of gemv_short_columns takes, and one of padding.
 inline constexpr int tile_terms = 17;
 
-/// How columns of `rows` lie in shared memory, for teams of `team` threads.
+/// How columns of `rows` lie in shared memory, for teams of `team` threads. The host works it out, because its
+/// divisions would cost a thread as much as its loads do.
 struct TileShape {
-    constexpr TileShape(int rows, int team)
+    TileShape(int rows, int team)
         // An odd multiple of the team, so that the teams of a warp read different banks.
         : pitch((((rows + team - 1) / team) | 1) * team),
-          cols(tile_terms * team / pitch * (block_size / team)),
+          // In eights, so that each tile starts a sector of memory.
+          cols(tile_terms * block_size / pitch / 8 * 8),
           padding(pitch - rows),
-          reciprocal((1U << 24) / rows + 1) {}
+          reciprocal(~0U / rows + 1) {}
 
     /// Multiplying by the reciprocal is exact for indices within a tile, and far quicker than dividing.
-    [[nodiscard]] constexpr int place_of(int index) const {
-        return index + padding * static_cast<int>(Index{index} * reciprocal >> 24);
+    [[nodiscard]] __device__ int place_of(int index) const {
+        return index + padding * static_cast<int>(__umulhi(index, reciprocal));
     }
 
     int pitch;
@@ -125,9 +127,8 @@ struct TileShape {
 /// y = Aᵀ·x with short columns. Whole columns are one run of memory, which the block copies to shared memory with
 /// perfectly coalesced loads. Then a team of blockDim.x threads, perhaps one, sums each column.
 template <class T>
-__global__ void __launch_bounds__(block_size, 4) gemv_short_columns(Gemv<T> g) {
+__global__ void __launch_bounds__(block_size, 4) gemv_short_columns(Gemv<T> g, TileShape shape) {
     __shared__ T tile[tile_terms * block_size];
-    const TileShape shape(g.span, static_cast<int>(blockDim.x));
     const Index first_col = Index{blockIdx.x} * shape.cols;
     const int cols = static_cast<int>(std::min<Index>(shape.cols, g.cols - first_col));
     const T* a = g.a + first_col * g.rows;
@@ -146,7 +147,9 @@ __global__ void __launch_bounds__(block_size, 4) gemv_short_columns(Gemv<T> g) {
     }
     __syncthreads();
 
-    for (int col = static_cast<int>(threadIdx.y); col < shape.cols; col += static_cast<int>(blockDim.y)) {
+    // Every thread goes round equally often, since a whole warp takes part in each sum.
+    for (int first = 0; first < cols; first += static_cast<int>(blockDim.y)) {
+        const int col = first + static_cast<int>(threadIdx.y);
         T sum = 0;
         for (int row = static_cast<int>(threadIdx.x); row < g.span && col < cols; row += static_cast<int>(blockDim.x)) {
             sum += tile[col * shape.pitch + row] * g.x[row];

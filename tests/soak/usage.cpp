@@ -35,19 +35,15 @@ bool is_child(const fs::path& process) {
     return status_of(process, "PPid:") == getpid();
 }
 
-/// Of our own runners, so that another program on the card changes nothing.
+/// Of the whole card, since in a container the driver names no processes. Nothing else may use it meanwhile.
 std::optional<double> device_bytes() {
-    std::FILE* output =
-        popen("nvidia-smi --query-compute-apps=pid,used_memory --format=csv,noheader,nounits 2>&1", "r");
+    std::FILE* output = popen("nvidia-smi --query-gpu=memory.used --format=csv,noheader,nounits 2>&1", "r");
     if (output == nullptr) {
         return std::nullopt;
     }
     std::optional<double> bytes;
-    int process = 0;
-    for (double mebibytes = 0; std::fscanf(output, "%d, %lf", &process, &mebibytes) == 2;) {
-        if (is_child(fs::path("/proc") / std::to_string(process))) {
-            bytes = bytes.value_or(0) + mebibytes * 0x1p20;
-        }
+    for (double mebibytes = 0; std::fscanf(output, "%lf", &mebibytes) == 1;) {
+        bytes = bytes.value_or(0) + mebibytes * 0x1p20;
     }
     pclose(output);
     return bytes;

@@ -119,6 +119,20 @@ TEST(Point, GivesTheFiguresBehindTheLimiter) {
                   "tuning will not help"));
 }
 
+TEST(Point, SetsDataThatFitsInCacheAgainstMainMemory) {
+    const auto why_at = [](double times_main_memory) {
+        constexpr Index size = 100'000;
+        Recording recording = server();
+        const double seconds =
+            16.0 * size / (times_main_memory * recording.ceilings.cpu->roofs.memory_bytes_per_second);
+        recording.results = {on_cpu(series("dot"), size, seconds)};
+        return why_of(curves_of(recording).at(0), recording.results[0]);
+    };
+    EXPECT_THAT(why_at(0.9), testing::EndsWith("90% of the CPU's ceiling. The data would fit in cache."));
+    EXPECT_THAT(why_at(1.5),
+                HasSubstr("fits in cache, which is how that can be 1.5× the CPU's ceiling for main memory"));
+}
+
 TEST(CheckSentence, GivesTheRateThatTheClaimImplies) {
     const std::string sentence = sentence_of(assess({series("gemv").at(5000), Device::gpu, {}, 0.5e-3}, laptop()));
     EXPECT_THAT(sentence, StartsWith("Impossible: 500 µs would mean 400 GB/s"));
