@@ -3,6 +3,7 @@
 #include <QPainter>
 #include <QRegularExpression>
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 #include <ranges>
 
@@ -14,6 +15,7 @@ namespace {
 constexpr int row_height = 16;
 constexpr int title_height = 26;
 constexpr int widest_label = 190;
+constexpr int label_gap = 12;
 
 QFont label_font() {
     return font_of(12, QFont::DemiBold);
@@ -67,7 +69,28 @@ void paint_if_free(QPainter& painter, const std::string& text, double x, double 
     const double width = painter.fontMetrics().horizontalAdvance(label);
     if (x + width / 2 <= free_until) {
         painter.drawText(QPointF(x - width / 2, baseline), label);
-        free_until = x - width / 2 - 12;
+        free_until = x - width / 2 - label_gap;
+    }
+}
+
+/// From the right, because the last crossing matters most. To make room, a label may slide until only its end is over
+/// its band.
+void paint_band_labels(QPainter& painter, const Frame& frame, const Colours& colours, double& free_until) {
+    std::vector<std::pair<double, const ChartBand*>> shown;
+    for (const ChartBand& band : std::views::reverse(frame.chart->bands)) {
+        if (band.range.high >= frame.x.low && band.range.low <= frame.x.high) {
+            shown.emplace_back(std::midpoint(frame.pixel_x(std::max(band.range.low, frame.x.low)),
+                                             frame.pixel_x(std::min(band.range.high, frame.x.high))),
+                               &band);
+        }
+    }
+    for (std::size_t index = 0; index < shown.size(); ++index) {
+        const auto [middle, band] = shown[index];
+        const double half = painter.fontMetrics().horizontalAdvance(printable(band->label)) / 2.0;
+        const double wanted = index + 1 < shown.size() ? shown[index + 1].first + label_gap + half : middle;
+        const double x = std::min(std::clamp(wanted, middle, middle + half), std::floor(free_until - half));
+        painter.setPen(colours.of(band->ink));
+        paint_if_free(painter, band->label, std::max(x, middle - half - 1), frame.area.top() - 5, free_until);
     }
 }
 
@@ -145,16 +168,8 @@ void paint_labels(QPainter& painter, const Frame& frame, const Colours& colours,
         paint_values(painter, frame, colours);
     }
 
-    // From the right, because the last crossing and the largest size matter most.
     double free_until = outer.right() + 20;
-    for (const ChartBand& band : std::views::reverse(chart.bands)) {
-        if (band.range.high >= frame.x.low && band.range.low <= frame.x.high) {
-            const double middle = std::midpoint(frame.pixel_x(std::max(band.range.low, frame.x.low)),
-                                                frame.pixel_x(std::min(band.range.high, frame.x.high)));
-            painter.setPen(colours.of(band.ink));
-            paint_if_free(painter, band.label, middle, frame.area.top() - 5, free_until);
-        }
-    }
+    paint_band_labels(painter, frame, colours, free_until);
     if (!chart.bars.empty()) {
         paint_phase_key(painter, colours, outer.topRight() + QPointF(-4, 18));
         painter.setFont(font_of(11));

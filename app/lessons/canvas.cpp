@@ -17,7 +17,8 @@ QFont font_for(const Type& type) {
 
 QString typeset(const std::string& words) {
     constexpr int longest = 3000;
-    return with_units_tied(printable(words).left(longest));
+    // The word joiner keeps "GB/s" on one line.
+    return with_units_tied(printable(words).left(longest)).replace(u'/', QStringLiteral(u"/\u2060"));
 }
 
 bool fits(const std::string& words, const Type& type, QSizeF room) {

@@ -2,6 +2,7 @@
 
 #include "app/charts/views.h"
 #include "engine/report/labels.h"
+#include "engine/report/tables.h"
 
 namespace breakeven {
 namespace {
@@ -25,12 +26,21 @@ Figure figure_for(const Answer& answer, const Measurements& measurements) {
         return {.charts = {{.absence = "Nothing to draw yet."}}};
     }
     focus_on(scene, answer.focus.transfer, answer.focus.size);
+    for (const NamedCurve& line : named_curves(scene, scene.curves())) {
+        // A step about one transfer mode sets the devices' best side by side; single implementations would crowd it.
+        if (line.detail && line.shown && answer.focus.transfer) {
+            scene.toggled_lines.insert(line.label);
+        }
+    }
     const View view = from_name<View>(name_of(answer.view)).value();
     Figure figure = figure_of(scene, view);
     if (figure.charts.size() > 1) {
         // At this size of type there is room for one.
         figure.charts.front().x.title = figure.charts.back().x.title;
         figure.charts.resize(1);
+    }
+    if (view == View::scoreboard) {
+        figure.table = brief_scoreboard_table(curves_of(recording));
     }
     figure.subtitle = view == View::scoreboard ? "" : label_of(scene.curves().series);
     return figure;
@@ -40,7 +50,7 @@ std::vector<Row> findings_of(const Lesson& lesson, const Measurements& measureme
     std::vector<Row> findings;
     for (const Step& step : lesson.steps) {
         const std::optional<std::size_t> right = settled_answer(lesson, step, measurements).right_guess;
-        findings.push_back({step.title, right ? step.guesses.at(*right) : ""});
+        findings.push_back({step.question, right ? step.guesses.at(*right) : ""});
     }
     return findings;
 }

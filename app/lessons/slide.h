@@ -47,7 +47,7 @@ struct Slide {
     Answer answer;
     /// Empty where the answer has bars instead.
     Figure figure;
-    /// On the closing: each step's title, and the guess that came true.
+    /// On the closing: each step's question, and the guess that came true.
     std::vector<Row> findings;
     Origin origin = Origin::recorded;
     bool growing = false;

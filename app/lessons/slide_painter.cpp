@@ -151,17 +151,17 @@ private:
     Type aside_;
 };
 
-/// Bars are wide and go over the words; a chart needs height and goes beside them; a table leaves no room for both.
+/// Bars and tables are wide and go over the words; a chart needs height and goes beside them.
 void paint_explanation(Canvas& canvas, const Slide& slide) {
     const QRectF body(body_left, body_top, body_width, paint_notes(canvas, slide) - body_top);
     QRectF words = body;
-    if (slide.answer.view == StepView::bars) {
-        const double wanted = bars_height(slide.answer);
+    if (slide.answer.view == StepView::bars || slide.figure.table) {
+        const double wanted = slide.figure.table ? 0.7 * body.height() : bars_height(slide.answer);
         words.setTop(body.top() + 0.45 * wanted + 44);
         const double spare = words.height() - Prose(slide.answer, canvas.colours(), words.size()).height();
         words.setTop(std::min(words.top() + std::max(spare, 0.0), body.top() + wanted + 24));
         paint_step_picture(canvas, slide, {body.topLeft(), words.topRight() - QPointF(0, 24)});
-    } else if (!slide.figure.table) {
+    } else {
         words.setLeft(body.right() - 440);
         paint_step_picture(canvas, slide, {body.topLeft(), words.bottomLeft() - QPointF(28, 0)});
     }
@@ -173,13 +173,14 @@ void paint_closing(Canvas& canvas, const Slide& slide) {
     canvas.write("What we found", {54, QFont::Bold, colours.text}, {body_left, body_top, body_width, 70});
     double top = body_top + 88;
     const double row = std::min((body_bottom - top) / static_cast<double>(slide.findings.size()), 104.0);
-    const double half = body_width / 2;
+    const double question_width = 0.68 * body_width;
+    const double answer_left = body_left + question_width + 28;
     for (const Row& finding : slide.findings) {
         canvas.painter().fillRect(QRectF(body_left, top, body_width, 2), colours.grid);
-        canvas.write(finding.label, {30, QFont::Normal, colours.muted, Qt::AlignVCenter},
-                     {body_left, top, half - 64, row});
-        canvas.write(finding.value, {30, QFont::DemiBold, colours.text, Qt::AlignVCenter},
-                     {body_left + half - 40, top, half + 40, row});
+        canvas.write(finding.label, {22, QFont::Normal, colours.muted, Qt::AlignVCenter},
+                     {body_left, top, question_width, row});
+        canvas.write(finding.value, {26, QFont::DemiBold, colours.text, Qt::AlignVCenter},
+                     {answer_left, top, body_left + body_width - answer_left, row});
         top += row;
     }
 }

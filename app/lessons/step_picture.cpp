@@ -21,7 +21,7 @@ QColor colour_of(const LessonBar& bar, const Colours& colours) {
     if (bar.device == Device::cpu) {
         return colours.of(Ink::cpu);
     }
-    return bar.transfer ? colours.of(ink_of(*bar.transfer)) : colours.accent;
+    return bar.transfer ? colours.of(ink_of(*bar.transfer)) : colours.of(Ink::roof);
 }
 
 /// Only what was measured, and is right to quote, is solid.

@@ -30,11 +30,28 @@ double reach_of(Run run, Standings all) {
     return (after + all[run.last].position - all[run.first].position - before) / 2;
 }
 
+/// Whether one size, with the other device ahead beside it, says more than its margin alone: it is far beyond that
+/// margin, or it ends the sweep and the sizes before it were heading that way.
+bool stands_alone(std::size_t index, Standings all) {
+    const Standing& lone = all[index];
+    if (all.size() <= 2 || std::abs(lone.advantage) > lone.most - lone.least) {
+        return true;
+    }
+    if (index != 0 && index + 1 != all.size()) {
+        return false;
+    }
+    const Standings end = index == 0 ? all.first(3) : all.last(3);
+    return (end[0].advantage < end[1].advantage) == (end[1].advantage < end[2].advantage);
+}
+
 /// Whether sizes with one device ahead are more than an accident, such as one slow case or one lucky size. Less is
 /// asked at either end, where the sweep may have cut a lead short.
 bool is_lead(Run run, Standings all) {
     const auto clear_count = std::ranges::count_if(run.in(all), &Standing::clear);
     const double reach = reach_of(run, all);
+    if (run.count() == 1 && !stands_alone(run.first, all)) {
+        return false;
+    }
     if (run.first == 0 || run.last + 1 == all.size()) {
         return clear_count >= 1 && (run.count() >= 2 || reach >= std::log(1.12) || all.size() <= 2);
     }
@@ -154,8 +171,8 @@ Race race_of(const std::vector<Standing>& standings) {
         const Device winner = all[leads[index].first].ahead();
         race.leads.push_back({winner, leads[index].sizes(all)});
         const Standings between = Run{index == 0 ? 0 : leads[index - 1].last, leads[index].first}.in(all);
-        const bool from_level_start = winner == Device::gpu && std::ranges::any_of(between, [](const Standing& at) {
-                                          return at.ahead() == Device::cpu && !at.clear();
+        const bool from_level_start = winner == Device::gpu && std::ranges::any_of(between, [&](const Standing& at) {
+                                          return at.ahead() == Device::cpu && (!at.clear() || between.size() > 2);
                                       });
         if (index > 0 || from_level_start) {
             race.crossings.push_back(crossing_within(between, winner));

@@ -54,7 +54,7 @@ std::string view_text(const Answer& answer, const Recording& recording) {
         return "";
     }
     if (answer.view == StepView::scoreboard) {
-        return to_text(scoreboard_table(all));
+        return to_text(brief_scoreboard_table(all));
     }
     std::vector<std::string> tables;
     tables.reserve(all.size());

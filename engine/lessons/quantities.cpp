@@ -96,7 +96,11 @@ Number crossover(const Place& at) {
     if (found->outcome == Outcome::gpu_always) {
         return static_cast<double>(found->ratios.front().size);
     }
-    return found->crossover ? found->crossover->size : never;
+    if (!found->crossover) {
+        return never;
+    }
+    // Where the two run together, the middle of that stretch means little.
+    return runs_together(*found, *found->crossover) ? found->crossover->high : found->crossover->size;
 }
 
 Number calls(const Place& at) {

@@ -240,6 +240,9 @@ std::string format_percent(double share) {
     if (percent > 0 && percent < 0.05) {
         return "under 0.1%";
     }
+    if (percent >= 99.5 && percent < 100) {
+        return "over 99%";
+    }
     return fmt::format("{:.{}f}%", percent, percent > 0 && percent < 2 ? 1 : 0);
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
 #include <set>
 #include <tuple>
@@ -15,6 +16,8 @@ namespace breakeven {
 namespace {
 
 using Cells = std::vector<std::string>;
+
+constexpr const char* largest_size_heading = "Largest size";
 
 std::string size_cell(Index size) {
     return format_count(static_cast<double>(size));
@@ -72,7 +75,10 @@ Cells largest_size_cells(const Curves& curves, bool with_gpu) {
 Table times_table(const Curves& curves) {
     Table table{.header = {size_axis_label(curves.series)}};
     if (!curves.cpu_best.empty()) {
-        append(table.header, {"CPU, best", "by", "Eigen"});
+        append(table.header, {"CPU, best", "by"});
+    }
+    if (!curves.eigen.empty()) {
+        table.header.emplace_back("Eigen");
     }
     for (const auto& [transfer, curve] : curves.gpu_best) {
         append(table.header,
@@ -82,8 +88,10 @@ Table times_table(const Curves& curves) {
         const Result* cpu = at_size(curves.cpu_best, size);
         Cells cells{size_cell(size)};
         if (!curves.cpu_best.empty()) {
-            append(cells, {time_cell(cpu), cpu != nullptr ? label_of(variant_of(cpu->measured)) : "",
-                           time_cell(at_size(curves.eigen, size))});
+            append(cells, {time_cell(cpu), cpu != nullptr ? label_of(variant_of(cpu->measured)) : ""});
+        }
+        if (!curves.eigen.empty()) {
+            cells.push_back(time_cell(at_size(curves.eigen, size)));
         }
         for (const auto& [transfer, curve] : curves.gpu_best) {
             const Result* gpu = at_size(curve, size);
@@ -147,7 +155,7 @@ Table scoreboard_table(const std::vector<Curves>& all) {
     for (const Transfer transfer : transfers) {
         table.header.emplace_back(label_of(transfer));
     }
-    append(table.header, {"Largest size", "CPU"});
+    append(table.header, {largest_size_heading, "CPU"});
     if (with_gpu) {
         append(table.header, {fmt::format("GPU, {}", name_of(*transfers.begin())), "Against the CPU"});
     }
@@ -164,6 +172,15 @@ Table scoreboard_table(const std::vector<Curves>& all) {
         cells.resize(table.header.size());
         table.rows.push_back(std::move(cells));
     }
+    return table;
+}
+
+Table brief_scoreboard_table(const std::vector<Curves>& all) {
+    Table table = scoreboard_table(all);
+    const auto first_figure = std::ranges::find(table.header, largest_size_heading) - table.header.begin();
+    const auto drop_figures = [&](Cells& cells) { cells.erase(cells.begin() + first_figure, cells.end() - 1); };
+    drop_figures(table.header);
+    std::ranges::for_each(table.rows, drop_figures);
     return table;
 }
 

@@ -51,6 +51,14 @@ TEST(Crossover, AllowsForDriftHoweverSteepItLooks) {
     EXPECT_GT(crossing.high, 110);
 }
 
+TEST(Crossover, IsNotMadeOfScatterBetweenFarSizes) {
+    const Recording recording =
+        with_speedups({{1, 1.16}, {2, 0.8}, {4, 1.07}, {8, 1.02}, {16, 1.04}, {32, 1.08}, {64, 1.4}, {128, 2.3}});
+    const Verdict verdict = verdict_in(recording);
+    EXPECT_EQ(verdict.outcome, Outcome::gpu_from);
+    EXPECT_TRUE(runs_together(verdict, verdict.crossover.value()));
+}
+
 TEST(Crossover, IsTheLastOfSeveralCrossings) {
     const Recording recording = with_speedups({{16, 0.3}, {32, 2}, {64, 0.5}, {128, 2}});
     const Verdict verdict = verdict_in(recording);

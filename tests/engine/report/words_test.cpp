@@ -100,6 +100,11 @@ TEST(Labels, NameWhatIsSwept) {
               "Modelled from a run on Laptop CPU (4 threads) and Laptop GPU");
 }
 
+TEST(Labels, NeverRoundAPartUpToTheWhole) {
+    EXPECT_EQ(format_percent(0.997), "over 99%");
+    EXPECT_EQ(format_percent(1), "100%");
+}
+
 TEST(Point, GivesTheFiguresBehindTheLimiter) {
     const Recording recording = swept(server(), series("gemm"), std::vector<Index>{1024});
     const PointReport point = point_in(recording, Transfer::pageable);
