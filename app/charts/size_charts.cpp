@@ -69,10 +69,13 @@ std::vector<ChartBand> crossing_bands(const Scene& scene) {
     const std::string mode =
         scene.transfer == headline_transfer(scene.curves()) ? "" : fmt::format(", {}", name_of(scene.transfer));
     std::vector<ChartBand> bands;
-    for (const Crossing& crossing : verdict_of(scene.curves(), scene.transfer).crossings) {
-        bands.push_back({{crossing.low, crossing.high},
-                         crossing_label(scene.curves().series, crossing) + mode,
-                         crossing.winner == Device::gpu ? ink_of(scene.transfer) : Ink::cpu});
+    const Verdict verdict = verdict_of(scene.curves(), scene.transfer);
+    for (const Crossing& crossing : verdict.crossings) {
+        bands.push_back(
+            {{crossing.low, crossing.high},
+             (runs_together(verdict, crossing) ? "about level" : crossing_label(scene.curves().series, crossing)) +
+                 mode,
+             crossing.winner == Device::gpu ? ink_of(scene.transfer) : Ink::cpu});
     }
     return bands;
 }

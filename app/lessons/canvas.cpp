@@ -56,7 +56,7 @@ double Canvas::write(const std::string& words, const Type& type, const QRectF& b
     }
     painter_.setFont(font_for(used));
     painter_.setPen(used.colour);
-    painter_.drawText(box, used.alignment.toInt() | Qt::TextWordWrap, typeset(words));
+    painter_.drawText(box, static_cast<int>(used.alignment.toInt()) | Qt::TextWordWrap, typeset(words));
     return std::min(extent(words, used, box.width()).height(), box.height());
 }
 

@@ -90,7 +90,7 @@ void ViewOptions::refresh(View view) {
 
 void ViewOptions::fill_lines_menu() {
     const Scene& scene = workspace_.scene();
-    const auto add = [](QMenu* menu, const std::string& label, bool shown, auto toggle) {
+    const auto add = [](QMenu* menu, const std::string& label, bool shown, const auto& toggle) {
         QAction* action = menu->addAction(without_shortcut(label), menu, toggle);
         action->setCheckable(true);
         action->setChecked(shown);

@@ -14,7 +14,7 @@ std::vector<std::string> words_of(std::string_view text) {
 }
 
 template <class Value>
-void set_once(std::optional<Value>& place, Value value, const std::string& word) {
+void set_once(std::optional<Value>& place, const Value& value, const std::string& word) {
     if (place) {
         refuse("{} is the second word of its kind.", in_quotes(word));
     }
