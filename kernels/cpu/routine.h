@@ -36,7 +36,8 @@ struct Implementation {
 /// Makes a routine from `compute_one(buffers)`, which is inlined into the loop over a batch.
 template <class ComputeOne>
 Routine each_member(const Problem& problem, std::string name, ComputeOne compute_one) {
-    return {std::move(name), [step = MemberStep(problem), compute_one](Buffers buffers, Index members) mutable {
+    return {std::move(name),
+            [step = MemberStep(problem), compute_one = std::move(compute_one)](Buffers buffers, Index members) mutable {
                 for (Index member = 0; member < members; ++member, step.advance(buffers, 1)) {
                     compute_one(std::as_const(buffers));
                 }
