@@ -6,19 +6,14 @@
 #include <QImage>
 
 #include "app/lessons/step_picture.h"
+#include "engine/report/documents.h"
 #include "engine/report/escape.h"
 #include "engine/report/phrases.h"
 
 namespace breakeven {
 namespace {
 
-constexpr std::string_view page_start = R"(<!DOCTYPE html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
-<style>
+constexpr std::string_view page_style = R"(<style>
 body { font: 16px/1.5 Inter, system-ui, sans-serif; color: #1b2130; background: #fff; max-width: 48rem;
        margin: 2rem auto; padding: 0 1rem; }
 h1 { line-height: 1.2; margin-bottom: 0.4rem; }
@@ -101,7 +96,8 @@ std::string handout_of(const Lesson& lesson, const Measurements& measurements) {
     return fmt::format(
         "{0}<title>{1}</title>\n</head>\n<body>\n<h1>{1}</h1>\n{2}<h2>Guess first</h2>\n{3}"
         "<h2 class=\"answers\">What was measured</h2>\n{4}</body>\n</html>\n",
-        page_start, for_html(lesson.title), paragraph("about", lesson.about), questions, answers);
+        std::string(html_start).append(page_style), for_html(lesson.title), paragraph("about", lesson.about), questions,
+        answers);
 }
 
 } // namespace breakeven

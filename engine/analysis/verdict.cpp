@@ -60,6 +60,11 @@ std::vector<Index> exceptions_to(const Race& race, const std::vector<Ratio>& rat
     return sizes;
 }
 
+/// Several exceptions close together are no accident: the leader's hold is loose there.
+bool are_clustered(const std::vector<Index>& exceptions, Index largest_size) {
+    return exceptions.size() >= 2 && exceptions.back() <= 4 * exceptions.front() && exceptions.back() < largest_size;
+}
+
 std::optional<Index> ahead_from(const std::vector<Ratio>& ratios) {
     std::optional<Index> from;
     for (auto ratio = ratios.rbegin(); ratio != ratios.rend() && ratio->speedup.median > 1; ++ratio) {
@@ -133,6 +138,10 @@ Verdict verdict_of(const Curves& curves, Transfer transfer) {
     verdict.leads = std::move(race.leads);
     verdict.crossings = std::move(race.crossings);
     verdict.level = race.level;
+    if (!verdict.level && are_clustered(verdict.exceptions, largest.size)) {
+        verdict.level = {verdict.exceptions.front(), verdict.exceptions.back()};
+        verdict.exceptions.clear();
+    }
     verdict.ahead_of_eigen_from = ahead_from(speedups(curves.eigen, gpu));
     verdict.doubt = doubt_in(verdict);
     return verdict;

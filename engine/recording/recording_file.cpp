@@ -91,6 +91,9 @@ Recording read_header(Lines& lines, const std::string& name) {
     if (format < 1 && !line->starts_with(R"({"breakeven_format")")) {
         refuse_file(name, "it is not a Breakeven recording");
     }
+    if (format < 1 && line->find('\r') != std::string_view::npos) {
+        refuse_file(name, "its lines end in CR alone. Save it with LF or CRLF");
+    }
     return decode_line(lines.number(), name, [&] {
         Recording recording = decode_header(*line);
         if (format < 1) {

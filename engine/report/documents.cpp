@@ -17,17 +17,10 @@ namespace {
 constexpr std::string_view method =
     "Each time is the median wall time of repeated calls, through to synchronisation, after a first call that is kept "
     "apart. Every result was checked. The CPU's figure is its fastest implementation and thread count at each size, "
-    "and "
-    "the GPU's its fastest implementation; teaching implementations never count. A crossing's interval covers the "
+    "and the GPU's its fastest implementation; teaching implementations never count. A crossing's interval covers the "
     "drift between runs as well as the scatter within one. Figures marked as modelled were worked out, not measured.";
 
-constexpr std::string_view page_start = R"(<!DOCTYPE html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
-<style>
+constexpr std::string_view page_style = R"(<style>
 :root { color-scheme: light dark; }
 body { font: 15px/1.5 system-ui, sans-serif; max-width: 72rem; margin: 2rem auto; padding: 0 1rem; }
 h2 { margin-top: 2.5rem; border-bottom: 1px solid #8886; }
@@ -182,7 +175,7 @@ std::string to_markdown(const Recording& recording, Origin origin) {
 
 std::string to_html(const Recording& recording, Origin origin, const std::vector<ChartImage>& charts) {
     const std::vector<Curves> all = curves_of(recording);
-    Html html{std::string(page_start)};
+    Html html{std::string(html_start).append(page_style)};
     html.element("title",
                  "Breakeven: " + (all.size() == 1 ? label_of(all.front().series) : label_of(recording.machine)));
     html.text += "\n</head>\n<body>\n<h1>Is the GPU worth it?</h1>\n";

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "engine/recording/recording.h"
@@ -10,6 +11,15 @@ namespace breakeven {
 
 /// Verdicts, tables, machine and command, to paste into a forum.
 std::string to_markdown(const Recording& recording, Origin origin);
+
+/// Up to a page's own style and title. The policy lets it load nothing from elsewhere.
+inline constexpr std::string_view html_start = R"(<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
+)";
 
 struct ChartImage {
     std::string caption;

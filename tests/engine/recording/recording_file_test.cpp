@@ -155,6 +155,7 @@ TEST_F(RecordingFile, NamesWhatIsWrongAndWhere) {
         {R"("dgemm")", std::string(100, '['), "nested deeper than the limit"},
         {"dgemm", std::string(limits::line_bytes, 'a'), "line 2 is longer than the limit"},
     };
+    EXPECT_THAT(refusal_of(replaced(text, "\n", "\r")), HasSubstr("end in CR alone"));
     for (const auto& [from, to, cause] : damages) {
         EXPECT_THAT(refusal_of(replaced(text, from, to)), HasSubstr(cause));
     }

@@ -54,6 +54,27 @@ TEST(Sentence, OwnsUpToALoneSizeThatGoesTheOtherWay) {
                                testing::EndsWith("It is the other way round at n = 32 alone.")));
 }
 
+TEST(Sentence, CallsSeveralSuchSizesCloseTogetherAContest) {
+    EXPECT_THAT(sentence_for({{16, 2},
+                              {20, 2},
+                              {24, 2},
+                              {28, 2},
+                              {32, 0.7},
+                              {40, 2},
+                              {48, 2},
+                              {56, 0.7},
+                              {64, 2},
+                              {72, 2},
+                              {80, 2},
+                              {96, 2},
+                              {112, 2},
+                              {128, 2},
+                              {160, 2},
+                              {192, 2},
+                              {224, 2}}),
+                testing::EndsWith("Neither is steadily ahead from n = 32 to 56."));
+}
+
 TEST(Headline, HasTheOtherModesAndEigen) {
     const Headline headline = headline_in(swept(server(), series("gemm"), SizeRange{16, 4096}));
     EXPECT_THAT(
