@@ -70,6 +70,7 @@ std::vector<ChartBand> crossing_bands(const Scene& scene) {
         scene.transfer == headline_transfer(scene.curves()) ? "" : fmt::format(", {}", name_of(scene.transfer));
     std::vector<ChartBand> bands;
     const Verdict verdict = verdict_of(scene.curves(), scene.transfer);
+    bands.reserve(verdict.crossings.size());
     for (const Crossing& crossing : verdict.crossings) {
         bands.push_back(
             {{crossing.low, crossing.high},
