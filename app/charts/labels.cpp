@@ -88,7 +88,8 @@ void paint_band_labels(QPainter& painter, const Frame& frame, const Colours& col
         const auto [middle, band] = shown[index];
         const double half = painter.fontMetrics().horizontalAdvance(printable(band->label)) / 2.0;
         const double wanted = index + 1 < shown.size() ? shown[index + 1].first + label_gap + half : middle;
-        const double x = std::min(std::clamp(wanted, middle, middle + half), std::floor(free_until - half));
+        const double inside = std::max(std::clamp(wanted, middle, middle + half), half + label_gap);
+        const double x = std::min(inside, std::floor(free_until - half));
         painter.setPen(colours.of(band->ink));
         paint_if_free(painter, band->label, std::max(x, middle - half - 1), frame.area.top() - 5, free_until);
     }

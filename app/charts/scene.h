@@ -30,8 +30,6 @@ struct Scene {
     bool absolute_breakdown = false;
     /// Of the throughput chart. Absent: the one that suits the operation.
     std::optional<Unit> rate;
-    /// What a modelled track supposes.
-    std::string supposition;
 
     /// Needs a track.
     [[nodiscard]] const Curves& curves() const { return tracks[track].curves; }

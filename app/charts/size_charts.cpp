@@ -207,8 +207,8 @@ Chart ratio_chart(const Scene& scene) {
                 .y = {.title = "Speed-up", .unit = Unit::ratio},
                 .guides = {{.label = "As fast", .level = 1}},
                 .absence =
-                    "Keep a run as a baseline and run again, or open another recording of this operation with "
-                    "Compare with, in the File menu."};
+                    "There is nothing to compare with. Keep a run as a baseline and run again, or open a second "
+                    "recording of this operation."};
     const Track* baseline = baseline_of(scene);
     if (baseline == nullptr) {
         return chart;

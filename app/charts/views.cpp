@@ -148,8 +148,7 @@ std::vector<VariantKey> variant_keys(const Scene& scene, const std::vector<Chart
 
 std::string footer_of(const Scene& scene, const Figure& figure) {
     const Track& selected = scene.tracks[scene.track];
-    std::string footer = provenance_of(*selected.curves.recording, selected.origin);
-    footer += scene.supposition.empty() ? "." : fmt::format(". Modelled with {}.", scene.supposition);
+    std::string footer = provenance_of(*selected.curves.recording, selected.origin) + ".";
     const std::vector<std::size_t> tracks = overlaid_tracks(scene);
     std::set<const Recording*> named{selected.curves.recording};
     for (const ChartLine& line : figure.charts.empty() ? std::vector<ChartLine>{} : figure.charts.front().lines) {
@@ -157,6 +156,9 @@ std::string footer_of(const Scene& scene, const Figure& figure) {
         if (named.insert(other.curves.recording).second) {
             footer += fmt::format(" {}: {}.", other.run, provenance_of(*other.curves.recording, other.origin));
         }
+    }
+    if (figure.table && has_doubt_marks(*figure.table)) {
+        return footer + " A question mark means doubt.";
     }
     for (const Chart& chart : figure.charts) {
         for (const ChartLine& line : chart.lines) {
@@ -183,7 +185,7 @@ Figure figure_of(const Scene& scene, View view) {
     if (view == View::table) {
         figure.table = times_table(scene.curves());
     } else if (view == View::scoreboard) {
-        figure.table = scoreboard_table(curves_of(*scene.curves().recording));
+        figure.table = brief_scoreboard_table(curves_of(*scene.curves().recording));
     }
     return figure;
 }

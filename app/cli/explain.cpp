@@ -1,13 +1,10 @@
 #include "engine/report/explain.h"
 
-#include <fmt/core.h>
-
 #include "app/cli/commands.h"
 #include "app/cli/output.h"
 #include "engine/analysis/what_if.h"
 #include "engine/recording/typed_text.h"
 #include "engine/recording/typed_values.h"
-#include "engine/report/labels.h"
 
 namespace breakeven::cli {
 namespace {
@@ -44,12 +41,10 @@ Exit execute(const ExplainCommand& command) {
     Recording recording = open_recording(command.file);
     change.link_speed = link_factor(command.link, recording);
     const Origin origin = change == WhatIf{} ? Origin::recorded : Origin::modelled;
-    std::string heading;
     if (origin == Origin::modelled) {
         recording = what_if(recording, change);
-        heading = fmt::format("What if: {}\n", label_of(change));
     }
-    print(command.json ? explain_json(recording, origin) : heading + explain_text(recording, origin));
+    print(command.json ? explain_json(recording, origin) : explain_text(recording, origin));
     return Exit::done;
 }
 

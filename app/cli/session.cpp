@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "app/cli/output.h"
-#include "engine/sweep/skipping.h"
 
 namespace breakeven::cli {
 namespace {

@@ -1,7 +1,11 @@
 #include "app/lessons/slide.h"
 
+#include <algorithm>
+
 #include "app/charts/views.h"
+#include "engine/lessons/script.h"
 #include "engine/report/labels.h"
+#include "engine/report/phrases.h"
 #include "engine/report/tables.h"
 
 namespace breakeven {
@@ -39,11 +43,19 @@ Figure figure_for(const Answer& answer, const Measurements& measurements) {
         figure.charts.front().x.title = figure.charts.back().x.title;
         figure.charts.resize(1);
     }
-    if (view == View::scoreboard) {
-        figure.table = brief_scoreboard_table(curves_of(recording));
-    }
-    figure.subtitle = view == View::scoreboard ? "" : label_of(scene.curves().series);
+    figure.subtitle =
+        joined_parts({view == View::scoreboard ? "" : label_of(scene.curves().series),
+                      figure.table && has_doubt_marks(*figure.table) ? "A question mark means doubt" : ""},
+                     ". ");
     return figure;
+}
+
+std::string introduction_of(const Lesson& lesson) {
+    const auto quotes = [](const Step& step) { return !step.script->reported.empty(); };
+    return lesson.about +
+           (std::ranges::any_of(lesson.steps, quotes)
+                ? " Beside our figures stands “the report”: what somebody once measured on older hardware."
+                : "");
 }
 
 std::vector<Row> findings_of(const Lesson& lesson, const Measurements& measurements) {
@@ -72,7 +84,7 @@ Slide slide_at(const Lesson& lesson, SlideId place, const Measurements& measurem
         .place = place,
         .steps = lesson.steps.size(),
         .title = lesson.title,
-        .text = lesson.about,
+        .text = introduction_of(lesson),
         .origin = measurements.origin,
         .growing = measurements.growing,
         .provenance = begun ? provenance_of(measurements.recording, measurements.origin) : "Nothing is measured yet"};

@@ -56,6 +56,12 @@ void CheckPage::build(QBoxLayout* column, QBoxLayout* /*heading*/) {
     }
     where_->addItem("CPU");
     against_->addItems({"This machine", "The open run"});
+    if (const auto& survey = bench_.survey(); survey && !survey->machine.gpu) {
+        // Open on a question that can be answered.
+        const Run* run = workspace_.current().get();
+        const bool recorded_gpu = run != nullptr && run->recording.machine.gpu;
+        recorded_gpu ? against_->setCurrentIndex(1) : where_->setCurrentText("CPU");
+    }
 
     QBoxLayout* row = row_in(nullptr, 0, 40);
     QBoxLayout* answer = column_in(nullptr, 0, 10);

@@ -45,7 +45,7 @@ void HeadlineCard::show_scene(const Scene& scene) {
     const bool two_machines = is_two_machines(track.curves.recording->machine);
     std::string source = label_of(track.curves.series);
     if (track.origin == Origin::modelled) {
-        source += "  ·  Modelled with " + scene.supposition;
+        source += "  ·  Modelled with " + label_of(track.curves.recording->supposed);
     } else if (track.origin == Origin::recorded || two_machines) {
         source += "  ·  " + provenance_of(*track.curves.recording, track.origin);
     }

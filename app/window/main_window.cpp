@@ -82,7 +82,9 @@ MainWindow::MainWindow(Preferences preferences, const Folders& folders)
     }
     sidebar_->via().fill(preferences_.via);
     if (!restoreGeometry(preferences_.geometry)) {
-        resize(QSize(1440, 900).boundedTo(screen()->availableSize()));
+        // The title bar is not part of the size, and its height is unknown until the window is shown.
+        constexpr QSize frame(0, 40);
+        resize(QSize(1440, 900).boundedTo(screen()->availableSize() - frame));
     }
     offer_interrupted_run();
     show_run();
@@ -177,7 +179,9 @@ void MainWindow::show_stack() {
     stack_->setCurrentIndex(welcome ? stack_->count() - 1 : page_tabs_->currentIndex());
     // A lesson has its own controls, needs the room, and needs no GPU.
     const bool in_class = stack_->currentWidget() == lessons_;
-    sidebar_->setHidden(in_class);
+    // The check has a form of its own, which the run's would be mistaken for.
+    sidebar_->setHidden(in_class || stack_->currentWidget() == machine_pages_.back());
+    replay_bar_->set_wanted(page_tabs_->currentIndex() <= static_cast<int>(PageId::scoreboard));
     if (in_class) {
         no_gpu_->hide();
     }

@@ -47,7 +47,11 @@ constexpr const char* words_help =
     "<p>The <b>kernel</b> is the computation on the GPU. <b>Launch and wait</b> is the fixed cost of asking for it and "
     "hearing that it is done."
     "<p><b>Pageable</b> memory is the ordinary kind, which the system may move, so the driver copies it in two steps. "
-    "<b>Pinned</b> memory is locked in place, and the GPU reads it directly."
+    "<b>Pinned</b> memory is locked in place, and the GPU reads it directly. <b>Staged</b> copies pass "
+    "ordinary memory through small pinned buffers, and <b>overlapped</b> ones run while the kernel works on an earlier "
+    "slice."
+    "<p>A <b>ceiling</b> is the most that a memory, a link or the arithmetic was measured to do. The <b>routine</b> is "
+    "the function that did the work. <b>N</b> and <b>T</b> say whether each matrix is used as it is or transposed."
     "<p>The <b>crossover</b> is the size from which the GPU stays ahead. The band around it shows where another run "
     "would put it. A <b>hollow point</b> is doubtful: its samples scattered, or something else was running."
     "<p><b>Live</b> figures were just measured here, <b>recorded</b> ones come from a file, and <b>modelled</b> ones "
@@ -109,7 +113,7 @@ void MainWindow::add_file_menu(QMenu* menu) {
     need_a_run_ << add(menu, "&Save…", "save", "Ctrl+S",
                        [this] { files_.ask_and_save(*std::shared_ptr(workspace_.current())); });
     menu->addSeparator();
-    need_a_run_ << add(menu, "&Export the view…", "export-picture", "Ctrl+E", [this] { export_picture(); });
+    need_a_run_ << add(menu, "&Export the view…", "export-picture", "Ctrl+Shift+E", [this] { export_picture(); });
     const auto add_document = [&](const QString& kind, const char* ending) {
         need_a_run_ << add(menu, "Export " + kind + "…", ending, "",
                            [=, this] { files_.ask_and_export([this] { return scene_on_show(); }, {}, kind, ending); });

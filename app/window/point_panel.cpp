@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <QBoxLayout>
+#include <QEvent>
+#include <QGuiApplication>
 #include <QLabel>
 #include <QScrollArea>
 
@@ -63,7 +65,7 @@ PointPanel::PointPanel()
       speedup_(make_label("", {}, "point-speedup")),
       times_(make_label("note", {}, "point-times")),
       doubt_(make_label("warning", {}, "point-doubt")),
-      timeline_caption_(make_caption("One run")),
+      timeline_caption_(make_caption("One run, traced apart from the timed ones")),
       timeline_(new Timeline),
       trust_caption_(make_caption("Can I trust it?")),
       trust_(new Facts) {
@@ -92,16 +94,29 @@ PointPanel::PointPanel()
     column_in(this, 3, 0)->addWidget(scrolling);
 }
 
+void PointPanel::colour_speedup() {
+    // A palette of the label's own would be overwritten by the next theme.
+    const QString sheet = "color: " + colours_for(QGuiApplication::palette()).of(speedup_ink_).name();
+    if (speedup_->styleSheet() != sheet) {
+        speedup_->setStyleSheet(sheet);
+    }
+}
+
+void PointPanel::changeEvent(QEvent* event) {
+    QFrame::changeEvent(event);
+    if (event->type() == QEvent::PaletteChange) {
+        colour_speedup();
+    }
+}
+
 void PointPanel::show_scene(const Scene& scene) {
     const Curves& curves = scene.curves();
     const PointReport report =
         scene.size > 0 ? point_report(curves, scene.transfer, scene.size) : PointReport{.title = "No time yet"};
     set_text(title_, report.title);
     set_text(speedup_, report.speedup);
-    QPalette ink = speedup_->palette();
-    ink.setColor(QPalette::WindowText,
-                 colours_for(palette()).of(report.winner == Device::gpu ? ink_of(scene.transfer) : Ink::cpu));
-    speedup_->setPalette(ink);
+    speedup_ink_ = report.winner == Device::gpu ? ink_of(scene.transfer) : Ink::cpu;
+    colour_speedup();
     set_text(times_, report.times);
     set_text(doubt_, report.doubt);
     baseline_.say(against_baseline(scene));

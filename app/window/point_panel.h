@@ -18,6 +18,9 @@ public:
     PointPanel();
     void show_scene(const Scene& scene);
 
+protected:
+    void changeEvent(QEvent* event) override;
+
 private:
     struct Paragraph {
         QLabel* caption = nullptr;
@@ -27,6 +30,7 @@ private:
     };
 
     static Paragraph add_paragraph(QBoxLayout* column, const QString& caption, const char* name);
+    void colour_speedup();
 
     QLabel* title_;
     QLabel* speedup_;
@@ -41,6 +45,7 @@ private:
     Timeline* timeline_;
     QLabel* trust_caption_;
     Facts* trust_;
+    Ink speedup_ink_ = Ink::cpu;
 };
 
 } // namespace breakeven

@@ -56,9 +56,14 @@ void ReplayBar::start() {
     replay_.play();
 }
 
+void ReplayBar::set_wanted(bool wanted) {
+    wanted_ = wanted;
+    setVisible(wanted_ && workspace_.replayed());
+}
+
 void ReplayBar::refresh() {
     const std::optional<std::size_t> shown = workspace_.replayed();
-    setVisible(shown.has_value());
+    setVisible(wanted_ && shown);
     if (shown) {
         const std::size_t all = workspace_.current()->recording.results.size();
         const QSignalBlocker quiet(slider_);

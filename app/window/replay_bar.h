@@ -16,6 +16,8 @@ public:
     explicit ReplayBar(Workspace& workspace);
     /// From the first result.
     void start();
+    /// Whether the page on show draws the run.
+    void set_wanted(bool wanted);
 
 private:
     void refresh();
@@ -25,6 +27,7 @@ private:
     QPushButton* play_;
     QSlider* slider_;
     QLabel* position_;
+    bool wanted_ = true;
 };
 
 } // namespace breakeven

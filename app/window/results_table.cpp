@@ -4,6 +4,7 @@
 
 #include <QHeaderView>
 #include <QScopedValueRollback>
+#include <QTimer>
 #include <algorithm>
 #include <cmath>
 
@@ -218,6 +219,10 @@ void ResultsTable::refresh(Change change) {
         setAutoScroll(change != Change::results);
         selectRow(static_cast<int>(row - model_->rows().begin()));
         setAutoScroll(true);
+        if (change == Change::look) {
+            // The table may only now be getting its size.
+            QTimer::singleShot(0, this, [this] { scrollTo(currentIndex(), PositionAtCenter); });
+        }
     }
 }
 

@@ -9,6 +9,7 @@
 #include <QTableWidget>
 
 #include "app/charts/colours.h"
+#include "app/charts/labels.h"
 #include "app/window/parts.h"
 #include "app/window/results_table.h"
 #include "engine/operations/operation.h"
@@ -112,7 +113,9 @@ void ScoreboardPage::refresh() {
     for (int row = 0; row < table_->rowCount(); ++row) {
         for (int column = 0; column < table_->columnCount(); ++column) {
             // An operation's shape and precision go under its name.
-            table_->setItem(row, column, new QTableWidgetItem(qt(table.rows[row].at(column)).replace("), ", ")\n")));
+            table_->setItem(
+                row, column,
+                new QTableWidgetItem(with_units_tied(qt(table.rows[row].at(column))).replace("), ", ")\n")));
         }
     }
     colour_wins(*table_, table, all);

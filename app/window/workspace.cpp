@@ -95,10 +95,8 @@ void Workspace::replay_to(std::optional<std::size_t> results) {
 
 void Workspace::results_changed() {
     scene_.tracks.clear();
-    scene_.supposition.clear();
     if (current_ && what_if_ != WhatIf{}) {
         modelled_ = {what_if(as_shown(*current_).recording, what_if_), Origin::modelled, "Modelled"};
-        scene_.supposition = label_of(what_if_);
         add_tracks(scene_, modelled_);
     }
     if (current_) {

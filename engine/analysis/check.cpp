@@ -74,10 +74,13 @@ public:
 
     /// What the ceilings allow, or less if we ourselves saw less.
     [[nodiscard]] std::optional<double> least_seconds(std::optional<Transfer> transfer) const {
-        // Pageable copies out of the CPU's cache beat their ceiling, which is for large ones; none beats the link.
-        const bool cached = transfer == Transfer::pageable && fits_in_cache(problem_, Device::cpu, recording_->machine);
-        const std::optional<Floors> floors = floors_of(problem_, cached ? Transfer::pinned : transfer, *recording_);
-        if (!floors) {
+        const auto& [cpu, gpu] = recording_->ceilings;
+        // Pageable copies beat a ceiling that was disturbed, or when they come from the CPU's cache. None beats the
+        // link.
+        const bool link_alone = transfer == Transfer::pageable &&
+                                ((gpu && gpu->disturbed) || fits_in_cache(problem_, Device::cpu, recording_->machine));
+        const std::optional<Floors> floors = floors_of(problem_, link_alone ? Transfer::pinned : transfer, *recording_);
+        if (!floors || (!transfer && cpu->disturbed)) {
             return std::nullopt;
         }
         double least = floors->seconds();

@@ -48,7 +48,7 @@ struct Assessment {
     Claim claim;
     Plausibility outcome = Plausibility::expected;
     Suspect suspect = Suspect::none;
-    /// The least that the ceilings allow. Empty without them.
+    /// The least that the ceilings allow. Empty without them, or if the CPU's were disturbed.
     std::optional<double> least_seconds;
     /// What the claim must not be far above.
     Expectation upper;

@@ -12,6 +12,10 @@ struct Doubt {
     std::set<Disturbance> disturbances;
 
     [[nodiscard]] bool any() const { return wide_scatter || !disturbances.empty(); }
+    void add(const Doubt& other) {
+        wide_scatter = wide_scatter || other.wide_scatter;
+        disturbances.insert(other.disturbances.begin(), other.disturbances.end());
+    }
     bool operator==(const Doubt&) const = default;
 };
 

@@ -40,6 +40,7 @@ struct Roof {
     /// Set on the roof of a link, whose `flops` are the GPU's.
     std::optional<Transfer> link;
     double flops = 0;
+    /// Of a link, in its faster direction.
     double bytes_per_second = 0;
 
     [[nodiscard]] double flops_at(double flops_per_byte) const;

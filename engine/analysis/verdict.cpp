@@ -88,12 +88,11 @@ Doubt doubt_in(const Verdict& verdict) {
     std::map<Disturbance, int> disturbed;
     for (const Ratio& ratio : verdict.ratios) {
         if (is_decisive(ratio)) {
-            Doubt cpu = doubt_of(*ratio.reference);
-            Doubt gpu = doubt_of(*ratio.subject);
-            cpu.disturbances.merge(gpu.disturbances);
+            Doubt either = doubt_of(*ratio.reference);
+            either.add(doubt_of(*ratio.subject));
             ++decisive;
-            scattered += cpu.wide_scatter || gpu.wide_scatter ? 1 : 0;
-            for (const Disturbance disturbance : cpu.disturbances) {
+            scattered += either.wide_scatter ? 1 : 0;
+            for (const Disturbance disturbance : either.disturbances) {
                 ++disturbed[disturbance];
             }
         }
@@ -117,6 +116,9 @@ Verdict verdict_of(const Curves& curves, Transfer transfer) {
         const bool has_gpu = machine.gpu || !curves.gpu_best.empty();
         verdict.outcome = has_gpu || (machine.no_gpu_reason.empty() && curves.sizes.empty()) ? Outcome::not_enough_data
                                                                                              : Outcome::no_gpu;
+        if (!has_gpu && !curves.cpu_best.empty()) {
+            verdict.doubt = doubt_of(*curves.cpu_best.back()); // The one time that such a verdict quotes.
+        }
         return verdict;
     }
     verdict.diagnosis = diagnose(curves, verdict.ratios.empty() ? *gpu.back() : *verdict.ratios.back().subject);

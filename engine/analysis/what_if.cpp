@@ -118,6 +118,7 @@ void change_gpu_result(Result& result, const Recording& recording, const WhatIf&
 
 Recording what_if(const Recording& recording, const WhatIf& change) {
     Recording modelled = recording;
+    modelled.supposed = change;
     change_ceilings(modelled.ceilings, change);
     for (Result& result : modelled.results) {
         if (!result.ok()) {

@@ -6,16 +6,7 @@
 
 namespace breakeven {
 
-/// Other hardware, relative to what was measured: 2 is twice as fast. Latencies stay as they are.
-struct WhatIf {
-    double link_speed = 1;
-    double cpu_speed = 1;
-    double gpu_speed = 1;
-
-    bool operator==(const WhatIf&) const = default;
-};
-
-/// The recording as that hardware would have made it. All its figures are modelled, and each result's message says so.
+/// The recording as other hardware would have made it. All its figures are modelled, and each result's message says so.
 Recording what_if(const Recording& recording, const WhatIf& change);
 
 /// Whether the result came from what_if().

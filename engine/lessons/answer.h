@@ -47,7 +47,7 @@ struct Answer {
     std::string explanation;
     /// What somebody else measured, without the word "Reported", which whoever shows it puts first.
     std::string reported;
-    /// Small print: runs that were shrunk, and why figures are missing.
+    /// Small print: runs that were shrunk, why figures are missing, and which are in doubt.
     std::vector<std::string> notes;
     /// Whether the recording has every figure that the step asks for.
     bool complete = false;

@@ -10,6 +10,7 @@
 #include "engine/model/implementations.h"
 #include "engine/report/labels.h"
 #include "engine/report/phrases.h"
+#include "engine/report/verdict_words.h"
 
 namespace breakeven {
 namespace {
@@ -97,6 +98,14 @@ void Evidence::miss(const Selection& selection) {
     gaps_.insert("Some figures of this step are not in the recording.");
 }
 
+void Evidence::note_doubt(const Result& result) {
+    if (const Doubt doubt = doubt_of(result); doubt.any()) {
+        doubt_.add(doubt);
+        doubtful_.insert(fmt::format("{} on the {}", result.measured.series.operation,
+                                     result.measured.device == Device::cpu ? "CPU" : "GPU"));
+    }
+}
+
 template <class Value>
 std::optional<Value> Evidence::look_up(const Term& term, std::optional<Value> (*read)(const Place&)) {
     const Place place = place_of(term.selection);
@@ -106,6 +115,8 @@ std::optional<Value> Evidence::look_up(const Term& term, std::optional<Value> (*
     std::optional<Value> value = absent ? std::nullopt : read(place);
     if (!value) {
         miss(term.selection);
+    } else if (scope == Quantity::Scope::result) {
+        note_doubt(*place.result);
     }
     return value;
 }
@@ -145,6 +156,11 @@ std::vector<std::string> Evidence::notes() const {
         }
     }
     notes.insert(notes.end(), gaps_.begin(), gaps_.end());
+    if (doubt_.any()) {
+        notes.push_back(fmt::format("A time of {} is in doubt: {}.",
+                                    joined_parts({doubtful_.begin(), doubtful_.end()}, " and of "),
+                                    reasons_for(doubt_)));
+    }
     return notes;
 }
 

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/analysis/doubt.h"
 #include "engine/lessons/formula.h"
 
 namespace breakeven {
@@ -25,10 +26,11 @@ public:
     void miss(const Selection& selection);
 
     [[nodiscard]] bool complete() const { return gaps_.empty(); }
-    /// About what was asked so far: runs that were shrunk, and why figures are missing.
+    /// About what was asked so far: runs that were shrunk, why figures are missing, and which are in doubt.
     [[nodiscard]] std::vector<std::string> notes() const;
 
 private:
+    void note_doubt(const Result& result);
     template <class Value>
     std::optional<Value> look_up(const Term& term, std::optional<Value> (*read)(const Place&));
 
@@ -40,6 +42,8 @@ private:
     /// A name may be used many times, and a verdict is not cheap.
     std::map<const Term*, std::optional<double>> numbers_;
     std::set<std::string> gaps_;
+    Doubt doubt_;
+    std::set<std::string> doubtful_;
 };
 
 } // namespace breakeven

@@ -45,11 +45,11 @@ Index calls_to_fill(double seconds, double call_seconds, Index most_calls) {
 /// Returns how many calls a sample should hold.
 Index warm_up(Subject& subject, double call_seconds) {
     // Waking the threads may be what made that call long, so only a much longer one is warm-up enough.
-    const double end = steady_seconds() + (call_seconds < 5 * warm_up_seconds ? warm_up_seconds : 0);
+    const double end = now_seconds() + (call_seconds < 5 * warm_up_seconds ? warm_up_seconds : 0);
     const auto calls_per_sample = [&] {
         return calls_to_fill(least_sample_seconds, call_seconds, subject.most_calls_per_sample());
     };
-    while (steady_seconds() < end) {
+    while (now_seconds() < end) {
         call_seconds = seconds_per_call(subject, calls_per_sample());
     }
     return calls_per_sample();

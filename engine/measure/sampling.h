@@ -5,18 +5,12 @@
 #include <vector>
 
 #include "engine/model/case.h"
+#include "engine/model/clock.h"
 
 namespace breakeven {
 
 /// Seconds on a steady clock. Tests pass their own.
 using Clock = std::function<double()>;
-
-inline double steady_seconds() {
-    using namespace std::chrono;
-    // From the first call, so that a double keeps every nanosecond.
-    static const steady_clock::time_point origin = steady_clock::now();
-    return duration<double>(steady_clock::now() - origin).count();
-}
 
 /// The wall time of one call.
 template <class Work>
@@ -29,7 +23,7 @@ double seconds_of(const Work& work) {
 /// The one sampling loop. `sample` returns one time. It is called at least 5 times (3 if each takes over 50 ms), then
 /// until the median is known within the budget's tolerance or the budget's time has passed on `clock`.
 std::vector<double> take_samples(const std::function<double()>& sample, const Budget& budget,
-                                 const Clock& clock = steady_seconds);
+                                 const Clock& clock = now_seconds);
 
 /// The shortest of about `seconds` worth of calls, which is what a ceiling is made from.
 double least_seconds_of(const std::function<void()>& work, double seconds);

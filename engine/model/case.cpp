@@ -1,6 +1,10 @@
 #include "engine/model/case.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+
+#include "engine/model/implementations.h"
 
 namespace breakeven {
 
@@ -17,6 +21,20 @@ Problem Series::at(Index size) const {
             .cols = dimension(1),
             .inner = dimension(2),
             .batch = batch.at(size)};
+}
+
+std::string describe(const Case& to_measure) {
+    const Series& series = to_measure.series;
+    const ImplementationName* name = find_implementation(to_measure.implementation);
+    const std::string_view implementation = name == nullptr ? to_measure.implementation : name->label;
+    const std::string problem = fmt::format("{} {}{}{} at {}", series.operation, name_of(series.precision),
+                                            series.transpose == Transpose::none ? "" : " ", name_of(series.transpose),
+                                            series.swept() ? std::to_string(to_measure.size) : to_string(series.shape));
+    if (to_measure.device == Device::gpu) {
+        return fmt::format("{}, GPU, {}, {}", problem, implementation, name_of(*to_measure.transfer));
+    }
+    return fmt::format("{}, CPU, {}, {} thread{}", problem, implementation, *to_measure.threads,
+                       to_measure.threads == 1 ? "" : "s");
 }
 
 } // namespace breakeven

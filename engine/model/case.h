@@ -36,6 +36,9 @@ struct Case {
     auto operator<=>(const Case&) const = default;
 };
 
+/// "gemm f64 at 512, GPU, cuBLAS, pinned"
+std::string describe(const Case& to_measure);
+
 /// When to stop sampling a case that has its least number of samples.
 struct Budget {
     double seconds = 0.02;

@@ -17,6 +17,8 @@ struct Roofs {
 struct CpuCeilings {
     Roofs roofs;
     Roofs one_thread;
+    /// Other programs were using the CPU, so these may be low.
+    bool disturbed = false;
 
     bool operator==(const CpuCeilings&) const = default;
 };
@@ -40,6 +42,8 @@ struct GpuCeilings {
     double launch_seconds = 0;
     /// Making the context and the library handles, which a program pays once.
     double startup_seconds = 0;
+    /// Other programs were using the CPU, so the pageable link and the latencies may be worse than they can be.
+    bool disturbed = false;
 
     bool operator==(const GpuCeilings&) const = default;
 };
@@ -49,6 +53,7 @@ struct Ceilings {
     std::optional<CpuCeilings> cpu;
     std::optional<GpuCeilings> gpu;
 
+    [[nodiscard]] bool disturbed() const { return (cpu && cpu->disturbed) || (gpu && gpu->disturbed); }
     bool operator==(const Ceilings&) const = default;
 };
 

@@ -133,6 +133,7 @@ void fields(Is<Roofs> auto& roofs, auto field) {
 void fields(Is<CpuCeilings> auto& cpu, auto field) {
     field("roofs", cpu.roofs);
     field("one_thread", cpu.one_thread);
+    field("disturbed", cpu.disturbed);
 }
 
 void fields(Is<Link> auto& link, auto field) {
@@ -148,6 +149,7 @@ void fields(Is<GpuCeilings> auto& gpu, auto field) {
     field("pageable", gpu.pageable);
     field("launch_seconds", gpu.launch_seconds);
     field("startup_seconds", gpu.startup_seconds);
+    field("disturbed", gpu.disturbed);
 }
 
 void fields(Is<Ceilings> auto& ceilings, auto field) {

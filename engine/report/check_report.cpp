@@ -45,8 +45,10 @@ std::string_view cause_of(Suspect suspect) {
 }
 
 std::string our_time(const Expectation& expected) {
-    const std::string mode =
-        expected.transfer ? fmt::format("{} ({})", situation_of(*expected.transfer), name_of(*expected.transfer)) : "";
+    std::string mode(expected.transfer ? situation_of(*expected.transfer) : "");
+    if (expected.transfer && mode.find(name_of(*expected.transfer)) == std::string::npos) {
+        mode += fmt::format(" ({})", name_of(*expected.transfer));
+    }
     return joined_parts(
         {fmt::format("the {} {}", format_seconds(expected.seconds), expected.modelled ? "modelled" : "measured"), mode},
         ", ");
@@ -56,7 +58,7 @@ std::string impossible(const Assessment& assessment) {
     const Claim& claim = assessment.claim;
     const Work work = work_of(claim.problem);
     return fmt::format(
-        "Impossible: {} would mean {} and {}, and the ceilings allow no less than {}. The nearest real time is {}.",
+        "Impossible: {} would mean {} and {}, and the ceilings allow no less than {}. Expect a time like {}.",
         format_seconds(claim.seconds), format_bytes_per_second(work.moved_bytes() / claim.seconds),
         format_flops(work.flop_count / claim.seconds), format_seconds(*assessment.least_seconds),
         our_time(assessment.nearest));
@@ -70,7 +72,7 @@ std::string expected(const Assessment& assessment) {
         return fmt::format(
             "Possible, but surprising: {} is {} than {}. {}{}", format_seconds(claim.seconds),
             format_speedup(assessment.nearest.seconds / claim.seconds), our_time(assessment.nearest),
-            assessment.least_seconds ? "The ceilings do not rule it out" : "There are no ceilings to rule it out",
+            assessment.least_seconds ? "The ceilings do not rule it out" : "There are no sure ceilings to rule it out",
             claim.device == Device::gpu ? "; make sure that the clock stops after synchronising." : ".");
     }
     return fmt::format("Expected: {} is {} {}.", format_seconds(claim.seconds),
@@ -95,7 +97,7 @@ std::string sentence_of(const Assessment& assessment) {
 }
 
 std::string check_text(const Assessment& assessment, const std::string& provenance) {
-    return fmt::format("{}\nChecked against: {}\n", sentence_of(assessment), for_terminal(provenance));
+    return fmt::format("{}\n{}.\n", sentence_of(assessment), for_terminal(provenance));
 }
 
 } // namespace breakeven

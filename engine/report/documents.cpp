@@ -149,13 +149,15 @@ void write_evidence(Writer& writer, const std::vector<Curves>& all, const Record
         writer.heading(all.size() > 1 ? "Times: " + label_of(curves.series) : "Times");
         write_blocks(writer, detail_blocks(curves));
     }
-    writer.heading("Machine");
+    const bool modelled = recording.supposed != WhatIf{};
+    writer.heading(modelled ? "Machine, with its ceilings as supposed" : "Machine");
     for (const Section& section : machine_sections(recording.machine, recording.ceilings)) {
         writer(section);
     }
     writer.heading("Method");
     writer(Paragraph{std::string(method)});
-    writer(Paragraph{fmt::format("To repeat the run, which was made by Breakeven {}:", recording.breakeven_version)});
+    writer(Paragraph{fmt::format("To repeat the run{}, which was made by Breakeven {}:",
+                                 modelled ? " behind the model" : "", recording.breakeven_version)});
 }
 
 } // namespace

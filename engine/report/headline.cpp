@@ -130,17 +130,18 @@ std::string tf32_caveat(const Curves& curves, const Verdict& verdict) {
 Headline headline_of(const Curves& curves) {
     const Verdict verdict = verdict_of(curves, headline_transfer(curves));
     const Machine& machine = curves.recording->machine;
-    return {.text = sentence_of(curves, verdict),
-            .other_modes = other_modes_of(curves, verdict.transfer),
-            .against_eigen = against_eigen_of(curves, verdict),
-            .caveat = joined_parts(
-                {verdict.outcome == Outcome::no_gpu ? as_sentence(machine.no_gpu_reason) : "",
-                 sentence_of(verdict.doubt), tf32_caveat(curves, verdict), narrowed_choice_caveat(curves, verdict),
-                 short_sweep_caveat(curves, verdict), untimed_caveat(curves)},
-                " ")};
+    return {
+        .text = sentence_of(curves, verdict),
+        .other_modes = other_modes_of(curves, verdict.transfer),
+        .against_eigen = against_eigen_of(curves, verdict),
+        .caveat = joined_parts(
+            {verdict.outcome == Outcome::no_gpu && !curves.cpu_best.empty() ? as_sentence(machine.no_gpu_reason) : "",
+             sentence_of(verdict.doubt), tf32_caveat(curves, verdict), narrowed_choice_caveat(curves, verdict),
+             short_sweep_caveat(curves, verdict), untimed_caveat(curves)},
+            " ")};
 }
 
-std::string sentence_of(const Doubt& doubt) {
+std::string reasons_for(const Doubt& doubt) {
     static constexpr std::array<std::string_view, names_of<Disturbance>.size()> causes{
         "other programs were using the CPU", "other programs were using the GPU",
         "the GPU was throttled by heat or power", "the link ran below its full speed"};
@@ -152,7 +153,11 @@ std::string sentence_of(const Doubt& doubt) {
     if (doubt.wide_scatter) {
         reasons.emplace_back("the samples scatter widely");
     }
-    return reasons.empty() ? "" : fmt::format("In doubt: {}.", joined_parts(reasons, "; "));
+    return joined_parts(reasons, "; ");
+}
+
+std::string sentence_of(const Doubt& doubt) {
+    return doubt.any() ? fmt::format("In doubt: {}.", reasons_for(doubt)) : "";
 }
 
 } // namespace breakeven

@@ -105,12 +105,17 @@ Json json_of(const Link& link) {
 Json json_of(const Ceilings& ceilings) {
     Json json{{"cpu", nullptr}, {"gpu", nullptr}};
     if (const auto& cpu = ceilings.cpu) {
-        json["cpu"] = {{"roofs", json_of(cpu->roofs)}, {"one_thread", json_of(cpu->one_thread)}};
+        json["cpu"] = {
+            {"roofs", json_of(cpu->roofs)}, {"one_thread", json_of(cpu->one_thread)}, {"disturbed", cpu->disturbed}};
     }
     if (const auto& gpu = ceilings.gpu) {
-        json["gpu"] = {{"roofs", json_of(gpu->roofs)},          {"tf32_flops", or_null(gpu->tf32_flops)},
-                       {"pinned", json_of(gpu->pinned)},        {"pageable", json_of(gpu->pageable)},
-                       {"launch_seconds", gpu->launch_seconds}, {"startup_seconds", gpu->startup_seconds}};
+        json["gpu"] = {{"roofs", json_of(gpu->roofs)},
+                       {"tf32_flops", or_null(gpu->tf32_flops)},
+                       {"pinned", json_of(gpu->pinned)},
+                       {"pageable", json_of(gpu->pageable)},
+                       {"launch_seconds", gpu->launch_seconds},
+                       {"startup_seconds", gpu->startup_seconds},
+                       {"disturbed", gpu->disturbed}};
     }
     return json;
 }

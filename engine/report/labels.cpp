@@ -120,7 +120,7 @@ std::string label_of(const Variant& variant) {
 
 std::string label_of(const Roof& roof) {
     if (roof.link) {
-        return fmt::format("Link, {}", name_of(*roof.link));
+        return fmt::format("Link, {}, at best", name_of(*roof.link));
     }
     return roof.device == Device::cpu ? "CPU" : "GPU";
 }
@@ -211,7 +211,9 @@ std::string provenance_of(const Recording& recording, Origin origin) {
     }
     const std::string machine =
         joined_parts({verbs.at(static_cast<std::size_t>(origin)), label_of(recording.machine)}, " on ");
-    return joined_parts({machine, recording.started.substr(0, date_length)}, ", ");
+    return joined_parts({machine, recording.started.substr(0, date_length),
+                         recording.supposed == WhatIf{} ? "" : "supposing " + label_of(recording.supposed)},
+                        ", ");
 }
 
 std::string format_count(double count) {

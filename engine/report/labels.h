@@ -14,7 +14,7 @@ namespace breakeven {
 
 std::string label_of(const Series& series);   ///< "Matrix product (gemm), n × n × n, f64, NN"
 std::string label_of(const Variant& variant); ///< "OpenBLAS, 16 threads", "cuBLAS, pinned"
-std::string label_of(const Roof& roof);       ///< "GPU", "Link, pinned"
+std::string label_of(const Roof& roof);       ///< "GPU", "Link, pinned, at best"
 std::string label_of(const Machine& machine); ///< The CPU and the GPU.
 std::string label_of(const WhatIf& change);   ///< "the link 2× as fast, the CPU 0.5× as fast"
 std::string_view label_of(Transfer transfer); ///< "Pageable", "On the GPU"

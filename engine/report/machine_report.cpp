@@ -42,6 +42,10 @@ Section gpu_section(const Machine& machine) {
     return section;
 }
 
+Row doubt_row(bool disturbed) {
+    return {"In doubt", disturbed ? "Other programs were using the CPU, so these may be low. Measure them again." : ""};
+}
+
 Section cpu_ceilings_section(const CpuCeilings& cpu) {
     const auto both = [&](double Roofs::* roof, std::string (*format)(double)) {
         return fmt::format("{}; one thread {}", format(cpu.roofs.*roof), format(cpu.one_thread.*roof));
@@ -50,7 +54,8 @@ Section cpu_ceilings_section(const CpuCeilings& cpu) {
             {{"Memory", both(&Roofs::memory_bytes_per_second, format_bytes_per_second)},
              {"Cache", both(&Roofs::cache_bytes_per_second, format_bytes_per_second)},
              {"f64", both(&Roofs::f64_flops, format_flops)},
-             {"f32", both(&Roofs::f32_flops, format_flops)}}};
+             {"f32", both(&Roofs::f32_flops, format_flops)},
+             doubt_row(cpu.disturbed)}};
 }
 
 std::string link_cell(const Link& link) {
@@ -72,7 +77,8 @@ Section gpu_ceilings_section(const GpuCeilings& gpu) {
              {"Link, pinned", link_cell(gpu.pinned)},
              {"Link, pageable", link_cell(gpu.pageable)},
              {"An empty kernel", format_seconds(gpu.launch_seconds)},
-             {"Start-up", format_seconds(gpu.startup_seconds)}}};
+             {"Start-up", format_seconds(gpu.startup_seconds)},
+             doubt_row(gpu.disturbed)}};
 }
 
 } // namespace

@@ -96,9 +96,7 @@ std::string doubt_for(const Result* cpu, const Result* gpu) {
     Doubt doubt;
     for (const Result* result : {cpu, gpu}) {
         if (result != nullptr) {
-            Doubt own = doubt_of(*result);
-            doubt.wide_scatter = doubt.wide_scatter || own.wide_scatter;
-            doubt.disturbances.merge(own.disturbances);
+            doubt.add(doubt_of(*result));
         }
     }
     return sentence_of(doubt);

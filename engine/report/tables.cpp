@@ -151,15 +151,16 @@ Table scoreboard_table(const std::vector<Curves>& all) {
         }
     }
     const bool with_gpu = !transfers.empty();
+    const std::string mode(with_gpu ? name_of(*transfers.begin()) : "");
     Table table{.header = {"Operation"}};
     for (const Transfer transfer : transfers) {
         table.header.emplace_back(label_of(transfer));
     }
     append(table.header, {largest_size_heading, "CPU"});
     if (with_gpu) {
-        append(table.header, {fmt::format("GPU, {}", name_of(*transfers.begin())), "Against the CPU"});
+        append(table.header, {"GPU, " + mode, fmt::format("There, {} is", mode)});
     }
-    append(table.header, {"Rate", "Limited by"});
+    append(table.header, {"Rate", with_gpu ? capitalised(mode) + " limited by" : "Limited by"});
     for (const Curves& curves : all) {
         Cells cells{label_of(curves.series)};
         for (const Transfer transfer : transfers) {
@@ -182,6 +183,12 @@ Table brief_scoreboard_table(const std::vector<Curves>& all) {
     drop_figures(table.header);
     std::ranges::for_each(table.rows, drop_figures);
     return table;
+}
+
+bool has_doubt_marks(const Table& table) {
+    return std::ranges::any_of(table.rows, [](const Cells& cells) {
+        return std::ranges::any_of(cells, [](const std::string& cell) { return cell.ends_with(" ?"); });
+    });
 }
 
 } // namespace breakeven

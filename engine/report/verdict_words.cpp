@@ -1,10 +1,10 @@
 #include "engine/report/verdict_words.h"
-#include "engine/analysis/two_machines.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
+#include "engine/analysis/two_machines.h"
 #include "engine/model/implementations.h"
 #include "engine/model/units.h"
 #include "engine/report/labels.h"
@@ -61,10 +61,7 @@ std::string without_comparison(const Curves& curves, const Verdict& verdict) {
     if (curves.cpu_best.empty()) {
         return "No case has a time.";
     }
-    return fmt::format(
-        "{} {}",
-        verdict.outcome == Outcome::no_gpu ? "There is no GPU to compare the CPU with." : "Only the CPU has times.",
-        time_and_rate(curves, *curves.cpu_best.back()));
+    return "Only the CPU has times. " + time_and_rate(curves, *curves.cpu_best.back());
 }
 
 std::string at_one_size(const Curves& curves, const Verdict& verdict) {
@@ -200,7 +197,7 @@ std::string brief_of(const Verdict& verdict) {
             return fmt::format("mixed, {} from {}", who(verdict.crossings.back().winner),
                                crossing_label(verdict.crossings.back()));
         default:
-            return "too close from n = " + format_count(static_cast<double>(verdict.level->first));
+            return "no steady winner from n = " + format_count(static_cast<double>(verdict.level->first));
     }
 }
 

@@ -29,4 +29,7 @@ Headline headline_of(const Curves& curves);
 /// "In doubt: other programs were using the CPU." Empty with no doubt.
 std::string sentence_of(const Doubt& doubt);
 
+/// "other programs were using the CPU; the samples scatter widely"
+std::string reasons_for(const Doubt& doubt);
+
 } // namespace breakeven

@@ -10,14 +10,8 @@
 #include "engine/recording/write_file.h"
 
 namespace breakeven {
-namespace {
 
 namespace fs = std::filesystem;
-
-/// On the line after the ceilings.
-constexpr std::string_view disturbed_mark = "disturbed";
-
-} // namespace
 
 CeilingsCache::CeilingsCache(const fs::path& folder, Device device, const Machine& machine) : device_(device) {
     if (!folder.empty()) {
@@ -33,12 +27,10 @@ std::optional<Ceilings> CeilingsCache::load() const {
     }
     try {
         std::string line;
-        std::string mark;
         std::getline(file, line);
-        std::getline(file, mark);
         const auto ceilings = std::get<Ceilings>(decode_reply(line));
         require_valid(ceilings);
-        const bool stale = mark == disturbed_mark &&
+        const bool stale = ceilings.disturbed() &&
                            fs::file_time_type::clock::now() - fs::last_write_time(file_) > std::chrono::minutes(10);
         const bool whole = device_ == Device::cpu ? ceilings.cpu.has_value() : ceilings.gpu.has_value();
         return whole && !stale ? std::optional(ceilings) : std::nullopt;
@@ -48,10 +40,10 @@ std::optional<Ceilings> CeilingsCache::load() const {
     }
 }
 
-void CeilingsCache::store(const Ceilings& ceilings, bool disturbed) const {
+void CeilingsCache::store(const Ceilings& ceilings) const {
     try {
         fs::create_directories(file_.parent_path());
-        write_file(file_, fmt::format("{}\n{}\n", encode_reply(ceilings), disturbed ? disturbed_mark : ""));
+        write_file(file_, encode_reply(ceilings) + '\n');
     } catch (const std::runtime_error&) {
         return; // They are measured again next time.
     }

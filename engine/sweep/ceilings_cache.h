@@ -17,8 +17,8 @@ public:
 
     /// Nothing if there are none, or only stale ones. Throws std::runtime_error if the file is damaged.
     [[nodiscard]] std::optional<Ceilings> load() const;
-    /// Ceilings measured beside other load may be too low, so they are kept for minutes only.
-    void store(const Ceilings& ceilings, bool disturbed) const;
+    /// Disturbed ceilings are kept for minutes only.
+    void store(const Ceilings& ceilings) const;
 
 private:
     Device device_;

@@ -13,9 +13,9 @@
 #include <system_error>
 #include <thread>
 
+#include "engine/model/clock.h"
 #include "engine/recording/limits.h"
 #include "engine/recording/typed_text.h"
-#include "engine/sweep/clock.h"
 
 namespace breakeven {
 namespace {

@@ -5,8 +5,8 @@
 
 #include <cstring>
 
+#include "engine/model/clock.h"
 #include "engine/recording/typed_text.h"
-#include "engine/sweep/clock.h"
 #include "engine/sweep/runner.h"
 
 namespace breakeven {

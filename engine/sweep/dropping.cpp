@@ -62,7 +62,10 @@ bool fewer_threads_only_lose(const Case& own, const History& history) {
 std::optional<double> hopeless_lag(const Place& last, int threads) {
     const bool long_call = last.leader_seconds >= long_call_seconds;
     if (threads < last.leader_threads && last.leader_seconds >= threaded_call_seconds) {
-        return last.leader_seconds >= steady_call_seconds ? slight_lag : (long_call ? clear_lag : far_lag);
+        if (last.leader_seconds >= steady_call_seconds) {
+            return slight_lag;
+        }
+        return long_call ? clear_lag : far_lag;
     }
     // Many threads lose at small sizes, and a library may start its threads or its blocked code only at large ones.
     return long_call && threads == last.leader_threads ? std::optional(far_lag) : std::nullopt;

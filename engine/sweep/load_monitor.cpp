@@ -10,7 +10,7 @@
 #include <fstream>
 #include <string>
 
-#include "engine/sweep/clock.h"
+#include "engine/model/clock.h"
 
 namespace breakeven {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <thread>
 
+#include "engine/model/clock.h"
 #include "engine/recording/validation.h"
-#include "engine/sweep/clock.h"
 
 namespace breakeven {
 namespace {

@@ -46,18 +46,4 @@ std::optional<std::string> too_slow(const Case& to_measure, double call_seconds,
     return std::nullopt;
 }
 
-std::string describe(const Case& to_measure) {
-    const Series& series = to_measure.series;
-    const ImplementationName* name = find_implementation(to_measure.implementation);
-    const std::string_view implementation = name == nullptr ? to_measure.implementation : name->label;
-    const std::string problem = fmt::format("{} {}{}{} at {}", series.operation, name_of(series.precision),
-                                            series.transpose == Transpose::none ? "" : " ", name_of(series.transpose),
-                                            series.swept() ? std::to_string(to_measure.size) : to_string(series.shape));
-    if (to_measure.device == Device::gpu) {
-        return fmt::format("{}, GPU, {}, {}", problem, implementation, name_of(*to_measure.transfer));
-    }
-    return fmt::format("{}, CPU, {}, {} thread{}", problem, implementation, *to_measure.threads,
-                       to_measure.threads == 1 ? "" : "s");
-}
-
 } // namespace breakeven

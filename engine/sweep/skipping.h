@@ -16,7 +16,4 @@ std::optional<std::string> too_large(const Case& to_measure, const Machine& mach
 std::optional<std::string> too_slow(const Case& to_measure, double call_seconds, double limit_seconds,
                                     const Machine& machine, const Ceilings& complete);
 
-/// "gemm f64 at 512, GPU, cuBLAS, pinned"
-std::string describe(const Case& to_measure);
-
 } // namespace breakeven

@@ -76,11 +76,12 @@ void Surveyor::measure_ceilings(Device device, const Machine& machine) {
     Known& known = known_[device];
     std::string cause;
     try {
-        if (const Ceilings ceilings = runners_.ceilings(device); ceilings.cpu || ceilings.gpu) {
+        if (Ceilings ceilings = runners_.ceilings(device); ceilings.cpu || ceilings.gpu) {
+            (ceilings.cpu ? ceilings.cpu->disturbed : ceilings.gpu->disturbed) =
+                runners_.is_disturbed(machine.cpu.threads);
             known = {machine, ceilings};
-            const bool disturbed = runners_.is_disturbed(machine.cpu.threads);
-            CeilingsCache(cache_folder_, device, machine).store(ceilings, disturbed);
-            if (disturbed) {
+            CeilingsCache(cache_folder_, device, machine).store(ceilings);
+            if (ceilings.disturbed()) {
                 listener_(Warning{fmt::format(
                     "Other programs were using the CPU while the {}'s ceilings were measured, so they may be low.",
                     owner)});

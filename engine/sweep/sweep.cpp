@@ -7,8 +7,8 @@
 #include <utility>
 
 #include "engine/analysis/refine.h"
+#include "engine/model/clock.h"
 #include "engine/model/units.h"
-#include "engine/sweep/clock.h"
 #include "engine/sweep/cost.h"
 #include "engine/sweep/dropping.h"
 #include "engine/sweep/forecast.h"
@@ -47,7 +47,7 @@ public:
         : plan_(plan), survey_(survey), runners_(runners), listener_(listener), stop_(std::move(stop)) {}
 
     void run() {
-        const int search_rounds = plan_.studies.size() > 1 ? 2 : 10; // A scoreboard is for breadth.
+        const int search_rounds = plan_.studies.size() > 1 ? 2 : 10; // A scoreboard or a lesson is for breadth.
         for (const Study& study : plan_.studies) {
             parts_.push_back(part_for(study));
         }
@@ -181,11 +181,12 @@ private:
         // Predictions are rough, and a library may load its kernels in the first call.
         const double patience_seconds = 2 * plan_.case_limit_seconds + 4 * budget.seconds + 5;
         const double start = now_seconds();
-        auto [result, timed_out] = runners_.measure(to_measure, budget, patience_seconds);
+        auto attempt = runners_.measure(to_measure, budget, patience_seconds);
+        auto& [result, timed_out] = attempt;
         if (result.ok() && result.total_seconds.median < retried_call_seconds &&
             forecast_.is_surprisingly_slow(result)) {
             // The second try stands whatever it shows. Keeping the faster would flatter a case that scatters.
-            result = runners_.measure(to_measure, budget, patience_seconds).result;
+            attempt = runners_.measure(to_measure, budget, patience_seconds);
         }
         time_left_.note_case(predicted, now_seconds() - start);
         if (result.ok()) {

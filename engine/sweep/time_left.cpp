@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/sweep/clock.h"
+#include "engine/model/clock.h"
 
 namespace breakeven {
 

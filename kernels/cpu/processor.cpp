@@ -87,6 +87,15 @@ Roofs measure_roofs(const float* values, Index bytes, int threads) {
             .f64_flops = flops<double>(threads)};
 }
 
+/// Threads that share their cores with other programs wait for each other, and may do less than one alone.
+Roofs higher_of(Roofs roofs, const Roofs& other) {
+    for (const auto roof :
+         {&Roofs::memory_bytes_per_second, &Roofs::cache_bytes_per_second, &Roofs::f32_flops, &Roofs::f64_flops}) {
+        roofs.*roof = std::max(roofs.*roof, other.*roof);
+    }
+    return roofs;
+}
+
 } // namespace
 
 Machine describe_processor() {
@@ -116,7 +125,8 @@ CpuCeilings measure_ceilings() {
     });
     const Roofs all = measure_roofs(values, bytes, default_threads());
     omp_pause_resource_all(omp_pause_soft); // They would spin beside the one that is measured.
-    return {.roofs = all, .one_thread = measure_roofs(values, bytes, 1)};
+    const Roofs one = measure_roofs(values, bytes, 1);
+    return {.roofs = higher_of(all, one), .one_thread = one};
 }
 
 } // namespace breakeven::cpu

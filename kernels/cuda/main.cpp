@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <tuple>
 
 #include "engine/measure/sampling.h"
 #include "engine/measure/serve.h"
@@ -50,7 +51,7 @@ public:
     void admit(const Case& to_measure, double host_bytes) override {
         const Problem problem = to_measure.problem();
         const Transfer transfer = to_measure.transfer.value();
-        [[maybe_unused]] const Implementation offered = table_.row_for(to_measure);
+        std::ignore = table_.row_for(to_measure); // Throws Skip if there is none.
         if (problem.precision == Precision::tf32 && !bench_->gpu.has_tf32()) {
             throw Skip("this GPU has no tf32, which needs compute capability 8.0");
         }

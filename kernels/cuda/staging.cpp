@@ -12,7 +12,7 @@ namespace {
 
 constexpr Index buffer_bytes = 2 << 20;
 constexpr int most_threads = 16;
-static_assert(2 * buffer_bytes * most_threads <= 128 << 20, "The point of staging is to pin little");
+static_assert(2 * buffer_bytes * most_threads <= 64 << 20, "The point of staging is to pin little");
 
 /// Below this, waking the threads costs more than they save.
 constexpr Index least_staged_bytes = 2 << 20;

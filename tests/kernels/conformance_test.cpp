@@ -31,7 +31,7 @@ Runner& runner_for(Device device) {
     return *runner;
 }
 
-std::string describe(const Case& c) {
+std::string in_full(const Case& c) {
     return (testing::Message() << c.series.operation << ' ' << to_string(c.series.shape) << " batch "
                                << to_string(c.series.batch) << ' ' << name_of(c.series.precision) << ' '
                                << name_of(c.series.transpose) << ' ' << c.implementation << ' '
@@ -58,7 +58,7 @@ void expect_sound_trace(const Result& result) {
 }
 
 Result expect_right(const Case& to_measure) {
-    SCOPED_TRACE(describe(to_measure));
+    SCOPED_TRACE(in_full(to_measure));
     Result result = measure(to_measure);
     if (result.status == Status::skipped && result.message.find("no tf32") != std::string::npos) {
         return result;
@@ -168,7 +168,7 @@ protected:
             } else if (const Result result = expect_right(to_measure);
                        result.ok() && dimensions[0] * dimensions[1] * batch > 1000) {
                 EXPECT_GT(std::ranges::count(result.trace->spans, Phase::kernel, &Span::phase), 1)
-                    << describe(to_measure);
+                    << in_full(to_measure);
             }
         }
     }

@@ -71,6 +71,7 @@ TEST(CpuRunner, SkipsWhatItCannotDoAndSaysWhy) {
 
 TEST(CpuRunner, MeasuresEveryCeiling) {
     const CpuCeilings ceilings = Runner::start_cpu().ceilings().cpu.value();
+    EXPECT_GE(ceilings.roofs.f64_flops, ceilings.one_thread.f64_flops);
     for (const Roofs& roofs : {ceilings.roofs, ceilings.one_thread}) {
         EXPECT_THAT(
             (std::array{roofs.memory_bytes_per_second, roofs.cache_bytes_per_second, roofs.f32_flops, roofs.f64_flops}),

@@ -11,10 +11,9 @@
 #include <thread>
 #include <utility>
 
+#include "engine/model/clock.h"
 #include "engine/recording/typed_plan.h"
-#include "engine/sweep/clock.h"
 #include "engine/sweep/engine.h"
-#include "engine/sweep/skipping.h"
 #include "tests/soak/random_plan.h"
 #include "tests/soak/usage.h"
 

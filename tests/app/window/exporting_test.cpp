@@ -101,7 +101,7 @@ TEST_F(Exporting, AModelledPictureSaysSo) {
     driver.click("what-if-fold");
     driver.type("what-if-gpu", "3");
     export_picture("svg");
-    EXPECT_THAT(words_in_svg(), HasSubstr("Modelled with the GPU 3× as fast"));
+    EXPECT_THAT(words_in_svg(), HasSubstr("supposing the GPU 3× as fast"));
 }
 
 TEST_F(Exporting, ARecordingsTextStaysText) {

@@ -31,6 +31,14 @@ TEST(Check, KnowsTheUsualMistakes) {
     EXPECT_EQ(suspect({gemm, Device::cpu, {}, 3}, server()), Suspect::naive_code);
 }
 
+TEST(Check, CallsNothingImpossibleByDisturbedCeilings) {
+    Recording recording = server();
+    const Claim claim{series("gemm").at(1024), Device::cpu, {}, 1e-6};
+    EXPECT_EQ(assess(claim, recording).outcome, Plausibility::impossible);
+    recording.ceilings.cpu->disturbed = true;
+    EXPECT_EQ(assess(claim, recording).outcome, Plausibility::expected);
+}
+
 TEST(Check, SetsItsBoundsByResidentAndPageable) {
     const Recording recording = swept(server(), series("gemv"), std::vector<Index>{5000});
     const Problem gemv = series("gemv").at(5000);

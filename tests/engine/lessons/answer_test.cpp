@@ -40,6 +40,18 @@ Recording server_sweep() {
     return made_up::swept(made_up::server(), made_up::series("gemm"), std::vector<Index>{100, 1000});
 }
 
+TEST(Answer, SaysWhichOfItsTimesAreInDoubt) {
+    Recording recording = made_up::with_speedups({{1000, 2}});
+    EXPECT_THAT(answer_to(race, recording).notes, testing::Not(testing::Contains(HasSubstr("doubt"))));
+    for (Result& result : recording.results) {
+        if (result.measured.device == Device::gpu) {
+            result.disturbances = {Disturbance::gpu_load};
+        }
+    }
+    EXPECT_THAT(answer_to(race, recording).notes,
+                testing::Contains("A time of gemm on the GPU is in doubt: other programs were using the GPU."));
+}
+
 TEST(Answer, TheGuessAndTheConclusionFollowTheData) {
     const auto outcome = [](double speedup) {
         const Answer answer = answer_to(race, made_up::with_speedups({{1000, speedup}}));

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 #include <random>
 
+#include "engine/analysis/what_if.h"
 #include "engine/recording/typed_plan.h"
 #include "engine/report/command.h"
 #include "engine/report/csv.h"
@@ -77,6 +78,8 @@ TEST(Reports, SayWhereTheirFiguresComeFrom) {
     const Recording recording = swept(server(), series("gemm"), SizeRange{16, 4096});
     EXPECT_THAT(explain_text(recording, Origin::live), HasSubstr("Measured live on Server CPU"));
     EXPECT_THAT(to_markdown(recording, Origin::modelled), HasSubstr("Modelled from a run on"));
+    EXPECT_THAT(to_markdown(what_if(recording, {.gpu_speed = 2}), Origin::modelled),
+                testing::AllOf(HasSubstr("supposing the GPU 2× as fast"), HasSubstr("ceilings as supposed")));
     EXPECT_THAT(to_html(recording, Origin::recorded, {{"Time", "image/png", "AAAA"}}),
                 testing::AllOf(HasSubstr("Recorded on"), HasSubstr("src=\"data:image/png;base64,AAAA\""),
                                HasSubstr("The GPU wins from"), HasSubstr("GPU ceilings"),

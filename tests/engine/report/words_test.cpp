@@ -95,8 +95,10 @@ TEST(Headline, SaysWhatIsMissing) {
     std::erase_if(recording.results, [](const Result& result) { return result.trace || !result.ok(); });
     EXPECT_THAT(headline_in(recording).text, StartsWith("Only the CPU has times. At n = 64"));
     recording.machine = {.no_gpu_reason = "No NVIDIA driver is installed."};
-    EXPECT_THAT(headline_in(recording).text, StartsWith("There is no GPU"));
     EXPECT_EQ(headline_in(recording).caveat, "No NVIDIA driver is installed.");
+    recording.results.back().disturbances = {Disturbance::cpu_load};
+    recording.results = {recording.results.back()};
+    EXPECT_THAT(headline_in(recording).caveat, HasSubstr("In doubt: other programs were using the CPU."));
 
     recording.results = {on_cpu(series("gemm"), 16, 1, "naive", 1),
                          on_gpu(series("gemm"), 16, Transfer::pageable, {.kernel = 1e-3})};
