@@ -6,6 +6,7 @@
 #include <QComboBox>
 #include <QLabel>
 #include <QLineEdit>
+#include <QScrollArea>
 
 #include "app/window/form_field.h"
 #include "app/window/offers.h"
@@ -35,8 +36,8 @@ void CheckPage::build(QBoxLayout* column, QBoxLayout* /*heading*/) {
     set_text(subtitle(),
              "Describe what you timed. It is set beside what the hardware allows and what Breakeven measured.");
     auto* form = new QWidget;
-    form->setFixedWidth(300);
     QBoxLayout* fields = column_in(form, 0, 8);
+    fields->setContentsMargins(0, 0, 8, 0);
     const auto add = [&](auto* editor, const QString& caption, std::string_view name) {
         return new FormField(fields, caption, fmt::format("check-{}", name), editor, "");
     };
@@ -66,7 +67,9 @@ void CheckPage::build(QBoxLayout* column, QBoxLayout* /*heading*/) {
     QBoxLayout* row = row_in(nullptr, 0, 40);
     QBoxLayout* answer = column_in(nullptr, 0, 10);
     column->addLayout(row, 1);
-    row->addWidget(form);
+    QScrollArea* scrolling = make_scrolling(form);
+    scrolling->setFixedWidth(316);
+    row->addWidget(scrolling);
     row->addLayout(answer, 1);
     answer->addSpacing(14);
     answer->addWidget(outcome_ = make_label("title", {}, "check-outcome"));

@@ -75,7 +75,7 @@ void ScoreboardPage::build(QBoxLayout* column, QBoxLayout* heading) {
     table_->setFont(font_of(12));
     table_->verticalHeader()->setDefaultSectionSize(40);
     table_->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
-    table_->horizontalHeader()->setDefaultAlignment(Qt::AlignLeft);
+    table_->horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignBottom);
     column->addWidget(table_, 1);
     const auto on_this_run = [this](const std::function<void()>& action) {
         return [this, action] {
@@ -103,12 +103,21 @@ void ScoreboardPage::refresh() {
                              : "The crossover and the limiter of every operation on this machine, in about a minute.");
     QStringList header;
     for (const std::string& title : table.header) {
-        header << qt(title);
+        header << qt(title)
+                      .replace(" against ", "\nagainst ")
+                      .replace(" limited ", "\nlimited ")
+                      .replace(" size", "\nsize");
     }
     table_->setColumnCount(static_cast<int>(header.size()));
     table_->setHorizontalHeaderLabels(header);
     table_->horizontalHeader()->setSectionResizeMode(0, QHeaderView::Fixed);
     table_->setColumnWidth(0, 210);
+    for (int column = 1; column < table_->columnCount(); ++column) {
+        // The columns of figures give way to the verdicts.
+        const bool narrow = header[column].contains('\n');
+        table_->horizontalHeader()->setSectionResizeMode(column,
+                                                         narrow ? QHeaderView::ResizeToContents : QHeaderView::Stretch);
+    }
     table_->setRowCount(static_cast<int>(table.rows.size()));
     for (int row = 0; row < table_->rowCount(); ++row) {
         for (int column = 0; column < table_->columnCount(); ++column) {

@@ -158,7 +158,7 @@ Table scoreboard_table(const std::vector<Curves>& all) {
     }
     append(table.header, {largest_size_heading, "CPU"});
     if (with_gpu) {
-        append(table.header, {"GPU, " + mode, fmt::format("There, {} is", mode)});
+        append(table.header, {"GPU, " + mode, capitalised(mode) + " against the CPU"});
     }
     append(table.header, {"Rate", with_gpu ? capitalised(mode) + " limited by" : "Limited by"});
     for (const Curves& curves : all) {
