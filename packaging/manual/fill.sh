@@ -3,9 +3,10 @@
 set -euo pipefail
 program=$1 text=$2 page=$3
 
-# Each indented line of the help is a term and its meaning, which may be on the next line.
+# Each indented line of the help is a term and its meaning, which may be on the next line. A full stop at
+# the start of a line would be a macro.
 as_entries() {
-    sed -nE '/^Subcommands/q; s/-/\\-/g; s/ REQUIRED//; /^  /p' |
+    sed -nE '/^Subcommands/q; s/-/\\-/g; s/ REQUIRED//; s/  \./  \\\&./; /^  /p' |
         sed -E 's/^  (\S+( \S+){0,2})( {2,}|$)/.TP\n.B \1\n/; s/^ +//' | sed '/^$/d'
 }
 
