@@ -43,6 +43,7 @@ QStringList files_in(const QMimeData& dropped) {
 MainWindow::MainWindow(Preferences preferences, const Folders& folders)
     : preferences_(std::move(preferences)),
       notice_(new Notice("notice")),
+      interrupted_(new Notice("interrupted")),
       warnings_(new Notice("warnings")),
       no_gpu_(new Notice("no-gpu")),
       files_(this, workspace_, *notice_, preferences_),
@@ -63,6 +64,7 @@ MainWindow::MainWindow(Preferences preferences, const Folders& folders)
     row->addLayout(column, 1);
     column->addWidget(no_gpu_);
     column->addWidget(warnings_);
+    column->addWidget(interrupted_);
     column->addWidget(notice_);
     column->addWidget(stack_, 1);
     column->addWidget(replay_bar_);
@@ -159,8 +161,8 @@ void MainWindow::connect_parts() {
 
 void MainWindow::offer_interrupted_run() {
     if (const std::optional<std::filesystem::path> run = Journal::take_abandoned(journal_folder())) {
-        notice_->say("Breakeven ended before the last run was saved. Its results were kept.", Tone::advice, "Open it",
-                     [this, path = qt(run->string())] { files_.open({path}); });
+        interrupted_->say("Breakeven ended before the last run was saved. Its results were kept.", Tone::advice,
+                          "Open it", [this, path = qt(run->string())] { files_.open({path}); });
     }
 }
 

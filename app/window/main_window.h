@@ -68,6 +68,8 @@ private:
     Preferences preferences_;
     Workspace workspace_;
     Notice* notice_;
+    /// Apart from the others, so that a file that opens at the start does not take the offer away.
+    Notice* interrupted_;
     Notice* warnings_;
     Notice* no_gpu_;
     Files files_;

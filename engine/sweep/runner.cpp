@@ -99,9 +99,10 @@ std::string Runner::cause_of_death(const Patience& patience) {
     if (WEXITSTATUS(*status) == 127 && !greeting_) { // The dynamic loader's status.
         const std::size_t named = complaint.rfind("libraries: ");
         const std::string library = named == std::string::npos ? "a library" : split(complaint.substr(named), ':')[1];
-        return fmt::format(
-            "cannot load {}. Install {}, or add their folder to LD_LIBRARY_PATH", library,
-            device_ == Device::gpu ? "NVIDIA's CUDA libraries, cuBLAS and cuSOLVER" : "OpenBLAS and LAPACKE");
+        return fmt::format("cannot load {}. {}, or add their folder to LD_LIBRARY_PATH", library,
+                           device_ == Device::gpu
+                               ? "If this machine has an NVIDIA card, install CUDA's cuBLAS and cuSOLVER"
+                               : "Install OpenBLAS and LAPACKE");
     }
     return fmt::format("ended with status {}{}", WEXITSTATUS(*status), words);
 }

@@ -79,11 +79,12 @@ protected:
 TEST_F(WindowFaults, ARunIsOfferedAfterKillNineButNotWhileItsWindowLives) {
     start_second_window();
     driver.restart();
-    EXPECT_EQ(driver.text("notice"), "");
+    EXPECT_EQ(driver.text("interrupted"), "");
     kill_second_window();
     driver.restart();
-    EXPECT_THAT(driver.text("notice"), HasSubstr("before the last run was saved"));
-    driver.click("notice-action");
+    driver.window().files().open({"dot"});
+    EXPECT_THAT(driver.text("interrupted"), HasSubstr("before the last run was saved"));
+    driver.click("interrupted-action");
     EXPECT_THAT(driver.scene().curves().sizes, testing::ElementsAre(32, 1024));
     EXPECT_EQ(driver.scene().curves().gpu(Transfer::resident).size(), 2);
 }
@@ -93,12 +94,12 @@ TEST_F(WindowFaults, ASavedOrKnowinglyLeftRunIsNotOffered) {
     driver.answer_file_dialog(driver.path("kept"));
     driver.trigger("save");
     driver.restart();
-    EXPECT_EQ(driver.text("notice"), "");
+    EXPECT_EQ(driver.text("interrupted"), "");
     run_small();
     driver.answer_message("Close without saving");
     driver.window().close();
     driver.restart();
-    EXPECT_EQ(driver.text("notice"), "");
+    EXPECT_EQ(driver.text("interrupted"), "");
 }
 
 TEST_F(WindowFaults, TwoWindowsMeasuringAtOnceAreWarnedOf) {

@@ -82,7 +82,8 @@ TEST(Engine, WithoutAGpuMeasuresTheCpuAndSaysWhatToDo) {
     const std::vector<std::pair<Script, std::string>> causes{
         {{.hardware = Hardware::no_gpu}, "no NVIDIA driver"},
         {{.hardware = Hardware::built_without_cuda}, "install the CUDA toolkit"},
-        {{.hardware = Hardware::no_cuda_libraries}, "cannot load libcublas.so.13. Install"},
+        {{.hardware = Hardware::no_cuda_libraries},
+         "cannot load libcublas.so.13. If this machine has an NVIDIA card, install"},
         {{.faults = {{Misdeed::crash_at_start, Device::gpu}}}, "scripted crash"},
     };
     for (const auto& [script, reason] : causes) {
