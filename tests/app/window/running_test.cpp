@@ -177,10 +177,10 @@ TEST_F(Running, ARunSurvivesTheWindowBeingKilled) {
     run_small();
     const Recording measured = driver.recording();
     driver.restart();
-    driver.click("notice-action");
+    driver.click("interrupted-action");
     EXPECT_EQ(driver.recording(), measured);
     driver.restart();
-    EXPECT_EQ(driver.text("notice"), "");
+    EXPECT_EQ(driver.text("interrupted"), "");
 }
 
 TEST_F(Running, SettingsAreRemembered) {
