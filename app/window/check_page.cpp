@@ -59,9 +59,11 @@ void CheckPage::build(QBoxLayout* column, QBoxLayout* /*heading*/) {
     against_->addItems({"This machine", "The open run"});
     if (const auto& survey = bench_.survey(); survey && !survey->machine.gpu) {
         // Open on a question that can be answered.
-        const Run* run = workspace_.current().get();
-        const bool recorded_gpu = run != nullptr && run->recording.machine.gpu;
-        recorded_gpu ? against_->setCurrentIndex(1) : where_->setCurrentText("CPU");
+        if (const auto& run = workspace_.current(); run && run->recording.machine.gpu) {
+            against_->setCurrentIndex(1);
+        } else {
+            where_->setCurrentText("CPU");
+        }
     }
 
     QBoxLayout* row = row_in(nullptr, 0, 40);

@@ -177,13 +177,14 @@ void MainWindow::show_view(View view) {
 }
 
 void MainWindow::show_stack() {
-    const bool welcome = page_tabs_->currentIndex() == 0 && workspace_.empty();
+    const auto page = static_cast<PageId>(page_tabs_->currentIndex());
+    const bool welcome = page == PageId::results && workspace_.empty();
     stack_->setCurrentIndex(welcome ? stack_->count() - 1 : page_tabs_->currentIndex());
     // A lesson has its own controls, needs the room, and needs no GPU.
-    const bool in_class = stack_->currentWidget() == lessons_;
+    const bool in_class = page == PageId::lessons;
     // The check has a form of its own, which the run's would be mistaken for.
-    sidebar_->setHidden(in_class || stack_->currentWidget() == machine_pages_.back());
-    replay_bar_->set_wanted(page_tabs_->currentIndex() <= static_cast<int>(PageId::scoreboard));
+    sidebar_->setHidden(in_class || page == PageId::check);
+    replay_bar_->set_wanted(page == PageId::results || page == PageId::scoreboard);
     if (in_class) {
         no_gpu_->hide();
     }

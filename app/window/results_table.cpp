@@ -48,8 +48,7 @@ const std::array<Column, 14> columns{{
      .width = 176,
      .words =
          [](const Result& result) {
-             return fmt::format("{} {}", result.measured.device == Device::cpu ? "CPU" : "GPU",
-                                label_of(variant_of(result.measured)));
+             return fmt::format("{} {}", label_of(result.measured.device), label_of(variant_of(result.measured)));
          }},
     {"Time", 70, [](const Result& result) { return result.ok() ? Number(result.total_seconds.median) : std::nullopt; },
      format_seconds},

@@ -101,8 +101,8 @@ void Evidence::miss(const Selection& selection) {
 void Evidence::note_doubt(const Result& result) {
     if (const Doubt doubt = doubt_of(result); doubt.any()) {
         doubt_.add(doubt);
-        doubtful_.insert(fmt::format("{} on the {}", result.measured.series.operation,
-                                     result.measured.device == Device::cpu ? "CPU" : "GPU"));
+        doubtful_.insert(
+            fmt::format("{} on the {}", result.measured.series.operation, label_of(result.measured.device)));
     }
 }
 

@@ -30,6 +30,11 @@ template <>
 inline constexpr auto names_of<Transpose> = std::to_array<std::string_view>({"", "N", "T", "NN", "NT", "TN", "TT"});
 template <>
 inline constexpr auto names_of<Device> = std::to_array<std::string_view>({"cpu", "gpu"});
+
+/// As it is written in a sentence or a cell.
+constexpr std::string_view label_of(Device device) {
+    return device == Device::cpu ? "CPU" : "GPU";
+}
 template <>
 inline constexpr auto names_of<Transfer> =
     std::to_array<std::string_view>({"pageable", "pinned", "staged", "overlapped", "resident"});

@@ -122,7 +122,7 @@ std::string label_of(const Roof& roof) {
     if (roof.link) {
         return fmt::format("Link, {}, at best", name_of(*roof.link));
     }
-    return roof.device == Device::cpu ? "CPU" : "GPU";
+    return std::string(label_of(roof.device));
 }
 
 std::string label_of(const Machine& machine) {

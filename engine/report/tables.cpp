@@ -18,23 +18,20 @@ namespace {
 using Cells = std::vector<std::string>;
 
 constexpr const char* largest_size_heading = "Largest size";
+constexpr const char* doubt_mark = " ?";
 
 std::string size_cell(Index size) {
     return format_count(static_cast<double>(size));
 }
 
-/// A doubtful time is marked with "?".
 std::string time_cell(const Result* result) {
-    return result == nullptr ? ""
-                             : format_seconds(result->total_seconds.median) + (doubt_of(*result).any() ? " ?" : "");
+    return result == nullptr
+               ? ""
+               : format_seconds(result->total_seconds.median) + (doubt_of(*result).any() ? doubt_mark : "");
 }
 
 std::string speedup_cell(const Result* cpu, const Result* gpu) {
     return cpu != nullptr && gpu != nullptr ? format_speedup(ratio_of(*cpu, *gpu).speedup.median) : "";
-}
-
-std::string device_cell(Device device) {
-    return device == Device::cpu ? "CPU" : "GPU";
 }
 
 void append(Cells& cells, const Cells& more) {
@@ -114,8 +111,8 @@ Table cases_table(const Curves& curves) {
         }
     }
     for (const auto& [size, result] : by_size) {
-        Cells cells{size_cell(size), device_cell(result->measured.device), label_of(variant_of(result->measured)),
-                    time_cell(result), format_throughput(curves, *result)};
+        Cells cells{size_cell(size), std::string(label_of(result->measured.device)),
+                    label_of(variant_of(result->measured)), time_cell(result), format_throughput(curves, *result)};
         if (with_gpu) {
             append(cells, phase_cells(*result));
         }
@@ -137,8 +134,8 @@ Table untimed_table(const Curves& curves) {
     Table table{.header = {"Without a time", "Device", "Implementation", "Status", "Why"}};
     for (const auto& [key, sizes] : groups) {
         const auto& [status, variant, message] = key;
-        table.rows.push_back({sizes_label(curves.series, sizes), device_cell(variant.device), label_of(variant),
-                              std::string(name_of(status)), message});
+        table.rows.push_back({sizes_label(curves.series, sizes), std::string(label_of(variant.device)),
+                              label_of(variant), std::string(name_of(status)), message});
     }
     return table;
 }
@@ -165,7 +162,8 @@ Table scoreboard_table(const std::vector<Curves>& all) {
         Cells cells{label_of(curves.series)};
         for (const Transfer transfer : transfers) {
             const Verdict verdict = verdict_of(curves, transfer);
-            cells.push_back(curves.gpu(transfer).empty() ? "" : brief_of(verdict) + (verdict.doubt.any() ? " ?" : ""));
+            cells.push_back(curves.gpu(transfer).empty() ? ""
+                                                         : brief_of(verdict) + (verdict.doubt.any() ? doubt_mark : ""));
         }
         if (!with_gpu || curves.gpu_best.contains(*transfers.begin())) {
             append(cells, largest_size_cells(curves, with_gpu));
@@ -187,7 +185,7 @@ Table brief_scoreboard_table(const std::vector<Curves>& all) {
 
 bool has_doubt_marks(const Table& table) {
     return std::ranges::any_of(table.rows, [](const Cells& cells) {
-        return std::ranges::any_of(cells, [](const std::string& cell) { return cell.ends_with(" ?"); });
+        return std::ranges::any_of(cells, [](const std::string& cell) { return cell.ends_with(doubt_mark); });
     });
 }
 

@@ -13,10 +13,6 @@
 namespace breakeven {
 namespace {
 
-std::string_view who(Device device) {
-    return device == Device::cpu ? "CPU" : "GPU";
-}
-
 SizeRange sizes_in(const Verdict& verdict) {
     return {verdict.ratios.front().size, verdict.ratios.back().size};
 }
@@ -43,7 +39,7 @@ std::string without_comparison(const Curves& curves, const Verdict& verdict) {
     for (const Device device : {Device::cpu, Device::gpu}) {
         if (only_teaches(device, device == Device::cpu ? curves.cpu_best : gpu)) {
             return fmt::format("No verdict: the {} ran only teaching implementations, which are slow on purpose.",
-                               who(device));
+                               label_of(device));
         }
     }
     if (!gpu.empty()) {
@@ -67,10 +63,11 @@ std::string without_comparison(const Curves& curves, const Verdict& verdict) {
 std::string at_one_size(const Curves& curves, const Verdict& verdict) {
     const Ratio& ratio = verdict.ratios.front();
     const double speedup = ratio.speedup.median;
-    const std::string claim = verdict.outcome == Outcome::too_close
-                                  ? "It is too close to call"
-                                  : fmt::format("The {} is {} faster", who(speedup > 1 ? Device::gpu : Device::cpu),
-                                                format_factor(std::max(speedup, 1 / speedup)));
+    const std::string claim =
+        verdict.outcome == Outcome::too_close
+            ? "It is too close to call"
+            : fmt::format("The {} is {} faster", label_of(speedup > 1 ? Device::gpu : Device::cpu),
+                          format_factor(std::max(speedup, 1 / speedup)));
     return fmt::format("{} at {}, {}: GPU {}, CPU {}.", claim, size_label(curves.series, ratio.size),
                        situation_of(verdict.transfer), format_seconds(ratio.subject->total_seconds.median),
                        format_seconds(ratio.reference->total_seconds.median));
@@ -107,10 +104,10 @@ std::string barred_by(const Barrier& barrier) {
 std::string changes_of_lead(const Curves& curves, const Verdict& verdict) {
     std::vector<std::string> changes;
     if (verdict.leads.size() > verdict.crossings.size()) {
-        changes.push_back(fmt::format("the {} wins at first", who(verdict.leads.front().winner)));
+        changes.push_back(fmt::format("the {} wins at first", label_of(verdict.leads.front().winner)));
     }
     for (const Crossing& crossing : verdict.crossings) {
-        changes.push_back(fmt::format("the {} {}{}", who(crossing.winner), changes.empty() ? "wins " : "",
+        changes.push_back(fmt::format("the {} {}{}", label_of(crossing.winner), changes.empty() ? "wins " : "",
                                       from_crossing(curves, crossing)));
     }
     return joined_parts(changes, ", ");
@@ -147,7 +144,7 @@ std::string over_sizes(const Curves& curves, const Verdict& verdict) {
     }
     const Lead& lead = verdict.leads.back();
     return fmt::format(
-        "The {} wins {}up to {}, {}; beyond that, as far as {}, it is too close to call.", who(lead.winner),
+        "The {} wins {}up to {}, {}; beyond that, as far as {}, it is too close to call.", label_of(lead.winner),
         verdict.crossings.empty() ? "" : from_crossing(curves, verdict.crossings.back()) + " ",
         size_label(curves.series, lead.sizes.last), situation, size_label(curves.series, sizes_in(verdict).last));
 }
@@ -194,7 +191,7 @@ std::string brief_of(const Verdict& verdict) {
         case Outcome::cpu_always:
             return "CPU always";
         case Outcome::mixed:
-            return fmt::format("mixed, {} from {}", who(verdict.crossings.back().winner),
+            return fmt::format("mixed, {} from {}", label_of(verdict.crossings.back().winner),
                                crossing_label(verdict.crossings.back()));
         default:
             return "no steady winner from n = " + format_count(static_cast<double>(verdict.level->first));

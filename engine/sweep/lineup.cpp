@@ -112,7 +112,7 @@ void Lineup::add_device(std::vector<Candidate>& all, Device device, const Series
             to_measure.implementation = id;
             const std::string refusal =
                 fmt::format("{} is not offered for {}{} on the {}.", id, has(device, id) ? "this kind of " : "",
-                            series.operation, device == Device::cpu ? "CPU" : "GPU");
+                            series.operation, label_of(device));
             add_variants(all, {.to_measure = to_measure, .refusal = refusal}, /*threaded=*/false, /*asked_for=*/true);
         }
     }

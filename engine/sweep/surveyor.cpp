@@ -71,17 +71,17 @@ bool Surveyor::recall_ceilings(Device device, const Machine& machine) {
 }
 
 void Surveyor::measure_ceilings(Device device, const Machine& machine) {
-    const std::string_view owner = device == Device::cpu ? "CPU" : "GPU";
+    const std::string_view owner = label_of(device);
     listener_(Progress{.activity = fmt::format("Measuring the {}'s ceilings", owner)});
     Known& known = known_[device];
     std::string cause;
     try {
         if (Ceilings ceilings = runners_.ceilings(device); ceilings.cpu || ceilings.gpu) {
-            (ceilings.cpu ? ceilings.cpu->disturbed : ceilings.gpu->disturbed) =
-                runners_.is_disturbed(machine.cpu.threads);
+            bool& disturbed = ceilings.cpu ? ceilings.cpu->disturbed : ceilings.gpu->disturbed;
+            disturbed = runners_.is_disturbed(machine.cpu.threads);
             known = {machine, ceilings};
             CeilingsCache(cache_folder_, device, machine).store(ceilings);
-            if (ceilings.disturbed()) {
+            if (disturbed) {
                 listener_(Warning{fmt::format(
                     "Other programs were using the CPU while the {}'s ceilings were measured, so they may be low.",
                     owner)});

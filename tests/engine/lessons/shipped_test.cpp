@@ -25,7 +25,6 @@ namespace {
 
 using testing::ContainsRegex;
 using testing::HasSubstr;
-
 using testing::Not;
 
 std::size_t letters_in(const std::string& text) {

@@ -95,6 +95,7 @@ TEST(Headline, SaysWhatIsMissing) {
     std::erase_if(recording.results, [](const Result& result) { return result.trace || !result.ok(); });
     EXPECT_THAT(headline_in(recording).text, StartsWith("Only the CPU has times. At n = 64"));
     recording.machine = {.no_gpu_reason = "No NVIDIA driver is installed."};
+    EXPECT_THAT(headline_in(recording).text, StartsWith("Only the CPU has times. At n = 64"));
     EXPECT_EQ(headline_in(recording).caveat, "No NVIDIA driver is installed.");
     recording.results.back().disturbances = {Disturbance::cpu_load};
     recording.results = {recording.results.back()};
