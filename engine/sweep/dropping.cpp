@@ -42,18 +42,25 @@ Place place_at(const History::Times::value_type& measured, const Candidate& cand
     return place;
 }
 
-/// At this very size, a count between this one and the default was already clearly slower than a higher one.
+/// A count between this one and the default was clearly slower than a higher one, at the last size up to this one that
+/// it was given. It may have been dropped since.
 bool fewer_threads_only_lose(const Case& own, const History& history) {
-    std::optional<double> next_up;
+    const History::Times* next_up = nullptr;
     for (const auto& [variant, times] : history.variants_of(own.series)) { // By rising thread count.
-        const auto time = times.find(own.size);
-        if (variant.implementation != own.implementation || variant.threads <= own.threads || time == times.end()) {
+        if (variant.implementation != own.implementation || variant.threads <= own.threads) {
             continue;
         }
-        if (next_up) {
-            return time->second >= long_call_seconds && *next_up >= clear_lag * time->second;
+        if (next_up == nullptr) {
+            next_up = &times;
+            continue;
         }
-        next_up = time->second;
+        const auto above = next_up->upper_bound(own.size);
+        if (above == next_up->begin()) {
+            return false;
+        }
+        const auto [size, seconds] = *std::prev(above);
+        const auto higher = times.find(size);
+        return higher != times.end() && higher->second >= long_call_seconds && seconds >= clear_lag * higher->second;
     }
     return false;
 }

@@ -88,6 +88,15 @@ TEST_F(Dropping, KeepsFewThreadsThatLoseOnlyToALibraryNotYetUsingItsOwn) {
     EXPECT_FALSE(drops("eigen", 4, 112));
 }
 
+TEST_F(Dropping, DropsOneThreadWhereverFourHaveLostToSixteen) {
+    add("openblas", 1, {{64, 30e-6}, {256, 0.59e-3}});
+    add("openblas", 4, {{64, 29e-6}, {256, 0.74e-3}, {1024, 17.8e-3}});
+    add("openblas", 16, {{64, 31e-6}, {256, 0.82e-3}, {1024, 11.9e-3}, {2048, 58e-3}});
+    EXPECT_FALSE(drops("openblas", 1, 512));
+    EXPECT_TRUE(drops("openblas", 1, 1024));
+    EXPECT_TRUE(drops("openblas", 1, 2048));
+}
+
 TEST_F(Dropping, NeverYieldsToATeachingImplementation) {
     add("naive", 1, {{16, 1e-7}, {64, 1e-6}});
     add("openblas", 1, {{16, 1e-6}, {64, 1e-5}});
