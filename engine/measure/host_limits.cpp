@@ -1,5 +1,7 @@
 #include "engine/measure/host_limits.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <fstream>
@@ -77,6 +79,17 @@ std::optional<int> cpu_quota(const fs::path& root) {
         consider(number_in(folder / "cpu.cfs_quota_us"), number_in(folder / "cpu.cfs_period_us"));
     }
     return least;
+}
+
+std::optional<std::string> quota_warning(int cores, const fs::path& root) {
+    const int allowed = cpu_quota(root).value_or(cores);
+    if (allowed >= cores) {
+        return std::nullopt;
+    }
+    return fmt::format(
+        "A CPU quota allows {} of the {} cores, and the default thread count follows it. A program that starts a "
+        "thread on every core is throttled, and can be many times slower.",
+        allowed, cores);
 }
 
 Index available_memory_bytes(const fs::path& root) {

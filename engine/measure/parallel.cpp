@@ -9,11 +9,12 @@
 
 namespace breakeven {
 
+int usable_cores() {
+    return omp_get_num_places() > 0 ? omp_get_num_places() : omp_get_num_procs();
+}
+
 int default_threads() {
-    static const int threads = [] {
-        const int cores = omp_get_num_places() > 0 ? omp_get_num_places() : omp_get_num_procs();
-        return std::min(cores, cpu_quota().value_or(cores));
-    }();
+    static const int threads = std::min(usable_cores(), cpu_quota().value_or(usable_cores()));
     return threads;
 }
 
@@ -50,6 +51,10 @@ void on_threads(int threads, const std::function<void(int)>& body) {
     if (failure) {
         std::rethrow_exception(failure);
     }
+}
+
+void end_idle_threads() {
+    omp_pause_resource_all(omp_pause_soft);
 }
 
 } // namespace breakeven

@@ -86,8 +86,8 @@ void RunnerPair::count_fault(Device device, const std::string& fault) {
 
 void RunnerPair::hand_over_to(Device device) {
     if (device != last_device_) {
-        // The CPU runner's OpenMP threads spin for about 9 ms after their last work. The CUDA runner's sleep at once.
-        const double quiet_seconds = last_device_ == Device::cpu ? 0.012 : 0.002;
+        // Neither runner leaves a thread spinning, so this is only for the cores' clocks to settle.
+        constexpr double quiet_seconds = 0.002;
         std::this_thread::sleep_for(
             std::chrono::duration<double>(last_answer_seconds_ + quiet_seconds - now_seconds()));
         last_device_ = device;

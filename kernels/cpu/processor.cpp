@@ -2,7 +2,6 @@
 
 #include <cblas.h>
 #include <fmt/core.h>
-#include <omp.h>
 #include <unistd.h>
 
 #include <fstream>
@@ -102,15 +101,19 @@ Machine describe_processor() {
     std::string library;
     std::string openblas_version;
     std::istringstream(openblas_get_config()) >> library >> openblas_version;
-    return {.cpu = {.name = processor_name(),
-                    .instruction_set = instruction_set(),
-                    .blas_kernel = openblas_get_corename(),
-                    .threads = default_threads(),
-                    .cache_bytes = last_level_cache_bytes(),
-                    .memory_bytes = total_memory_bytes()},
-            .library_versions = {
-                {"Eigen", fmt::format("{}.{}.{}", EIGEN_WORLD_VERSION, EIGEN_MAJOR_VERSION, EIGEN_MINOR_VERSION)},
-                {"OpenBLAS", openblas_version}}};
+    Machine machine{.cpu = {.name = processor_name(),
+                            .instruction_set = instruction_set(),
+                            .blas_kernel = openblas_get_corename(),
+                            .threads = default_threads(),
+                            .cache_bytes = last_level_cache_bytes(),
+                            .memory_bytes = total_memory_bytes()},
+                    .library_versions = {{"Eigen", fmt::format("{}.{}.{}", EIGEN_WORLD_VERSION, EIGEN_MAJOR_VERSION,
+                                                               EIGEN_MINOR_VERSION)},
+                                         {"OpenBLAS", openblas_version}}};
+    if (const auto warning = quota_warning(usable_cores())) {
+        machine.warnings.push_back(*warning);
+    }
+    return machine;
 }
 
 CpuCeilings measure_ceilings() {
@@ -124,7 +127,7 @@ CpuCeilings measure_ceilings() {
         }
     });
     const Roofs all = measure_roofs(values, bytes, default_threads());
-    omp_pause_resource_all(omp_pause_soft); // They would spin beside the one that is measured.
+    end_idle_threads();
     const Roofs one = measure_roofs(values, bytes, 1);
     return {.roofs = higher_of(all, one), .one_thread = one};
 }

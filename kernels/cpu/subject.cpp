@@ -55,6 +55,9 @@ public:
         make_copies();
     }
 
+    /// The GPU may be next.
+    ~CpuSubject() override { end_idle_threads(); }
+
     [[nodiscard]] std::string routine() const override { return routine_.name; }
 
     [[nodiscard]] Index most_calls_per_sample() const override {
@@ -66,9 +69,7 @@ public:
 
     void poison() override {
         workload_.poison_outputs();
-        // Idle OpenMP threads spin for milliseconds, and one on a sibling hyperthread halves the speed of a one-thread
-        // call. This ends them; a routine that wants them starts them again before the samples.
-        omp_pause_resource_all(omp_pause_soft);
+        end_idle_threads(); // A routine that wants them starts them again before the samples.
     }
 
     void prepare(Index calls) override {

@@ -1,4 +1,4 @@
-breakeven_test(kernels_test . breakeven_sweep breakeven_cpu)
+breakeven_test(kernels_test . breakeven_test_support breakeven_cpu)
 add_dependencies(kernels_test cpu_runners)
 if(TARGET breakeven-runner-cuda)
     add_dependencies(kernels_test breakeven-runner-cuda)

@@ -3,9 +3,11 @@
 #include <gmock/gmock.h>
 
 #include <cstdlib>
+#include <filesystem>
 
 #include "engine/model/implementations.h"
 #include "engine/operations/operation.h"
+#include "tests/support/waiting.h"
 
 // The real runners, in what conformance leaves out.
 namespace breakeven {
@@ -46,6 +48,18 @@ TEST(CpuRunner, UsesTheBestInstructionsThatTheHostHas) {
     } else {
         EXPECT_EQ(cpu.instruction_set, "SSE2");
     }
+}
+
+TEST(CpuRunner, LeavesNoThreadSpinningForTheGpuToMeet) {
+    Runner runner = Runner::start_cpu();
+    const int threads = runner.greeting().machine.cpu.threads;
+    const auto count_threads = [tasks = "/proc/" + std::to_string(runner.process_id().value()) + "/task"] {
+        return std::distance(std::filesystem::directory_iterator(tasks), {});
+    };
+    const auto idle = count_threads();
+    EXPECT_EQ(runner.measure(square_gemm(300, "openblas", threads), {}).result.status, Status::ok);
+    test::wait_until([&] { return count_threads() <= idle; }); // The kernel lists an ended thread a moment longer.
+    EXPECT_EQ(count_threads(), idle);
 }
 
 TEST(CpuRunner, DoesNotHangOnSettingsThatStarveOpenBlasOfThreads) {

@@ -39,6 +39,14 @@ TEST_F(HostLimits, OfAParentGroupBindToo) {
     EXPECT_EQ(available_memory_bytes(root), 500);
 }
 
+TEST_F(HostLimits, AQuotaIsNamedOnlyIfItLeavesCoresUnused) {
+    EXPECT_EQ(quota_warning(16, root), std::nullopt);
+    write("proc/self/cgroup", "0::/\n");
+    write("sys/fs/cgroup/cpu.max", "200000 100000\n");
+    EXPECT_EQ(quota_warning(2, root), std::nullopt);
+    EXPECT_TRUE(quota_warning(16, root).value().starts_with("A CPU quota allows 2 of the 16 cores"));
+}
+
 TEST_F(HostLimits, AreReadFromVersionOneGroups) {
     write("proc/self/cgroup", "4:memory:/docker/1\n3:cpu,cpuacct:/docker/1\n");
     write("sys/fs/cgroup/cpu,cpuacct/cpu.cfs_quota_us", "50000\n");

@@ -166,7 +166,7 @@ TEST(Sweep, LeavesAQuietGapAfterTheCpu) {
     for (std::size_t index = 1; index < heard.size(); ++index) {
         if (heard[index].device == Device::gpu && heard[index - 1].device == Device::cpu &&
             std::holds_alternative<MeasureRequest>(heard[index].request)) {
-            EXPECT_GT(heard[index].seconds - heard[index - 1].seconds, 0.01);
+            EXPECT_GT(heard[index].seconds - heard[index - 1].seconds, 0.0019);
             ++hand_overs;
         }
     }
