@@ -21,6 +21,20 @@ double cpu_seconds_at(const Work& work, const Result& measured, const CpuCeiling
                      over_known(work.moved_bytes(), cpu.roofs.memory_bytes_per_second)});
 }
 
+/// The link's speed varies, so a ceiling may be below what the largest case reached. Then that speed counts.
+Floors at_best_link(const Problem& problem, const Result& largest, const Recording& recording) {
+    const std::optional<Transfer> transfer = largest.measured.transfer;
+    Floors floors = *floors_of(problem, transfer, recording);
+    const Floors at_largest = *floors_of(largest.measured.problem(), transfer, recording);
+    const auto share_needed = [&](Phase phase, double floor_seconds) {
+        const double seconds = largest.trace ? largest.trace->busy_seconds(phase) : 0;
+        return seconds > 0 && seconds < floor_seconds ? seconds / floor_seconds : 1;
+    };
+    floors.h2d_seconds *= share_needed(Phase::h2d, at_largest.h2d_seconds);
+    floors.d2h_seconds *= share_needed(Phase::d2h, at_largest.d2h_seconds);
+    return floors;
+}
+
 Barrier name_barrier(const Floors& gpu, const Work& work, double cpu_seconds) {
     const double bytes = work.moved_bytes();
     if (gpu.copy_seconds() >= gpu.kernel_seconds()) {
@@ -34,7 +48,7 @@ Barrier name_barrier(const Floors& gpu, const Work& work, double cpu_seconds) {
 
 } // namespace
 
-std::optional<Barrier> barrier_beyond(const Curves& curves, Transfer transfer, const Ratio& largest) {
+std::optional<Barrier> barrier_beyond(const Curves& curves, const Ratio& largest) {
     const Recording& recording = *curves.recording;
     if (!curves.series.swept() || !recording.ceilings.cpu || !recording.ceilings.gpu) {
         return std::nullopt;
@@ -43,7 +57,7 @@ std::optional<Barrier> barrier_beyond(const Curves& curves, Transfer transfer, c
     for (Index multiple = 2; multiple <= farthest_multiple; multiple *= 2) {
         const Problem problem = curves.series.at(largest.size * multiple);
         const Work work = work_of(problem);
-        const Floors gpu = *floors_of(problem, transfer, recording);
+        const Floors gpu = at_best_link(problem, *largest.subject, recording);
         const double cpu_seconds = cpu_seconds_at(work, *largest.reference, *recording.ceilings.cpu);
         if (gpu.seconds() < safety_factor * cpu_seconds) {
             return std::nullopt;

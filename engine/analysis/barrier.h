@@ -17,6 +17,6 @@ struct Barrier {
 
 /// What keeps the GPU behind at all sizes above `largest`'s, even if it reached its ceilings. Empty if nothing does, or
 /// without the ceilings of both devices.
-std::optional<Barrier> barrier_beyond(const Curves& curves, Transfer transfer, const Ratio& largest);
+std::optional<Barrier> barrier_beyond(const Curves& curves, const Ratio& largest);
 
 } // namespace breakeven

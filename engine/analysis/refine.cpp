@@ -10,7 +10,8 @@
 namespace breakeven {
 namespace {
 
-constexpr std::size_t most_added_sizes = 16;
+/// Enough to place a sharp crossing, or to show that the curves run together. Never fewer than for three modes.
+constexpr std::size_t added_sizes_per_mode = 4;
 constexpr std::size_t most_in_a_round = 4;
 /// Once the added sizes have cost this much, and there are a few of them, the search ends.
 constexpr double search_seconds = 2;
@@ -102,6 +103,7 @@ std::size_t sizes_left(const Curves& curves, const std::vector<Index>& tried, Si
         seconds += seconds_spent_at(curves, tried[index], budget);
     }
     const double allowed_seconds = search_seconds * std::max(1.0, budget.seconds / Budget{}.seconds);
+    const std::size_t most_added_sizes = added_sizes_per_mode * std::max<std::size_t>(3, curves.transfers.size());
     if (added >= most_added_sizes || (added >= fewest_added_sizes && seconds >= allowed_seconds)) {
         return 0;
     }

@@ -65,6 +65,41 @@ bool are_clustered(const std::vector<Index>& exceptions, Index largest_size) {
     return exceptions.size() >= 2 && exceptions.back() <= 4 * exceptions.front() && exceptions.back() < largest_size;
 }
 
+/// On jagged curves, chance decides whether a short lead parts the crossing from more contest beside it. Taking that
+/// contest into the interval makes separate runs agree. A sharp crossing is left as it is.
+void take_in_nearby_contest(Verdict& verdict) {
+    constexpr double shortest_steady_lead = 1.5;
+    Crossing band = *verdict.crossover;
+    const auto take_in = [&](SizeRange sizes) {
+        const auto first = static_cast<double>(sizes.first);
+        const auto last = static_cast<double>(sizes.last);
+        const bool nearby = first <= band.high * shortest_steady_lead && last * shortest_steady_lead >= band.low;
+        if (nearby) {
+            band.low = std::min(band.low, first);
+            band.high = std::max(band.high, last);
+        }
+        return nearby;
+    };
+    const bool took_level = verdict.level && take_in(*verdict.level);
+    if (!runs_together(verdict, band)) {
+        return;
+    }
+    for (const Ratio& ratio : verdict.ratios) {
+        const bool after = static_cast<double>(ratio.size) > band.size;
+        if (after ? clear_winner(ratio) != Device::gpu && &ratio != &verdict.ratios.back()
+                  : clear_winner(ratio) == Device::gpu) {
+            take_in({ratio.size, ratio.size});
+        }
+    }
+    if (took_level) {
+        verdict.level.reset();
+    }
+    std::erase_if(verdict.exceptions, [&](Index size) {
+        return static_cast<double>(size) >= band.low && static_cast<double>(size) <= band.high;
+    });
+    verdict.crossover = verdict.crossings.back() = band;
+}
+
 std::optional<Index> ahead_from(const std::vector<Ratio>& ratios) {
     std::optional<Index> from;
     for (auto ratio = ratios.rbegin(); ratio != ratios.rend() && ratio->speedup.median > 1; ++ratio) {
@@ -133,7 +168,7 @@ Verdict verdict_of(const Curves& curves, Transfer transfer) {
         verdict.crossover = race.crossings.back();
     }
     if (verdict.outcome == Outcome::cpu_so_far) {
-        verdict.barrier = barrier_beyond(curves, transfer, largest);
+        verdict.barrier = barrier_beyond(curves, largest);
         verdict.outcome = verdict.barrier ? Outcome::cpu_always : Outcome::cpu_so_far;
     }
     verdict.exceptions = exceptions_to(race, verdict.ratios);
@@ -143,6 +178,9 @@ Verdict verdict_of(const Curves& curves, Transfer transfer) {
     if (!verdict.level && are_clustered(verdict.exceptions, largest.size)) {
         verdict.level = {verdict.exceptions.front(), verdict.exceptions.back()};
         verdict.exceptions.clear();
+    }
+    if (verdict.outcome == Outcome::gpu_from) {
+        take_in_nearby_contest(verdict);
     }
     verdict.ahead_of_eigen_from = ahead_from(speedups(curves.eigen, gpu));
     verdict.doubt = doubt_in(verdict);

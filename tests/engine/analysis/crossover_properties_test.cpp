@@ -180,7 +180,7 @@ TEST(CrossoverSearch, EndsSoonAndNeverRepeatsASizeHoweverWildTheTimes) {
             sizes.insert(result.measured.size);
         }
         EXPECT_EQ(recording.results.size(), 2 * sizes.size());
-        EXPECT_LE(sizes.size(), 15 + 16);
+        EXPECT_LE(sizes.size(), 15 + 12);
         EXPECT_EQ(*sizes.begin(), range.first);
         EXPECT_EQ(*sizes.rbegin(), range.last);
     }

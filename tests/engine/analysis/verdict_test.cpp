@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <cmath>
+
 #include "tests/engine/analysis/made_up.h"
 
 namespace breakeven {
@@ -59,6 +61,31 @@ TEST(Crossover, IsNotMadeOfScatterBetweenFarSizes) {
     EXPECT_TRUE(runs_together(verdict, verdict.crossover.value()));
 }
 
+TEST(Crossover, TakesInTheContestThatFollowsAShortLead) {
+    // Pageable gemm on an H100, where multiples of 64 suit the CPU.
+    const Recording recording =
+        with_speedups({{48, 0.08},  {64, 0.17},  {96, 0.46},  {112, 0.7},  {128, 0.62}, {160, 0.85}, {176, 1.01},
+                       {192, 0.77}, {208, 1.23}, {224, 1.29}, {240, 1.24}, {256, 0.87}, {288, 1.18}, {320, 0.83},
+                       {352, 1.78}, {384, 0.81}, {416, 1.38}, {448, 1.55}, {512, 1.32}, {768, 1.61}, {1024, 1.87}});
+    const Verdict verdict = verdict_in(recording);
+    EXPECT_TRUE(runs_together(verdict, verdict.crossover.value()));
+    EXPECT_LT(verdict.crossover->low, 176);
+    EXPECT_EQ(verdict.crossover->high, 384);
+    EXPECT_FALSE(verdict.level);
+    EXPECT_TRUE(verdict.exceptions.empty());
+}
+
+TEST(Crossover, StaysSharpBesideALoneException) {
+    std::vector<std::pair<Index, double>> speedups;
+    for (Index size = 64; size <= 256; size += 8) {
+        speedups.emplace_back(size, size == 144 ? 0.7 : std::pow(static_cast<double>(size) / 100, 2));
+    }
+    const Recording recording = with_speedups(speedups);
+    const Verdict verdict = verdict_in(recording);
+    EXPECT_LT(verdict.crossover.value().high, 128);
+    EXPECT_EQ(verdict.exceptions, std::vector<Index>{144});
+}
+
 TEST(Crossover, IsTheLastOfSeveralCrossings) {
     const Recording recording = with_speedups({{16, 0.3}, {32, 2}, {64, 0.5}, {128, 2}});
     const Verdict verdict = verdict_in(recording);
@@ -76,6 +103,14 @@ TEST(Outcome, IsNeverWhenTheLinkIsSlowerThanTheCpusMemory) {
     EXPECT_EQ(verdict_in(recording, Transfer::resident).outcome, Outcome::gpu_from);
 
     recording.ceilings = {};
+    EXPECT_EQ(verdict_in(recording, Transfer::pinned).outcome, Outcome::cpu_so_far);
+}
+
+TEST(Outcome, NeverRestsOnALinkCeilingThatTheRunItselfPassed) {
+    Recording recording = swept(server(), series("dot"), SizeRange{1024, 1 << 25});
+    recording.ceilings.gpu->pinned.h2d_bytes_per_second = 20e9;
+    EXPECT_NEAR(verdict_in(recording, Transfer::pinned).barrier.value().gpu_rate, 40e9, 0.1e9);
+    recording.ceilings.cpu->roofs.memory_bytes_per_second = 30e9;
     EXPECT_EQ(verdict_in(recording, Transfer::pinned).outcome, Outcome::cpu_so_far);
 }
 
