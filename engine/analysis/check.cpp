@@ -72,6 +72,23 @@ public:
         return Expectation{transfer, *seconds * correction, true};
     }
 
+    /// The result of that very problem whose time is nearest, if it is near. Fewer threads are another cause.
+    [[nodiscard]] std::optional<Result> resembling(double seconds, std::optional<Transfer> transfer) const {
+        std::optional<Result> nearest;
+        double least = std::log(1.5);
+        for (const Result* result : results_) {
+            const Case& measured = result->measured;
+            const double gap = distance(seconds, result->total_seconds.median);
+            if (measured.problem() == problem_ && measured.transfer == transfer && gap < least &&
+                !is_teaching(measured.implementation) &&
+                (transfer || measured.threads == recording_->machine.cpu.threads)) {
+                nearest = *result;
+                least = gap;
+            }
+        }
+        return nearest;
+    }
+
     /// What the ceilings allow, or less if we ourselves saw less.
     [[nodiscard]] std::optional<double> least_seconds(std::optional<Transfer> transfer) const {
         const auto& [cpu, gpu] = recording_->ceilings;
@@ -124,8 +141,17 @@ std::vector<Expectation> expectations_for(const Claim& claim, const Evidence& ev
     return expectations;
 }
 
+double leeway_of(const Expectation& expected) {
+    return expected.modelled ? slow_above_modelled : slow_above_measured;
+}
+
 bool accounts_for(const std::optional<Expectation>& expected, double seconds) {
-    return expected && seconds <= expected->seconds * (expected->modelled ? slow_above_modelled : slow_above_measured);
+    return expected && seconds <= expected->seconds * leeway_of(*expected);
+}
+
+/// A cause that would make the time far longer than the claim is not its cause.
+bool is_reached_by(const std::optional<Expectation>& expected, double seconds) {
+    return expected && seconds * leeway_of(*expected) >= expected->seconds;
 }
 
 Suspect why_impossible(const Claim& claim, const Evidence& evidence) {
@@ -136,13 +162,17 @@ Suspect why_impossible(const Claim& claim, const Evidence& evidence) {
     return kernel_fits ? Suspect::copies_left_out : Suspect::no_synchronisation;
 }
 
-Suspect why_slow_on_cpu(const Claim& claim, const Evidence& evidence) {
+Suspect why_slow_on_cpu(const Assessment& assessment, const Evidence& evidence) {
     constexpr double interpreter_seconds = 10e-6;
+    const Claim& claim = assessment.claim;
     if (claim.seconds < interpreter_seconds) {
         return Suspect::call_overhead;
     }
-    if (accounts_for(evidence.expect(std::nullopt, true), claim.seconds)) {
-        return Suspect::one_thread;
+    if (assessment.resembled) {
+        return Suspect::other_implementation;
+    }
+    if (const auto alone = evidence.expect(std::nullopt, true); accounts_for(alone, claim.seconds)) {
+        return is_reached_by(alone, claim.seconds) ? Suspect::one_thread : Suspect::few_threads;
     }
     const double member_seconds = claim.seconds / static_cast<double>(claim.problem.batch);
     return claim.problem.batch > 1 && member_seconds > interpreter_seconds / 10 ? Suspect::looped_routine
@@ -157,6 +187,9 @@ Suspect why_slow_on_gpu(const Assessment& assessment, const Evidence& evidence, 
     const Claim& claim = assessment.claim;
     const double extra_seconds = claim.seconds - assessment.upper.seconds;
     const double startup_seconds = ceilings.gpu ? ceilings.gpu->startup_seconds : typical_startup_seconds;
+    if (assessment.resembled) {
+        return Suspect::other_implementation;
+    }
     if (claim.problem.batch >= fewest_members &&
         extra_seconds >= static_cast<double>(claim.problem.batch) * quickest_launch_seconds) {
         return Suspect::looped_routine;
@@ -164,8 +197,10 @@ Suspect why_slow_on_gpu(const Assessment& assessment, const Evidence& evidence, 
     if (extra_seconds < wrapper_seconds && assessment.upper.seconds < wrapper_seconds / 10) {
         return Suspect::call_overhead;
     }
-    if (accounts_for(evidence.expect(Transfer::pageable), claim.seconds)) {
-        return claim.transfer == Transfer::resident ? Suspect::copies_included : Suspect::pageable_memory;
+    const bool resident = claim.transfer == Transfer::resident;
+    if (accounts_for(evidence.expect(Transfer::pageable), claim.seconds) &&
+        is_reached_by(evidence.expect(resident ? Transfer::pinned : Transfer::pageable), claim.seconds)) {
+        return resident ? Suspect::copies_included : Suspect::pageable_memory;
     }
     // From a library's handle alone to a whole framework's first use of the card.
     if (extra_seconds >= startup_seconds / 20 && extra_seconds <= startup_seconds * 5) {
@@ -199,8 +234,9 @@ Assessment assess(const Claim& claim, const Recording& against) {
         assessment.suspect = why_impossible(claim, evidence);
     } else if (!accounts_for(assessment.upper, claim.seconds)) {
         assessment.outcome = Plausibility::slow;
+        assessment.resembled = evidence.resembling(claim.seconds, assessment.upper.transfer);
         assessment.suspect =
-            on_gpu ? why_slow_on_gpu(assessment, evidence, against.ceilings) : why_slow_on_cpu(claim, evidence);
+            on_gpu ? why_slow_on_gpu(assessment, evidence, against.ceilings) : why_slow_on_cpu(assessment, evidence);
     }
     return assessment;
 }

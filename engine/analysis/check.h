@@ -32,6 +32,8 @@ enum class Suspect {
     copies_included,
     call_overhead,
     one_thread,
+    few_threads,
+    other_implementation, ///< One that we measured too, and that is not the best.
     naive_code,
     unknown,
 };
@@ -54,6 +56,8 @@ struct Assessment {
     Expectation upper;
     /// Of the modes, the one nearest to the claim.
     Expectation nearest;
+    /// Of a slow claim: a result of ours, not the best, that takes about as long.
+    std::optional<Result> resembled;
 };
 
 /// Uses the recording's results for that problem if it has any, and else models them from its ceilings. Throws

@@ -11,8 +11,8 @@
 namespace breakeven {
 namespace {
 
-std::string_view cause_of(Suspect suspect) {
-    switch (suspect) {
+std::string cause_of(const Assessment& assessment) {
+    switch (assessment.suspect) {
         case Suspect::none:
             return "";
         case Suspect::no_synchronisation:
@@ -35,6 +35,15 @@ std::string_view cause_of(Suspect suspect) {
                    "back.";
         case Suspect::one_thread:
             return "That is about what one thread takes: check the library's thread count, and any CPU quota.";
+        case Suspect::few_threads:
+            return "That is between what all threads take and what one does: check the library's thread count, other "
+                   "load, and any CPU quota.";
+        case Suspect::other_implementation: {
+            const Result& result = assessment.resembled.value();
+            return fmt::format("Most likely it is the routine: {} takes {} here too ({}).",
+                               implementation_label(result.measured.implementation),
+                               format_seconds(result.total_seconds.median), result.routine);
+        }
         case Suspect::naive_code:
             return "Even one thread should be faster: look for plain loops, a build without optimisation, an "
                    "unoptimised BLAS, or more threads than a CPU quota allows.";
@@ -83,7 +92,7 @@ std::string expected(const Assessment& assessment) {
 
 std::string sentence_of(const Assessment& assessment) {
     const double seconds = assessment.claim.seconds;
-    const std::string cause(cause_of(assessment.suspect));
+    const std::string cause = cause_of(assessment);
     switch (assessment.outcome) {
         case Plausibility::impossible:
             return joined_parts({impossible(assessment), cause}, " ");

@@ -31,6 +31,25 @@ TEST(Check, KnowsTheUsualMistakes) {
     EXPECT_EQ(suspect({gemm, Device::cpu, {}, 3}, server()), Suspect::naive_code);
 }
 
+TEST(Check, NamesNoCauseThatWouldTakeFarLongerThanTheClaim) {
+    const Problem gemv = series("gemv").at(20'000);
+    EXPECT_EQ(assess(gpu_claim(gemv, 6e-3, Transfer::resident), server()).suspect, Suspect::unknown);
+    Recording recording = server();
+    recording.results = {on_cpu(series("gemm"), 1024, 4e-3), on_cpu(series("gemm"), 1024, 50e-3, "openblas", 1)};
+    EXPECT_EQ(assess({series("gemm").at(1024), Device::cpu, {}, 10e-3}, recording).suspect, Suspect::few_threads);
+}
+
+TEST(Check, BlamesASlowerLibraryThatTakesAboutAsLong) {
+    const Series small{"gemm", {{3}, {3}, {3}}, {1'000'000}, Precision::f32, Transpose::nn};
+    Recording recording = server();
+    recording.results = {on_gpu(small, 3, Transfer::resident, {.kernel = 48e-6}, "tuned"),
+                         on_gpu(small, 3, Transfer::resident, {.kernel = 1.9e-3}, "cublas"),
+                         on_gpu(small, 3, Transfer::pinned, {1.4e-3, 48e-6, 0.6e-3}, "tuned")};
+    const Assessment assessment = assess(gpu_claim(small.at(3), 1.4e-3, Transfer::resident), recording);
+    EXPECT_EQ(assessment.suspect, Suspect::other_implementation);
+    EXPECT_EQ(assessment.resembled.value().measured.implementation, "cublas");
+}
+
 TEST(Check, CallsNothingImpossibleByDisturbedCeilings) {
     Recording recording = server();
     const Claim claim{series("gemm").at(1024), Device::cpu, {}, 1e-6};
