@@ -55,7 +55,8 @@ LessonSource source_of(const std::string& typed) {
 /// At a terminal, each answer waits for the guess.
 void teach(const Lesson& lesson, const Recording& recording, Origin origin) {
     const bool pauses = isatty(STDIN_FILENO) == 1 && isatty(STDOUT_FILENO) == 1;
-    print(fmt::format("{}\n{}.\n", for_terminal(lesson.title), for_terminal(provenance_of(recording, origin))));
+    print(fmt::format("{}\n{}{}.\n", for_terminal(lesson.title), opening_text(lesson),
+                      for_terminal(provenance_of(recording, origin))));
     for (std::size_t step = 0; step < lesson.steps.size(); ++step) {
         print("\n\n" + question_text(lesson, step) + '\n');
         if (pauses) {

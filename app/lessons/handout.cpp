@@ -6,6 +6,7 @@
 #include <QImage>
 
 #include "app/lessons/step_picture.h"
+#include "engine/lessons/lesson_text.h"
 #include "engine/report/documents.h"
 #include "engine/report/escape.h"
 #include "engine/report/phrases.h"
@@ -96,8 +97,8 @@ std::string handout_of(const Lesson& lesson, const Measurements& measurements) {
     return fmt::format(
         "{0}<title>{1}</title>\n</head>\n<body>\n<h1>{1}</h1>\n{2}<h2>Guess first</h2>\n{3}"
         "<h2 class=\"answers\">What was measured</h2>\n{4}</body>\n</html>\n",
-        std::string(html_start).append(page_style), for_html(lesson.title), paragraph("about", lesson.about), questions,
-        answers);
+        std::string(html_start).append(page_style), for_html(lesson.title), paragraph("about", introduction_of(lesson)),
+        questions, answers);
 }
 
 } // namespace breakeven

@@ -1,9 +1,7 @@
 #include "app/lessons/slide.h"
 
-#include <algorithm>
-
 #include "app/charts/views.h"
-#include "engine/lessons/script.h"
+#include "engine/lessons/lesson_text.h"
 #include "engine/report/labels.h"
 #include "engine/report/phrases.h"
 #include "engine/report/tables.h"
@@ -48,14 +46,6 @@ Figure figure_for(const Answer& answer, const Measurements& measurements) {
                       figure.table && has_doubt_marks(*figure.table) ? "A question mark means doubt" : ""},
                      ". ");
     return figure;
-}
-
-std::string introduction_of(const Lesson& lesson) {
-    const auto quotes = [](const Step& step) { return !step.script->reported.empty(); };
-    return lesson.about +
-           (std::ranges::any_of(lesson.steps, quotes)
-                ? " Beside our figures stands “the report”: what somebody once measured on older hardware."
-                : "");
 }
 
 std::vector<Row> findings_of(const Lesson& lesson, const Measurements& measurements) {

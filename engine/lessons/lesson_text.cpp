@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/lessons/script.h"
 #include "engine/report/escape.h"
 #include "engine/report/labels.h"
 #include "engine/report/phrases.h"
@@ -65,6 +66,19 @@ std::string view_text(const Answer& answer, const Recording& recording) {
 }
 
 } // namespace
+
+std::string introduction_of(const Lesson& lesson) {
+    const bool quotes =
+        std::ranges::any_of(lesson.steps, [](const Step& step) { return !step.script->reported.empty(); });
+    return joined_parts(
+        {lesson.about,
+         quotes ? "Beside our figures stands “the report”: what somebody once measured on older hardware." : ""},
+        " ");
+}
+
+std::string opening_text(const Lesson& lesson) {
+    return wrapped(introduction_of(lesson));
+}
 
 std::string question_text(const Lesson& lesson, std::size_t step) {
     const Step& asked = lesson.steps.at(step);

@@ -5,8 +5,12 @@
 
 #include "engine/lessons/answer.h"
 
-// A step for a terminal. Both end in a line end.
+// A lesson's words. Those named `_text` are for a terminal, and end in a line end.
 namespace breakeven {
+
+/// What the lesson is about, and what "the report" means if a step quotes one. May be empty.
+std::string introduction_of(const Lesson& lesson);
+std::string opening_text(const Lesson& lesson);
 
 /// Its number, title, question and guesses.
 std::string question_text(const Lesson& lesson, std::size_t step);

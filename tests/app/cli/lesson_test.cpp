@@ -18,6 +18,7 @@ TEST_F(CliLesson, ListsThemAndTakesANameOrANumber) {
     const std::string by_number = out;
     ASSERT_EQ(cli("lesson ' Dot ' --recorded"), 0) << err;
     EXPECT_EQ(out, by_number);
+    EXPECT_THAT(out, HasSubstr("older hardware"));
     EXPECT_EQ(cli("lesson dots"), 2);
     EXPECT_THAT(err, HasSubstr("Choose from numpy, solve, dot"));
 }
