@@ -120,7 +120,7 @@ void PointPanel::show_scene(const Scene& scene) {
     set_text(times_, report.times);
     set_text(doubt_, report.doubt);
     baseline_.say(against_baseline(scene));
-    why_.say(report.why);
+    why_.say(joined_parts({report.why, report.library}, " "));
     why_cpu_.say(report.why_cpu);
     advice_.say(joined_parts({report.advice, report.link}, " "));
     reuse_.say(report.reuse);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <string_view>
 
 #include "engine/operations/operation.h"
@@ -63,7 +64,7 @@ Floors gpu_floors(const Problem& problem, Transfer transfer, const GpuCeilings& 
                                   fits_in_cache(problem, Device::gpu, machine));
     if (transfer != Transfer::resident) {
         const Link& link = link_of(gpu, transfer);
-        floors.h2d_seconds = over_known(work.input_bytes, link.h2d_bytes_per_second);
+        floors.h2d_seconds = over_known(work.input_bytes, h2d_bytes_per_second(link, work.input_bytes));
         floors.d2h_seconds = over_known(work.output_bytes, link.d2h_bytes_per_second);
         floors.overlapped = transfer == Transfer::overlapped;
     }
@@ -82,6 +83,20 @@ double peak_flops(const GpuCeilings& gpu, Precision precision) {
 
 const Link& link_of(const GpuCeilings& gpu, Transfer transfer) {
     return transfer == Transfer::pageable ? gpu.pageable : gpu.pinned;
+}
+
+double h2d_bytes_per_second(const Link& link, double bytes) {
+    const std::vector<CopyRate>& rates = link.smaller_h2d;
+    const auto above = std::ranges::lower_bound(rates, bytes, {}, &CopyRate::bytes);
+    if (above == rates.end()) {
+        return link.h2d_bytes_per_second;
+    }
+    if (above == rates.begin()) {
+        return above->bytes_per_second;
+    }
+    const CopyRate& below = *std::prev(above);
+    return std::lerp(below.bytes_per_second, above->bytes_per_second,
+                     (bytes - below.bytes) / (above->bytes - below.bytes));
 }
 
 double over_known(double amount, double divisor) {

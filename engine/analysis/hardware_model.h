@@ -13,6 +13,9 @@ double peak_flops(const GpuCeilings& gpu, Precision precision);
 /// Staged and overlapped copies go through pinned memory.
 const Link& link_of(const GpuCeilings& gpu, Transfer transfer);
 
+/// For a copy of that size to the GPU.
+double h2d_bytes_per_second(const Link& link, double bytes);
+
 /// The quotient, or 0 for a divisor of 0, which stands for a figure that was not measured.
 double over_known(double amount, double divisor);
 

@@ -35,6 +35,10 @@ void change_ceilings(Ceilings& ceilings, const WhatIf& change) {
         if (gpu->tf32_flops) {
             *gpu->tf32_flops *= change.gpu_speed;
         }
+        for (CopyRate& rate : gpu->pageable.smaller_h2d) {
+            rate.bytes_per_second =
+                with_link_speed(rate.bytes_per_second, gpu->pinned.h2d_bytes_per_second, change.link_speed);
+        }
         for (const auto rate : {&Link::h2d_bytes_per_second, &Link::d2h_bytes_per_second}) {
             gpu->pageable.*rate = with_link_speed(gpu->pageable.*rate, gpu->pinned.*rate, change.link_speed);
             gpu->pinned.*rate *= change.link_speed;
@@ -134,8 +138,8 @@ Recording what_if(const Recording& recording, const WhatIf& change) {
     return modelled;
 }
 
-bool is_modelled(const Result& result) {
-    return result.message == modelled_message;
+bool is_modelled(const Recording& recording) {
+    return recording.supposed != WhatIf{};
 }
 
 std::optional<double> link_bytes_per_second(const Recording& recording) {
@@ -157,7 +161,7 @@ double seconds_over_link(const Result& round_trip, const Link& measured, const L
     const Work work = work_of(problem);
     const CopyCounts copies = copy_counts(problem);
     const auto copy_seconds = [&](const Link& link) {
-        return over_known(work.input_bytes, link.h2d_bytes_per_second) +
+        return over_known(work.input_bytes, h2d_bytes_per_second(link, work.input_bytes)) +
                over_known(work.output_bytes, link.d2h_bytes_per_second) +
                (copies.h2d + copies.d2h) * link.latency_seconds;
     };

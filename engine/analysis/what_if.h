@@ -9,8 +9,8 @@ namespace breakeven {
 /// The recording as other hardware would have made it. All its figures are modelled, and each result's message says so.
 Recording what_if(const Recording& recording, const WhatIf& change);
 
-/// Whether the result came from what_if().
-bool is_modelled(const Result& result);
+/// Whether what_if() has changed it.
+bool is_modelled(const Recording& recording);
 
 /// What `link_speed` multiplies: the pinned H2D ceiling, else the fastest copy in the results. Empty with neither.
 std::optional<double> link_bytes_per_second(const Recording& recording);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 namespace breakeven {
 
@@ -23,12 +24,21 @@ struct CpuCeilings {
     bool operator==(const CpuCeilings&) const = default;
 };
 
+struct CopyRate {
+    double bytes = 0;
+    double bytes_per_second = 0;
+
+    bool operator==(const CopyRate&) const = default;
+};
+
 /// Large copies to and from one kind of host memory.
 struct Link {
     double h2d_bytes_per_second = 0;
     double d2h_bytes_per_second = 0;
     /// A copy of a few bytes, through to synchronisation.
     double latency_seconds = 0;
+    /// By rising size; empty for pinned memory. A copy from ordinary memory is faster while it fits in the CPU's cache.
+    std::vector<CopyRate> smaller_h2d;
 
     bool operator==(const Link&) const = default;
 };

@@ -136,10 +136,16 @@ void fields(Is<CpuCeilings> auto& cpu, auto field) {
     field("disturbed", cpu.disturbed);
 }
 
+void fields(Is<CopyRate> auto& rate, auto field) {
+    field("bytes", rate.bytes);
+    field("bytes_per_second", rate.bytes_per_second);
+}
+
 void fields(Is<Link> auto& link, auto field) {
     field("h2d_bytes_per_second", link.h2d_bytes_per_second);
     field("d2h_bytes_per_second", link.d2h_bytes_per_second);
     field("latency_seconds", link.latency_seconds);
+    field("smaller_h2d", link.smaller_h2d);
 }
 
 void fields(Is<GpuCeilings> auto& gpu, auto field) {

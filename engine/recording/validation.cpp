@@ -182,6 +182,12 @@ void require_valid(const Ceilings& ceilings) {
         require_rates({gpu->tf32_flops.value_or(0), gpu->launch_seconds, gpu->startup_seconds});
         for (const Link& link : {gpu->pinned, gpu->pageable}) {
             require_rates({link.h2d_bytes_per_second, link.d2h_bytes_per_second, link.latency_seconds});
+            double last_bytes = 0;
+            for (const CopyRate& rate : link.smaller_h2d) {
+                require_rates({rate.bytes, rate.bytes_per_second});
+                require(rate.bytes >= last_bytes + 1, "A link's smaller copies must be listed by rising size.");
+                last_bytes = rate.bytes;
+            }
         }
     }
 }

@@ -149,7 +149,7 @@ void write_evidence(Writer& writer, const std::vector<Curves>& all, const Record
         writer.heading(all.size() > 1 ? "Times: " + label_of(curves.series) : "Times");
         write_blocks(writer, detail_blocks(curves));
     }
-    const bool modelled = recording.supposed != WhatIf{};
+    const bool modelled = is_modelled(recording);
     writer.heading(modelled ? "Machine, with its ceilings as supposed" : "Machine");
     for (const Section& section : machine_sections(recording.machine, recording.ceilings)) {
         writer(section);

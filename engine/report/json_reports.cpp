@@ -97,9 +97,14 @@ Json json_of(const Roofs& roofs) {
 }
 
 Json json_of(const Link& link) {
+    Json smaller = Json::array();
+    for (const CopyRate& rate : link.smaller_h2d) {
+        smaller.push_back({{"bytes", rate.bytes}, {"bytes_per_second", rate.bytes_per_second}});
+    }
     return {{"h2d_bytes_per_second", link.h2d_bytes_per_second},
             {"d2h_bytes_per_second", link.d2h_bytes_per_second},
-            {"latency_seconds", link.latency_seconds}};
+            {"latency_seconds", link.latency_seconds},
+            {"smaller_h2d", smaller}};
 }
 
 Json json_of(const Ceilings& ceilings) {

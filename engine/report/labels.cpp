@@ -67,16 +67,6 @@ std::string extent_label(Extent extent) {
     return extent.swept ? to_string(extent) : format_count(static_cast<double>(extent.factor));
 }
 
-std::string shape_label(const Series& series) {
-    std::vector<std::string> extents;
-    extents.reserve(series.shape.size());
-    for (const Extent extent : series.shape) {
-        extents.push_back(extent_label(extent));
-    }
-    const std::string shape = joined_parts(extents, " × ");
-    return series.shape.size() == 1 && !series.shape.front().swept ? "size " + shape : shape;
-}
-
 std::string batch_label(const Series& series) {
     return series.batch == Extent{} ? "" : "batch of " + extent_label(series.batch);
 }
@@ -163,6 +153,16 @@ std::string_view description_of(Transfer transfer) {
     return words_for(transfer).description;
 }
 
+std::string shape_label(const Series& series) {
+    std::vector<std::string> extents;
+    extents.reserve(series.shape.size());
+    for (const Extent extent : series.shape) {
+        extents.push_back(extent_label(extent));
+    }
+    const std::string shape = joined_parts(extents, " × ");
+    return series.shape.size() == 1 && !series.shape.front().swept ? "size " + shape : shape;
+}
+
 std::string size_axis_label(const Series& series) {
     static constexpr std::array labels{"Size n", "Batch size n", "Steps n"};
     return series.swept() ? labels.at(static_cast<std::size_t>(swept_in(series))) : "Size";
@@ -212,7 +212,7 @@ std::string provenance_of(const Recording& recording, Origin origin) {
     const std::string machine =
         joined_parts({verbs.at(static_cast<std::size_t>(origin)), label_of(recording.machine)}, " on ");
     return joined_parts({machine, recording.started.substr(0, date_length),
-                         recording.supposed == WhatIf{} ? "" : "supposing " + label_of(recording.supposed)},
+                         is_modelled(recording) ? "supposing " + label_of(recording.supposed) : ""},
                         ", ");
 }
 

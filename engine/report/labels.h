@@ -26,6 +26,7 @@ std::string_view situation_of(Transfer transfer);
 /// The user's situation, for a tooltip.
 std::string_view description_of(Transfer transfer);
 
+std::string shape_label(const Series& series);            ///< "16n × n"
 std::string size_axis_label(const Series& series);        ///< "Size n", "Batch size n", "Steps n"
 std::string size_label(const Series& series, Index size); ///< "n = 1024", or "320 × 320" with nothing swept
 std::string crossing_label(const Crossing& crossing);     ///< "n ≈ 190"

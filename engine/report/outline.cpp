@@ -35,6 +35,7 @@ Section reasons_at(const Curves& curves, Transfer transfer, Index size) {
         .rows = {
             {"Times", joined_parts({point.times, point.speedup.empty() ? "" : "the GPU is " + point.speedup}, ": ")},
             {"Why", point.why},
+            {"The library", point.library},
             {"The CPU", is_first ? point.why_cpu : ""},
             {"What would help", point.advice},
             {"Another link", point.link},

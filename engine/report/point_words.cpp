@@ -42,19 +42,23 @@ std::string change_in(const Advice& advice) {
     return "Queueing many calls before waiting, for each call";
 }
 
+std::string against_cpu(double speedup) {
+    const std::string words = format_speedup(speedup);
+    return fmt::format("{} {} the CPU", words, words.ends_with("fast") ? "as" : "than");
+}
+
 std::string advice_for(const Curves& curves, const Result& gpu) {
     const std::optional<Advice> advice = advise(curves, gpu);
     if (!advice) {
         return "";
     }
-    std::string against_cpu;
+    std::string comparison;
     if (advice->cpu_seconds) {
-        const std::string speedup = format_speedup(*advice->cpu_seconds / advice->seconds);
-        against_cpu = fmt::format(", {}{} {} the CPU", speedup.ends_with("slower") ? "still " : "", speedup,
-                                  speedup.ends_with("fast") ? "as" : "than");
+        const std::string words = against_cpu(*advice->cpu_seconds / advice->seconds);
+        comparison = (words.find("slower") == std::string::npos ? ", " : ", still ") + words;
     }
-    return fmt::format("{}: {}{} ({}).", change_in(*advice), format_seconds(advice->seconds), against_cpu,
-                       advice->modelled || is_modelled(gpu) ? "modelled" : "measured");
+    return fmt::format("{}: {}{} ({}).", change_in(*advice), format_seconds(advice->seconds), comparison,
+                       advice->modelled || is_modelled(*curves.recording) ? "modelled" : "measured");
 }
 
 std::string link_for(const Curves& curves, Transfer transfer, const Result& gpu) {
@@ -67,6 +71,21 @@ std::string link_for(const Curves& curves, Transfer transfer, const Result& gpu)
                ? fmt::format("The GPU would draw level if the copies ran at {} (modelled).",
                              format_bytes_per_second(*needed))
                : "No link would be fast enough: the GPU is behind even if the data takes no time to cross (modelled).";
+}
+
+/// Most programs call the library, and should not be promised the speed of a kernel that they do not have.
+std::string library_beside(const Curves& curves, const Result& gpu, const Result* cpu) {
+    constexpr double notable_factor = 1.5;
+    const auto curve = curves.variants.find({Device::gpu, "cublas", gpu.measured.transfer});
+    const Result* library = curve == curves.variants.end() ? nullptr : at_size(curve->second, gpu.measured.size);
+    if (gpu.measured.implementation != "tuned" || library == nullptr ||
+        library->total_seconds.median < notable_factor * gpu.total_seconds.median) {
+        return "";
+    }
+    const double seconds = library->total_seconds.median;
+    return fmt::format("This is Breakeven's own kernel. cuBLAS takes {}, {} as long{}.", format_seconds(seconds),
+                       format_factor(seconds / gpu.total_seconds.median),
+                       cpu == nullptr ? "" : ", and is " + against_cpu(cpu->total_seconds.median / seconds));
 }
 
 std::string samples_of(const Result& result) {
@@ -114,6 +133,7 @@ PointReport point_report(const Curves& curves, Transfer transfer, Index size) {
         .doubt = doubt_for(cpu, gpu)};
     if (gpu != nullptr) {
         report.why = why_of(curves, *gpu);
+        report.library = library_beside(curves, *gpu, cpu);
         report.advice = advice_for(curves, *gpu);
         add_trust(report.trust, "GPU", *gpu);
     }

@@ -20,8 +20,8 @@ using Cells = std::vector<std::string>;
 constexpr const char* largest_size_heading = "Largest size";
 constexpr const char* doubt_mark = " ?";
 
-std::string size_cell(Index size) {
-    return format_count(static_cast<double>(size));
+std::string size_cell(const Series& series, Index size) {
+    return series.swept() ? format_count(static_cast<double>(size)) : shape_label(series);
 }
 
 std::string time_cell(const Result* result) {
@@ -58,7 +58,7 @@ Cells largest_size_cells(const Curves& curves, bool with_gpu) {
     const Index size = shown->measured.size;
     const Result* cpu = at_size(curves.cpu_best, size);
     const Result* gpu = at_size(curves.gpu(verdict.transfer), size);
-    Cells cells{size_cell(size), time_cell(cpu)};
+    Cells cells{size_cell(curves.series, size), time_cell(cpu)};
     if (with_gpu) {
         append(cells, {time_cell(gpu), speedup_cell(cpu, gpu)});
     }
@@ -83,7 +83,7 @@ Table times_table(const Curves& curves) {
     }
     for (const Index size : curves.sizes) {
         const Result* cpu = at_size(curves.cpu_best, size);
-        Cells cells{size_cell(size)};
+        Cells cells{size_cell(curves.series, size)};
         if (!curves.cpu_best.empty()) {
             append(cells, {time_cell(cpu), cpu != nullptr ? label_of(variant_of(cpu->measured)) : ""});
         }
@@ -111,7 +111,7 @@ Table cases_table(const Curves& curves) {
         }
     }
     for (const auto& [size, result] : by_size) {
-        Cells cells{size_cell(size), std::string(label_of(result->measured.device)),
+        Cells cells{size_cell(curves.series, size), std::string(label_of(result->measured.device)),
                     label_of(variant_of(result->measured)), time_cell(result), format_throughput(curves, *result)};
         if (with_gpu) {
             append(cells, phase_cells(*result));

@@ -62,13 +62,19 @@ double wall_seconds(const Context& gpu, const std::function<void()>& enqueue) {
     return median(take_samples(sample, {.seconds = 0.03, .tolerance = 0}));
 }
 
+double seconds_to_copy(const Context& gpu, std::byte* to, const std::byte* from, Index bytes) {
+    return wall_seconds(gpu, [&] { check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, gpu.stream())); });
+}
+
+CopyRate copy_rate(const Context& gpu, std::byte* to, const std::byte* from, Index bytes) {
+    const auto amount = static_cast<double>(bytes);
+    return {amount, amount / seconds_to_copy(gpu, to, from, bytes)};
+}
+
 Link measure_link(const Context& gpu, std::byte* host, std::byte* device, Index bytes) {
-    const auto seconds_to_copy = [&](std::byte* to, const std::byte* from, Index count) {
-        return wall_seconds(gpu, [&] { check(cudaMemcpyAsync(to, from, count, cudaMemcpyDefault, gpu.stream())); });
-    };
-    return {.h2d_bytes_per_second = static_cast<double>(bytes) / seconds_to_copy(device, host, bytes),
-            .d2h_bytes_per_second = static_cast<double>(bytes) / seconds_to_copy(host, device, bytes),
-            .latency_seconds = seconds_to_copy(device, host, 8)};
+    return {.h2d_bytes_per_second = copy_rate(gpu, device, host, bytes).bytes_per_second,
+            .d2h_bytes_per_second = copy_rate(gpu, host, device, bytes).bytes_per_second,
+            .latency_seconds = seconds_to_copy(gpu, device, host, 8)};
 }
 
 void measure_links(Context& gpu, GpuCeilings& ceilings) {
@@ -77,10 +83,17 @@ void measure_links(Context& gpu, GpuCeilings& ceilings) {
     auto* device = reinterpret_cast<std::byte*>(take_noise<float>(gpu, bytes / 4));
     HostMemory host;
     // Written by all threads, as a case's inputs are: where the pages lie changes the speed of a pageable copy.
-    make_inputs({.problem = {.operation = "intensity", .rows = bytes / 8},
-                 .buffers = {{host.reserve(bytes)}},
-                 .parallel_for = parallel_for});
+    const auto write = [buffer = host.reserve(bytes)](Index count) {
+        make_inputs({.problem = {.operation = "intensity", .rows = count / 8},
+                     .buffers = {{buffer}},
+                     .parallel_for = parallel_for});
+    };
+    write(bytes);
     ceilings.pageable = measure_link(gpu, host.data(), device, bytes);
+    for (Index smaller = 4 << 20; smaller < bytes; smaller *= 2) {
+        write(smaller);
+        ceilings.pageable.smaller_h2d.push_back(copy_rate(gpu, device, host.data(), smaller));
+    }
     const Pinning pinning = pin(host.data(), bytes);
     ceilings.pinned = measure_link(gpu, host.data(), device, bytes);
 }

@@ -97,7 +97,7 @@ void benchmark_kernels(Rig& rig) {
 void benchmark_gemv(Rig& rig) {
     print_heading("Resident gemv of 512 MB: tuned against cuBLAS");
     std::vector<GemvRow> rows;
-    for (const Index short_side : {2, 3, 5, 16, 33, 69, 127, 256, 701, 5000, 20'000}) {
+    for (const Index short_side : {2, 3, 5, 16, 33, 69, 127, 256, 701, 1001, 5000, 20'000}) {
         for (const bool tall : {true, false}) {
             for (const Precision precision : {Precision::f32, Precision::f64}) {
                 for (const Transpose transpose : {Transpose::n, Transpose::t}) {

@@ -37,7 +37,7 @@ TEST(WhatIf, WithNoChangeKeepsEveryTime) {
     const Recording same = what_if(recording, {});
     for (std::size_t index = 0; index < recording.results.size(); ++index) {
         EXPECT_NEAR(same.results[index].total_seconds.median / recording.results[index].total_seconds.median, 1, 1e-9);
-        EXPECT_TRUE(is_modelled(same.results[index]));
+        EXPECT_EQ(same.results[index].message, "Modelled for other hardware, not measured.");
     }
 }
 
@@ -78,6 +78,18 @@ TEST(WhatIf, PredictsPageableFromPinned) {
     EXPECT_NEAR(
         seconds_over_link(recording.results[3], gpu.pinned, gpu.pageable) / recording.results[2].total_seconds.median,
         1, 0.01);
+}
+
+TEST(WhatIf, KnowsThatSmallPageableCopiesComeFromTheCpusCache) {
+    const Link pinned{40e9, 40e9};
+    const Link pageable{5e9, 5e9, 0, {{8e6, 12e9}, {16e6, 10e9}, {32e6, 6e9}}};
+    const auto modelled_rate = [&](double bytes) {
+        const Result dot = on_gpu(series("dot"), std::llround(bytes / 16), Transfer::pinned, {.h2d = bytes / 40e9});
+        return bytes / seconds_over_link(dot, pinned, pageable);
+    };
+    EXPECT_NEAR(modelled_rate(1e6), 12e9, 1e6);
+    EXPECT_NEAR(modelled_rate(24e6), 8e9, 1e6);
+    EXPECT_NEAR(modelled_rate(100e6), 5e9, 1e6);
 }
 
 TEST(WhatIf, TheBreakevenLinkDrawsADotProductLevel) {

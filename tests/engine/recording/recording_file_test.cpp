@@ -135,12 +135,19 @@ TEST_F(RecordingFile, ARepeatedCaseTakesItsLaterResult) {
     EXPECT_THAT(opened.notes, ElementsAre(HasSubstr("repeats")));
 }
 
+TEST_F(RecordingFile, KeepsTheRatesOfSmallerCopies) {
+    Recording newer = recording;
+    newer.ceilings.gpu->pageable.smaller_h2d = {{4e6, 9e9}, {8e6, 3e9}};
+    EXPECT_EQ(open_text(encode_recording(newer)).recording.ceilings, newer.ceilings);
+}
+
 TEST_F(RecordingFile, NamesWhatIsWrongAndWhere) {
     const std::vector<std::array<std::string, 3>> damages{
         {R"("breakeven_format":1)", R"("breakeven_format":2)", "reads format 2"},
         {R"("plan":{)", R"("plan":{{)", "line 1 is damaged"},
         {R"("last":128)", R"("last":1)", "line 1 is damaged: The range is reversed"},
         {R"("f64_flops":8e10)", R"("f64_flops":-1)", "line 1 is damaged: A ceiling"},
+        {R"("pageable":{)", R"("pageable":{"smaller_h2d":[{"bytes":0,"bytes_per_second":1}],)", "by rising size"},
         {R"("routine":"dgemm")", R"("routine":dgemm)", "line 2 is damaged: it is not valid JSON"},
         {R"("status":"wrong")", R"("state":"wrong")", R"(line 4 is damaged: "status" is missing)"},
         {R"("status":"wrong")", R"("status":"fine")", R"("status" has an unknown value)"},

@@ -162,6 +162,17 @@ TEST(Point, SetsDataThatFitsInCacheAgainstMainMemory) {
                 HasSubstr("fits in cache, which is how that can be 1.5× the CPU's ceiling for main memory"));
 }
 
+TEST(Point, SaysWhatTheLibraryTakesWhereOurKernelIsFarAhead) {
+    Recording recording = server();
+    recording.results = {on_cpu(series("gemv"), 64, 1e-3),
+                         on_gpu(series("gemv"), 64, Transfer::resident, {.kernel = 50e-6}, "tuned"),
+                         on_gpu(series("gemv"), 64, Transfer::resident, {.kernel = 2e-3}, "cublas")};
+    EXPECT_EQ(point_in(recording, Transfer::resident).library,
+              "This is Breakeven's own kernel. cuBLAS takes 2 ms, 40× as long, and is 2× slower than the CPU.");
+    recording.results.back() = on_gpu(series("gemv"), 64, Transfer::resident, {.kernel = 60e-6}, "cublas");
+    EXPECT_EQ(point_in(recording, Transfer::resident).library, "");
+}
+
 TEST(CheckSentence, GivesTheRateThatTheClaimImplies) {
     const std::string sentence = sentence_of(assess({series("gemv").at(5000), Device::gpu, {}, 0.5e-3}, laptop()));
     EXPECT_THAT(sentence, StartsWith("Impossible: 500 µs would mean 400 GB/s"));
