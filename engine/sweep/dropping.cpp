@@ -78,6 +78,17 @@ std::optional<double> hopeless_lag(const Place& last, int threads) {
     return long_call && threads == last.leader_threads ? std::optional(far_lag) : std::nullopt;
 }
 
+/// Its own calls, once long enough to be mostly work, predict it far behind a time already measured at this size.
+bool is_outrun_here(const Candidate& candidate, const History::Times::value_type& last, const History& history) {
+    const Case& own = candidate.to_measure;
+    const std::optional<double> seconds = history.extrapolate(own);
+    if (!seconds || last.second < long_call_seconds) {
+        return false;
+    }
+    const Place here = place_at({own.size, *seconds}, candidate, history);
+    return here.lag >= far_lag && *own.threads < here.leader_threads;
+}
+
 bool is_behind_between(const Place& last, const Place& next, int threads) {
     const double lag = std::min(last.lag, next.lag);
     if (last.leader_seconds >= long_call_seconds) {
@@ -106,6 +117,9 @@ bool is_far_behind(const Candidate& candidate, const History& history) {
     const Place last = place_at(*std::prev(above), candidate, history);
     if (above != times.end()) {
         return is_behind_between(last, place_at(*above, candidate, history), *own.threads);
+    }
+    if (is_outrun_here(candidate, *std::prev(above), history)) {
+        return true;
     }
     const auto hopeless = hopeless_lag(last, *own.threads);
     if (!hopeless || last.lag < *hopeless) {

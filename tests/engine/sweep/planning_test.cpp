@@ -97,6 +97,16 @@ TEST_F(Dropping, DropsOneThreadWhereverFourHaveLostToSixteen) {
     EXPECT_TRUE(drops("openblas", 1, 2048));
 }
 
+TEST_F(Dropping, DropsFewThreadsWhoseLongCallsPredictThemFarBehind) {
+    add("openblas", 1, {{256, 0.6e-3}, {512, 4.2e-3}});
+    add("eigen", 1, {{256, 0.8e-3}, {512, 6e-3}});
+    EXPECT_FALSE(drops("eigen", 1, 2048));
+    add("openblas", 16, {{2048, 0.25}});
+    EXPECT_FALSE(drops("eigen", 1, 2048));
+    add("openblas", 16, {{2048, 0.06}});
+    EXPECT_TRUE(drops("eigen", 1, 2048));
+}
+
 TEST_F(Dropping, NeverYieldsToATeachingImplementation) {
     add("naive", 1, {{16, 1e-7}, {64, 1e-6}});
     add("openblas", 1, {{16, 1e-6}, {64, 1e-5}});
