@@ -174,10 +174,18 @@ protected:
     }
 };
 
+/// A teaching kernel beyond two tiles each way. Under a sanitizer, one call can take seconds.
+bool is_slow_on_purpose(const Case& to_measure) {
+    const Problem problem = to_measure.problem();
+    return is_teaching(to_measure.implementation) && std::max({problem.rows, problem.cols, problem.inner}) > 64;
+}
+
 TEST_P(OnGpu, EveryImplementationIsRight) {
     for (auto [to_measure, offer] : whole_table(Device::gpu)) {
         to_measure.transfer = Transfer::resident;
-        expect_right(to_measure);
+        if (!is_slow_on_purpose(to_measure)) {
+            expect_right(to_measure);
+        }
     }
 }
 
@@ -208,6 +216,19 @@ TEST_P(OnGpu, IsRightWithColdCaches) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Conformance, OnGpu, ByOperation::all(), ByOperation::name);
+
+class SlowOnPurpose : public OnGpu {};
+
+TEST_P(SlowOnPurpose, KernelsAreRightAtLargeSizesToo) {
+    for (auto [to_measure, offer] : whole_table(Device::gpu)) {
+        to_measure.transfer = Transfer::resident;
+        if (is_slow_on_purpose(to_measure)) {
+            expect_right(to_measure);
+        }
+    }
+}
+
+INSTANTIATE_TEST_SUITE_P(Conformance, SlowOnPurpose, ByOperation::all(), ByOperation::name);
 
 /// Takes about a minute and 35 GB on each side, so it runs only when asked for.
 class PastTwoToThe31 : public OnGpu {};
