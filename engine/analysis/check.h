@@ -1,7 +1,7 @@
 #pragma once
 
 #include <optional>
-#include <vector>
+#include <string>
 
 #include "engine/analysis/curves.h"
 
@@ -25,6 +25,7 @@ enum class Suspect {
     none,
     no_synchronisation,
     copies_left_out,
+    tf32,
     work_not_done, ///< The compiler dropped it, or a lazy expression was never evaluated.
     startup,
     looped_routine,
@@ -33,6 +34,7 @@ enum class Suspect {
     call_overhead,
     one_thread,
     few_threads,
+    other_thread_count,
     other_implementation, ///< One that we measured too, and that is not the best.
     naive_code,
     unknown,
@@ -46,6 +48,14 @@ struct Expectation {
     bool modelled = false;
 };
 
+/// A result of ours that takes about as long as the claim, and is not the best in its mode.
+struct Resemblance {
+    Variant variant;
+    std::string routine;
+    double seconds = 0;
+    Variant best;
+};
+
 struct Assessment {
     Claim claim;
     Plausibility outcome = Plausibility::expected;
@@ -56,8 +66,7 @@ struct Assessment {
     Expectation upper;
     /// Of the modes, the one nearest to the claim.
     Expectation nearest;
-    /// Of a slow claim: a result of ours, not the best, that takes about as long.
-    std::optional<Result> resembled;
+    std::optional<Resemblance> resemblance;
 };
 
 /// Uses the recording's results for that problem if it has any, and else models them from its ceilings. Throws

@@ -161,6 +161,20 @@ const Curves* find_series(const std::vector<Curves>& all, const Series& series) 
     return found == all.end() ? nullptr : &*found;
 }
 
+const Result* outrun_library(const Curves& curves, const Case& measured) {
+    constexpr double notable_factor = 1.5;
+    const auto result_of = [&](const char* implementation) {
+        const auto curve = curves.variants.find({Device::gpu, implementation, measured.transfer});
+        return curve == curves.variants.end() ? nullptr : at_size(curve->second, measured.size);
+    };
+    const Result* ours =
+        measured.series == curves.series && measured.implementation == "tuned" ? result_of("tuned") : nullptr;
+    const Result* library = result_of("cublas");
+    const bool outrun = ours != nullptr && library != nullptr &&
+                        library->total_seconds.median >= notable_factor * ours->total_seconds.median;
+    return outrun ? library : nullptr;
+}
+
 Transfer headline_transfer(const Curves& curves) {
     if (!curves.gpu_best.empty()) {
         return curves.gpu_best.begin()->first;

@@ -65,10 +65,10 @@ bool are_clustered(const std::vector<Index>& exceptions, Index largest_size) {
     return exceptions.size() >= 2 && exceptions.back() <= 4 * exceptions.front() && exceptions.back() < largest_size;
 }
 
-/// On jagged curves, chance decides whether a short lead parts the crossing from more contest beside it. Taking that
-/// contest into the interval makes separate runs agree. A sharp crossing is left as it is.
+/// On jagged curves, chance decides whether a short lead parts the crossing from more contest beside it. That contest
+/// is taken into the interval, so that the lead beyond it is steady. A sharp crossing is left as it is.
 void take_in_nearby_contest(Verdict& verdict) {
-    constexpr double shortest_steady_lead = 1.5;
+    constexpr double shortest_steady_lead = 2;
     Crossing band = *verdict.crossover;
     const auto take_in = [&](SizeRange sizes) {
         const auto first = static_cast<double>(sizes.first);

@@ -11,6 +11,12 @@
 namespace breakeven {
 namespace {
 
+std::string likeness(const Resemblance& like) {
+    return fmt::format("{} takes {} here ({}), and the best is {}.",
+                       like.routine.empty() ? "one routine" : like.routine, format_seconds(like.seconds),
+                       label_of(like.variant), label_of(like.best));
+}
+
 std::string cause_of(const Assessment& assessment) {
     switch (assessment.suspect) {
         case Suspect::none:
@@ -19,6 +25,8 @@ std::string cause_of(const Assessment& assessment) {
             return "Most likely only the launch was timed: synchronise with the GPU before stopping the clock.";
         case Suspect::copies_left_out:
             return "Most likely the copies were outside the timer, or had not finished when it stopped.";
+        case Suspect::tf32:
+            return "Most likely it ran in tf32, which is less accurate than f32, or else only the launch was timed.";
         case Suspect::work_not_done:
             return "Most likely the work was not done: the compiler dropped an unused result, or a lazy expression was "
                    "never evaluated.";
@@ -38,12 +46,10 @@ std::string cause_of(const Assessment& assessment) {
         case Suspect::few_threads:
             return "That is between what all threads take and what one does: check the library's thread count, other "
                    "load, and any CPU quota.";
-        case Suspect::other_implementation: {
-            const Result& result = assessment.resembled.value();
-            return fmt::format("Most likely it is the routine: {} takes {} here too ({}).",
-                               implementation_label(result.measured.implementation),
-                               format_seconds(result.total_seconds.median), result.routine);
-        }
+        case Suspect::other_thread_count:
+            return "Most likely it is the thread count: " + likeness(assessment.resemblance.value());
+        case Suspect::other_implementation:
+            return "Most likely it is the routine: " + likeness(assessment.resemblance.value());
         case Suspect::naive_code:
             return "Even one thread should be faster: look for plain loops, a build without optimisation, an "
                    "unoptimised BLAS, or more threads than a CPU quota allows.";
@@ -74,18 +80,26 @@ std::string impossible(const Assessment& assessment) {
 }
 
 std::string expected(const Assessment& assessment) {
-    constexpr double surprisingly_fast = 3;
+    constexpr double surprising_factor = 3;
     const Claim& claim = assessment.claim;
     const bool mode_unknown = claim.device == Device::gpu && !claim.transfer;
-    if (claim.seconds * surprisingly_fast < assessment.nearest.seconds) {
+    if (claim.seconds * surprising_factor < assessment.nearest.seconds) {
         return fmt::format(
             "Possible, but surprising: {} is {} than {}. {}{}", format_seconds(claim.seconds),
             format_speedup(assessment.nearest.seconds / claim.seconds), our_time(assessment.nearest),
             assessment.least_seconds ? "The ceilings do not rule it out" : "There are no sure ceilings to rule it out",
             claim.device == Device::gpu ? "; make sure that the clock stops after synchronising." : ".");
     }
-    return fmt::format("Expected: {} is {} {}.", format_seconds(claim.seconds),
-                       mode_unknown ? "nearest to" : "in line with", our_time(assessment.nearest));
+    const std::string also = mode_unknown && assessment.resemblance
+                                 ? " It also fits a slower routine: " + likeness(*assessment.resemblance)
+                                 : "";
+    if (claim.seconds > surprising_factor * assessment.nearest.seconds) {
+        return fmt::format("Possible, but between the modes: {} is {} {}, and too short for the next one.{}",
+                           format_seconds(claim.seconds), format_factor(claim.seconds / assessment.nearest.seconds),
+                           our_time(assessment.nearest), also);
+    }
+    return fmt::format("Expected: {} is {} {}.{}", format_seconds(claim.seconds),
+                       mode_unknown ? "nearest to" : "in line with", our_time(assessment.nearest), also);
 }
 
 } // namespace

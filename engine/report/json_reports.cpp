@@ -65,6 +65,7 @@ void add_largest_size(Json& json, const Curves& curves, const Verdict& verdict) 
     json["cpu_implementation"] = cpu != nullptr ? Json(cpu->measured.implementation) : Json();
     json["gpu_implementation"] = gpu != nullptr ? Json(gpu->measured.implementation) : Json();
     json["why"] = or_null(point.why);
+    json["library"] = or_null(point.library);
     json["advice"] = or_null(point.advice);
     json["reuse"] = or_null(point.reuse);
     json["link"] = or_null(point.link);

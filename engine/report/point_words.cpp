@@ -57,8 +57,9 @@ std::string advice_for(const Curves& curves, const Result& gpu) {
         const std::string words = against_cpu(*advice->cpu_seconds / advice->seconds);
         comparison = (words.find("slower") == std::string::npos ? ", " : ", still ") + words;
     }
-    return fmt::format("{}: {}{} ({}).", change_in(*advice), format_seconds(advice->seconds), comparison,
-                       advice->modelled || is_modelled(*curves.recording) ? "modelled" : "measured");
+    return fmt::format("{}: {}{}{} ({}).", change_in(*advice), format_seconds(advice->seconds),
+                       outrun_library(curves, advice->changed) == nullptr ? "" : " with Breakeven's own kernel",
+                       comparison, advice->modelled || is_modelled(*curves.recording) ? "modelled" : "measured");
 }
 
 std::string link_for(const Curves& curves, Transfer transfer, const Result& gpu) {
@@ -73,13 +74,9 @@ std::string link_for(const Curves& curves, Transfer transfer, const Result& gpu)
                : "No link would be fast enough: the GPU is behind even if the data takes no time to cross (modelled).";
 }
 
-/// Most programs call the library, and should not be promised the speed of a kernel that they do not have.
 std::string library_beside(const Curves& curves, const Result& gpu, const Result* cpu) {
-    constexpr double notable_factor = 1.5;
-    const auto curve = curves.variants.find({Device::gpu, "cublas", gpu.measured.transfer});
-    const Result* library = curve == curves.variants.end() ? nullptr : at_size(curve->second, gpu.measured.size);
-    if (gpu.measured.implementation != "tuned" || library == nullptr ||
-        library->total_seconds.median < notable_factor * gpu.total_seconds.median) {
+    const Result* library = outrun_library(curves, gpu.measured);
+    if (library == nullptr) {
         return "";
     }
     const double seconds = library->total_seconds.median;
@@ -170,7 +167,9 @@ std::string sentence_of(const Reuse& reuse) {
                            counted(*for_copies, "call"));
     }
     if (const std::optional<double> for_startup = reuse.calls_to_pay_startup()) {
-        text += fmt::format("; its start-up of {} takes {} to pay for", format_seconds(*reuse.startup_seconds),
+        const bool condition_unsaid = *for_copies <= 1 && reuse.copy_seconds > 0;
+        text += fmt::format("; {}its start-up of {} takes {} to pay for",
+                            condition_unsaid ? "if the data stays on it, " : "", format_seconds(*reuse.startup_seconds),
                             counted(*for_startup, "call"));
     }
     return text + " (modelled).";

@@ -96,7 +96,7 @@ std::string barred_by(const Barrier& barrier) {
         return fmt::format("the GPU's arithmetic ends at {}, and the CPU reaches {}", format_flops(barrier.gpu_rate),
                            format_flops(barrier.cpu_rate));
     }
-    return fmt::format("{} at {}, and the CPU gets through it at {}",
+    return fmt::format("{} at {}, and the CPU gets through it at {} or more",
                        barrier.kind == Barrier::Kind::link ? "the data crosses the link" : "the GPU reads the data",
                        format_bytes_per_second(barrier.gpu_rate), format_bytes_per_second(barrier.cpu_rate));
 }
@@ -149,13 +149,25 @@ std::string over_sizes(const Curves& curves, const Verdict& verdict) {
         size_label(curves.series, lead.sizes.last), situation, size_label(curves.series, sizes_in(verdict).last));
 }
 
+std::string about_library(const Curves& curves, const Verdict& verdict) {
+    const Ratio& last = verdict.ratios.back();
+    const Result* library = outrun_library(curves, last.subject->measured);
+    if (library == nullptr) {
+        return "";
+    }
+    return fmt::format(" That is Breakeven's own kernel; with cuBLAS the GPU is {}{}.",
+                       format_speedup(ratio_of(*last.reference, *library).speedup.median),
+                       verdict.ratios.size() == 1 ? "" : " at " + size_label(curves.series, last.size));
+}
+
 } // namespace
 
 std::string sentence_of(const Curves& curves, const Verdict& verdict) {
     if (verdict.outcome == Outcome::no_gpu || verdict.outcome == Outcome::not_enough_data) {
         return without_comparison(curves, verdict);
     }
-    const std::string ending = is_two_machines(curves.recording->machine) ? " This compares two machines." : "";
+    const std::string ending = about_library(curves, verdict) +
+                               (is_two_machines(curves.recording->machine) ? " This compares two machines." : "");
     if (verdict.ratios.size() == 1) {
         return at_one_size(curves, verdict) + ending;
     }
@@ -173,8 +185,11 @@ std::string sentence_of(const Curves& curves, const Verdict& verdict) {
 }
 
 std::string brief_of(const Verdict& verdict) {
-    if (verdict.outcome == Outcome::no_gpu || verdict.outcome == Outcome::not_enough_data) {
-        return verdict.outcome == Outcome::no_gpu ? "no GPU" : "not enough data";
+    if (verdict.outcome == Outcome::no_gpu) {
+        return "no GPU";
+    }
+    if (verdict.outcome == Outcome::not_enough_data) {
+        return verdict.ratios.empty() && verdict.diagnosis ? "no CPU time" : "not enough data";
     }
     const Ratio& last = verdict.ratios.back();
     if (verdict.ratios.size() == 1) {

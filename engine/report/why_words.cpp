@@ -61,7 +61,7 @@ std::string of_memory(const Diagnosis& diagnosis, Worker worker) {
     const double share = diagnosis.of_memory_ceiling.value_or(0);
     const std::string moves =
         fmt::format("Limited by memory: {} moves {}", worker.name, format_bytes_per_second(diagnosis.bytes_per_second));
-    if (diagnosis.fits_in_cache && share > 1) {
+    if (diagnosis.fits_in_cache && share >= 1.1) {
         return fmt::format("{}. The data fits in cache, which is how that can be {} {} ceiling for main memory.", moves,
                            format_factor(share), worker.whose);
     }

@@ -47,7 +47,37 @@ TEST(Check, BlamesASlowerLibraryThatTakesAboutAsLong) {
                          on_gpu(small, 3, Transfer::pinned, {1.4e-3, 48e-6, 0.6e-3}, "tuned")};
     const Assessment assessment = assess(gpu_claim(small.at(3), 1.4e-3, Transfer::resident), recording);
     EXPECT_EQ(assessment.suspect, Suspect::other_implementation);
-    EXPECT_EQ(assessment.resembled.value().measured.implementation, "cublas");
+    EXPECT_EQ(assessment.resemblance.value().variant.implementation, "cublas");
+}
+
+TEST(Check, BlamesTheThreadCountWhereTheRoutineIsTheBest) {
+    Recording recording = server();
+    recording.results = {on_cpu(series("svd"), 100, 2.7e-3), on_cpu(series("svd"), 100, 1.3e-3, "openblas", 1)};
+    EXPECT_EQ(assess({series("svd").at(100), Device::cpu, {}, 2.7e-3}, recording).suspect, Suspect::other_thread_count);
+}
+
+TEST(Check, WorksOutOneThreadsTimeFromMoreWhereItWasDropped) {
+    const Series small{"qr", {{3}, {3}}, {270'000}, Precision::f32};
+    Recording recording = server();
+    recording.results = {on_cpu(small, 3, 6.9e-3, "eigen"), on_cpu(small, 3, 23e-3, "eigen", 4)};
+    EXPECT_EQ(assess({small.at(3), Device::cpu, {}, 0.11}, recording).suspect, Suspect::one_thread);
+}
+
+TEST(Check, SuspectsTf32OfAnF32ProductThatIsTooFast) {
+    const Problem f32 = series("gemm", Precision::f32).at(2048);
+    EXPECT_EQ(assess(gpu_claim(f32, 66e-6), server()).suspect, Suspect::tf32);
+    EXPECT_EQ(assess(gpu_claim(f32, 6e-6), server()).suspect, Suspect::no_synchronisation);
+    EXPECT_EQ(assess(gpu_claim(series("gemm").at(2048), 66e-6), server()).suspect, Suspect::no_synchronisation);
+}
+
+TEST(Check, DoesNotCallImpossibleWhatWeMeasuredAtASizeNearby) {
+    Recording recording = server();
+    recording.results = {on_cpu(series("dot"), 1 << 25, 3e-3)}; // Twice the memory ceiling.
+    const auto outcome = [&](double seconds) {
+        return assess({series("dot").at(33'000'000), Device::cpu, {}, seconds}, recording).outcome;
+    };
+    EXPECT_EQ(outcome(3e-3), Plausibility::expected);
+    EXPECT_EQ(outcome(2e-3), Plausibility::impossible);
 }
 
 TEST(Check, CallsNothingImpossibleByDisturbedCeilings) {

@@ -45,7 +45,7 @@ TEST(Sentence, SaysEachOutcome) {
     EXPECT_EQ(sentence_for({{320, 0.25}}), "The CPU is 4× faster at n = 320, copies included: GPU 1 ms, CPU 250 µs.");
     EXPECT_THAT(headline_in(swept(server(), series("dot"), SizeRange{1024, 1 << 25})).text,
                 HasSubstr("no larger size will change that: the data crosses the link at 5 GB/s, and the CPU gets "
-                          "through it at 72 GB/s."));
+                          "through it at 72 GB/s or more."));
 }
 
 TEST(Sentence, OwnsUpToALoneSizeThatGoesTheOtherWay) {
@@ -169,8 +169,20 @@ TEST(Point, SaysWhatTheLibraryTakesWhereOurKernelIsFarAhead) {
                          on_gpu(series("gemv"), 64, Transfer::resident, {.kernel = 2e-3}, "cublas")};
     EXPECT_EQ(point_in(recording, Transfer::resident).library,
               "This is Breakeven's own kernel. cuBLAS takes 2 ms, 40× as long, and is 2× slower than the CPU.");
+    EXPECT_THAT(headline_in(recording).text,
+                testing::EndsWith("That is Breakeven's own kernel; with cuBLAS the GPU is 2× slower."));
     recording.results.back() = on_gpu(series("gemv"), 64, Transfer::resident, {.kernel = 60e-6}, "cublas");
     EXPECT_EQ(point_in(recording, Transfer::resident).library, "");
+}
+
+TEST(Point, SaysThatStartUpIsPaidForOnlyByDataThatStays) {
+    EXPECT_THAT(point_in(swept(server(), series("gemm"), std::vector<Index>{4096}), Transfer::pageable).reuse,
+                HasSubstr("from the first call; if the data stays on it, its start-up"));
+}
+
+TEST(CheckSentence, OwnsUpToATimeThatFitsNoMode) {
+    EXPECT_THAT(sentence_of(assess({series("gemv").at(5000), Device::gpu, {}, 0.5e-3}, server())),
+                StartsWith("Possible, but between the modes"));
 }
 
 TEST(CheckSentence, GivesTheRateThatTheClaimImplies) {
