@@ -17,7 +17,9 @@ std::optional<double> calls_to_pay(const Reuse& reuse, double once_seconds) {
     if (gain_per_call <= 0) {
         return std::nullopt;
     }
-    return std::floor(behind_after_one / gain_per_call) + 2;
+    const double within_head_start = behind_after_one / (gain_per_call + reuse.idle_seconds);
+    const double beyond_head_start = (behind_after_one - reuse.head_start_seconds) / gain_per_call;
+    return std::floor(std::max(within_head_start, beyond_head_start)) + 2;
 }
 
 /// The driver loads a routine's code at its first call, which may have been at any size of the series.
@@ -31,10 +33,19 @@ double loading_seconds(const Curves& curves) {
     return most;
 }
 
+/// A pinned upload returns at once, so the host launches calls while it runs.
+void allow_for_launching_ahead(Reuse& reuse, const Breakdown& traced, double launch_seconds) {
+    // A traced kernel includes its launch's way to the card, which is half of the way there and back.
+    const double on_the_card = std::max(0.0, traced.kernel_seconds - launch_seconds / 2);
+    reuse.idle_seconds = std::max(0.0, reuse.gpu_call_seconds - on_the_card);
+    reuse.head_start_seconds = std::max(0.0, std::min(traced.h2d_seconds, reuse.copy_seconds) - reuse.gpu_call_seconds);
+}
+
 } // namespace
 
 double Reuse::gpu_seconds(double calls) const {
-    return copy_seconds + lone_call_seconds + (calls - 1) * gpu_call_seconds;
+    const double saved = std::min((calls - 1) * idle_seconds, head_start_seconds);
+    return copy_seconds + lone_call_seconds + (calls - 1) * gpu_call_seconds - saved;
 }
 
 std::optional<double> Reuse::calls_to_pay_copies() const {
@@ -45,17 +56,21 @@ std::optional<double> Reuse::calls_to_pay_startup() const {
     return startup_seconds ? calls_to_pay(*this, *startup_seconds) : std::nullopt;
 }
 
-Reuse reuse_of(const Result& round_trip, const Result* resident) {
+Reuse reuse_of(const Result& round_trip, const Result* resident, const std::optional<GpuCeilings>& ceilings) {
     const double total = round_trip.total_seconds.median;
+    const std::optional<Breakdown> traced = breakdown_of(round_trip);
     Reuse reuse{.lone_call_seconds = total, .gpu_call_seconds = total};
     if (resident != nullptr) {
         reuse.lone_call_seconds = std::min(total, resident->total_seconds.median);
         reuse.gpu_call_seconds = resident->queued_seconds.value_or(resident->total_seconds.median);
-    } else if (const auto traced = breakdown_of(round_trip)) {
+    } else if (traced) {
         reuse.gpu_call_seconds = std::min(total, traced->kernel_seconds);
         reuse.lone_call_seconds = reuse.gpu_call_seconds;
     }
     reuse.copy_seconds = total - reuse.lone_call_seconds;
+    if (resident != nullptr && traced && ceilings && round_trip.measured.transfer == Transfer::pinned) {
+        allow_for_launching_ahead(reuse, *traced, ceilings->launch_seconds);
+    }
     return reuse;
 }
 
@@ -65,9 +80,10 @@ std::optional<Reuse> reuse_of(const Curves& curves, Transfer transfer, Index siz
     if (cpu == nullptr || gpu == nullptr) {
         return std::nullopt;
     }
-    Reuse reuse = reuse_of(*gpu, at_size(curves.gpu(Transfer::resident), size));
+    const std::optional<GpuCeilings>& ceilings = curves.recording->ceilings.gpu;
+    Reuse reuse = reuse_of(*gpu, at_size(curves.gpu(Transfer::resident), size), ceilings);
     reuse.cpu_call_seconds = cpu->total_seconds.median;
-    if (const auto& ceilings = curves.recording->ceilings.gpu) {
+    if (ceilings) {
         reuse.startup_seconds = ceilings->startup_seconds + loading_seconds(curves);
     }
     return reuse;

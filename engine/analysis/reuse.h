@@ -17,6 +17,10 @@ struct Reuse {
     double cpu_call_seconds = 0;
     /// Making the context and the handles, and loading the routine. Empty without ceilings.
     std::optional<double> startup_seconds;
+    /// The part of a further call in which the GPU waits for the host to launch it.
+    double idle_seconds = 0;
+    /// How long the host can launch ahead while the inputs are on their way. Calls launched by then leave no idle time.
+    double head_start_seconds = 0;
 
     /// Without start-up.
     [[nodiscard]] double gpu_seconds(double calls) const;
@@ -28,7 +32,7 @@ struct Reuse {
 
 /// From one problem's results: a GPU round trip in any mode, and its resident twin, if any. The CPU's time and start-up
 /// are left for the caller.
-Reuse reuse_of(const Result& round_trip, const Result* resident);
+Reuse reuse_of(const Result& round_trip, const Result* resident, const std::optional<GpuCeilings>& ceilings = {});
 
 /// Empty unless both the CPU and that mode have a time at the size.
 std::optional<Reuse> reuse_of(const Curves& curves, Transfer transfer, Index size);

@@ -53,8 +53,8 @@ void benchmark_models(Rig& rig) {
         for (const Index calls : {10, 100}) {
             const auto modelled = [&] {
                 const Result resident = rig.measure(gpu_case(square_gemm(size), "cublas"));
-                return reuse_of(rig.measure(gpu_case(square_gemm(size), "cublas", Transfer::pinned)), &resident)
-                    .gpu_seconds(static_cast<double>(calls));
+                const Result pinned = rig.measure(gpu_case(square_gemm(size), "cublas", Transfer::pinned));
+                return reuse_of(pinned, &resident, ceilings).gpu_seconds(static_cast<double>(calls));
             };
             print_row(fmt::format("gemm at {}, {} calls", size, calls),
                       compare(modelled, rig.reference("bare_cuda", "round_trip", size, calls), 3), within(0.15));

@@ -32,6 +32,37 @@ TEST(Reuse, BeginsAtTheRoundTripAndGoesOnAtTheQueuedRate) {
     EXPECT_NEAR(reuse.startup_seconds.value(), 0.5, 1e-3);
 }
 
+TEST(Reuse, LetsTheHostLaunchAheadDuringAPinnedUpload) {
+    // gemm at 512 on an H100, where a launch takes the host longer than the kernel takes the card.
+    const auto round_trip = [](Transfer transfer) {
+        return on_gpu(series("gemm"), 512, transfer, {.h2d = 121e-6, .kernel = 13.6e-6, .d2h = 43.1e-6});
+    };
+    Result resident = on_gpu(series("gemm"), 512, Transfer::resident, {.kernel = 13.6e-6, .waiting = 13.5e-6});
+    resident.queued_seconds = 12.9e-6;
+
+    const Reuse pinned = reuse_of(round_trip(Transfer::pinned), &resident, server().ceilings.gpu);
+    EXPECT_NEAR(pinned.gpu_seconds(1), 177.7e-6, 1e-9);
+    EXPECT_NEAR(pinned.gpu_seconds(10), 261e-6, 13e-6);
+    EXPECT_NEAR(pinned.gpu_seconds(101) - pinned.gpu_seconds(100), 12.9e-6, 1e-9);
+
+    const Reuse pageable = reuse_of(round_trip(Transfer::pageable), &resident, server().ceilings.gpu);
+    EXPECT_NEAR(pageable.gpu_seconds(10), 177.7e-6 + 9 * 12.9e-6, 1e-9);
+}
+
+TEST(Reuse, CountsTheCallsThatItsCurveShowsWhateverTheHeadStart) {
+    for (const double head_start : {0.0, 1.5, 7.0, 50.0}) {
+        const Reuse reuse{.copy_seconds = 60,
+                          .lone_call_seconds = 3,
+                          .gpu_call_seconds = 2,
+                          .cpu_call_seconds = 3.3,
+                          .idle_seconds = 0.5,
+                          .head_start_seconds = head_start};
+        const double calls = reuse.calls_to_pay_copies().value();
+        EXPECT_LT(reuse.gpu_seconds(calls), reuse.cpu_seconds(calls)) << head_start;
+        EXPECT_GE(reuse.gpu_seconds(calls - 1), reuse.cpu_seconds(calls - 1)) << head_start;
+    }
+}
+
 TEST(WhatIf, WithNoChangeKeepsEveryTime) {
     const Recording recording = swept(server(), series("gemm"), SizeRange{16, 2048});
     const Recording same = what_if(recording, {});
