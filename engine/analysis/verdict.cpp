@@ -1,7 +1,10 @@
 #include "engine/analysis/verdict.h"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
+
+#include "engine/operations/operation.h"
 
 namespace breakeven {
 namespace {
@@ -65,6 +68,15 @@ bool are_clustered(const std::vector<Index>& exceptions, Index largest_size) {
     return exceptions.size() >= 2 && exceptions.back() <= 4 * exceptions.front() && exceptions.back() < largest_size;
 }
 
+/// Doubling a matrix's side is a longer way than doubling a vector's length, so the growth of the data counts too.
+bool is_wide(const Crossing& crossing, const Series& series) {
+    constexpr double widest_clear_in_size = 2;
+    constexpr double widest_clear_in_bytes = 3;
+    const auto bytes_at = [&](double size) { return work_of(series.at(std::llround(size))).moved_bytes(); };
+    return crossing.high > widest_clear_in_size * crossing.low ||
+           bytes_at(crossing.high) > widest_clear_in_bytes * bytes_at(crossing.low);
+}
+
 /// On jagged curves, chance decides whether a short lead parts the crossing from more contest beside it. That contest
 /// is taken into the interval, so that the lead beyond it is steady. A sharp crossing is left as it is.
 void take_in_nearby_contest(Verdict& verdict) {
@@ -85,9 +97,8 @@ void take_in_nearby_contest(Verdict& verdict) {
         return;
     }
     for (const Ratio& ratio : verdict.ratios) {
-        const bool after = static_cast<double>(ratio.size) > band.size;
-        if (after ? clear_winner(ratio) != Device::gpu && &ratio != &verdict.ratios.back()
-                  : clear_winner(ratio) == Device::gpu) {
+        const Device leader = static_cast<double>(ratio.size) > band.size ? Device::gpu : Device::cpu;
+        if (clear_winner(ratio) != leader && &ratio != &verdict.ratios.back()) {
             take_in({ratio.size, ratio.size});
         }
     }
@@ -188,12 +199,12 @@ Verdict verdict_of(const Curves& curves, Transfer transfer) {
 }
 
 bool runs_together(const Verdict& verdict, const Crossing& crossing) {
-    constexpr double widest_clear_band = 2;
     const auto is_inside = [&](const Ratio& ratio) {
         const auto size = static_cast<double>(ratio.size);
         return size > 1.01 * crossing.low && 1.01 * size < crossing.high;
     };
-    return crossing.high > widest_clear_band * crossing.low && std::ranges::count_if(verdict.ratios, is_inside) >= 3;
+    return std::ranges::count_if(verdict.ratios, is_inside) >= 3 &&
+           is_wide(crossing, verdict.ratios.front().subject->measured.series);
 }
 
 std::vector<Verdict> verdicts_of(const Curves& curves) {

@@ -171,6 +171,22 @@ TEST(CurvesThatRunTogether, AreSaidToDoSo) {
     EXPECT_GE(said, runs * 0.95);
 }
 
+TEST(CurvesThatRunTogether, AreSaidToDoSoWhenRoundSizesSuitTheCpu) {
+    // The shape of pageable gemm on a server: about level from 130 to 400, and jagged.
+    const Truth truth = [](double size) {
+        const double trend = std::min(0.0, 2 * std::log(size / 130)) + std::max(0.0, 0.5 * std::log(size / 400));
+        return trend + (std::lround(size) % 64 == 0 ? -0.15 : 0.15);
+    };
+    Host host(13);
+    int said = 0;
+    for (int run = 0; run < runs; ++run) {
+        const Verdict verdict = host.verdict(truth, {.between_runs = 0.07, .between_sizes = 0.1});
+        const bool one_crossing = verdict.outcome == Outcome::gpu_from && !verdict.level;
+        said += !one_crossing || runs_together(verdict, *verdict.crossover) ? 1 : 0;
+    }
+    EXPECT_GE(said, runs * 0.95);
+}
+
 TEST(CrossoverSearch, EndsSoonAndNeverRepeatsASizeHoweverWildTheTimes) {
     Host host(11);
     for (int run = 0; run < 50; ++run) {

@@ -75,6 +75,28 @@ TEST(Crossover, TakesInTheContestThatFollowsAShortLead) {
     EXPECT_TRUE(verdict.exceptions.empty());
 }
 
+TEST(Crossover, TakesInLevelSizesThatComeBeforeAShortLead) {
+    const std::vector<std::pair<Index, double>> speedups{{64, 0.2},  {96, 0.45}, {128, 0.6}, {160, 0.97}, {192, 0.7},
+                                                         {224, 0.7}, {256, 0.7}, {320, 1},   {384, 0.95}, {448, 1.05},
+                                                         {512, 1.5}, {768, 1.7}, {1024, 2}};
+    const Recording recording = with_speedups(speedups);
+    const Verdict verdict = verdict_in(recording);
+    EXPECT_TRUE(runs_together(verdict, verdict.crossover.value()));
+    EXPECT_EQ(verdict.crossover->low, 160);
+}
+
+TEST(Crossover, RunsTogetherSoonerForAMatrixThanForAVector) {
+    Recording recording = with_speedups({{250, 0.5}, {300, 1}, {350, 1}, {400, 1}, {475, 2}});
+    const Crossing band{.size = 350, .low = 250, .high = 475};
+    EXPECT_TRUE(runs_together(verdict_in(recording), band));
+    EXPECT_FALSE(runs_together(verdict_in(recording), {.size = 350, .low = 275, .high = 450}));
+
+    for (Result& result : recording.results) {
+        result.measured.series = series("axpy");
+    }
+    EXPECT_FALSE(runs_together(verdict_in(recording), band));
+}
+
 TEST(Crossover, StaysSharpBesideALoneException) {
     std::vector<std::pair<Index, double>> speedups;
     for (Index size = 64; size <= 256; size += 8) {
