@@ -13,7 +13,7 @@ breakeven_compile_together(breakeven-benchmark)
 breakeven_benchmark_program(bare_cpu references/bare_cpu.cpp)
 target_link_libraries(bare_cpu PRIVATE breakeven_openblas OpenMP::OpenMP_CXX)
 target_compile_options(bare_cpu PRIVATE -O3)
-add_dependencies(breakeven-benchmark bare_cpu cpu_runners)
+add_dependencies(breakeven-benchmark bare_cpu breakeven-cli cpu_runners)
 configure_file(references/frameworks.py ${PROJECT_BINARY_DIR}/tests/frameworks.py COPYONLY)
 
 if(CUDAToolkit_FOUND)

@@ -21,6 +21,7 @@ constexpr auto sections = std::to_array<Section>({
     {"kernels", benchmark_kernels},
     {"gemv", benchmark_gemv},
     {"models", benchmark_models},
+    {"verdicts", benchmark_verdicts},
     {"cpu", benchmark_cpu, false},
     {"frameworks", benchmark_frameworks, false},
 });

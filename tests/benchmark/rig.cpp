@@ -25,6 +25,14 @@ Case gpu_case(const Series& series, const std::string& implementation, Transfer 
     return {.series = series, .device = Device::gpu, .implementation = implementation, .transfer = transfer};
 }
 
+std::vector<std::string> inherited_environment() {
+    std::vector<std::string> environment;
+    for (char** variable = environ; *variable != nullptr; ++variable) {
+        environment.emplace_back(*variable);
+    }
+    return environment;
+}
+
 Result Rig::measure(const Case& to_measure) {
     Result result = (to_measure.device == Device::cpu ? cpu : gpu).measure(to_measure).result;
     if (!result.ok()) {
@@ -63,13 +71,9 @@ Timed Rig::reference(const std::string& program, const std::string& name, Index 
     std::unique_ptr<ChildProcess>& process = references_[program];
     if (!process) {
         // OpenBLAS gets the right kernels and bound threads, as ours does. The others run as their users run them.
-        std::vector<std::string> environment;
-        for (char** variable = environ; *variable != nullptr; ++variable) {
-            environment.emplace_back(*variable);
-        }
-        if (program == "bare_cpu") {
-            environment = runner_environment(Device::cpu, this_processor(), environ);
-        }
+        const std::vector<std::string> environment = program == "bare_cpu"
+                                                         ? runner_environment(Device::cpu, this_processor(), environ)
+                                                         : inherited_environment();
         const auto folder = std::filesystem::read_symlink("/proc/self/exe").parent_path();
         process = std::make_unique<ChildProcess>(folder / program, std::vector<std::string>{}, environment);
     }
