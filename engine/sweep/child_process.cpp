@@ -78,6 +78,14 @@ bool read_some(const Descriptor& stream, std::string& text) {
 
 } // namespace
 
+std::vector<std::string> inherited_environment() {
+    std::vector<std::string> environment;
+    for (char** variable = environ; *variable != nullptr; ++variable) {
+        environment.emplace_back(*variable);
+    }
+    return environment;
+}
+
 ChildProcess::ChildProcess(const std::filesystem::path& program, std::vector<std::string> arguments,
                            std::vector<std::string> environment, Group group)
     : group_(group) {

@@ -11,6 +11,9 @@
 
 namespace breakeven {
 
+/// This process's own, as NAME=VALUE.
+std::vector<std::string> inherited_environment();
+
 /// A program that takes lines on its standard input and gives lines on its standard output.
 class ChildProcess {
 public:

@@ -19,12 +19,8 @@ constexpr int ssh_failure_status = 255;
 
 ChildProcess start(const Via& via) {
     const std::vector<std::string> words = via.words();
-    std::vector<std::string> environment;
-    for (char** setting = environ; *setting != nullptr; ++setting) {
-        environment.emplace_back(*setting);
-    }
     try {
-        return {words.front(), {words.begin() + 1, words.end()}, std::move(environment), ChildProcess::Group::ours};
+        return {words.front(), {words.begin() + 1, words.end()}, inherited_environment(), ChildProcess::Group::ours};
     } catch (const std::system_error& error) {
         throw std::runtime_error(
             fmt::format("Cannot start {} on this machine: {}.", words.front(), error.code().message()));

@@ -25,14 +25,6 @@ Case gpu_case(const Series& series, const std::string& implementation, Transfer 
     return {.series = series, .device = Device::gpu, .implementation = implementation, .transfer = transfer};
 }
 
-std::vector<std::string> inherited_environment() {
-    std::vector<std::string> environment;
-    for (char** variable = environ; *variable != nullptr; ++variable) {
-        environment.emplace_back(*variable);
-    }
-    return environment;
-}
-
 Result Rig::measure(const Case& to_measure) {
     Result result = (to_measure.device == Device::cpu ? cpu : gpu).measure(to_measure).result;
     if (!result.ok()) {

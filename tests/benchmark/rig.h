@@ -14,9 +14,6 @@ Series series_of(const std::string& operation, const std::vector<Index>& dimensi
                  Precision precision = Precision::f64, std::optional<Transpose> transpose = {}, Index batch = 1);
 Case gpu_case(const Series& series, const std::string& implementation, Transfer transfer = Transfer::resident);
 
-/// Our own, as NAME=VALUE.
-std::vector<std::string> inherited_environment();
-
 /// The real runners, and the reference programs beside them.
 class Rig {
 public:

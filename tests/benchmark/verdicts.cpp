@@ -2,11 +2,11 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <chrono>
 #include <cmath>
 #include <sstream>
 
 #include "engine/analysis/verdict.h"
+#include "engine/model/clock.h"
 #include "engine/model/statistics.h"
 #include "engine/recording/recording_file.h"
 #include "tests/benchmark/rig.h"
@@ -50,7 +50,7 @@ Answer answer_of(const Verdict& verdict) {
 Run run_command(std::vector<std::string> arguments) {
     const auto program = std::filesystem::read_symlink("/proc/self/exe").parent_path() / "../bin/breakeven-cli";
     arguments.insert(arguments.end(), {"--output", "-"});
-    const auto start = std::chrono::steady_clock::now();
+    const double start = now_seconds();
     ChildProcess child(program, std::move(arguments), inherited_environment(), ChildProcess::Group::ours);
     std::stringstream lines;
     for (std::string line; child.read_line(line, 600, {}) == ChildProcess::Read::line;) {
@@ -59,7 +59,7 @@ Run run_command(std::vector<std::string> arguments) {
     if (child.wait_status({}) != 0) {
         throw std::runtime_error("breakeven-cli failed: " + child.last_complaint());
     }
-    Run run{.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count()};
+    Run run{.seconds = now_seconds() - start};
     const Recording recording = read_recording(lines, "the run").recording;
     for (const Verdict& verdict : verdicts_of(curves_of(recording).at(0))) {
         run.answers[verdict.transfer] = answer_of(verdict);
@@ -107,9 +107,10 @@ std::string judge_clear_crossing(double dense_size, const std::vector<Crossing>&
         widest = std::max(widest, crossing.high / crossing.low);
         holding += crossing.low <= dense_size && dense_size <= crossing.high ? 1 : 0;
     }
+    const double median_size = median(sizes);
     double furthest = 0;
     for (const double size : sizes) {
-        furthest = std::max({furthest, std::abs(size / median(sizes) - 1), std::abs(size / dense_size - 1)});
+        furthest = std::max({furthest, std::abs(size / median_size - 1), std::abs(size / dense_size - 1)});
     }
     const bool met = furthest <= 0.15 && holding >= 4 && widest <= 1.5;
     return fmt::format("within {:.0f}% (15%), {} hold it (4), widest {:.2f}× (1.5×) | {}", 100 * furthest, holding,
