@@ -9,6 +9,7 @@ namespace {
 
 // Lags are times over the leader's. The longer the calls, the smaller a lag can be trusted.
 constexpr double far_lag = 2;
+constexpr double wide_lag = 1.5;
 constexpr double clear_lag = 1.3;
 constexpr double slight_lag = 1.15;
 /// In a shorter call, a library that is given many threads probably uses one.
@@ -16,6 +17,11 @@ constexpr double threaded_call_seconds = 50e-6;
 /// In a call this long, waking threads costs nothing, so more of them only gain on fewer.
 constexpr double long_call_seconds = 2e-3;
 constexpr double steady_call_seconds = 10e-3;
+
+/// No further apart than two sizes of a range.
+bool are_neighbours(double smaller, double larger) {
+    return larger <= 1.6 * smaller;
+}
 
 /// How a variant did at one size.
 struct Place {
@@ -78,15 +84,21 @@ std::optional<double> hopeless_lag(const Place& last, int threads) {
     return long_call && threads == last.leader_threads ? std::optional(far_lag) : std::nullopt;
 }
 
-/// Its own calls, once long enough to be mostly work, predict it far behind a time already measured at this size.
-bool is_outrun_here(const Candidate& candidate, const History::Times::value_type& last, const History& history) {
+/// Where its own calls at other sizes would put it among the times already measured at this one.
+std::optional<Place> predicted_place(const Candidate& candidate, const History& history) {
     const Case& own = candidate.to_measure;
     const std::optional<double> seconds = history.extrapolate(own);
-    if (!seconds || last.second < long_call_seconds) {
+    return seconds ? std::optional(place_at({own.size, *seconds}, candidate, history)) : std::nullopt;
+}
+
+/// Its own calls, once long enough to be mostly work, predict it far behind more threads.
+bool is_outrun_here(const Candidate& candidate, const History::Times::value_type& last, const History& history) {
+    const Case& own = candidate.to_measure;
+    const std::optional<Place> here = predicted_place(candidate, history);
+    if (!here || last.second < long_call_seconds || *own.threads >= here->leader_threads) {
         return false;
     }
-    const Place here = place_at({own.size, *seconds}, candidate, history);
-    return here.lag >= far_lag && *own.threads < here.leader_threads;
+    return here->lag >= (are_neighbours(static_cast<double>(last.first), here->size) ? wide_lag : far_lag);
 }
 
 bool is_behind_between(const Place& last, const Place& next, int threads) {
@@ -94,8 +106,13 @@ bool is_behind_between(const Place& last, const Place& next, int threads) {
     if (last.leader_seconds >= long_call_seconds) {
         return lag >= clear_lag;
     }
+    const bool close = are_neighbours(last.size, next.size);
+    if (close && threads > 1 && last.leader_threads == 1 && next.leader_threads == 1 &&
+        last.leader_seconds >= threaded_call_seconds) {
+        return lag >= clear_lag; // Threads do not pay yet, and do worst between round sizes.
+    }
     // In short calls, a few threads can win over a narrow band of sizes while they lose by half on either side of it.
-    const bool may_have_a_turn = threads > 1 && threads < next.leader_threads && next.size > 1.6 * last.size;
+    const bool may_have_a_turn = threads > 1 && threads < next.leader_threads && !close;
     return lag >= far_lag && !may_have_a_turn;
 }
 
@@ -143,6 +160,14 @@ bool is_outsider(const Candidate& candidate, const History& history) {
     }
     const Place last = place_at(*std::prev(above), candidate, history);
     return last.lag >= clear_lag && (above == times.end() || place_at(*above, candidate, history).lag >= slight_lag);
+}
+
+bool may_be_outrun(const Candidate& candidate, const History& history) {
+    if (candidate.standing == Standing::required) {
+        return false;
+    }
+    const std::optional<Place> here = predicted_place(candidate, history);
+    return here && here->lag >= far_lag;
 }
 
 } // namespace breakeven

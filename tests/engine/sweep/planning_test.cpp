@@ -107,6 +107,39 @@ TEST_F(Dropping, DropsFewThreadsWhoseLongCallsPredictThemFarBehind) {
     EXPECT_TRUE(drops("eigen", 1, 2048));
 }
 
+TEST_F(Dropping, TrustsASmallerLagWhenThePredictionIsFromTheSizeBefore) {
+    add("openblas", 1, {{384, 1.9e-3}, {512, 3.9e-3}});
+    add("openblas", 16, {{768, 10e-3}});
+    EXPECT_FALSE(drops("openblas", 1, 768));
+    add("openblas", 16, {{768, 7e-3}});
+    EXPECT_TRUE(drops("openblas", 1, 768));
+}
+
+TEST_F(Dropping, OnlySuspectsALeaderWhoseShortCallsPredictItBehind) {
+    add("openblas", 1, {{64, 32e-6}, {256, 0.67e-3}});
+    add("openblas", 16, {{64, 32e-6}, {256, 0.86e-3}, {1024, 12.7e-3}});
+    EXPECT_FALSE(drops("openblas", 1, 1024));
+    EXPECT_TRUE(may_be_outrun({lu("openblas", 1, 1024), Standing::contender}, history));
+    EXPECT_FALSE(may_be_outrun({lu("openblas", 1, 1024), Standing::required}, history));
+    EXPECT_FALSE(may_be_outrun({lu("openblas", 1, 512), Standing::contender}, history));
+}
+
+TEST_F(Dropping, DropsThreadsBetweenTwoSizesThatOneThreadWinsClearly) {
+    // Times of solve on a 16-thread Xeon, where Eigen on one thread came within 16% at 160.
+    add("openblas", 1, {{128, 128e-6}, {192, 324e-6}});
+    add("eigen", 1, {{128, 183e-6}, {192, 437e-6}});
+    add("openblas", 4, {{128, 245e-6}, {192, 518e-6}});
+    EXPECT_TRUE(drops("openblas", 4, 160));
+    EXPECT_FALSE(drops("eigen", 1, 160));
+}
+
+TEST_F(Dropping, KeepsFewThreadsThatAreOnlyJustBehindInLongCalls) {
+    // Times of qr on a 16-thread Xeon, where 4 threads went on to win at 768, in 47 ms.
+    add("eigen", 16, {{256, 3.8e-3}, {512, 18.1e-3}, {768, 70e-3}});
+    add("openblas", 4, {{256, 4.5e-3}, {512, 19.7e-3}});
+    EXPECT_FALSE(drops("openblas", 4, 768));
+}
+
 TEST_F(Dropping, NeverYieldsToATeachingImplementation) {
     add("naive", 1, {{16, 1e-7}, {64, 1e-6}});
     add("openblas", 1, {{16, 1e-6}, {64, 1e-5}});
