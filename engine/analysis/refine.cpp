@@ -16,8 +16,9 @@ constexpr std::size_t most_in_a_round = 4;
 /// Once the added sizes have cost this much, and there are a few of them, the search ends.
 constexpr double search_seconds = 2;
 constexpr std::size_t fewest_added_sizes = 6;
-/// A gap narrower than this, as a logarithm, says all that drift leaves to say.
-constexpr double finest_gap = 0.075;
+/// Gaps narrower than these, as logarithms, say all that drift leaves to say.
+constexpr double finest_gap_in_crossing = 0.12;
+constexpr double finest_gap_near_level = 0.2;
 
 /// A gap between measured sizes that is worth splitting.
 struct Gap {
@@ -39,9 +40,9 @@ Index round_size_within(SizeRange gap) {
     return std::llround(along(0.5));
 }
 
-/// The coarse sizes are the roundest, which suit the CPU best, so between two of them the GPU may well be ahead.
+/// The coarse sizes are the roundest, which suit the CPU best, so between two that it wins well the GPU may be ahead.
 bool is_near_level(const Ratio& ratio) {
-    return std::abs(std::log(ratio.speedup.median)) < 2.5 * drift_between_runs;
+    return ratio.speedup.median > 1 / 1.7 && ratio.speedup.median < 1.2;
 }
 
 void add_gaps(std::vector<Gap>& gaps, const std::vector<Ratio>& ratios) {
@@ -54,15 +55,16 @@ void add_gaps(std::vector<Gap>& gaps, const std::vector<Ratio>& ratios) {
         const double middle = std::exp(from.position + width / 2);
         const auto holds_middle = [&](const Crossing& at) { return at.low <= middle && middle <= at.high; };
         const auto crossing = std::ranges::find_if(race.crossings, holds_middle);
-        double worth = 0;
+        const SizeRange sizes{from.size, to.size};
         if (crossing != race.crossings.end()) {
             // Where the curves run together, more sizes cannot place the crossing, so a sharp one is served first.
-            worth = width * std::min(1.0, std::log(2.0) / std::log(crossing->high / crossing->low));
-        } else if (from.ahead() != to.ahead() || is_near_level(ratios[index]) || is_near_level(ratios[index + 1])) {
-            worth = width / 3; // A lead may hide here.
-        }
-        if (worth > finest_gap) {
-            gaps.push_back({{from.size, to.size}, worth});
+            const double worth = width * std::min(1.0, std::log(2.0) / std::log(crossing->high / crossing->low));
+            if (worth > finest_gap_in_crossing) {
+                gaps.push_back({sizes, worth});
+            }
+        } else if (width > finest_gap_near_level &&
+                   (from.ahead() != to.ahead() || is_near_level(ratios[index]) || is_near_level(ratios[index + 1]))) {
+            gaps.push_back({sizes, width / 2}); // A lead may hide here.
         }
     }
 }

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <map>
 
-#include "engine/operations/operation.h"
+#include "engine/analysis/running_together.h"
 
 namespace breakeven {
 namespace {
@@ -66,49 +66,6 @@ std::vector<Index> exceptions_to(const Race& race, const std::vector<Ratio>& rat
 /// Several exceptions close together are no accident: the leader's hold is loose there.
 bool are_clustered(const std::vector<Index>& exceptions, Index largest_size) {
     return exceptions.size() >= 2 && exceptions.back() <= 4 * exceptions.front() && exceptions.back() < largest_size;
-}
-
-/// Doubling a matrix's side is a longer way than doubling a vector's length, so the growth of the data counts too.
-bool is_wide(const Crossing& crossing, const Series& series) {
-    constexpr double widest_clear_in_size = 2;
-    constexpr double widest_clear_in_bytes = 3;
-    const auto bytes_at = [&](double size) { return work_of(series.at(std::llround(size))).moved_bytes(); };
-    return crossing.high > widest_clear_in_size * crossing.low ||
-           bytes_at(crossing.high) > widest_clear_in_bytes * bytes_at(crossing.low);
-}
-
-/// On jagged curves, chance decides whether a short lead parts the crossing from more contest beside it. That contest
-/// is taken into the interval, so that the lead beyond it is steady. A sharp crossing is left as it is.
-void take_in_nearby_contest(Verdict& verdict) {
-    constexpr double shortest_steady_lead = 2;
-    Crossing band = *verdict.crossover;
-    const auto take_in = [&](SizeRange sizes) {
-        const auto first = static_cast<double>(sizes.first);
-        const auto last = static_cast<double>(sizes.last);
-        const bool nearby = first <= band.high * shortest_steady_lead && last * shortest_steady_lead >= band.low;
-        if (nearby) {
-            band.low = std::min(band.low, first);
-            band.high = std::max(band.high, last);
-        }
-        return nearby;
-    };
-    const bool took_level = verdict.level && take_in(*verdict.level);
-    if (!runs_together(verdict, band)) {
-        return;
-    }
-    for (const Ratio& ratio : verdict.ratios) {
-        const Device leader = static_cast<double>(ratio.size) > band.size ? Device::gpu : Device::cpu;
-        if (clear_winner(ratio) != leader && &ratio != &verdict.ratios.back()) {
-            take_in({ratio.size, ratio.size});
-        }
-    }
-    if (took_level) {
-        verdict.level.reset();
-    }
-    std::erase_if(verdict.exceptions, [&](Index size) {
-        return static_cast<double>(size) >= band.low && static_cast<double>(size) <= band.high;
-    });
-    verdict.crossover = verdict.crossings.back() = band;
 }
 
 std::optional<Index> ahead_from(const std::vector<Ratio>& ratios) {
@@ -196,15 +153,6 @@ Verdict verdict_of(const Curves& curves, Transfer transfer) {
     verdict.ahead_of_eigen_from = ahead_from(speedups(curves.eigen, gpu));
     verdict.doubt = doubt_in(verdict);
     return verdict;
-}
-
-bool runs_together(const Verdict& verdict, const Crossing& crossing) {
-    const auto is_inside = [&](const Ratio& ratio) {
-        const auto size = static_cast<double>(ratio.size);
-        return size > 1.01 * crossing.low && 1.01 * size < crossing.high;
-    };
-    return std::ranges::count_if(verdict.ratios, is_inside) >= 3 &&
-           is_wide(crossing, verdict.ratios.front().subject->measured.series);
 }
 
 std::vector<Verdict> verdicts_of(const Curves& curves) {

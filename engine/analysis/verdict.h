@@ -53,9 +53,6 @@ struct Verdict {
 
 Verdict verdict_of(const Curves& curves, Transfer transfer);
 
-/// Whether a crossing's interval is wide because the curves stay close, and not for want of sizes.
-bool runs_together(const Verdict& verdict, const Crossing& crossing);
-
 /// One for each of `curves.transfers`.
 std::vector<Verdict> verdicts_of(const Curves& curves);
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "engine/analysis/running_together.h"
 #include "engine/analysis/two_machines.h"
 #include "engine/model/implementations.h"
 #include "engine/model/units.h"
@@ -113,14 +114,28 @@ std::string changes_of_lead(const Curves& curves, const Verdict& verdict) {
     return joined_parts(changes, ", ");
 }
 
+/// Curves that run together may be jagged, and then a tie on the whole is none at a given size.
+std::string swings_within(const Curves& curves, const Verdict& verdict, const Crossing& band) {
+    std::vector<Ratio> inside = verdict.ratios;
+    std::erase_if(inside, [&](const Ratio& ratio) { return !is_inside(ratio, band); });
+    const auto [cpu, gpu] = std::ranges::minmax(inside, {}, [](const Ratio& ratio) { return ratio.speedup.median; });
+    if (clear_winner(cpu) != Device::cpu || clear_winner(gpu) != Device::gpu) {
+        return "";
+    }
+    return fmt::format(" In between, the CPU is {} faster at {}, and the GPU {} at {}.",
+                       format_factor(1 / cpu.speedup.median), size_label(curves.series, cpu.size),
+                       format_factor(gpu.speedup.median), size_label(curves.series, gpu.size));
+}
+
 std::string over_sizes(const Curves& curves, const Verdict& verdict) {
     const std::string_view situation = situation_of(verdict.transfer);
     const std::string all_sizes = sizes_label(curves.series, sizes_in(verdict));
     switch (verdict.outcome) {
         case Outcome::gpu_from:
             if (runs_together(verdict, *verdict.crossover)) {
-                return fmt::format("The two run together from {}, {}; beyond that the GPU wins.",
-                                   band_label(curves.series, *verdict.crossover), situation);
+                return fmt::format("The two run together from {}, {}; beyond that the GPU wins.{}",
+                                   band_label(curves.series, *verdict.crossover), situation,
+                                   swings_within(curves, verdict, *verdict.crossover));
             }
             return fmt::format("The GPU wins {}, {}.", from_crossing(curves, *verdict.crossover), situation);
         case Outcome::gpu_always:

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <sstream>
 
+#include "engine/analysis/running_together.h"
 #include "engine/analysis/verdict.h"
 #include "engine/model/clock.h"
 #include "engine/model/statistics.h"

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "engine/analysis/refine.h"
+#include "engine/analysis/running_together.h"
 #include "engine/analysis/verdict.h"
 #include "tests/engine/analysis/made_up.h"
 
@@ -172,19 +173,29 @@ TEST(CurvesThatRunTogether, AreSaidToDoSo) {
 }
 
 TEST(CurvesThatRunTogether, AreSaidToDoSoWhenRoundSizesSuitTheCpu) {
-    // The shape of pageable gemm on a server: about level from 130 to 400, and jagged.
+    // Pageable gemm on a 16-thread Xeon: from 160 to 400 the GPU is a little ahead, but behind at multiples of 64.
     const Truth truth = [](double size) {
-        const double trend = std::min(0.0, 2 * std::log(size / 130)) + std::max(0.0, 0.5 * std::log(size / 400));
-        return trend + (std::lround(size) % 64 == 0 ? -0.15 : 0.15);
+        const double trend = size < 160 ? 1.1 * std::log(size / 160) : 0.3 * std::log(size / 160);
+        return trend - (std::lround(size) % 64 == 0 && size < 400 ? 0.4 : 0);
     };
     Host host(13);
     int said = 0;
     for (int run = 0; run < runs; ++run) {
-        const Verdict verdict = host.verdict(truth, {.between_runs = 0.07, .between_sizes = 0.1});
-        const bool one_crossing = verdict.outcome == Outcome::gpu_from && !verdict.level;
-        said += !one_crossing || runs_together(verdict, *verdict.crossover) ? 1 : 0;
+        const Verdict verdict = host.verdict(truth, {.between_sizes = 0.1});
+        const auto& band = verdict.crossover;
+        said += band && runs_together(verdict, *band) && holds(*band, 256) ? 1 : 0;
     }
     EXPECT_GE(said, runs * 0.95);
+}
+
+TEST(CurvesThatRunTogether, AreNotMadeOfAClearCrossingByWildSizes) {
+    Host host(14);
+    int said = 0;
+    for (int run = 0; run < runs; ++run) {
+        const Verdict verdict = host.verdict(line_through(host.between(50, 700), 1.5), {.outliers = 0.05});
+        said += verdict.crossover && runs_together(verdict, *verdict.crossover) ? 1 : 0;
+    }
+    EXPECT_LE(said, runs * 0.05);
 }
 
 TEST(CrossoverSearch, EndsSoonAndNeverRepeatsASizeHoweverWildTheTimes) {

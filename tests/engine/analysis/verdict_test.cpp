@@ -1,4 +1,5 @@
 #include "engine/analysis/verdict.h"
+#include "engine/analysis/running_together.h"
 
 #include <gtest/gtest.h>
 
@@ -83,6 +84,34 @@ TEST(Crossover, TakesInLevelSizesThatComeBeforeAShortLead) {
     const Verdict verdict = verdict_in(recording);
     EXPECT_TRUE(runs_together(verdict, verdict.crossover.value()));
     EXPECT_EQ(verdict.crossover->low, 160);
+}
+
+TEST(Crossover, IsNotSharpWhereOnlyRoundSizesKeepTheCpuAhead) {
+    // Pageable gemm on an H100. A sweep over other sizes had the GPU ahead from 150.
+    const Recording recording = with_speedups({{64, 0.18},
+                                               {80, 0.3},
+                                               {88, 0.41},
+                                               {96, 0.44},
+                                               {104, 0.71},
+                                               {112, 0.81},
+                                               {128, 0.57},
+                                               {160, 0.97},
+                                               {192, 0.75},
+                                               {224, 1.19},
+                                               {256, 0.6},
+                                               {320, 0.8},
+                                               {384, 0.79},
+                                               {416, 1.25},
+                                               {448, 1.49},
+                                               {512, 1.33},
+                                               {640, 1.31},
+                                               {768, 1.42},
+                                               {1024, 1.59}});
+    const Verdict verdict = verdict_in(recording);
+    EXPECT_TRUE(runs_together(verdict, verdict.crossover.value()));
+    EXPECT_EQ(verdict.crossover->low, 160);
+    EXPECT_GT(verdict.crossover->high, 384);
+    EXPECT_TRUE(verdict.exceptions.empty());
 }
 
 TEST(Crossover, RunsTogetherSoonerForAMatrixThanForAVector) {

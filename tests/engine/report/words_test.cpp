@@ -40,12 +40,27 @@ TEST(Sentence, SaysEachOutcome) {
     EXPECT_EQ(sentence_for({{16, 1}, {32, 1.02}}), "It is too close to call from n = 16 to 32, copies included.");
     EXPECT_EQ(sentence_for({{16, 0.1}, {32, 0.5}, {64, 1}}),
               "The CPU wins up to n = 32, copies included; beyond that, as far as n = 64, it is too close to call.");
-    EXPECT_THAT(sentence_for({{16, 0.5}, {32, 0.98}, {64, 1}, {128, 1.02}, {256, 2}}),
-                StartsWith("The two run together from n = 16 to 256, copies included;"));
+    EXPECT_EQ(sentence_for({{16, 0.5}, {32, 0.98}, {64, 1}, {128, 1.02}, {256, 2}}),
+              "The two run together from n = 16 to 256, copies included; beyond that the GPU wins.");
     EXPECT_EQ(sentence_for({{320, 0.25}}), "The CPU is 4× faster at n = 320, copies included: GPU 1 ms, CPU 250 µs.");
     EXPECT_THAT(headline_in(swept(server(), series("dot"), SizeRange{1024, 1 << 25})).text,
                 HasSubstr("no larger size will change that: the data crosses the link at 5 GB/s, and the CPU gets "
                           "through it at 72 GB/s or more."));
+}
+
+TEST(Sentence, GivesTheSwingsOfJaggedCurvesThatRunTogether) {
+    EXPECT_THAT(sentence_for({{96, 0.4},
+                              {128, 0.6},
+                              {160, 1},
+                              {192, 0.8},
+                              {224, 1.3},
+                              {256, 0.625},
+                              {320, 1},
+                              {384, 0.9},
+                              {448, 1.2},
+                              {512, 1.6},
+                              {768, 2}}),
+                testing::EndsWith("In between, the CPU is 1.6× faster at n = 256, and the GPU 1.3× at n = 224."));
 }
 
 TEST(Sentence, OwnsUpToALoneSizeThatGoesTheOtherWay) {

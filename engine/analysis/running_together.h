@@ -1,0 +1,17 @@
+#pragma once
+
+#include "engine/analysis/verdict.h"
+
+namespace breakeven {
+
+/// The sizes at the ends of the interval are not.
+bool is_inside(const Ratio& ratio, const Crossing& crossing);
+
+/// Whether a crossing's interval is wide because the curves stay close, and not for want of sizes.
+bool runs_together(const Verdict& verdict, const Crossing& crossing);
+
+/// On jagged curves, chance decides whether a short lead parts the one crossing from more contest beside it. This takes
+/// that contest into the interval, so that the leads beyond it are steady. A sharp crossing is left as it is.
+void take_in_nearby_contest(Verdict& verdict);
+
+} // namespace breakeven
