@@ -122,7 +122,7 @@ std::string swings_within(const Curves& curves, const Verdict& verdict, const Cr
     if (clear_winner(cpu) != Device::cpu || clear_winner(gpu) != Device::gpu) {
         return "";
     }
-    return fmt::format(" In between, the CPU is {} faster at {}, and the GPU {} at {}.",
+    return fmt::format(" Within that stretch, the CPU is {} faster at {}, and the GPU {} at {}.",
                        format_factor(1 / cpu.speedup.median), size_label(curves.series, cpu.size),
                        format_factor(gpu.speedup.median), size_label(curves.series, gpu.size));
 }

@@ -49,18 +49,19 @@ TEST(Sentence, SaysEachOutcome) {
 }
 
 TEST(Sentence, GivesTheSwingsOfJaggedCurvesThatRunTogether) {
-    EXPECT_THAT(sentence_for({{96, 0.4},
-                              {128, 0.6},
-                              {160, 1},
-                              {192, 0.8},
-                              {224, 1.3},
-                              {256, 0.625},
-                              {320, 1},
-                              {384, 0.9},
-                              {448, 1.2},
-                              {512, 1.6},
-                              {768, 2}}),
-                testing::EndsWith("In between, the CPU is 1.6× faster at n = 256, and the GPU 1.3× at n = 224."));
+    EXPECT_THAT(
+        sentence_for({{96, 0.4},
+                      {128, 0.6},
+                      {160, 1},
+                      {192, 0.8},
+                      {224, 1.3},
+                      {256, 0.625},
+                      {320, 1},
+                      {384, 0.9},
+                      {448, 1.2},
+                      {512, 1.6},
+                      {768, 2}}),
+        testing::EndsWith("Within that stretch, the CPU is 1.6× faster at n = 256, and the GPU 1.3× at n = 224."));
 }
 
 TEST(Sentence, OwnsUpToALoneSizeThatGoesTheOtherWay) {
