@@ -27,8 +27,8 @@ struct Standing {
     [[nodiscard]] bool clear() const { return least > 0 || most < 0; }
 };
 
-/// `ratios` are the GPU's speed-ups by increasing size. The bounds join drift, each size's own scatter, and the
-/// roughness of the curve from size to size.
+/// `ratios` are the GPU's speed-ups by increasing size. The bounds join drift, each size's own scatter, the
+/// roughness of the curve from size to size, and what a shared core cost the CPU.
 std::vector<Standing> standings_of(const std::vector<Ratio>& ratios);
 
 /// Who is ahead at one size by more than drift and scatter explain, if either is.

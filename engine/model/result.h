@@ -42,10 +42,10 @@ struct Trace {
 };
 
 /// Something seen while measuring that may have changed the time.
-enum class Disturbance { cpu_load, gpu_load, throttling, degraded_link };
+enum class Disturbance { cpu_load, gpu_load, throttling, degraded_link, shared_core };
 template <>
 inline constexpr auto names_of<Disturbance> =
-    std::to_array<std::string_view>({"cpu_load", "gpu_load", "throttling", "degraded_link"});
+    std::to_array<std::string_view>({"cpu_load", "gpu_load", "throttling", "degraded_link", "shared_core"});
 
 /// What became of a case. Only an `ok` result has times; every other has a message.
 struct Result {

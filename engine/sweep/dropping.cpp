@@ -167,7 +167,7 @@ bool may_be_outrun(const Candidate& candidate, const History& history) {
         return false;
     }
     const std::optional<Place> here = predicted_place(candidate, history);
-    return here && here->lag >= far_lag;
+    return !here || here->lag >= clear_lag;
 }
 
 } // namespace breakeven

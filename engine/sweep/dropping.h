@@ -12,8 +12,8 @@ bool is_far_behind(const Candidate& candidate, const History& history);
 /// Whether it may be left out, and was behind at the sizes beside its own, if not by enough to drop it.
 bool is_outsider(const Candidate& candidate, const History& history);
 
-/// Whether it may be left out, and other sizes predict it far behind a time already measured at its own. From short
-/// calls, that is only a reason to try a nearer size first.
+/// Whether it may be left out, and other sizes predict it behind a time already measured at its own, or are too far off
+/// to say. That is only a reason to try a nearer size first.
 bool may_be_outrun(const Candidate& candidate, const History& history);
 
 } // namespace breakeven

@@ -161,9 +161,10 @@ private:
         const double call_seconds = forecast_.call_seconds(to_measure);
         refusal = too_slow(to_measure, call_seconds, plan_.case_limit_seconds, survey_.machine, history_.ceilings());
         // An outsider is measured only to be sure of it. By the last pass, cheaper sizes may have ruled it out.
-        const bool outsider = to_measure.threads < survey_.machine.cpu.threads &&
-                              (is_outsider(candidate, history_) || may_be_outrun(candidate, history_));
-        const double worth_seconds = outsider ? plan_.budget.seconds : postponed_seconds;
+        const bool few_threads = to_measure.threads < survey_.machine.cpu.threads;
+        const bool outsider = few_threads && is_outsider(candidate, history_);
+        const bool can_wait = outsider || (few_threads && may_be_outrun(candidate, history_));
+        const double worth_seconds = can_wait ? plan_.budget.seconds : postponed_seconds;
         if (pass == Pass::coarse && (refusal || least_case_seconds(to_measure, call_seconds) > worth_seconds)) {
             return false;
         }

@@ -43,10 +43,11 @@ public:
     }
 
     std::unique_ptr<Subject> prepare(const Case& to_measure, const Workload& workload) override {
-        return make_subject(table_.row_for(to_measure), to_measure, workload);
+        return make_subject(table_.row_for(to_measure), to_measure, workload, watch_);
     }
 
 private:
+    CoreWatch watch_;
     Table<Implementation> table_{vector_implementations(),   product_implementations(), lu_implementations(),
                                  cholesky_implementations(), qr_implementations(),      eigh_implementations(),
                                  svd_implementations(),      distance_implementations()};

@@ -46,9 +46,10 @@ Routine spread_batch(Implementation::Prepare prepare, const Problem& problem, in
 
 class CpuSubject : public Subject {
 public:
-    CpuSubject(Routine routine, const Case& to_measure, const Workload& workload)
+    CpuSubject(Routine routine, const Case& to_measure, const Workload& workload, CoreWatch& watch)
         : routine_(std::move(routine)),
           workload_(workload),
+          watch_(watch),
           threads_(to_measure.threads.value_or(1)),
           cold_(to_measure.cold),
           copies_{workload.working()} {
@@ -70,9 +71,13 @@ public:
     void poison() override {
         workload_.poison_outputs();
         end_idle_threads(); // A routine that wants them starts them again before the samples.
+        crowding_.clear();
     }
 
     void prepare(Index calls) override {
+        if (threads_ == 1) { // With more, the sibling may be one of our own.
+            crowding_.push_back(read_crowding());
+        }
         workload_.restore(threads_);
         for (Index call = 1; call < std::min(calls, std::ssize(copies_)); ++call) {
             for (const std::size_t operand : destroyed_) {
@@ -91,6 +96,10 @@ public:
         for (Index call = 0; call < calls; ++call) {
             routine_.compute(copies_[call * step], members);
         }
+    }
+
+    std::vector<Disturbance> disturbances() override {
+        return watch_.was_shared(crowding_) ? std::vector{Disturbance::shared_core} : std::vector<Disturbance>{};
     }
 
 private:
@@ -119,11 +128,13 @@ private:
 
     Routine routine_;
     const Workload& workload_;
+    CoreWatch& watch_;
     int threads_;
     bool cold_;
     std::vector<std::size_t> destroyed_;
     std::vector<Buffers> copies_;
     HostMemory spare_;
+    std::vector<double> crowding_;
 };
 
 } // namespace
@@ -133,15 +144,15 @@ bool is_threaded(const Implementation& implementation, const Problem& problem) {
 }
 
 std::unique_ptr<Subject> make_subject(const Implementation& implementation, const Case& to_measure,
-                                      const Workload& workload) {
+                                      const Workload& workload, CoreWatch& watch) {
     const Problem& problem = workload.problem();
     const int threads = to_measure.threads.value_or(1);
     const auto prepare = problem.precision == Precision::f64 ? implementation.f64 : implementation.f32;
     if (spreads_batch(implementation, problem, threads)) {
-        return std::make_unique<CpuSubject>(spread_batch(prepare, problem, threads), to_measure, workload);
+        return std::make_unique<CpuSubject>(spread_batch(prepare, problem, threads), to_measure, workload, watch);
     }
     give_libraries(threads);
-    return std::make_unique<CpuSubject>(prepare(problem, threads), to_measure, workload);
+    return std::make_unique<CpuSubject>(prepare(problem, threads), to_measure, workload, watch);
 }
 
 } // namespace breakeven::cpu

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "engine/measure/backend.h"
+#include "engine/measure/core_watch.h"
 #include "kernels/cpu/routine.h"
 
 namespace breakeven::cpu {
@@ -11,6 +12,6 @@ namespace breakeven::cpu {
 bool is_threaded(const Implementation& implementation, const Problem& problem);
 
 std::unique_ptr<Subject> make_subject(const Implementation& implementation, const Case& to_measure,
-                                      const Workload& workload);
+                                      const Workload& workload, CoreWatch& watch);
 
 } // namespace breakeven::cpu

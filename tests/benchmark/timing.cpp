@@ -57,7 +57,7 @@ void benchmark_models(Rig& rig) {
                 return reuse_of(pinned, &resident, ceilings).gpu_seconds(static_cast<double>(calls));
             };
             print_row(fmt::format("gemm at {}, {} calls", size, calls),
-                      compare(modelled, rig.reference("bare_cuda", "round_trip", size, calls), 3), within(0.15));
+                      compare(modelled, rig.reference("bare_cuda", "round_trip", size, calls), 9), within(0.15));
         }
     }
 }

@@ -54,6 +54,26 @@ TEST(Crossover, AllowsForDriftHoweverSteepItLooks) {
     EXPECT_GT(crossing.high, 110);
 }
 
+TEST(Crossover, ReachesUpToWhereACpuWithItsCoreToItselfWouldCross) {
+    std::vector<std::pair<Index, double>> speedups;
+    for (Index size = 128; size <= 384; size += 16) {
+        speedups.emplace_back(size, 1.45 * std::pow(static_cast<double>(size) / 240, 2));
+    }
+    Recording recording = with_speedups(speedups);
+    const Crossing unaware = verdict_in(recording).crossover.value();
+    EXPECT_LT(unaware.high, 240);
+
+    for (Result& result : recording.results) {
+        if (result.measured.device == Device::cpu) {
+            result.disturbances = {Disturbance::shared_core};
+        }
+    }
+    const Verdict verdict = verdict_in(recording);
+    EXPECT_GT(verdict.crossover.value().high, 240);
+    EXPECT_NEAR(verdict.crossover->low, unaware.low, 1e-6);
+    EXPECT_EQ(verdict.doubt, (Doubt{false, {Disturbance::shared_core}}));
+}
+
 TEST(Crossover, IsNotMadeOfScatterBetweenFarSizes) {
     const Recording recording =
         with_speedups({{1, 1.16}, {2, 0.8}, {4, 1.07}, {8, 1.02}, {16, 1.04}, {32, 1.08}, {64, 1.4}, {128, 2.3}});

@@ -122,6 +122,7 @@ TEST_F(Dropping, OnlySuspectsALeaderWhoseShortCallsPredictItBehind) {
     EXPECT_TRUE(may_be_outrun({lu("openblas", 1, 1024), Standing::contender}, history));
     EXPECT_FALSE(may_be_outrun({lu("openblas", 1, 1024), Standing::required}, history));
     EXPECT_FALSE(may_be_outrun({lu("openblas", 1, 512), Standing::contender}, history));
+    EXPECT_TRUE(may_be_outrun({lu("openblas", 1, 2048), Standing::contender}, history)) << "too far to say";
 }
 
 TEST_F(Dropping, DropsThreadsBetweenTwoSizesThatOneThreadWinsClearly) {
