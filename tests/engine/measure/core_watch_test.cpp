@@ -31,7 +31,7 @@ TEST(CoreWatch, LearnsWhatQuietIsFromALaterSpell) {
 
 TEST(CoreWatch, TakesNoStrayReadingsForQuiet) {
     CoreWatch watch;
-    EXPECT_FALSE(watch.was_shared(readings(2, 18)));
+    EXPECT_FALSE(watch.was_shared(readings(1, 19)));
     EXPECT_FALSE(watch.was_shared(readings(5, 0)));
     EXPECT_FALSE(watch.was_shared(readings(0, 20)));
 }
