@@ -161,7 +161,8 @@ double seconds_over_link(const Result& round_trip, const Link& measured, const L
     const Work work = work_of(problem);
     const CopyCounts copies = copy_counts(problem);
     const auto copy_seconds = [&](const Link& link) {
-        return over_known(work.input_bytes, h2d_bytes_per_second(link, work.input_bytes)) +
+        // The outputs pass through the CPU's cache too.
+        return over_known(work.input_bytes, h2d_bytes_per_second(link, work.operand_bytes)) +
                over_known(work.output_bytes, link.d2h_bytes_per_second) +
                (copies.h2d + copies.d2h) * link.latency_seconds;
     };

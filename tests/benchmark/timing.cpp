@@ -45,7 +45,7 @@ void benchmark_models(Rig& rig) {
                                      ceilings.pageable);
         };
         print_row(fmt::format("{} {}", series.operation, to_string(series.shape)),
-                  compare(modelled, rig.total_of(gpu_case(series, "cublas", Transfer::pageable)), 3), within(0.25));
+                  compare(modelled, rig.total_of(gpu_case(series, "cublas", Transfer::pageable))), within(0.25));
     }
 
     print_heading("The reuse model against a real loop between pinned copies");

@@ -123,6 +123,12 @@ TEST(WhatIf, KnowsThatSmallPageableCopiesComeFromTheCpusCache) {
     EXPECT_NEAR(modelled_rate(100e6), 5e9, 1e6);
 }
 
+TEST(WhatIf, CountsTheOutputAgainstTheCpusCache) {
+    const Link pageable{5e9, 10e9, 0, {{16e6, 10e9}, {32e6, 6e9}}};
+    const Result gemm = on_gpu(series("gemm"), 1000, Transfer::pinned, {.h2d = 16e6 / 40e9, .d2h = 8e6 / 40e9});
+    EXPECT_NEAR(seconds_over_link(gemm, {40e9, 40e9}, pageable), 16e6 / 8e9 + 8e6 / 10e9, 1e-9);
+}
+
 TEST(WhatIf, TheBreakevenLinkDrawsADotProductLevel) {
     const Recording recording = swept(server(), series("dot"), std::vector<Index>{1024, 1 << 25});
     const Curves curves = curves_of(recording).at(0);
