@@ -13,7 +13,7 @@ constexpr double farthest_neighbours = 0.8;
 
 /// As a logarithm, how much faster the CPU may be in a run that has its core to itself.
 double lost_to_sharing(const Result& on_cpu) {
-    return std::ranges::count(on_cpu.disturbances, Disturbance::shared_core) > 0 ? std::log(1.5) : 0;
+    return on_cpu.had(Disturbance::shared_core) ? std::log(shared_core_slowness) : 0;
 }
 
 Standing standing_of(const Ratio& ratio, double roughness) {

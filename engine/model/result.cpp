@@ -1,5 +1,7 @@
 #include "engine/model/result.h"
 
+#include <algorithm>
+
 namespace breakeven {
 
 double Trace::busy_seconds(Phase phase) const {
@@ -14,6 +16,10 @@ double Trace::busy_seconds(Phase phase) const {
 
 double Trace::overhead_seconds() const {
     return wall_seconds - (busy_seconds(Phase::h2d) + busy_seconds(Phase::kernel) + busy_seconds(Phase::d2h));
+}
+
+bool Result::had(Disturbance disturbance) const {
+    return std::ranges::find(disturbances, disturbance) != disturbances.end();
 }
 
 } // namespace breakeven

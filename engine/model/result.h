@@ -47,6 +47,9 @@ template <>
 inline constexpr auto names_of<Disturbance> =
     std::to_array<std::string_view>({"cpu_load", "gpu_load", "throttling", "degraded_link", "shared_core"});
 
+/// About how many times as long one thread takes while other work runs on its sibling hyperthread.
+inline constexpr double shared_core_slowness = 1.5;
+
 /// What became of a case. Only an `ok` result has times; every other has a message.
 struct Result {
     Case measured;
@@ -70,6 +73,7 @@ struct Result {
     std::vector<Disturbance> disturbances;
 
     [[nodiscard]] bool ok() const { return status == Status::ok; }
+    [[nodiscard]] bool had(Disturbance disturbance) const;
     bool operator==(const Result&) const = default;
 };
 

@@ -53,6 +53,17 @@ bool Forecast::is_surprisingly_slow(const Result& result) const {
     return result.total_seconds.median > 1.5 * history_.extrapolate(result.measured).value_or(HUGE_VAL);
 }
 
+bool Forecast::may_lead_unshared(const Result& result) const {
+    const double unshared_seconds = result.total_seconds.median / shared_core_slowness;
+    const auto beats_it = [&](const auto& entry) {
+        const auto& [variant, times] = entry;
+        const auto here = times.find(result.measured.size);
+        return variant.device == Device::cpu && here != times.end() && here->second < unshared_seconds;
+    };
+    return result.had(Disturbance::shared_core) &&
+           std::ranges::none_of(history_.variants_of(result.measured.series), beats_it);
+}
+
 bool Forecast::is_close(const Case& to_measure, const std::vector<Candidate>& all) const {
     constexpr double near = 1.3;
     double cpu_best = HUGE_VAL;

@@ -18,6 +18,8 @@ public:
     [[nodiscard]] bool is_close(const Case& to_measure, const std::vector<Candidate>& all) const;
     /// Whether an `ok` result is far slower than the other sizes suggest.
     [[nodiscard]] bool is_surprisingly_slow(const Result& result) const;
+    /// Whether it was measured on a shared core, and might be the CPU's best at its size on a quiet one.
+    [[nodiscard]] bool may_lead_unshared(const Result& result) const;
 
 private:
     double seconds_per_member(Case to_measure);

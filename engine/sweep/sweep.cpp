@@ -185,9 +185,8 @@ private:
         const double start = now_seconds();
         auto attempt = runners_.measure(to_measure, budget, patience_seconds);
         auto& [result, timed_out] = attempt;
-        if (result.ok() && result.total_seconds.median < retried_call_seconds &&
-            forecast_.is_surprisingly_slow(result)) {
-            // The second try stands whatever it shows. Keeping the faster would flatter a case that scatters.
+        // The last try stands whatever it shows. Keeping the fastest would flatter a case that scatters.
+        for (int tries = 1; deserves_another_try(result, tries); ++tries) {
             attempt = runners_.measure(to_measure, budget, patience_seconds);
         }
         time_left_.note_case(predicted, now_seconds() - start);
@@ -197,6 +196,12 @@ private:
             forecast_.note_timeout(to_measure, patience_seconds);
         }
         return std::move(result);
+    }
+
+    [[nodiscard]] bool deserves_another_try(const Result& result, int tries) const {
+        return result.ok() && result.total_seconds.median < retried_call_seconds &&
+               ((tries < 2 && forecast_.is_surprisingly_slow(result)) ||
+                (tries < 3 && forecast_.may_lead_unshared(result)));
     }
 
     void record(Part& part, Result result) {

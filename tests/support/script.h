@@ -25,6 +25,8 @@ enum class Misdeed {
     impossible_time,
     out_of_memory,
     disturbed_once, ///< Five times too slow, unless the request repeats the last.
+    shared_twice,   ///< On a shared core, unless the request repeats the last two.
+    shared_always,
     // Elsewhere:
     crash_at_start,
     hang_at_start,

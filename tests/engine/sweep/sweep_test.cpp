@@ -121,6 +121,18 @@ TEST(Sweep, TriesASurprisinglySlowCaseAgainOnEitherDevice) {
     }
 }
 
+TEST(Sweep, WaitsBrieflyForAQuietCoreWhereThatCouldChangeTheCpusBest) {
+    TypedPlan typed{.operation = "gemm", .size = "400", .device = "cpu", .implementation = "openblas", .threads = "1"};
+    const auto last_result = [&](std::vector<Fault> faults) {
+        return run_on({.faults = std::move(faults)}, typed).recording.results.back();
+    };
+    EXPECT_EQ(last_result({{Misdeed::shared_twice}}).total_seconds, last_result({}).total_seconds);
+    EXPECT_TRUE(last_result({{Misdeed::shared_always}}).had(Disturbance::shared_core));
+
+    typed.threads = "16,1";
+    EXPECT_TRUE(last_result({{Misdeed::shared_twice}}).had(Disturbance::shared_core)) << "far behind anyway";
+}
+
 TEST(Sweep, ANameSpeaksOnlyForTheDevicesThatHaveIt) {
     const ScriptedMachine machine;
     WatchedEngine engine(machine);

@@ -124,8 +124,13 @@ private:
         if (commits(Misdeed::out_of_memory, asked)) {
             return Measured{{.measured = asked, .status = Status::skipped, .message = "Memory ran out."}};
         }
-        const bool repeated = std::exchange(last_asked_, asked) == asked;
-        const double slowness = commits(Misdeed::disturbed_once, asked) && !repeated ? 5 : 1;
+        tries_ = std::exchange(last_asked_, asked) == asked ? tries_ + 1 : 1;
+        if (commits(Misdeed::shared_always, asked) || (commits(Misdeed::shared_twice, asked) && tries_ <= 2)) {
+            Result shared = machine_.measure(asked, 1.4);
+            shared.disturbances = {Disturbance::shared_core};
+            return Measured{shared};
+        }
+        const double slowness = commits(Misdeed::disturbed_once, asked) && tries_ == 1 ? 5 : 1;
         return Measured{commits(Misdeed::impossible_time, asked) ? Result{asked} : machine_.measure(asked, slowness)};
     }
 
@@ -134,6 +139,7 @@ private:
     Device device_;
     ModelledMachine machine_;
     Case last_asked_;
+    int tries_ = 0;
 };
 
 } // namespace
