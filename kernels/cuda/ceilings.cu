@@ -90,7 +90,9 @@ void measure_links(Context& gpu, GpuCeilings& ceilings) {
     };
     write(bytes);
     ceilings.pageable = measure_link(gpu, host.data(), device, bytes);
-    for (Index smaller = 4 << 20; smaller < bytes; smaller *= 2) {
+    // Closer together where the rate usually halves.
+    for (const Index mebibytes : {4, 8, 16, 20, 24, 32, 64}) {
+        const Index smaller = mebibytes << 20;
         write(smaller);
         ceilings.pageable.smaller_h2d.push_back(copy_rate(gpu, device, host.data(), smaller));
     }
