@@ -4,6 +4,7 @@
 #include <string>
 
 #include "engine/analysis/curves.h"
+#include "engine/analysis/doubt.h"
 
 namespace breakeven {
 
@@ -46,6 +47,8 @@ struct Expectation {
     std::optional<Transfer> transfer;
     double seconds = 0;
     bool modelled = false;
+    /// Of the result that it comes from.
+    Doubt doubt;
 };
 
 /// A result of ours that takes about as long as the claim, and is not the best in its mode.

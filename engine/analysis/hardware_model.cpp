@@ -64,6 +64,7 @@ Floors gpu_floors(const Problem& problem, Transfer transfer, const GpuCeilings& 
                                   fits_in_cache(problem, Device::gpu, machine));
     if (transfer != Transfer::resident) {
         const Link& link = link_of(gpu, transfer);
+        // As a floor, the rate for the inputs alone, as if no output crowded them out of the CPU's cache.
         floors.h2d_seconds = over_known(work.input_bytes, h2d_bytes_per_second(link, work.input_bytes));
         floors.d2h_seconds = over_known(work.output_bytes, link.d2h_bytes_per_second);
         floors.overlapped = transfer == Transfer::overlapped;

@@ -67,7 +67,7 @@ const Result* Precedents::nearest_best(std::optional<Transfer> transfer, bool on
 std::optional<Expectation> Precedents::expect(std::optional<Transfer> transfer, bool one_thread) const {
     const Result* nearest = nearest_best(transfer, one_thread);
     if (nearest != nullptr && nearest->measured.problem() == claim_.problem) {
-        return Expectation{transfer, nearest->total_seconds.median, false};
+        return Expectation{transfer, nearest->total_seconds.median, false, doubt_of(*nearest)};
     }
     const auto model = [&](const Problem& problem) {
         return one_thread ? modelled_one_thread_seconds(problem, *recording_)
@@ -79,7 +79,7 @@ std::optional<Expectation> Precedents::expect(std::optional<Transfer> transfer, 
     }
     const double correction =
         nearest == nullptr ? 1 : nearest->total_seconds.median / *model(nearest->measured.problem());
-    return Expectation{transfer, *seconds * correction, true};
+    return Expectation{transfer, *seconds * correction, true, nearest == nullptr ? Doubt{} : doubt_of(*nearest)};
 }
 
 std::optional<Expectation> Precedents::expect(std::optional<Transfer> transfer) const {

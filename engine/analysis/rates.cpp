@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "engine/analysis/hardware_model.h"
+#include "engine/model/implementations.h"
 #include "engine/operations/operation.h"
 
 namespace breakeven {
@@ -32,6 +33,28 @@ std::vector<Ratio> speedups(const Curve& reference, const Curve& subject) {
         if (const Result* other = at_size(reference, result->measured.size)) {
             ratios.push_back(ratio_of(*other, *result));
         }
+    }
+    return ratios;
+}
+
+Ratio ratio_to_cpu_best(const Curves& curves, const Result& on_gpu) {
+    const Result& best = *at_size(curves.cpu_best, on_gpu.measured.size);
+    Ratio ratio = ratio_of(best, on_gpu);
+    // Not the best alone: sharing may be why one thread lost to several.
+    for (const auto& [variant, curve] : curves.variants) {
+        const Result* rival = at_size(curve, ratio.size);
+        if (rival != nullptr && rival->had(Disturbance::shared_core) && !is_teaching(variant.implementation)) {
+            ratio.unshared_gain = std::max(
+                ratio.unshared_gain, shared_core_slowness * best.total_seconds.median / rival->total_seconds.median);
+        }
+    }
+    return ratio;
+}
+
+std::vector<Ratio> speedups_over_cpu_best(const Curves& curves, Transfer transfer) {
+    std::vector<Ratio> ratios = speedups(curves.cpu_best, curves.gpu(transfer));
+    for (Ratio& ratio : ratios) {
+        ratio = ratio_to_cpu_best(curves, *ratio.subject);
     }
     return ratios;
 }

@@ -14,13 +14,18 @@ struct Ratio {
     Estimate speedup;
     const Result* reference = nullptr;
     const Result* subject = nullptr;
+    /// Against the CPU's best only: how many times faster that might be, had no result at this size shared its core.
+    double unshared_gain = 1;
 };
 
 Ratio ratio_of(const Result& reference, const Result& subject);
 
-/// At the sizes that both curves have. The GPU's speed-up is `speedups(curves.cpu_best, curves.gpu(mode))`; against a
-/// baseline recording, the reference is the baseline's curve.
+/// At the sizes that both curves have. Against a baseline recording, the reference is the baseline's curve.
 std::vector<Ratio> speedups(const Curve& reference, const Curve& subject);
+
+/// For deciding who is ahead. The CPU must have a time at that size.
+Ratio ratio_to_cpu_best(const Curves& curves, const Result& on_gpu);
+std::vector<Ratio> speedups_over_cpu_best(const Curves& curves, Transfer transfer);
 
 /// The operation's counts over the total time. On a roofline, `flops_per_byte` is x and `flops` is y.
 struct Throughput {

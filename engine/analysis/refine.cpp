@@ -123,7 +123,7 @@ Refinement next_refinement(const Curves& curves, SizeRange range) {
     }
     std::vector<Gap> gaps;
     for (const auto& [transfer, gpu] : curves.gpu_best) {
-        add_gaps(gaps, speedups(curves.cpu_best, gpu));
+        add_gaps(gaps, speedups_over_cpu_best(curves, transfer));
     }
     std::ranges::stable_sort(gaps, std::ranges::greater{}, &Gap::worth);
 

@@ -12,6 +12,8 @@ namespace {
 /// A lead is steady once it lasts over this factor in size, or reaches this speed-up. Less can come from a library
 /// favouring round sizes.
 constexpr double steady_lead = 2;
+/// An interval often ends on a measured size, but has been through a logarithm.
+constexpr double rounding = 1.01;
 
 /// Doubling a matrix's side is a longer way than doubling a vector's length, so the growth of the data counts too.
 bool is_wide(const Crossing& crossing, const Series& series) {
@@ -23,8 +25,8 @@ bool is_wide(const Crossing& crossing, const Series& series) {
 }
 
 bool is_near(const Crossing& band, SizeRange sizes) {
-    return static_cast<double>(sizes.first) <= band.high * steady_lead &&
-           static_cast<double>(sizes.last) * steady_lead >= band.low;
+    return static_cast<double>(sizes.first) <= band.high * steady_lead * rounding &&
+           static_cast<double>(sizes.last) * steady_lead * rounding >= band.low;
 }
 
 void widen(Crossing& band, SizeRange sizes) {
@@ -54,7 +56,7 @@ int take_in_contested(Crossing& band, std::ranges::range auto outwards, Device l
 
 bool is_inside(const Ratio& ratio, const Crossing& crossing) {
     const auto size = static_cast<double>(ratio.size);
-    return size > 1.01 * crossing.low && 1.01 * size < crossing.high;
+    return size > rounding * crossing.low && rounding * size < crossing.high;
 }
 
 bool runs_together(const Verdict& verdict, const Crossing& crossing) {
@@ -72,7 +74,7 @@ void take_in_nearby_contest(Verdict& verdict) {
 
     const auto size_of = [](const Ratio& ratio) { return static_cast<double>(ratio.size); };
     const auto first = verdict.ratios.begin();
-    const auto largest = verdict.ratios.end() - 1; // Stays outside, since the GPU is said to win beyond the band.
+    const auto largest = verdict.ratios.end() - 1; // Never taken in: the outcome says that the GPU wins there.
     const std::ranges::subrange below(first, std::ranges::lower_bound(first, largest, band.low, {}, size_of));
     const std::ranges::subrange above(std::ranges::upper_bound(first, largest, band.high, {}, size_of), largest);
     int contested = take_in_contested(band, std::views::reverse(below), Device::cpu);

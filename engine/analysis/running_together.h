@@ -4,7 +4,7 @@
 
 namespace breakeven {
 
-/// The sizes at the ends of the interval are not.
+/// Whether the size lies strictly between the ends of the interval.
 bool is_inside(const Ratio& ratio, const Crossing& crossing);
 
 /// Whether a crossing's interval is wide because the curves stay close, and not for want of sizes.

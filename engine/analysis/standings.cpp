@@ -11,11 +11,6 @@ namespace {
 /// Sizes further apart than this, a little over a doubling, say nothing about the one between them.
 constexpr double farthest_neighbours = 0.8;
 
-/// As a logarithm, how much faster the CPU may be in a run that has its core to itself.
-double lost_to_sharing(const Result& on_cpu) {
-    return on_cpu.had(Disturbance::shared_core) ? std::log(shared_core_slowness) : 0;
-}
-
 Standing standing_of(const Ratio& ratio, double roughness) {
     const Estimate& speedup = ratio.speedup;
     // Half of a 95% bound is one standard error. More would count twice what the roughness already holds.
@@ -26,7 +21,7 @@ Standing standing_of(const Ratio& ratio, double roughness) {
     return {.size = ratio.size,
             .position = std::log(static_cast<double>(ratio.size)),
             .advantage = advantage,
-            .least = advantage - std::hypot(margin(speedup.low), lost_to_sharing(*ratio.reference)),
+            .least = advantage - std::hypot(margin(speedup.low), std::log(ratio.unshared_gain)),
             .most = advantage + margin(speedup.high)};
 }
 

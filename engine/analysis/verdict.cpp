@@ -93,6 +93,9 @@ Doubt doubt_in(const Verdict& verdict) {
         if (is_decisive(ratio)) {
             Doubt either = doubt_of(*ratio.reference);
             either.add(doubt_of(*ratio.subject));
+            if (std::log(ratio.unshared_gain) > drift_between_runs) {
+                either.disturbances.insert(Disturbance::shared_core);
+            }
             ++decisive;
             scattered += either.wide_scatter ? 1 : 0;
             for (const Disturbance disturbance : either.disturbances) {
@@ -113,7 +116,7 @@ Doubt doubt_in(const Verdict& verdict) {
 
 Verdict verdict_of(const Curves& curves, Transfer transfer) {
     const Curve& gpu = curves.gpu(transfer);
-    Verdict verdict{.transfer = transfer, .ratios = speedups(curves.cpu_best, gpu)};
+    Verdict verdict{.transfer = transfer, .ratios = speedups_over_cpu_best(curves, transfer)};
     if (gpu.empty()) {
         const Machine& machine = curves.recording->machine;
         const bool has_gpu = machine.gpu || !curves.gpu_best.empty();

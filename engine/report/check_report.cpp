@@ -7,6 +7,7 @@
 #include "engine/report/escape.h"
 #include "engine/report/labels.h"
 #include "engine/report/phrases.h"
+#include "engine/report/verdict_words.h"
 
 namespace breakeven {
 namespace {
@@ -102,9 +103,7 @@ std::string expected(const Assessment& assessment) {
                        mode_unknown ? "nearest to" : "in line with", our_time(assessment.nearest), also);
 }
 
-} // namespace
-
-std::string sentence_of(const Assessment& assessment) {
+std::string finding_of(const Assessment& assessment) {
     const double seconds = assessment.claim.seconds;
     const std::string cause = cause_of(assessment);
     switch (assessment.outcome) {
@@ -117,6 +116,14 @@ std::string sentence_of(const Assessment& assessment) {
             break;
     }
     return expected(assessment);
+}
+
+} // namespace
+
+std::string sentence_of(const Assessment& assessment) {
+    const Doubt& doubt = (assessment.outcome == Plausibility::slow ? assessment.upper : assessment.nearest).doubt;
+    return finding_of(assessment) +
+           (doubt.any() ? fmt::format(" Breakeven's own time is in doubt: {}.", reasons_for(doubt)) : "");
 }
 
 std::string check_text(const Assessment& assessment, const std::string& provenance) {

@@ -146,7 +146,7 @@ std::string reasons_for(const Doubt& doubt) {
     static constexpr std::array<std::string_view, names_of<Disturbance>.size()> causes{
         "other programs were using the CPU", "other programs were using the GPU",
         "the GPU was throttled by heat or power", "the link ran below its full speed",
-        "the CPU's core was shared with other work"};
+        "the CPU's core was shared with other work, which slows it"};
     std::vector<std::string> reasons;
     reasons.reserve(doubt.disturbances.size() + 1);
     for (const Disturbance disturbance : doubt.disturbances) {

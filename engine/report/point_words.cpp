@@ -145,7 +145,7 @@ PointReport point_report(const Curves& curves, Transfer transfer, Index size) {
         report.trust.push_back({"Caches", either->measured.cold ? "cold" : "warm"});
     }
     if (cpu != nullptr && gpu != nullptr) {
-        const Ratio ratio = ratio_of(*cpu, *gpu);
+        const Ratio ratio = ratio_to_cpu_best(curves, *gpu);
         report.speedup = format_speedup(ratio.speedup.median);
         report.winner = clear_winner(ratio);
         report.reuse = sentence_of(*reuse_of(curves, transfer, size));

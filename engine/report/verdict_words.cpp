@@ -133,8 +133,11 @@ std::string over_sizes(const Curves& curves, const Verdict& verdict) {
     switch (verdict.outcome) {
         case Outcome::gpu_from:
             if (runs_together(verdict, *verdict.crossover)) {
-                return fmt::format("The two run together from {}, {}; beyond that the GPU wins.{}",
+                return fmt::format("The two run together from {}, {}; {} the GPU wins.{}",
                                    band_label(curves.series, *verdict.crossover), situation,
+                                   verdict.crossover->high < 0.99 * static_cast<double>(sizes_in(verdict).last)
+                                       ? "beyond that"
+                                       : "at the largest size measured",
                                    swings_within(curves, verdict, *verdict.crossover));
             }
             return fmt::format("The GPU wins {}, {}.", from_crossing(curves, *verdict.crossover), situation);

@@ -33,7 +33,8 @@ struct Place {
 
 Place place_at(const History::Times::value_type& measured, const Candidate& candidate, const History& history) {
     const auto [size, seconds] = measured;
-    const Case& own = candidate.to_measure;
+    Case own = candidate.to_measure;
+    own.size = size;
     Place place{.size = static_cast<double>(size), .leader_seconds = seconds, .leader_threads = *own.threads};
     for (const auto& [variant, times] : history.variants_of(own.series)) {
         const bool rival = variant.implementation == own.implementation ||
@@ -44,7 +45,7 @@ Place place_at(const History::Times::value_type& measured, const Candidate& cand
             place.leader_threads = *variant.threads;
         }
     }
-    place.lag = seconds / place.leader_seconds;
+    place.lag = seconds / place.leader_seconds / (history.rests_on_shared_core(own) ? shared_core_slowness : 1);
     return place;
 }
 

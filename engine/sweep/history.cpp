@@ -13,8 +13,11 @@ double along_line(double x, double x0, double y0, double x1, double y1) {
 
 History::History(const Ceilings& ceilings, int cpu_threads) : ceilings_(with_assumed_ceilings(ceilings, cpu_threads)) {}
 
-void History::add(const Case& measured, double call_seconds) {
+void History::add(const Case& measured, double call_seconds, bool on_shared_core) {
     times_[measured.series][variant_of(measured)][measured.size] = call_seconds;
+    if (on_shared_core) {
+        on_shared_core_.insert(measured);
+    }
 }
 
 const std::map<Variant, History::Times>& History::variants_of(const Series& series) const {
@@ -28,6 +31,17 @@ const History::Times& History::times_of(const Case& to_measure) const {
     const auto& variants = variants_of(to_measure.series);
     const auto found = variants.find(variant_of(to_measure));
     return found == variants.end() ? none : found->second;
+}
+
+bool History::rests_on_shared_core(const Case& to_measure) const {
+    const Times& times = times_of(to_measure);
+    const auto above = times.upper_bound(to_measure.size);
+    if (above == times.begin()) {
+        return false;
+    }
+    Case last = to_measure;
+    last.size = std::prev(above)->first;
+    return on_shared_core_.contains(last);
 }
 
 std::optional<double> History::extrapolate(const Case& to_measure) const {

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 
 #include "engine/analysis/curves.h"
 
@@ -15,11 +16,13 @@ public:
 
     History(const Ceilings& ceilings, int cpu_threads);
 
-    void add(const Case& measured, double call_seconds);
+    void add(const Case& measured, double call_seconds, bool on_shared_core = false);
 
     [[nodiscard]] const std::map<Variant, Times>& variants_of(const Series& series) const;
     /// Of the same case at any size.
     [[nodiscard]] const Times& times_of(const Case& to_measure) const;
+    /// Whether the case's time at its size, or else at the last size below, was taken on a shared core.
+    [[nodiscard]] bool rests_on_shared_core(const Case& to_measure) const;
 
     /// One call, from measured sizes that are near enough to tell.
     [[nodiscard]] std::optional<double> extrapolate(const Case& to_measure) const;
@@ -32,6 +35,7 @@ public:
 private:
     Ceilings ceilings_;
     std::map<Series, std::map<Variant, Times>> times_;
+    std::set<Case> on_shared_core_;
 };
 
 /// The straight line through two points on log-log axes.

@@ -191,7 +191,7 @@ private:
         }
         time_left_.note_case(predicted, now_seconds() - start);
         if (result.ok()) {
-            history_.add(to_measure, result.total_seconds.median);
+            history_.add(to_measure, result.total_seconds.median, result.had(Disturbance::shared_core));
         } else if (timed_out) {
             forecast_.note_timeout(to_measure, patience_seconds);
         }

@@ -74,6 +74,30 @@ TEST(Crossover, ReachesUpToWhereACpuWithItsCoreToItselfWouldCross) {
     EXPECT_EQ(verdict.doubt, (Doubt{false, {Disturbance::shared_core}}));
 }
 
+TEST(Outcome, AllowsForOneThreadThatLostOnlyBecauseItsCoreWasShared) {
+    const auto with_one_thread_at = [](double seconds) {
+        Recording recording = with_speedups({{256, 1.3}});
+        recording.results.push_back(on_cpu(series("gemm"), 256, seconds, "openblas", 1));
+        recording.results.back().disturbances = {Disturbance::shared_core};
+        const Verdict verdict = verdict_in(recording);
+        return std::pair{verdict.outcome, verdict.doubt.any()};
+    };
+    EXPECT_EQ(with_one_thread_at(1.35e-3), std::pair(Outcome::too_close, true));
+    EXPECT_EQ(with_one_thread_at(2e-3), std::pair(Outcome::gpu_always, false));
+}
+
+TEST(Crossover, TakesInTheSameContestAtEveryScale) {
+    for (const Index scale : {1, 2, 3, 5, 7}) {
+        std::vector<std::pair<Index, double>> speedups{{32, 0.1},  {48, 0.2},   {64, 0.4},   {96, 0.7},   {112, 1},
+                                                       {128, 1.4}, {256, 1.05}, {512, 1.05}, {1024, 1.9}, {2048, 3}};
+        for (auto& [size, speedup] : speedups) {
+            size *= scale;
+        }
+        const Recording recording = with_speedups(speedups);
+        EXPECT_NEAR(verdict_in(recording).crossover.value().high, static_cast<double>(512 * scale), 1e-6) << scale;
+    }
+}
+
 TEST(Crossover, IsNotMadeOfScatterBetweenFarSizes) {
     const Recording recording =
         with_speedups({{1, 1.16}, {2, 0.8}, {4, 1.07}, {8, 1.02}, {16, 1.04}, {32, 1.08}, {64, 1.4}, {128, 2.3}});

@@ -41,6 +41,8 @@ TEST(Sentence, SaysEachOutcome) {
     EXPECT_EQ(sentence_for({{16, 0.1}, {32, 0.5}, {64, 1}}),
               "The CPU wins up to n = 32, copies included; beyond that, as far as n = 64, it is too close to call.");
     EXPECT_EQ(sentence_for({{16, 0.5}, {32, 0.98}, {64, 1}, {128, 1.02}, {256, 2}}),
+              "The two run together from n = 16 to 256, copies included; at the largest size measured the GPU wins.");
+    EXPECT_EQ(sentence_for({{16, 0.5}, {32, 0.98}, {64, 1}, {128, 1.02}, {256, 2}, {512, 3}}),
               "The two run together from n = 16 to 256, copies included; beyond that the GPU wins.");
     EXPECT_EQ(sentence_for({{320, 0.25}}), "The CPU is 4× faster at n = 320, copies included: GPU 1 ms, CPU 250 µs.");
     EXPECT_THAT(headline_in(swept(server(), series("dot"), SizeRange{1024, 1 << 25})).text,
@@ -199,6 +201,14 @@ TEST(Point, SaysThatStartUpIsPaidForOnlyByDataThatStays) {
 TEST(CheckSentence, OwnsUpToATimeThatFitsNoMode) {
     EXPECT_THAT(sentence_of(assess({series("gemv").at(5000), Device::gpu, {}, 0.5e-3}, server())),
                 StartsWith("Possible, but between the modes"));
+}
+
+TEST(CheckSentence, OwnsUpToDoubtInOurOwnTime) {
+    Recording recording = with_speedups({{256, 1}});
+    const Claim claim{series("gemm").at(256), Device::cpu, {}, 1.1e-3};
+    EXPECT_THAT(sentence_of(assess(claim, recording)), testing::Not(HasSubstr("doubt")));
+    recording.results.front().disturbances = {Disturbance::shared_core};
+    EXPECT_THAT(sentence_of(assess(claim, recording)), HasSubstr("own time is in doubt: the CPU's core was shared"));
 }
 
 TEST(CheckSentence, GivesTheRateThatTheClaimImplies) {

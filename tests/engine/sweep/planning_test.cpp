@@ -115,6 +115,13 @@ TEST_F(Dropping, TrustsASmallerLagWhenThePredictionIsFromTheSizeBefore) {
     EXPECT_TRUE(drops("openblas", 1, 768));
 }
 
+TEST_F(Dropping, DoesNotHoldASharedCoreAgainstOneThread) {
+    add("openblas", 1, {{384, 1.9e-3}});
+    add("openblas", 16, {{768, 7e-3}});
+    history.add(lu("openblas", 1, 512), 3.9e-3, /*on_shared_core=*/true);
+    EXPECT_FALSE(drops("openblas", 1, 768));
+}
+
 TEST_F(Dropping, OnlySuspectsALeaderWhoseShortCallsPredictItBehind) {
     add("openblas", 1, {{64, 32e-6}, {256, 0.67e-3}});
     add("openblas", 16, {{64, 32e-6}, {256, 0.86e-3}, {1024, 12.7e-3}});
