@@ -87,7 +87,7 @@ std::optional<Expectation> Precedents::expect(std::optional<Transfer> transfer) 
 }
 
 std::optional<Expectation> Precedents::expect_of_one_thread() const {
-    const std::optional<Expectation> alone = expect(std::nullopt, true);
+    std::optional<Expectation> alone = expect(std::nullopt, true);
     if (alone && !alone->modelled) {
         return alone;
     }
