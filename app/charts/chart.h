@@ -113,6 +113,8 @@ struct ChartBand {
 
 struct Chart {
     std::string title;
+    /// Stands in for a title that does not fit.
+    std::string brief_title;
     ChartAxis x;
     ChartAxis y;
     std::vector<ChartLine> lines;

@@ -148,13 +148,17 @@ int heading_height(const Chart& chart) {
     return (chart.title.empty() ? 0 : title_height) + row_height + 4;
 }
 
+QString fitting_title(const Chart& chart, const QFontMetrics& metrics, int room) {
+    const bool brief = !chart.brief_title.empty() && metrics.horizontalAdvance(printable(chart.title)) > room;
+    return metrics.elidedText(printable(brief ? chart.brief_title : chart.title), Qt::ElideRight, room);
+}
+
 void paint_labels(QPainter& painter, const Frame& frame, const Colours& colours, const QRectF& outer) {
     const Chart& chart = *frame.chart;
     painter.setFont(font_of(13, QFont::DemiBold));
     painter.setPen(colours.text);
     const int title_room = static_cast<int>(outer.width()) - (chart.bars.empty() ? 0 : 320);
-    painter.drawText(outer.topLeft() + QPointF(2, 18),
-                     painter.fontMetrics().elidedText(printable(chart.title), Qt::ElideRight, title_room));
+    painter.drawText(outer.topLeft() + QPointF(2, 18), fitting_title(chart, painter.fontMetrics(), title_room));
     if (chart.empty()) {
         painter.setFont(font_of(13));
         painter.setPen(colours.muted);

@@ -5,6 +5,7 @@
 #include "app/charts/colours.h"
 #include "app/charts/frame.h"
 
+class QFontMetrics;
 class QPainter;
 
 namespace breakeven {
@@ -22,6 +23,9 @@ std::vector<double> spread_apart(std::vector<double> positions, double gap, Axis
 int line_labels_width(const Chart& chart);
 /// The room that the title and the labels of bands and bars need above the axes.
 int heading_height(const Chart& chart);
+
+/// The title, or its brief form, cut short only if neither fits in `room` pixels.
+QString fitting_title(const Chart& chart, const QFontMetrics& metrics, int room);
 
 /// The title, each line's name at its end, and the labels of bands and bars.
 void paint_labels(QPainter& painter, const Frame& frame, const Colours& colours, const QRectF& outer);

@@ -34,6 +34,7 @@ void add_bar(Chart& chart, const Scene& scene, const Result& result, double x) {
 Chart breakdown_chart(const Scene& scene) {
     const Curves& curves = scene.curves();
     Chart chart{.title = "Where the GPU's time goes",
+                .brief_title = "GPU time",
                 .x = size_axis(curves),
                 .y = {.title = "Time", .unit = Unit::seconds, .logarithmic = false},
                 .absence = gpu_absence(curves)};

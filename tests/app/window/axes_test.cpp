@@ -3,10 +3,12 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <QFontMetrics>
 #include <cmath>
 #include <random>
 
 #include "app/charts/labels.h"
+#include "tests/app/window/driver/driver.h"
 
 namespace breakeven {
 namespace {
@@ -58,6 +60,15 @@ TEST(Clipping, KeepsOnlyWhatIsInside) {
 TEST(LineLabels, MoveApartWithinTheChart) {
     EXPECT_THAT(spread_apart({10, 12, 98, 99}, 15, {0, 100}), ElementsAre(10, 25, 85, 100));
     EXPECT_THAT(spread_apart({5, 5, 5}, 15, {0, 10}), ElementsAre(0, 5, 10));
+}
+
+TEST(ChartTitle, GivesWayToItsBriefFormBeforeItIsCut) {
+    start_application();
+    const Chart chart{.title = "Where the GPU's time goes", .brief_title = "GPU time"};
+    const QFontMetrics metrics(font_of(13));
+    const int whole = metrics.horizontalAdvance(printable(chart.title));
+    EXPECT_EQ(fitting_title(chart, metrics, whole + 1).toStdString(), chart.title);
+    EXPECT_EQ(fitting_title(chart, metrics, whole - 1).toStdString(), chart.brief_title);
 }
 
 } // namespace
