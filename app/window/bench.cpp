@@ -58,6 +58,7 @@ std::shared_ptr<Run> Bench::start(Plan plan, Run blank, const Via& via) {
     run_->origin = Origin::live;
     run_->growing = true;
     run_->via = via.command;
+    choices_when_asked_ = workspace_.choices();
     warnings_.clear();
     cases_ = 0;
     timed_ = 0;
@@ -98,7 +99,7 @@ void Bench::take(Started started) {
     if (run_->name.empty()) {
         run_->name = fmt::format("Run {}", ++runs_made_);
     }
-    workspace_.show(run_);
+    workspace_.offer(run_, choices_when_asked_);
 }
 
 void Bench::take(const Warning& warning) {

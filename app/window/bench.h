@@ -70,6 +70,7 @@ private:
     /// Where each unfinished job runs, in order.
     std::deque<Via> jobs_;
     int runs_made_ = 0;
+    int choices_when_asked_ = 0;
     int cases_ = 0;
     int timed_ = 0;
     Journal journal_;

@@ -45,6 +45,7 @@ void Classroom::use(Figures figures) {
     undecided_ = false;
     waiting_ = !run();
     asked_for_survey_ = false;
+    choices_when_asked_ = workspace_.choices();
     follow_bench();
 }
 
@@ -63,6 +64,11 @@ void Classroom::stop() {
 }
 
 void Classroom::follow_bench() {
+    if (workspace_.choices() != choices_when_asked_) {
+        // The user has gone on to another run, which a measurement started now would replace.
+        undecided_ = false;
+        waiting_ = false;
+    }
     if (bench_.busy()) {
         return;
     }

@@ -51,6 +51,7 @@ private:
     bool undecided_ = true;
     bool waiting_ = false;
     bool asked_for_survey_ = false;
+    int choices_when_asked_ = workspace_.choices();
 };
 
 } // namespace breakeven

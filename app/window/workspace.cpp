@@ -17,6 +17,10 @@ void add_tracks(Scene& scene, const Run& run) {
     add_tracks(scene, run.recording, run.origin, run.name);
 }
 
+bool is_scoreboard(const Run& run) {
+    return run.recording.plan.studies.size() > 1 && !run.of_lesson;
+}
+
 } // namespace
 
 Scene scene_of(const Run& run) {
@@ -44,7 +48,21 @@ const Run& Workspace::as_shown(const Run& run) const {
 }
 
 void Workspace::show(std::shared_ptr<Run> run) {
-    if (run->recording.plan.studies.size() > 1 && !run->of_lesson) {
+    ++choices_;
+    make_current(std::move(run));
+}
+
+void Workspace::offer(std::shared_ptr<Run> run, int choices_when_asked) {
+    if (choices_ == choices_when_asked) {
+        make_current(std::move(run));
+    } else if (is_scoreboard(*run) && current_ != scoreboard_) {
+        scoreboard_ = std::move(run);
+        results_changed();
+    }
+}
+
+void Workspace::make_current(std::shared_ptr<Run> run) {
+    if (is_scoreboard(*run)) {
         scoreboard_ = run;
     }
     current_ = std::move(run);

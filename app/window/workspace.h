@@ -57,7 +57,13 @@ public:
 
     [[nodiscard]] std::vector<std::shared_ptr<Run>> unsaved_runs() const;
 
+    /// How often the user has chosen a run to show. Work that begins late can tell by it that they have moved on.
+    [[nodiscard]] int choices() const { return choices_; }
+
+    /// The user's choice.
     void show(std::shared_ptr<Run> run);
+    /// Shows a run that has just begun, unless the user has chosen another since asking for it.
+    void offer(std::shared_ptr<Run> run, int choices_when_asked);
     void add_baseline(std::shared_ptr<Run> run);
     void clear_baselines();
     /// To be called before anything else once a run's recording has changed, since the scene points into it.
@@ -78,8 +84,10 @@ public:
     void show_rate(Unit rate);
 
 private:
+    void make_current(std::shared_ptr<Run> run);
     void settle(Change change);
 
+    int choices_ = 0;
     std::shared_ptr<Run> current_;
     std::vector<std::shared_ptr<Run>> baselines_;
     std::shared_ptr<Run> scoreboard_;

@@ -13,6 +13,7 @@
 #include "engine/operations/operation.h"
 #include "engine/recording/recording_file.h"
 #include "tests/app/window/driver/driver.h"
+#include "tests/app/window/driver/synthetic.h"
 #include "tests/support/scripted_machine.h"
 
 namespace breakeven {
@@ -37,6 +38,35 @@ protected:
     ScriptedMachine machine;
     Driver driver{machine.folders().runners};
 };
+
+// These press their buttons without running the event loop, so that the file is opened before the engine is heard.
+TEST_F(Running, ARunThatBeginsLateLeavesAnOpenedRecordingOnShow) {
+    driver.type("size", "32, 64, 128");
+    driver.find<QPushButton>("run").click();
+    driver.open(synthetic_recording(), "opened.breakeven");
+    driver.wait_until_idle();
+    EXPECT_EQ(driver.window().workspace().current()->name, "opened");
+    EXPECT_EQ(Journal::runs_in(journal_folder()).size(), 1);
+    run_small();
+    EXPECT_THAT(driver.scene().curves().sizes, ElementsAre(32, 64, 128));
+}
+
+TEST_F(Running, AScoreboardThatBeginsLateStillFillsItsPage) {
+    driver.find<QPushButton>("welcome-scoreboard").click();
+    driver.open(synthetic_recording(), "opened.breakeven");
+    wait_until([&] { return driver.window().workspace().scoreboard() != nullptr; });
+    EXPECT_EQ(driver.window().workspace().current()->name, "opened");
+}
+
+TEST_F(Running, ALessonLeftForARecordingDoesNotStartMeasuring) {
+    driver.type("size", "32, 64, 128");
+    driver.find<QPushButton>("run").click();
+    driver.window().files().open({"dot"});
+    driver.open(synthetic_recording(), "opened.breakeven");
+    driver.wait_until_idle();
+    EXPECT_EQ(driver.window().workspace().current()->name, "opened");
+    EXPECT_EQ(Journal::runs_in(journal_folder()).size(), 1);
+}
 
 TEST_F(Running, TheDefaultRunFillsTheChartsAndTheHeadline) {
     EXPECT_THAT(driver.text("cost"), HasSubstr("of GPU memory"));
