@@ -17,9 +17,11 @@ if(BREAKEVEN_WERROR)
         "$<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings>")
 endif()
 
-# The sources of a folder, less its main.cpp.
-function(breakeven_sources out folder)
-    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.cu)
+# breakeven_sources(OUT FOLDER...): their sources, less main.cpp.
+function(breakeven_sources out)
+    list(TRANSFORM ARGN APPEND /*.cpp OUTPUT_VARIABLE cpp)
+    list(TRANSFORM ARGN APPEND /*.cu OUTPUT_VARIABLE cu)
+    file(GLOB sources CONFIGURE_DEPENDS ${cpp} ${cu})
     list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
     set(${out} ${sources} PARENT_SCOPE)
 endfunction()
@@ -31,7 +33,7 @@ function(breakeven_compile_together name)
     target_compile_options(${name} PRIVATE -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
 endfunction()
 
-# breakeven_library(NAME FOLDER [DEPENDENCY...])
+# breakeven_library(NAME FOLDER [DEPENDENCY...]). FOLDER may be a list.
 function(breakeven_library name folder)
     breakeven_sources(sources ${folder})
     add_library(${name} STATIC ${sources})

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <functional>
 
-#include "engine/analysis/running_together.h"
+#include "engine/analysis/ties.h"
 #include "engine/analysis/verdict.h"
 #include "engine/model/units.h"
 #include "engine/report/labels.h"

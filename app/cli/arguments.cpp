@@ -3,7 +3,7 @@
 #include <CLI/CLI.hpp>
 
 #include "app/cli/commands.h"
-#include "engine/recording/typed_text.h"
+#include "engine/model/text.h"
 
 namespace breakeven::cli {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "app/cli/output.h"
 #include "app/cli/session.h"
-#include "engine/recording/typed_values.h"
+#include "engine/input/typed_values.h"
 #include "engine/report/check_report.h"
 #include "engine/report/labels.h"
 

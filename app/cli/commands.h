@@ -4,8 +4,8 @@
 #include <string>
 #include <variant>
 
-#include "engine/recording/typed_plan.h"
-#include "engine/sweep/via.h"
+#include "engine/input/typed_plan.h"
+#include "engine/remote/via.h"
 
 // Each command with its flags as typed. One that was not given is empty.
 namespace breakeven::cli {

@@ -3,8 +3,8 @@
 #include "app/cli/commands.h"
 #include "app/cli/output.h"
 #include "engine/analysis/what_if.h"
-#include "engine/recording/typed_text.h"
-#include "engine/recording/typed_values.h"
+#include "engine/model/text.h"
+#include "engine/input/typed_values.h"
 
 namespace breakeven::cli {
 namespace {

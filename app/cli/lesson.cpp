@@ -5,15 +5,15 @@
 #include <iostream>
 #include <limits>
 
-#include "app/cli/journal.h"
+#include "app/cli/recording_writer.h"
 #include "app/cli/output.h"
 #include "app/cli/session.h"
 #include "engine/lessons/lesson_file.h"
 #include "engine/lessons/lesson_plan.h"
 #include "engine/lessons/lesson_text.h"
 #include "engine/lessons/shipped.h"
-#include "engine/recording/typed_text.h"
-#include "engine/recording/write_file.h"
+#include "engine/model/text.h"
+#include "engine/platform/write_file.h"
 #include "engine/report/escape.h"
 #include "engine/report/labels.h"
 #include "engine/report/table.h"

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "engine/sweep/events.h"
+#include "engine/protocol/events.h"
 
 namespace breakeven::cli {
 

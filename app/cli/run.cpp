@@ -3,17 +3,17 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "app/cli/journal.h"
+#include "app/cli/recording_writer.h"
 #include "app/cli/output.h"
 #include "app/cli/session.h"
 #include "engine/model/units.h"
 #include "engine/recording/json_lines.h"
 #include "engine/recording/recording_file.h"
-#include "engine/recording/write_file.h"
+#include "engine/platform/write_file.h"
 #include "engine/report/csv.h"
 #include "engine/report/explain.h"
-#include "engine/sweep/cost.h"
-#include "engine/sweep/scoreboard.h"
+#include "engine/schedule/cost.h"
+#include "engine/schedule/scoreboard.h"
 
 namespace breakeven::cli {
 namespace {

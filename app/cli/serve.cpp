@@ -1,7 +1,7 @@
 #include <unistd.h>
 
 #include "app/cli/commands.h"
-#include "engine/sweep/far_side.h"
+#include "engine/remote/server.h"
 
 namespace breakeven::cli {
 

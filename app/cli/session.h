@@ -5,7 +5,7 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/progress_bar.h"
-#include "engine/sweep/engine.h"
+#include "engine/schedule/engine.h"
 
 namespace breakeven::cli {
 

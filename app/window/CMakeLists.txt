@@ -1,4 +1,4 @@
-breakeven_library(breakeven_window . breakeven_slides breakeven_sweep)
+breakeven_library(breakeven_window "state;widgets;forms;pages;shell" breakeven_slides breakeven_remote)
 
 set(resources ${PROJECT_SOURCE_DIR}/resources)
 qt_add_resources(breakeven_window resources PREFIX / BASE ${resources}

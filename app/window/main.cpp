@@ -5,9 +5,9 @@
 #include <cstdio>
 
 #include "app/charts/colours.h"
-#include "app/window/launch.h"
-#include "app/window/main_window.h"
-#include "app/window/theme.h"
+#include "app/window/shell/launch.h"
+#include "app/window/shell/main_window.h"
+#include "app/window/widgets/theme.h"
 #include "engine/report/escape.h"
 
 namespace breakeven {

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <vector>
 
-#include "engine/analysis/hardware_model.h"
+#include "engine/predict/time_model.h"
 #include "engine/analysis/reuse.h"
-#include "engine/analysis/time_parts.h"
+#include "engine/predict/time_parts.h"
 #include "engine/analysis/what_if.h"
-#include "engine/model/implementations.h"
+#include "engine/catalogue/implementations.h"
 #include "engine/operations/operation.h"
 
 namespace breakeven {

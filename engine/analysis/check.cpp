@@ -4,8 +4,8 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "engine/analysis/hardware_model.h"
-#include "engine/analysis/precedents.h"
+#include "engine/predict/time_model.h"
+#include "engine/analysis/expected_times.h"
 #include "engine/operations/operation.h"
 
 namespace breakeven {

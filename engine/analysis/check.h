@@ -4,7 +4,7 @@
 #include <string>
 
 #include "engine/analysis/curves.h"
-#include "engine/analysis/doubt.h"
+#include "engine/model/doubt.h"
 
 namespace breakeven {
 

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "engine/analysis/standings.h"
+#include "engine/analysis/log_speedups.h"
 
 namespace breakeven {
 

@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <utility>
 
-#include "engine/model/implementations.h"
+#include "engine/catalogue/implementations.h"
 
 namespace breakeven {
 namespace {

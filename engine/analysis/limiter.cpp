@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "engine/analysis/hardware_model.h"
-#include "engine/analysis/time_parts.h"
+#include "engine/predict/time_model.h"
+#include "engine/predict/time_parts.h"
 #include "engine/operations/operation.h"
 
 namespace breakeven {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/analysis/hardware_model.h"
-#include "engine/model/implementations.h"
+#include "engine/predict/time_model.h"
+#include "engine/catalogue/implementations.h"
 #include "engine/operations/operation.h"
 
 namespace breakeven {

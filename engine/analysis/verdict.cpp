@@ -4,7 +4,7 @@
 #include <cmath>
 #include <map>
 
-#include "engine/analysis/running_together.h"
+#include "engine/analysis/ties.h"
 
 namespace breakeven {
 namespace {

@@ -3,9 +3,9 @@
 #include <optional>
 #include <vector>
 
-#include "engine/analysis/barrier.h"
+#include "engine/analysis/limiting_ceiling.h"
 #include "engine/analysis/crossings.h"
-#include "engine/analysis/doubt.h"
+#include "engine/model/doubt.h"
 #include "engine/analysis/limiter.h"
 #include "engine/analysis/rates.h"
 

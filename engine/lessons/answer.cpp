@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/lessons/evidence.h"
+#include "engine/lessons/evaluator.h"
 #include "engine/lessons/script.h"
 #include "engine/report/phrases.h"
 

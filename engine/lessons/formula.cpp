@@ -4,8 +4,8 @@
 #include <charconv>
 
 #include "engine/lessons/lesson_limits.h"
-#include "engine/recording/limits.h"
-#include "engine/recording/typed_text.h"
+#include "engine/model/limits.h"
+#include "engine/model/text.h"
 
 namespace breakeven {
 namespace {

@@ -9,8 +9,8 @@
 
 #include "engine/lessons/lesson_limits.h"
 #include "engine/lessons/step_parser.h"
-#include "engine/recording/typed_plan.h"
-#include "engine/recording/typed_text.h"
+#include "engine/input/typed_plan.h"
+#include "engine/model/text.h"
 #include "engine/recording/validation.h"
 #include "engine/report/phrases.h"
 

@@ -6,7 +6,7 @@
 #include <array>
 
 #include "engine/lessons/lesson_limits.h"
-#include "engine/recording/typed_text.h"
+#include "engine/model/text.h"
 #include "engine/report/escape.h"
 #include "engine/report/phrases.h"
 

@@ -2,9 +2,9 @@
 
 #include <limits>
 
-#include "engine/analysis/hardware_model.h"
+#include "engine/predict/time_model.h"
 #include "engine/analysis/reuse.h"
-#include "engine/analysis/running_together.h"
+#include "engine/analysis/ties.h"
 #include "engine/analysis/verdict.h"
 #include "engine/analysis/what_if.h"
 #include "engine/operations/operation.h"

@@ -1,6 +1,6 @@
 #include "engine/lessons/script.h"
 
-#include "engine/recording/typed_text.h"
+#include "engine/model/text.h"
 #include "engine/report/labels.h"
 
 namespace breakeven {

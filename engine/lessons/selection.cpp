@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "engine/model/implementations.h"
-#include "engine/recording/typed_text.h"
-#include "engine/recording/typed_values.h"
+#include "engine/catalogue/implementations.h"
+#include "engine/model/text.h"
+#include "engine/input/typed_values.h"
 
 namespace breakeven {
 namespace {

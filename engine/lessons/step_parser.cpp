@@ -2,7 +2,7 @@
 
 #include "engine/lessons/lesson_limits.h"
 #include "engine/lessons/script.h"
-#include "engine/recording/typed_text.h"
+#include "engine/model/text.h"
 #include "engine/report/phrases.h"
 
 namespace breakeven {

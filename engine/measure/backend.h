@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "engine/measure/workload.h"
-#include "engine/recording/protocol.h"
+#include "engine/protocol/runner_messages.h"
 
 // What a runner supplies. The rules of measuring are in measure_case(), the same for every device.
 namespace breakeven {

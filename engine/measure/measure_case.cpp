@@ -7,7 +7,7 @@
 #include <new>
 #include <utility>
 
-#include "engine/measure/host_limits.h"
+#include "engine/platform/host_limits.h"
 #include "engine/measure/sampling.h"
 #include "engine/model/statistics.h"
 

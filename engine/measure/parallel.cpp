@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <exception>
 
-#include "engine/measure/host_limits.h"
+#include "engine/platform/host_limits.h"
 
 namespace breakeven {
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "engine/model/case.h"
-#include "engine/model/clock.h"
+#include "engine/platform/clock.h"
 
 namespace breakeven {
 

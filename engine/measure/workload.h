@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "engine/measure/host_memory.h"
+#include "engine/platform/host_memory.h"
 #include "engine/operations/operation.h"
 
 namespace breakeven {

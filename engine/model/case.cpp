@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "engine/model/implementations.h"
+#include "engine/catalogue/implementations.h"
 
 namespace breakeven {
 

@@ -2,7 +2,7 @@
 
 #include <type_traits>
 
-#include "engine/recording/protocol.h"
+#include "engine/protocol/runner_messages.h"
 #include "engine/recording/recording.h"
 
 // The JSON key of each member of each value. One list serves both reading and writing: `field(key, member)` does

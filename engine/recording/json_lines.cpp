@@ -2,7 +2,7 @@
 #include "engine/recording/json_lines.h"
 
 #include "engine/recording/json_values.h"
-#include "engine/recording/limits.h"
+#include "engine/model/limits.h"
 
 namespace breakeven::json {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "engine/recording/protocol.h"
+#include "engine/protocol/runner_messages.h"
 #include "engine/recording/recording.h"
 
 // Values as single lines of JSON, without line ends. Doubles keep every bit, and unknown keys are ignored. The decoders

@@ -7,7 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "engine/recording/json_fields.h"
-#include "engine/recording/typed_values.h"
+#include "engine/input/typed_values.h"
 
 // Any value that has a list of fields(), to and from JSON. The library is slow to compile, so few files include this.
 // Reading throws std::runtime_error, with a phrase that names the key at fault.

@@ -8,10 +8,10 @@
 #include <memory>
 
 #include "engine/recording/json_lines.h"
-#include "engine/recording/limits.h"
-#include "engine/recording/typed_text.h"
+#include "engine/model/limits.h"
+#include "engine/model/text.h"
 #include "engine/recording/validation.h"
-#include "engine/recording/write_file.h"
+#include "engine/platform/write_file.h"
 
 namespace breakeven {
 namespace {

@@ -6,9 +6,9 @@
 #include <functional>
 
 #include "engine/operations/operation.h"
-#include "engine/recording/limits.h"
-#include "engine/recording/typed_plan.h"
-#include "engine/recording/typed_text.h"
+#include "engine/model/limits.h"
+#include "engine/input/typed_plan.h"
+#include "engine/model/text.h"
 
 namespace breakeven {
 namespace {

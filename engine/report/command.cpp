@@ -5,7 +5,7 @@
 #include <array>
 #include <utility>
 
-#include "engine/recording/typed_plan.h"
+#include "engine/input/typed_plan.h"
 #include "engine/report/escape.h"
 #include "engine/report/phrases.h"
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/analysis/running_together.h"
+#include "engine/analysis/ties.h"
 #include "engine/report/labels.h"
 #include "engine/report/phrases.h"
 #include "engine/report/verdict_words.h"

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "engine/analysis/running_together.h"
+#include "engine/analysis/ties.h"
 #include "engine/report/check_report.h"
 #include "engine/report/explain.h"
 #include "engine/report/labels.h"

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/analysis/two_machines.h"
-#include "engine/model/implementations.h"
+#include "engine/recording/two_machines.h"
+#include "engine/catalogue/implementations.h"
 #include "engine/model/units.h"
 #include "engine/operations/operation.h"
 #include "engine/report/phrases.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "engine/analysis/rates.h"
-#include "engine/model/implementations.h"
+#include "engine/catalogue/implementations.h"
 #include "engine/report/labels.h"
 #include "engine/report/phrases.h"
 #include "engine/report/point_words.h"

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "engine/analysis/advice.h"
-#include "engine/analysis/standings.h"
+#include "engine/analysis/log_speedups.h"
 #include "engine/analysis/what_if.h"
 #include "engine/model/units.h"
 #include "engine/report/labels.h"

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "engine/analysis/running_together.h"
-#include "engine/analysis/two_machines.h"
-#include "engine/model/implementations.h"
+#include "engine/analysis/ties.h"
+#include "engine/recording/two_machines.h"
+#include "engine/catalogue/implementations.h"
 #include "engine/model/units.h"
 #include "engine/report/labels.h"
 #include "engine/report/phrases.h"

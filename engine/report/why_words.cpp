@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "engine/analysis/hardware_model.h"
+#include "engine/predict/time_model.h"
 #include "engine/analysis/limiter.h"
 #include "engine/analysis/rates.h"
 #include "engine/model/units.h"

@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 #include <omp.h>
 
-#include "engine/measure/table.h"
+#include "engine/measure/implementation_table.h"
 #include "kernels/cpu/processor.h"
-#include "kernels/cpu/subject.h"
+#include "kernels/cpu/prepared_case.h"
 
 namespace breakeven::cpu {
 namespace {

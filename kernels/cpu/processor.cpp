@@ -8,8 +8,8 @@
 #include <numeric>
 #include <sstream>
 
-#include "engine/measure/host_limits.h"
-#include "engine/measure/host_memory.h"
+#include "engine/platform/host_limits.h"
+#include "engine/platform/host_memory.h"
 #include "engine/measure/parallel.h"
 #include "engine/measure/sampling.h"
 #include "kernels/cpu/multiply_add.h"

@@ -3,7 +3,7 @@ set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
 set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
 
 # The only program that links CUDA. It never links libcuda, so that it starts without a driver and can say so.
-breakeven_sources(sources .)
+breakeven_sources(sources . routines)
 breakeven_program(breakeven-runner-cuda ${BREAKEVEN_RUNNER_DIR} main.cpp ${sources})
 target_link_libraries(breakeven-runner-cuda PRIVATE
     breakeven_measure CUDA::cudart_static CUDA::cublas CUDA::cusolver ${CMAKE_DL_LIBS})

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "engine/model/machine.h"
-#include "kernels/cuda/subject.h"
+#include "kernels/cuda/prepared_case.h"
 
 namespace breakeven::cuda {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/measure/table.h"
+#include "engine/measure/implementation_table.h"
 #include "engine/model/ceilings.h"
 #include "kernels/cuda/routine.h"
 

@@ -4,7 +4,7 @@
 #include <atomic>
 #include <cstring>
 
-#include "engine/measure/host_memory.h"
+#include "engine/platform/host_memory.h"
 #include "engine/measure/parallel.h"
 
 namespace breakeven::cuda {

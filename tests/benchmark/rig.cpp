@@ -5,9 +5,9 @@
 
 #include <set>
 
-#include "engine/model/implementations.h"
+#include "engine/catalogue/implementations.h"
 #include "engine/operations/operation.h"
-#include "engine/sweep/runner_environment.h"
+#include "engine/runners/runner_environment.h"
 
 namespace breakeven::benchmark {
 

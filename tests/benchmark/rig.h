@@ -4,8 +4,8 @@
 #include <memory>
 #include <string>
 
-#include "engine/sweep/child_process.h"
-#include "engine/sweep/runner.h"
+#include "engine/platform/child_process.h"
+#include "engine/runners/runner.h"
 #include "tests/benchmark/comparison.h"
 
 namespace breakeven::benchmark {

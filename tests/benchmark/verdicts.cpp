@@ -5,9 +5,9 @@
 #include <cmath>
 #include <sstream>
 
-#include "engine/analysis/running_together.h"
+#include "engine/analysis/ties.h"
 #include "engine/analysis/verdict.h"
-#include "engine/model/clock.h"
+#include "engine/platform/clock.h"
 #include "engine/model/statistics.h"
 #include "engine/recording/recording_file.h"
 #include "tests/benchmark/rig.h"

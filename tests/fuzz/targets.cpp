@@ -7,12 +7,12 @@
 #include "engine/lessons/lesson_file.h"
 #include "engine/lessons/lesson_plan.h"
 #include "engine/recording/recording_file.h"
-#include "engine/recording/typed_plan.h"
+#include "engine/input/typed_plan.h"
 #include "engine/recording/validation.h"
 #include "engine/report/csv.h"
 #include "engine/report/documents.h"
 #include "engine/report/explain.h"
-#include "engine/sweep/cost.h"
+#include "engine/schedule/cost.h"
 
 namespace breakeven::fuzz {
 namespace {

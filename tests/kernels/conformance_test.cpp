@@ -2,9 +2,9 @@
 
 #include <set>
 
-#include "engine/model/implementations.h"
+#include "engine/catalogue/implementations.h"
 #include "engine/operations/slicing.h"
-#include "engine/sweep/runner.h"
+#include "engine/runners/runner.h"
 #include "tests/kernels/by_operation.h"
 
 // Walks the real runners' tables. Each case is checked by the runner, as in any run.

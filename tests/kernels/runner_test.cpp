@@ -1,11 +1,11 @@
-#include "engine/sweep/runner.h"
+#include "engine/runners/runner.h"
 
 #include <gmock/gmock.h>
 
 #include <cstdlib>
 #include <filesystem>
 
-#include "engine/model/implementations.h"
+#include "engine/catalogue/implementations.h"
 #include "engine/operations/operation.h"
 #include "tests/support/waiting.h"
 

@@ -1,6 +1,6 @@
 breakeven_sources(sources .)
 add_executable(breakeven-soak main.cpp ${sources})
-target_link_libraries(breakeven-soak PRIVATE breakeven_sweep)
+target_link_libraries(breakeven-soak PRIVATE breakeven_remote)
 target_compile_options(breakeven-soak PRIVATE -O0)
 set_target_properties(breakeven-soak PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 add_dependencies(breakeven-soak cpu_runners)

@@ -11,9 +11,9 @@
 #include <thread>
 #include <utility>
 
-#include "engine/model/clock.h"
-#include "engine/recording/typed_plan.h"
-#include "engine/sweep/engine.h"
+#include "engine/platform/clock.h"
+#include "engine/input/typed_plan.h"
+#include "engine/schedule/engine.h"
 #include "tests/soak/random_plan.h"
 #include "tests/soak/usage.h"
 

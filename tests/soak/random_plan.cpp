@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "engine/operations/operation.h"
-#include "engine/recording/typed_plan.h"
+#include "engine/input/typed_plan.h"
 
 namespace breakeven::soak {
 namespace {

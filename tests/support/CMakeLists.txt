@@ -1,5 +1,5 @@
 # Tests link breakeven_test_support, which brings the scripted runner with it.
-breakeven_library(breakeven_test_support . breakeven_sweep)
+breakeven_library(breakeven_test_support . breakeven_remote)
 target_compile_options(breakeven_test_support PRIVATE -O0)
 
 add_executable(breakeven-scripted-runner scripted_runner/main.cpp scripted_runner/modelled_machine.cpp)

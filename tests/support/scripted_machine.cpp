@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <sstream>
 
-#include "engine/recording/write_file.h"
+#include "engine/platform/write_file.h"
 
 namespace breakeven::test {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <set>
 
-#include "engine/recording/protocol.h"
-#include "engine/sweep/folders.h"
+#include "engine/protocol/runner_messages.h"
+#include "engine/platform/folders.h"
 #include "tests/support/script.h"
 #include "tests/support/temporary_folder.h"
 

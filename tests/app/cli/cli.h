@@ -7,7 +7,7 @@
 #include <algorithm>
 
 #include "engine/recording/recording_file.h"
-#include "engine/recording/write_file.h"
+#include "engine/platform/write_file.h"
 #include "engine/report/escape.h"
 #include "tests/support/scripted_machine.h"
 

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "engine/recording/typed_plan.h"
+#include "engine/input/typed_plan.h"
 #include "engine/report/command.h"
 #include "tests/app/cli/cli.h"
 

@@ -3,7 +3,7 @@
 #include <clocale>
 #include <locale>
 
-#include "engine/recording/typed_values.h"
+#include "engine/input/typed_values.h"
 #include "engine/report/csv.h"
 #include "engine/report/documents.h"
 #include "engine/report/explain.h"

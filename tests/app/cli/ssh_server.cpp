@@ -8,7 +8,7 @@
 
 #include <array>
 
-#include "engine/recording/write_file.h"
+#include "engine/platform/write_file.h"
 #include "engine/report/escape.h"
 
 namespace breakeven::test {

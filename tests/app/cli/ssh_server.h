@@ -4,7 +4,7 @@
 #include <thread>
 #include <vector>
 
-#include "engine/recording/descriptor.h"
+#include "engine/platform/descriptor.h"
 #include "tests/support/temporary_folder.h"
 
 namespace breakeven::test {

@@ -3,10 +3,10 @@
 
 #include <future>
 
-#include "engine/recording/typed_text.h"
+#include "engine/model/text.h"
 #include "tests/app/cli/cli.h"
 #include "tests/app/cli/ssh_server.h"
-#include "tests/engine/sweep/watched_engine.h"
+#include "tests/support/watched_engine.h"
 #include "tests/support/waiting.h"
 
 namespace breakeven::test {

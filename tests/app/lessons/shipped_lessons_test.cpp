@@ -5,8 +5,8 @@
 
 #include "app/lessons/slide_painter.h"
 #include "app/lessons/slide_view.h"
-#include "app/window/launch.h"
-#include "app/window/parts.h"
+#include "app/window/shell/launch.h"
+#include "app/window/widgets/builders.h"
 #include "tests/app/window/driver/driver.h"
 #include "tests/support/scripted_machine.h"
 

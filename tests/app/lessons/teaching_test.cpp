@@ -6,8 +6,8 @@
 
 #include "app/lessons/bar_scale.h"
 #include "app/lessons/slide_view.h"
-#include "app/window/launch.h"
-#include "app/window/parts.h"
+#include "app/window/shell/launch.h"
+#include "app/window/widgets/builders.h"
 #include "engine/model/units.h"
 #include "engine/recording/recording_file.h"
 #include "tests/app/window/driver/driver.h"

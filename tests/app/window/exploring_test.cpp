@@ -10,7 +10,7 @@
 #include <numeric>
 
 #include "app/charts/figure_widget.h"
-#include "app/window/parts.h"
+#include "app/window/widgets/builders.h"
 #include "engine/model/units.h"
 #include "engine/recording/recording_file.h"
 #include "tests/app/window/driver/driver.h"

@@ -9,8 +9,8 @@
 #include <fstream>
 
 #include "app/charts/figure_widget.h"
-#include "app/window/launch.h"
-#include "app/window/parts.h"
+#include "app/window/shell/launch.h"
+#include "app/window/widgets/builders.h"
 #include "engine/report/csv.h"
 #include "tests/app/window/driver/driver.h"
 #include "tests/app/window/driver/synthetic.h"

@@ -7,9 +7,9 @@
 #include <QProcess>
 #include <csignal>
 
-#include "app/window/parts.h"
+#include "app/window/widgets/builders.h"
 #include "engine/recording/recording_file.h"
-#include "engine/recording/write_file.h"
+#include "engine/platform/write_file.h"
 #include "tests/app/window/driver/driver.h"
 #include "tests/app/window/driver/small_lesson.h"
 #include "tests/app/window/driver/synthetic.h"

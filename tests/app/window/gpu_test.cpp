@@ -6,10 +6,10 @@
 
 #include "app/charts/figure_widget.h"
 #include "app/lessons/slide_view.h"
-#include "app/window/parts.h"
-#include "app/window/results_page.h"
+#include "app/window/widgets/builders.h"
+#include "app/window/pages/results_page.h"
 #include "engine/recording/recording_file.h"
-#include "engine/sweep/runner.h"
+#include "engine/runners/runner.h"
 #include "tests/app/window/driver/driver.h"
 
 namespace breakeven {

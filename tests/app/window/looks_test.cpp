@@ -6,8 +6,8 @@
 #include <QScrollArea>
 
 #include "app/charts/figure_widget.h"
-#include "app/window/results_page.h"
-#include "engine/sweep/scoreboard.h"
+#include "app/window/pages/results_page.h"
+#include "engine/schedule/scoreboard.h"
 #include "tests/app/window/driver/driver.h"
 #include "tests/app/window/driver/synthetic.h"
 #include "tests/support/scripted_machine.h"

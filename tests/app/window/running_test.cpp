@@ -9,7 +9,7 @@
 #include <fstream>
 
 #include "app/charts/figure_widget.h"
-#include "app/window/parts.h"
+#include "app/window/widgets/builders.h"
 #include "engine/operations/operation.h"
 #include "engine/recording/recording_file.h"
 #include "tests/app/window/driver/driver.h"

@@ -6,9 +6,9 @@
 #include <QLineEdit>
 
 #include "app/lessons/slide_view.h"
-#include "app/window/parts.h"
+#include "app/window/widgets/builders.h"
 #include "engine/recording/recording_file.h"
-#include "engine/recording/write_file.h"
+#include "engine/platform/write_file.h"
 #include "tests/app/window/driver/driver.h"
 #include "tests/app/window/driver/small_lesson.h"
 #include "tests/support/scripted_machine.h"

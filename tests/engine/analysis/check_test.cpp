@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "tests/engine/analysis/made_up.h"
+#include "tests/support/made_up.h"
 
 namespace breakeven {
 namespace {

@@ -6,9 +6,9 @@
 #include <set>
 
 #include "engine/analysis/refine.h"
-#include "engine/analysis/running_together.h"
+#include "engine/analysis/ties.h"
 #include "engine/analysis/verdict.h"
-#include "tests/engine/analysis/made_up.h"
+#include "tests/support/made_up.h"
 
 namespace breakeven {
 namespace {

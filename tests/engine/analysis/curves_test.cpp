@@ -3,7 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "engine/analysis/rates.h"
-#include "tests/engine/analysis/made_up.h"
+#include "tests/support/made_up.h"
 
 namespace breakeven {
 namespace {

@@ -3,7 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "engine/analysis/advice.h"
-#include "tests/engine/analysis/made_up.h"
+#include "tests/support/made_up.h"
 
 namespace breakeven {
 namespace {

@@ -3,7 +3,7 @@
 #include "engine/analysis/rates.h"
 #include "engine/analysis/reuse.h"
 #include "engine/analysis/what_if.h"
-#include "tests/engine/analysis/made_up.h"
+#include "tests/support/made_up.h"
 
 namespace breakeven {
 namespace {

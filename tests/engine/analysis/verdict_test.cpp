@@ -1,11 +1,11 @@
 #include "engine/analysis/verdict.h"
-#include "engine/analysis/running_together.h"
+#include "engine/analysis/ties.h"
 
 #include <gtest/gtest.h>
 
 #include <cmath>
 
-#include "tests/engine/analysis/made_up.h"
+#include "tests/support/made_up.h"
 
 namespace breakeven {
 namespace {

@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "engine/lessons/lesson_plan.h"
-#include "tests/engine/analysis/made_up.h"
+#include "tests/support/made_up.h"
 #include "tests/engine/lessons/sample_lesson.h"
 
 namespace breakeven::test {

@@ -5,8 +5,8 @@
 
 #include "engine/lessons/answer.h"
 #include "engine/lessons/lesson_limits.h"
-#include "engine/recording/typed_plan.h"
-#include "engine/recording/typed_text.h"
+#include "engine/input/typed_plan.h"
+#include "engine/model/text.h"
 #include "tests/engine/lessons/sample_lesson.h"
 #include "tests/support/temporary_folder.h"
 

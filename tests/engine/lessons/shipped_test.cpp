@@ -9,8 +9,8 @@
 #include "engine/lessons/lesson_plan.h"
 #include "engine/lessons/quantities.h"
 #include "engine/recording/recording_file.h"
-#include "engine/recording/typed_text.h"
-#include "tests/engine/sweep/watched_engine.h"
+#include "engine/model/text.h"
+#include "tests/support/watched_engine.h"
 
 namespace breakeven {
 

@@ -7,9 +7,9 @@
 #include <sstream>
 
 #include "engine/recording/json_lines.h"
-#include "engine/recording/limits.h"
-#include "engine/recording/typed_text.h"
-#include "engine/recording/write_file.h"
+#include "engine/model/limits.h"
+#include "engine/model/text.h"
+#include "engine/platform/write_file.h"
 #include "tests/support/temporary_folder.h"
 
 namespace breakeven {

@@ -7,10 +7,10 @@
 #include <sstream>
 
 #include "engine/operations/operation.h"
-#include "engine/recording/limits.h"
+#include "engine/model/limits.h"
 #include "engine/recording/recording_file.h"
-#include "engine/recording/typed_plan.h"
-#include "engine/recording/typed_values.h"
+#include "engine/input/typed_plan.h"
+#include "engine/input/typed_values.h"
 
 namespace breakeven {
 namespace {

@@ -4,14 +4,14 @@
 #include <random>
 
 #include "engine/analysis/what_if.h"
-#include "engine/recording/typed_plan.h"
+#include "engine/input/typed_plan.h"
 #include "engine/report/command.h"
 #include "engine/report/csv.h"
 #include "engine/report/documents.h"
 #include "engine/report/escape.h"
 #include "engine/report/explain.h"
 #include "engine/report/machine_report.h"
-#include "tests/engine/analysis/made_up.h"
+#include "tests/support/made_up.h"
 
 namespace breakeven {
 namespace {

@@ -5,7 +5,7 @@
 #include "engine/report/labels.h"
 #include "engine/report/point_words.h"
 #include "engine/report/verdict_words.h"
-#include "tests/engine/analysis/made_up.h"
+#include "tests/support/made_up.h"
 
 namespace breakeven {
 namespace {

@@ -13,7 +13,7 @@
 #include <thread>
 #include <utility>
 
-#include "engine/model/clock.h"
+#include "engine/platform/clock.h"
 #include "tests/support/scripted_runner/modelled_machine.h"
 
 namespace breakeven::test {

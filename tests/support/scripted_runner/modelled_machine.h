@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/recording/protocol.h"
+#include "engine/protocol/runner_messages.h"
 #include "tests/support/script.h"
 
 namespace breakeven::test {

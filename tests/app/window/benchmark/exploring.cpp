@@ -3,7 +3,7 @@
 #include <QCoreApplication>
 
 #include "app/charts/figure_widget.h"
-#include "app/window/parts.h"
+#include "app/window/widgets/builders.h"
 #include "engine/model/statistics.h"
 #include "engine/recording/recording_file.h"
 #include "tests/app/window/benchmark/timing.h"

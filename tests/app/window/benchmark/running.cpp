@@ -6,8 +6,8 @@
 #include <map>
 #include <semaphore>
 
-#include "app/window/plan_form.h"
-#include "app/window/sidebar.h"
+#include "app/window/forms/plan_form.h"
+#include "app/window/forms/sidebar.h"
 #include "engine/model/statistics.h"
 #include "tests/app/window/benchmark/timing.h"
 #include "tests/app/window/driver/driver.h"

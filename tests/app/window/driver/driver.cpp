@@ -15,9 +15,9 @@
 
 #include "app/charts/figure_widget.h"
 #include "app/lessons/slide_view.h"
-#include "app/window/parts.h"
-#include "app/window/results_page.h"
-#include "app/window/theme.h"
+#include "app/window/widgets/builders.h"
+#include "app/window/pages/results_page.h"
+#include "app/window/widgets/theme.h"
 #include "engine/recording/recording_file.h"
 
 namespace breakeven {

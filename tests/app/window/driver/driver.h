@@ -7,7 +7,7 @@
 #include <memory>
 #include <stdexcept>
 
-#include "app/window/main_window.h"
+#include "app/window/shell/main_window.h"
 
 namespace breakeven {
 

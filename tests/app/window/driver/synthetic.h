@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/recording/recording.h"
-#include "engine/recording/typed_plan.h"
+#include "engine/input/typed_plan.h"
 
 namespace breakeven {
 

@@ -1,0 +1,60 @@
+#include "app/cli/recording_writer.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/file.h>
+
+#include <random>
+
+#include "app/cli/output.h"
+#include "engine/recording/recording_file.h"
+#include "engine/platform/write_file.h"
+
+namespace breakeven::cli {
+
+namespace fs = std::filesystem;
+
+Journal::Journal(std::string file) : file_(std::move(file)) {
+    require_writable(file_);
+    claim();
+}
+
+void Journal::claim() {
+    Descriptor opened(open(file_.c_str(), O_WRONLY | O_CLOEXEC));
+    claim_ = Descriptor();
+    std::error_code absent;
+    if (fs::is_regular_file(file_, absent) && flock(opened.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+        throw std::runtime_error(fmt::format("Cannot write {}: another Breakeven is recording to it.", file_));
+    }
+    claim_ = std::move(opened);
+}
+
+void Journal::save(const Recording& recording) {
+    claim(); // Another run may have made the file since it was last looked for.
+    save_recording(file_, recording);
+    claim(); // Saving made a new file, which has no lock.
+}
+
+void Journal::add(const Recording& so_far) {
+    attempt(whole_, [&] { so_far.results.empty() ? save(so_far) : append_result(file_, so_far.results.back()); });
+}
+
+bool Journal::finish(const Recording& recording) {
+    if (!whole_) {
+        whole_ = true; // There may be room by now.
+        attempt(whole_, [&] { save(recording); });
+    }
+    return whole_;
+}
+
+void rescue(const Recording& recording) {
+    try {
+        const fs::path file = fs::temp_directory_path() / fmt::format("run-{:08x}.breakeven", std::random_device{}());
+        save_recording(file, recording);
+        say(fmt::format("The results are saved in {} instead.", file.string()));
+    } catch (const std::runtime_error& error) {
+        say(error.what());
+    }
+}
+
+} // namespace breakeven::cli

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+
+#include "engine/platform/descriptor.h"
+#include "engine/recording/recording.h"
+
+namespace breakeven::cli {
+
+/// The file of `-o`, written as results arrive. A failure to write is said, and does not end the run.
+class Journal {
+public:
+    /// Changes nothing yet. Throws std::runtime_error if the file cannot be written, or another run is writing it.
+    explicit Journal(std::string file);
+
+    /// Writes the newest result, or the header if there is none.
+    void add(const Recording& so_far);
+    /// Whether the file holds the whole recording.
+    [[nodiscard]] bool finish(const Recording& recording);
+
+private:
+    void claim();
+    void save(const Recording& recording);
+
+    std::string file_;
+    /// Holds the lock, and keeps a named pipe's reader waiting between results.
+    Descriptor claim_;
+    bool whole_ = true;
+};
+
+/// For results that could not be written where they were wanted: saves them in the temporary folder, and says where.
+void rescue(const Recording& recording);
+
+} // namespace breakeven::cli

@@ -1,0 +1,105 @@
+#include "app/window/forms/choices.h"
+
+#include <fmt/core.h>
+
+#include <QComboBox>
+#include <algorithm>
+
+#include "app/window/widgets/builders.h"
+#include "engine/catalogue/implementations.h"
+#include "engine/report/labels.h"
+#include "engine/report/phrases.h"
+
+namespace breakeven {
+namespace {
+
+std::string spaced(const std::string& shape) {
+    return qt(shape).replace('x', " × ").toStdString();
+}
+
+} // namespace
+
+void offer_operations(QComboBox* box) {
+    for (const Operation& operation : operations()) {
+        box->addItem(qt(fmt::format("{} ({})", operation.title, operation.id)), qt(operation.id));
+    }
+}
+
+std::vector<std::string> shape_presets(const Operation& operation) {
+    const Shape& shape = operation.default_shape;
+    if (shape == Shape(3, swept_size)) {
+        return {"Square: n × n × n", "Tall: 16n × n × n", "Fat: n × 16n × n", "Fixed inner: n × n × 32",
+                "Long inner: 32 × 32 × n"};
+    }
+    if (shape == Shape(2, swept_size)) {
+        return {"Square: n × n", "Tall: 16n × n", "Fat: n × 16n", "Fixed columns: n × 32", "Fixed rows: 32 × n"};
+    }
+    return {spaced(to_string(shape))};
+}
+
+std::string shape_in(const std::string& text) {
+    return text.substr(text.find(':') + 1);
+}
+
+std::string preset_for(const Operation& operation, const std::string& shape) {
+    for (const std::string& preset : shape_presets(operation)) {
+        if (qt(shape_in(preset)).trimmed() == qt(spaced(shape)).simplified()) {
+            return preset;
+        }
+    }
+    return shape;
+}
+
+std::string dimensions_of(const Operation& operation) {
+    return joined_parts({operation.dimensions.begin(), operation.dimensions.end()}, " × ");
+}
+
+std::vector<Chip> precision_chips(const Operation& operation) {
+    constexpr std::array help{"Single precision: about 7 digits.",
+                              "Double precision: about 16 digits. Most consumer cards are far slower at it.",
+                              "The GPU's tensor cores on f32 data: fast, with about 3 digits. It is compared with "
+                              "the CPU's f32."};
+    std::vector<Chip> chips;
+    for (const Precision precision : operation.precisions) {
+        const std::string name(name_of(precision));
+        chips.push_back({name, name, help.at(static_cast<std::size_t>(precision))});
+    }
+    return chips;
+}
+
+std::vector<Chip> transpose_chips(const Operation& operation) {
+    std::vector<Chip> chips;
+    for (const Transpose transpose : operation.transposes) {
+        if (transpose != Transpose::none) {
+            chips.push_back({std::string(name_of(transpose)), std::string(name_of(transpose))});
+        }
+    }
+    return chips;
+}
+
+std::vector<Chip> transfer_chips() {
+    std::vector<Chip> chips;
+    for (const std::string_view name : names_of<Transfer>) {
+        const Transfer transfer = *from_name<Transfer>(name);
+        chips.push_back({std::string(name), std::string(label_of(transfer)), std::string(description_of(transfer))});
+    }
+    return chips;
+}
+
+std::vector<Chip> implementation_chips(const Operation& operation, const Survey& survey) {
+    std::vector<Chip> chips;
+    for (const ImplementationName& name : implementation_names) {
+        const auto has_it = [&](const auto& table) {
+            const auto row = table.find(std::string(operation.id));
+            return row != table.end() && std::ranges::count(row->second, name.id) > 0;
+        };
+        if (has_it(survey.cpu_implementations) || has_it(survey.gpu_implementations)) {
+            chips.push_back(
+                {std::string(name.id), std::string(name.label),
+                 fmt::format("{}.{}", name.description, name.teaching ? " It never counts in a verdict." : "")});
+        }
+    }
+    return chips;
+}
+
+} // namespace breakeven

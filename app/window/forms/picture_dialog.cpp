@@ -1,0 +1,82 @@
+#include "app/window/forms/picture_dialog.h"
+
+#include <QBoxLayout>
+#include <QCheckBox>
+#include <QComboBox>
+#include <QLabel>
+#include <QPushButton>
+
+#include "app/window/state/exports.h"
+#include "app/window/widgets/form_field.h"
+#include "app/window/forms/choices.h"
+#include "app/window/widgets/builders.h"
+
+namespace breakeven {
+
+PictureDialog::PictureDialog(QWidget* parent, Figure figure, const PictureStyle& style,
+                             std::function<void(Destination, const PictureStyle&)> on_chosen)
+    : QDialog(parent),
+      figure_(std::move(figure)),
+      style_(style),
+      size_(make_combo({}, "")),
+      dark_(new QCheckBox("Dark")),
+      preview_(make_label("")),
+      buttons_(new QWidget) {
+    setWindowTitle("Export the view");
+    setAttribute(Qt::WA_DeleteOnClose);
+    preview_->setFixedSize(720, 480);
+    preview_->setAlignment(Qt::AlignCenter);
+    preview_->setAccessibleName("Preview");
+    size_->setEditable(true);
+    size_->setCompleter(nullptr);
+    size_->setInsertPolicy(QComboBox::NoInsert);
+    size_->addItems({"Report: 1600 × 1100", "Slide: 1920 × 1080", "Paper: 2700 × 2000", "Forum: 1000 × 700"});
+    size_->setEditText(QString("%1 × %2").arg(style.size.width()).arg(style.size.height()));
+    dark_->setObjectName("picture-dark");
+    dark_->setChecked(style.dark);
+
+    QBoxLayout* column = column_in(this, 16, 12);
+    QBoxLayout* row = row_in(nullptr, 0, 12);
+    column->addWidget(preview_);
+    column->addLayout(row);
+    size_field_ =
+        new FormField(row, "Size in pixels", "picture-size", size_, "Choose a preset, or type width × height.");
+    size_field_->setFixedWidth(220);
+    row->addWidget(dark_, 0, Qt::AlignBottom);
+    row->addStretch();
+    row->addWidget(buttons_, 0, Qt::AlignBottom);
+    QBoxLayout* buttons = row_in(buttons_, 0, 8);
+    const auto add = [&](const char* text, const char* name, Destination destination) {
+        buttons->addWidget(make_button(text, "", name, [this, on_chosen, destination] {
+            const PictureStyle chosen = style_;
+            accept();
+            on_chosen(destination, chosen);
+        }));
+    };
+    add("Save PNG…", "picture-png", Destination::png);
+    add("SVG…", "picture-svg", Destination::svg);
+    add("PDF…", "picture-pdf", Destination::pdf);
+    add("Copy", "picture-copy", Destination::clipboard);
+
+    connect(size_, &QComboBox::editTextChanged, this, [this] { preview(); });
+    connect(dark_, &QCheckBox::toggled, this, [this] { preview(); });
+    preview();
+}
+
+void PictureDialog::preview() {
+    std::string error;
+    try {
+        style_ = {parse_picture_size(shape_in(size_->currentText().toStdString())), dark_->isChecked()};
+    } catch (const std::invalid_argument& wrong) {
+        error = wrong.what();
+    }
+    size_field_->show_error(error);
+    buttons_->setEnabled(error.empty());
+    // The layout depends only on the proportions, so a small picture shows it truly.
+    const QSize small = style_.size.scaled(preview_->size() * devicePixelRatioF(), Qt::KeepAspectRatio);
+    QPixmap picture = QPixmap::fromImage(figure_image(figure_, {small, style_.dark}));
+    picture.setDevicePixelRatio(devicePixelRatioF());
+    preview_->setPixmap(picture);
+}
+
+} // namespace breakeven

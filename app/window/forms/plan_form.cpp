@@ -1,0 +1,266 @@
+#include "app/window/forms/plan_form.h"
+
+#include <QBoxLayout>
+#include <QCheckBox>
+#include <QComboBox>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPushButton>
+#include <QScopedValueRollback>
+
+#include "app/window/widgets/form_field.h"
+#include "app/window/forms/choices.h"
+#include "app/window/widgets/builders.h"
+#include "engine/input/typed_values.h"
+
+namespace breakeven {
+namespace {
+
+std::string text_of(const QLineEdit* edit) {
+    return edit->text().toStdString();
+}
+
+TypedPlan defaults_for(std::string_view operation) {
+    const Plan plan = parse_plan({.operation = std::string(operation)});
+    return typed_plan(plan, plan.studies.front());
+}
+
+/// Whether the shape or the batch has an `n`. While either is wrong, it may.
+bool is_swept(const TypedPlan& typed) {
+    try {
+        const Study study =
+            parse_plan({.operation = typed.operation, .shape = typed.shape, .batch = typed.batch}).studies.front();
+        return Series{.shape = study.shape, .batch = study.batch}.swept();
+    } catch (const FieldError&) {
+        return true;
+    }
+}
+
+} // namespace
+
+PlanForm::PlanForm()
+    : operation_(make_combo({}, "")), formula_(make_label("note", {}, "formula")), shape_(make_combo({}, "")) {
+    QBoxLayout* column = column_in(this, 0, 10);
+    offer_operations(operation_);
+    add(column, Field::operation, "Operation", operation_, "What to compute on both the CPU and the GPU.");
+    fields_[Field::operation]->layout()->addWidget(formula_);
+    shape_->setEditable(true);
+    shape_->setInsertPolicy(QComboBox::NoInsert);
+    shape_->setCompleter(nullptr);
+    add(column, Field::shape, "Shape", shape_,
+        "Choose a preset or type your own. Each dimension is a number, the swept size n, or a multiple such as 16n.");
+    size_ = add_edit(column, Field::size, "Sizes of n", "16 to 4096",
+                     "A range such as 16 to 4096, or a list such as 320, 500. Also 4k, 4Ki, 1e6 and 2^20.");
+    batch_ = add_edit(column, Field::batch, "Batch", "1",
+                      "How many such problems one call solves. With n, the batch is swept.");
+    precision_ = add_chips(column, Field::precision, "Precision", "");
+    transpose_ = add_chips(column, Field::transpose, "Transpose",
+                           "One letter for each matrix: N as it is stored, T transposed.");
+    transfer_ = add_chips(column, Field::transfer, "Where the data is", "");
+    transfer_->offer(transfer_chips());
+    add_folds(column);
+
+    connect(operation_, &QComboBox::currentIndexChanged, this, [this] { change_operation(); });
+    connect(shape_, &QComboBox::editTextChanged, this, [this] { check(); });
+    connect(shape_->lineEdit(), &QLineEdit::returnPressed, this, [this] { on_enter(); });
+    connect(gpu_, &QComboBox::currentIndexChanged, this, [this] { check(); });
+    connect(cold_, &QCheckBox::toggled, this, [this] { check(); });
+    fill(defaults_for("gemm"));
+}
+
+void PlanForm::add_folds(QBoxLayout* column) {
+    column->addSpacing(4);
+    QBoxLayout* how = add_fold(column, "Implementations and threads", "implementations-fold");
+    device_ = add_chips(how, Field::device, "Devices", "");
+    device_->offer({{"cpu", "CPU"}, {"gpu", "GPU"}});
+    implementation_ = new Chips(false);
+    implementation_->on_change = [this] { check(); };
+    add(how, Field::implementation, "Only these implementations", implementation_,
+        "With none chosen, the run tries those that count in a verdict and keeps the best.");
+    threads_ =
+        add_edit(how, Field::threads, "CPU threads", "the best count", "A list such as 1, 2, 4 shows the scaling.");
+
+    QBoxLayout* measuring = add_fold(column, "Measuring", "measuring-fold");
+    gpu_ = make_combo({}, "");
+    add(measuring, Field::gpu, "GPU", gpu_, "The card to measure.");
+    cold_ = new QCheckBox("Cold caches");
+    cold_->setObjectName("cold");
+    cold_->setToolTip(tooltip("Empty the caches before each sample, as if other work had run in between."));
+    measuring->addWidget(cold_);
+    budget_ = add_edit(measuring, Field::budget, "Time to sample each case", "20 ms",
+                       "Sampling ends after this long, or sooner once the time is known to the tolerance.");
+    tolerance_ = add_edit(measuring, Field::tolerance, "Tolerance", "2%", "How well each median should be known.");
+    case_limit_ = add_edit(measuring, Field::case_limit, "Skip cases longer than", "60 s",
+                           "A case predicted to take longer than this, with all its samples, is skipped.");
+}
+
+void PlanForm::add(QBoxLayout* column, Field field, const QString& caption, QWidget* editor, std::string_view help) {
+    fields_[field] = new FormField(column, caption, name_of(field), editor, help);
+}
+
+QLineEdit* PlanForm::add_edit(QBoxLayout* column, Field field, const QString& caption, const QString& placeholder,
+                              std::string_view help) {
+    QLineEdit* edit = make_edit(placeholder);
+    add(column, field, caption, edit, help);
+    connect(edit, &QLineEdit::textChanged, this, [this] { check(); });
+    connect(edit, &QLineEdit::returnPressed, this, [this] { on_enter(); });
+    return edit;
+}
+
+Chips* PlanForm::add_chips(QBoxLayout* column, Field field, const QString& caption, std::string_view help) {
+    auto* chips = new Chips(true);
+    chips->on_change = [this] { check(); };
+    add(column, field, caption, chips, help);
+    return chips;
+}
+
+const Operation& PlanForm::operation() const {
+    return operations()[operation_->currentIndex()];
+}
+
+TypedPlan PlanForm::typed() const {
+    return {.operation = std::string(operation().id),
+            .size = size_->isEnabled() ? std::optional(text_of(size_)) : std::nullopt,
+            .shape = shape_in(shape_->currentText().toStdString()),
+            .batch = operation().batched ? text_of(batch_) : "",
+            .precision = precision_->chosen(),
+            .transpose = transpose_->chosen(),
+            .transfer = transfer_->chosen(),
+            .device = device_->chosen(),
+            .implementation = implementation_->chosen(),
+            .threads = text_of(threads_),
+            .gpu = gpu_->currentIndex() > 0 ? std::to_string(gpu_->currentIndex()) : "",
+            .budget = text_of(budget_),
+            .tolerance = text_of(tolerance_),
+            .case_limit = text_of(case_limit_),
+            .cold = cold_->isChecked()};
+}
+
+void PlanForm::fill(const TypedPlan& typed) {
+    {
+        const QScopedValueRollback filling(filling_, true);
+        operation_->setCurrentIndex(std::max(operation_->findData(qt(typed.operation)), 0));
+        shape_->clear();
+        for (const std::string& preset : shape_presets(operation())) {
+            shape_->addItem(qt(preset));
+        }
+        offer_what_applies();
+        shape_->setEditText(qt(preset_for(operation(), qt(typed.shape).trimmed().toStdString())));
+        size_->setText(qt(typed.size.value_or(typed_sizes(operation().default_sizes))).replace("..", " to "));
+        batch_->setText(qt(typed.batch));
+        precision_->choose(typed.precision);
+        transpose_->choose(typed.transpose);
+        transfer_->choose(typed.transfer);
+        device_->choose(typed.device);
+        implementation_->choose(typed.implementation);
+        threads_->setText(qt(typed.threads));
+        cold_->setChecked(typed.cold);
+        budget_->setText(qt(typed.budget));
+        tolerance_->setText(qt(typed.tolerance));
+        case_limit_->setText(qt(typed.case_limit));
+    }
+    check();
+    unfold_what_is_set();
+}
+
+/// A remembered setting must not change a run unseen.
+void PlanForm::unfold_what_is_set() {
+    if (!plan_) {
+        return;
+    }
+    const Study& study = plan_->studies.front();
+    if (study.devices.size() == 1 || !study.implementations.empty() || !study.threads.empty()) {
+        findChild<QPushButton*>("implementations-fold")->setChecked(true);
+    }
+    if (*plan_ != Plan{.studies = plan_->studies}) {
+        findChild<QPushButton*>("measuring-fold")->setChecked(true);
+    }
+}
+
+void PlanForm::change_operation() {
+    if (filling_) {
+        return;
+    }
+    TypedPlan next = typed();
+    const TypedPlan defaults = defaults_for(next.operation);
+    next.size = defaults.size;
+    next.shape = defaults.shape;
+    next.batch = defaults.batch;
+    next.implementation.clear();
+    fill(next);
+}
+
+void PlanForm::offer(const Survey& survey) {
+    {
+        const QScopedValueRollback filling(filling_, true);
+        if (survey.machine.gpu_names != survey_.machine.gpu_names) {
+            gpu_->clear();
+            for (const std::string& name : survey.machine.gpu_names) {
+                gpu_->addItem(QString("%1: %2").arg(gpu_->count()).arg(qt(name)));
+            }
+        }
+        survey_ = survey;
+        offer_what_applies();
+    }
+    check();
+}
+
+void PlanForm::offer_what_applies() {
+    set_text(formula_, std::string(operation().formula));
+    fields_[Field::shape]->set_caption(qt("Shape: " + dimensions_of(operation())));
+    precision_->offer(precision_chips(operation()));
+    transpose_->offer(transpose_chips(operation()));
+    implementation_->offer(implementation_chips(operation(), survey_));
+    fields_[Field::batch]->setHidden(!operation().batched);
+    fields_[Field::transpose]->setHidden(transpose_->count() == 0);
+    fields_[Field::implementation]->setHidden(implementation_->count() == 0);
+    fields_[Field::gpu]->setHidden(gpu_->count() == 0);
+    transfer_->setEnabled(gpu_->count() > 0 || survey_.machine.no_gpu_reason.empty());
+
+    // Chips are made again for each operation, which would put them last in the order of the Tab key.
+    QWidget* previous = operation_;
+    for (QWidget* widget : findChildren<QWidget*>()) {
+        if ((widget->focusPolicy() & Qt::TabFocus) != 0 && widget->window() == window() &&
+            widget->focusProxy() == nullptr) {
+            setTabOrder(previous, widget);
+            previous = widget;
+        }
+    }
+}
+
+void PlanForm::check() {
+    if (filling_) {
+        return;
+    }
+    size_->setEnabled(is_swept(typed()));
+    std::string message;
+    plan_.reset();
+    wrong_.reset();
+    try {
+        plan_ = parse_plan(typed());
+    } catch (const FieldError& error) {
+        wrong_ = error.field();
+        message = error.what();
+    }
+    for (const auto& [field, widget] : fields_) {
+        widget->show_error(field == wrong_ ? message : "");
+    }
+    if (on_change) {
+        on_change();
+    }
+}
+
+void PlanForm::focus_error() {
+    if (!wrong_) {
+        return;
+    }
+    if (!fields_[*wrong_]->isVisible()) {
+        for (const char* fold : {"implementations-fold", "measuring-fold"}) {
+            findChild<QPushButton*>(fold)->setChecked(true);
+        }
+    }
+    fields_[*wrong_]->editor()->setFocus();
+    scroll_to(fields_[*wrong_]);
+}
+
+} // namespace breakeven

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <QWidget>
+#include <functional>
+#include <map>
+#include <optional>
+
+#include "engine/operations/operation.h"
+#include "engine/input/typed_plan.h"
+#include "engine/protocol/events.h"
+
+class QBoxLayout;
+class QCheckBox;
+class QComboBox;
+class QLabel;
+class QLineEdit;
+
+namespace breakeven {
+
+class Chips;
+class FormField;
+
+/// The controls that say what to measure. They offer only what applies to the operation and the machine.
+class PlanForm : public QWidget {
+public:
+    PlanForm();
+
+    [[nodiscard]] TypedPlan typed() const;
+    void fill(const TypedPlan& typed);
+    void offer(const Survey& survey);
+
+    /// Empty if a field is wrong, and then the reason stands beside it.
+    [[nodiscard]] const std::optional<Plan>& plan() const { return plan_; }
+    void focus_error();
+
+    std::function<void()> on_change;
+    std::function<void()> on_enter;
+
+private:
+    void add(QBoxLayout* column, Field field, const QString& caption, QWidget* editor, std::string_view help);
+    QLineEdit* add_edit(QBoxLayout* column, Field field, const QString& caption, const QString& placeholder,
+                        std::string_view help);
+    Chips* add_chips(QBoxLayout* column, Field field, const QString& caption, std::string_view help);
+    void add_folds(QBoxLayout* column);
+    [[nodiscard]] const Operation& operation() const;
+    void change_operation();
+    void offer_what_applies();
+    void unfold_what_is_set();
+    void check();
+
+    std::map<Field, FormField*> fields_;
+    QComboBox* operation_;
+    QLabel* formula_;
+    QComboBox* shape_;
+    QLineEdit* size_ = nullptr;
+    QLineEdit* batch_ = nullptr;
+    Chips* precision_ = nullptr;
+    Chips* transpose_ = nullptr;
+    Chips* transfer_ = nullptr;
+    Chips* device_ = nullptr;
+    Chips* implementation_ = nullptr;
+    QLineEdit* threads_ = nullptr;
+    QComboBox* gpu_ = nullptr;
+    QCheckBox* cold_ = nullptr;
+    QLineEdit* budget_ = nullptr;
+    QLineEdit* tolerance_ = nullptr;
+    QLineEdit* case_limit_ = nullptr;
+    Survey survey_;
+    std::optional<Plan> plan_;
+    std::optional<Field> wrong_;
+    bool filling_ = false;
+};
+
+} // namespace breakeven

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <QFrame>
+
+#include "app/window/state/run_controller.h"
+
+class QLabel;
+class QProgressBar;
+class QPushButton;
+
+namespace breakeven {
+
+class PlanForm;
+class ViaForm;
+
+/// The controls, over Run with its cost or Stop with the progress.
+class Sidebar : public QFrame {
+public:
+    Sidebar(Workspace& workspace, Bench& bench);
+
+    [[nodiscard]] PlanForm& form() const { return *form_; }
+    [[nodiscard]] ViaForm& via() const { return *via_; }
+    /// Starts the run, or puts the cursor in the field that is wrong.
+    void run();
+    void show_activity();
+
+    std::function<void()> on_run;
+
+private:
+    void show_cost();
+
+    Bench& bench_;
+    PlanForm* form_;
+    ViaForm* via_;
+    QPushButton* button_;
+    QProgressBar* bar_;
+    QLabel* note_;
+    QLabel* warning_;
+    bool was_running_ = false;
+};
+
+} // namespace breakeven

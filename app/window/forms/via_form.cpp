@@ -1,0 +1,71 @@
+#include "app/window/forms/via_form.h"
+
+#include <QBoxLayout>
+#include <QLineEdit>
+#include <QPushButton>
+
+#include "app/window/widgets/form_field.h"
+#include "app/window/widgets/builders.h"
+
+namespace breakeven {
+
+ViaForm::ViaForm(Bench& bench) : bench_(bench), edit_(make_edit("ssh lab-gpu")) {
+    QBoxLayout* column = add_fold(column_in(this, 0, 10), "A GPU somewhere else", "via-fold");
+    field_ = new FormField(column, "Measure via", "via", edit_,
+                           "A command that runs a program on another machine, such as ssh lab-gpu or srun "
+                           "--gres=gpu:1. That machine needs breakeven-cli. Empty means this machine.");
+    column->addWidget(make_button("Connect", "", "via-connect", [this] { look_there(); }));
+    connect(edit_, &QLineEdit::returnPressed, this, [this] { look_there(); });
+    connect(edit_, &QLineEdit::textChanged, this, [this] {
+        if (apply() && command().isEmpty() && !bench_.surveyed_via().empty()) {
+            look_there();
+        }
+    });
+}
+
+QString ViaForm::command() const {
+    return edit_->text().trimmed();
+}
+
+void ViaForm::fill(const QString& command) {
+    edit_->setText(command);
+    if (!command.isEmpty()) {
+        unfold(); // A remembered setting must not change a run unseen.
+    }
+}
+
+bool ViaForm::apply() {
+    const Via via{command().toStdString()};
+    bench_.go_via(via);
+    try {
+        require_valid(via);
+    } catch (const std::invalid_argument& error) {
+        field_->show_error(error.what());
+        return false;
+    }
+    field_->show_error("");
+    return true;
+}
+
+bool ViaForm::require_usable() {
+    if (apply()) {
+        return true;
+    }
+    unfold();
+    edit_->setFocus();
+    scroll_to(field_);
+    return false;
+}
+
+void ViaForm::look_there() {
+    if (require_usable() && !bench_.running()) {
+        bench_.stop(); // An earlier try may still be waiting for its machine.
+        bench_.look_at_machine(0);
+    }
+}
+
+void ViaForm::unfold() {
+    findChild<QPushButton*>("via-fold")->setChecked(true);
+}
+
+} // namespace breakeven

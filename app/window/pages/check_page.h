@@ -1,0 +1,49 @@
+#pragma once
+
+#include <map>
+
+#include "app/window/state/run_controller.h"
+#include "app/window/widgets/page.h"
+#include "engine/analysis/check.h"
+#include "engine/input/typed_plan.h"
+
+class QComboBox;
+class QLineEdit;
+
+namespace breakeven {
+
+class FormField;
+
+/// Says whether a time that somebody measured is believable, as they type it.
+class CheckPage : public Page {
+public:
+    CheckPage(const Workspace& workspace, const Bench& bench);
+
+protected:
+    void build(QBoxLayout* column, QBoxLayout* heading) override;
+    void refresh() override;
+
+private:
+    void change_operation();
+    /// Empty while a field is empty or wrong.
+    std::optional<Claim> read_claim();
+    void judge(const Claim& claim);
+
+    const Workspace& workspace_;
+    const Bench& bench_;
+    std::map<Field, FormField*> fields_;
+    FormField* time_field_ = nullptr;
+    QComboBox* operation_ = nullptr;
+    QLineEdit* shape_ = nullptr;
+    QLineEdit* batch_ = nullptr;
+    QComboBox* precision_ = nullptr;
+    QComboBox* transpose_ = nullptr;
+    QComboBox* where_ = nullptr;
+    QLineEdit* time_ = nullptr;
+    QComboBox* against_ = nullptr;
+    QLabel* outcome_ = nullptr;
+    QLabel* sentence_ = nullptr;
+    QLabel* source_ = nullptr;
+};
+
+} // namespace breakeven

@@ -1,0 +1,58 @@
+#include "app/window/pages/headline_card.h"
+
+#include <QBoxLayout>
+#include <QLabel>
+
+#include "app/window/widgets/builders.h"
+#include "engine/recording/two_machines.h"
+#include "engine/report/labels.h"
+#include "engine/report/phrases.h"
+#include "engine/report/verdict_words.h"
+
+namespace breakeven {
+
+HeadlineCard::HeadlineCard(QWidget* actions)
+    : text_(make_label("headline", {}, "headline")),
+      detail_(make_label("muted", {}, "headline-detail")),
+      caveat_(make_label("warning", {}, "caveat")),
+      source_(make_label("note", {}, "source")),
+      badge_(make_label("live", {}, "badge")) {
+    set_role(this, "card");
+    QBoxLayout* column = column_in(this, 0, 4);
+    column->setContentsMargins(20, 12, 16, 10);
+    QBoxLayout* top = row_in(nullptr, 0, 16);
+    QBoxLayout* bottom = row_in(nullptr, 0, 16);
+    column->addLayout(top);
+    column->addWidget(detail_);
+    column->addWidget(caveat_);
+    column->addLayout(bottom);
+    top->addWidget(text_, 1);
+    top->addWidget(badge_, 0, Qt::AlignTop);
+    bottom->addWidget(source_, 1);
+    bottom->addWidget(actions, 0, Qt::AlignBottom);
+    badge_->setWordWrap(false);
+}
+
+void HeadlineCard::show_scene(const Scene& scene) {
+    const Track& track = scene.tracks[scene.track];
+    const Headline headline = headline_of(track.curves);
+    set_text(text_, headline.text);
+    set_role(text_, headline.text.size() > 90 ? "long-headline" : "headline");
+    set_text(detail_, joined_parts({headline.other_modes, headline.against_eigen}, " "));
+    // Why this machine has no GPU already stands above the page.
+    const bool said = track.origin == Origin::live && headline.caveat == track.curves.recording->machine.no_gpu_reason;
+    set_text(caveat_, said ? "" : headline.caveat);
+    const bool two_machines = is_two_machines(track.curves.recording->machine);
+    std::string source = label_of(track.curves.series);
+    if (track.origin == Origin::modelled) {
+        source += "  ·  Modelled with " + label_of(track.curves.recording->supposed);
+    } else if (track.origin == Origin::recorded || two_machines) {
+        source += "  ·  " + provenance_of(*track.curves.recording, track.origin);
+    }
+    set_text(source_, source);
+    set_role(badge_, qt(name_of(track.origin)));
+    set_text(badge_,
+             two_machines && track.origin == Origin::live ? "Live and recorded" : capitalised(name_of(track.origin)));
+}
+
+} // namespace breakeven

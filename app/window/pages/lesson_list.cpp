@@ -1,0 +1,70 @@
+#include "app/window/pages/lesson_list.h"
+
+#include <QBoxLayout>
+#include <QGridLayout>
+#include <QLabel>
+#include <QPushButton>
+#include <QScrollArea>
+
+#include "app/window/widgets/builders.h"
+#include "engine/lessons/lesson_file.h"
+#include "engine/report/phrases.h"
+
+namespace breakeven {
+namespace {
+
+/// A damaged lesson keeps its card, with the reason on it.
+Lesson cover_of(const LessonSource& source) {
+    try {
+        return read_lesson(source.file);
+    } catch (const std::runtime_error& error) {
+        return {.title = source.name, .about = error.what()};
+    }
+}
+
+QPushButton* make_lesson_card(const LessonSource& source, int number, std::function<void()> on_click) {
+    const Lesson lesson = cover_of(source);
+    QPushButton* card = make_button({}, "lesson", ("lesson-" + source.name).c_str(), std::move(on_click));
+    card->setAccessibleName(qt(lesson.title));
+    card->setAccessibleDescription(qt(lesson.about));
+    card->setCursor(Qt::PointingHandCursor);
+    card->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    QBoxLayout* row = row_in(card, 14, 14);
+    QBoxLayout* words = column_in(nullptr, 0, 3);
+    QLabel* numeral = make_label("numeral", QString::number(number));
+    numeral->setAlignment(Qt::AlignCenter);
+    numeral->setFixedSize(40, 40);
+    row->addWidget(numeral, 0, Qt::AlignVCenter);
+    row->addLayout(words, 1);
+    words->addStretch();
+    words->addWidget(make_label("long-headline", qt(lesson.title)));
+    words->addWidget(make_label("muted", qt(lesson.about)));
+    words->addWidget(make_label("caption", qt(counted(static_cast<double>(lesson.steps.size()), "question"))));
+    words->addStretch();
+    return card;
+}
+
+} // namespace
+
+LessonShelf::LessonShelf(std::function<void(const LessonSource&)> on_open, std::function<void()> on_open_own)
+    : Page("Lessons"), on_open_(std::move(on_open)), on_open_own_(std::move(on_open_own)) {}
+
+void LessonShelf::build(QBoxLayout* column, QBoxLayout* heading) {
+    const std::vector<LessonSource> sources = shipped_lessons();
+    set_text(subtitle(), sources.empty() ? "No lessons are installed in " + default_share_folder().string() + "."
+                                         : "Guess, then see the measurement. Each runs live, or from a recording of a "
+                                           "real GPU where there is none.");
+    heading->addWidget(make_button("Open your own…", "", "lesson-open", on_open_own_));
+    auto* cards = new QWidget;
+    auto* grid = new QGridLayout(cards);
+    grid->setContentsMargins({});
+    grid->setSpacing(10);
+    for (int number = 0; const LessonSource& source : sources) {
+        grid->addWidget(make_lesson_card(source, number + 1, [this, source] { on_open_(source); }), number / 2,
+                        number % 2);
+        ++number;
+    }
+    column->addWidget(make_scrolling(cards), 1);
+}
+
+} // namespace breakeven

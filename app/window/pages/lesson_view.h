@@ -1,0 +1,53 @@
+#pragma once
+
+#include <QFrame>
+#include <functional>
+#include <optional>
+
+#include "app/charts/views.h"
+#include "app/lessons/slide_view.h"
+#include "app/window/state/lesson_session.h"
+
+class QBoxLayout;
+class QComboBox;
+class QPushButton;
+
+namespace breakeven {
+
+class Files;
+
+/// The open lesson: its slide over the teacher's controls, and the same slide on a screen of its own.
+class LessonStage : public QFrame {
+public:
+    struct Handlers {
+        std::function<void()> leave;
+        /// The workspace has the lesson's run.
+        std::function<void(View)> show_results;
+    };
+
+    LessonStage(Workspace& workspace, Bench& bench, Files& files, Handlers handlers);
+
+    void open(LoadedLesson loaded);
+    void present();
+    void follow_bench();
+
+private:
+    void add_controls(QBoxLayout* row);
+    void go(SlideView::Move move);
+    void explore();
+    void refresh();
+
+    Workspace& workspace_;
+    Bench& bench_;
+    Files& files_;
+    Handlers handlers_;
+    std::optional<Classroom> classroom_;
+    SlideView* view_;
+    SlideView* screen_;
+    QComboBox* figures_;
+    QPushButton* measure_ = nullptr;
+    QPushButton* back_ = nullptr;
+    QPushButton* next_ = nullptr;
+};
+
+} // namespace breakeven

@@ -1,0 +1,136 @@
+#include "app/window/pages/point_panel.h"
+
+#include <fmt/core.h>
+
+#include <QBoxLayout>
+#include <QEvent>
+#include <QGuiApplication>
+#include <QLabel>
+#include <QScrollArea>
+
+#include "app/charts/colours.h"
+#include "app/window/widgets/name_value_list.h"
+#include "app/window/widgets/builders.h"
+#include "app/window/widgets/timeline.h"
+#include "engine/report/labels.h"
+#include "engine/report/phrases.h"
+#include "engine/report/point_words.h"
+
+namespace breakeven {
+namespace {
+
+QLabel* make_caption(const QString& text) {
+    QLabel* caption = make_label("caption", text);
+    caption->setWordWrap(false);
+    caption->setContentsMargins(0, 10, 0, 0);
+    caption->setIndent(0);
+    return caption;
+}
+
+std::string against_baseline(const Scene& scene) {
+    const Track* baseline = baseline_of(scene);
+    if (baseline == nullptr) {
+        return "";
+    }
+    std::string words;
+    const auto compare = [&](std::string_view device, const Curve& reference, const Curve& subject) {
+        for (const Ratio& ratio : speedups(reference, subject)) {
+            if (ratio.size == scene.size) {
+                words +=
+                    fmt::format("{}{} {}", words.empty() ? "" : ", ", device, format_speedup(ratio.speedup.median));
+            }
+        }
+    };
+    compare("GPU", baseline->curves.gpu(scene.transfer), scene.curves().gpu(scene.transfer));
+    compare("CPU", baseline->curves.cpu_best, scene.curves().cpu_best);
+    return words.empty() ? "" : fmt::format("{}: {}.", baseline->run, words);
+}
+
+} // namespace
+
+void PointPanel::Paragraph::say(const std::string& words) const {
+    set_text(text, words);
+    caption->setHidden(words.empty());
+}
+
+PointPanel::Paragraph PointPanel::add_paragraph(QBoxLayout* column, const QString& caption, const char* name) {
+    const Paragraph paragraph{make_caption(caption), make_label("", {}, name)};
+    column->addWidget(paragraph.caption);
+    column->addWidget(paragraph.text);
+    return paragraph;
+}
+
+PointPanel::PointPanel()
+    : title_(make_label("heading", {}, "point-title")),
+      speedup_(make_label("", {}, "point-speedup")),
+      times_(make_label("note", {}, "point-times")),
+      doubt_(make_label("warning", {}, "point-doubt")),
+      timeline_caption_(make_caption("One run, traced apart from the timed ones")),
+      timeline_(new Timeline),
+      trust_caption_(make_caption("Can I trust it?")),
+      trust_(new Facts) {
+    set_role(this, "card");
+    setFixedWidth(296);
+    speedup_->setFont(font_of(24, QFont::Bold));
+    auto* content = new QWidget;
+    QBoxLayout* column = column_in(content, 0, 4);
+    column->setContentsMargins(14, 12, 12, 8);
+    for (QLabel* label : {title_, speedup_, times_, doubt_}) {
+        column->addWidget(label);
+    }
+    baseline_ = add_paragraph(column, "Against the baseline", "point-baseline");
+    why_ = add_paragraph(column, "Why", "point-why");
+    advice_ = add_paragraph(column, "What would help", "point-advice");
+    column->addWidget(timeline_caption_);
+    column->addWidget(timeline_);
+    column->addWidget(trust_caption_);
+    column->addWidget(trust_);
+    why_cpu_ = add_paragraph(column, "And the CPU", "point-why-cpu");
+    reuse_ = add_paragraph(column, "Calling it many times", "point-reuse");
+    column->addStretch();
+    QScrollArea* scrolling = make_scrolling(content);
+    scrolling->setFocusPolicy(Qt::TabFocus);
+    scrolling->setAccessibleName("The selected size");
+    column_in(this, 3, 0)->addWidget(scrolling);
+}
+
+void PointPanel::colour_speedup() {
+    // A palette of the label's own would be overwritten by the next theme.
+    const QString sheet = "color: " + colours_for(QGuiApplication::palette()).of(speedup_ink_).name();
+    if (speedup_->styleSheet() != sheet) {
+        speedup_->setStyleSheet(sheet);
+    }
+}
+
+void PointPanel::changeEvent(QEvent* event) {
+    QFrame::changeEvent(event);
+    if (event->type() == QEvent::PaletteChange) {
+        colour_speedup();
+    }
+}
+
+void PointPanel::show_scene(const Scene& scene) {
+    const Curves& curves = scene.curves();
+    const PointReport report =
+        scene.size > 0 ? point_report(curves, scene.transfer, scene.size) : PointReport{.title = "No time yet"};
+    set_text(title_, report.title);
+    set_text(speedup_, report.speedup);
+    speedup_ink_ = report.winner == Device::gpu ? ink_of(scene.transfer) : Ink::cpu;
+    colour_speedup();
+    set_text(times_, report.times);
+    set_text(doubt_, report.doubt);
+    baseline_.say(against_baseline(scene));
+    why_.say(joined_parts({report.why, report.library}, " "));
+    why_cpu_.say(report.why_cpu);
+    advice_.say(joined_parts({report.advice, report.link}, " "));
+    reuse_.say(report.reuse);
+
+    const Result* gpu = at_size(curves.gpu(scene.transfer), scene.size);
+    timeline_->show_results(gpu, at_size(curves.cpu_best, scene.size));
+    timeline_->setHidden(gpu == nullptr || !gpu->trace);
+    timeline_caption_->setHidden(timeline_->isHidden());
+    trust_->show_rows(report.trust);
+    trust_caption_->setHidden(report.trust.empty());
+}
+
+} // namespace breakeven

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <QFrame>
+
+#include "app/window/state/replay.h"
+
+class QLabel;
+class QPushButton;
+class QSlider;
+
+namespace breakeven {
+
+/// The controls of a replay, on show only while there is one.
+class ReplayBar : public QFrame {
+public:
+    explicit ReplayBar(Workspace& workspace);
+    /// From the first result.
+    void start();
+    /// Whether the page on show draws the run.
+    void set_wanted(bool wanted);
+
+private:
+    void refresh();
+
+    Workspace& workspace_;
+    Replay replay_;
+    QPushButton* play_;
+    QSlider* slider_;
+    QLabel* position_;
+    bool wanted_ = true;
+};
+
+} // namespace breakeven

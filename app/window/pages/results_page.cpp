@@ -1,0 +1,154 @@
+#include "app/window/pages/results_page.h"
+
+#include <QBoxLayout>
+#include <QKeyEvent>
+#include <QTabBar>
+
+#include "app/charts/figure_widget.h"
+#include "app/window/pages/headline_card.h"
+#include "app/window/widgets/builders.h"
+#include "app/window/pages/point_panel.h"
+#include "app/window/pages/results_table.h"
+#include "app/window/pages/view_options.h"
+
+namespace breakeven {
+namespace {
+
+constexpr std::array<const char*, ResultsPage::views.size()> view_help{
+    "How long one call takes, and where the GPU's time goes: H2D is the copy to the GPU, D2H the copy back.",
+    "How many times faster than the CPU's best.",
+    "The rate achieved, under what the hardware can do.",
+    "The rate against the arithmetic done on each byte. Under a slope, memory or the link is the limit; under a flat, "
+    "arithmetic.",
+    "How many calls on the same data pay for copying it.",
+    "This run over a baseline, with their ratio.",
+    "Every result, also those without a time."};
+
+} // namespace
+
+ResultsPage::ResultsPage(Workspace& workspace, std::function<void()> on_export, const RunActions::Handlers& handlers)
+    : workspace_(workspace),
+      actions_(new RunActions("results", handlers)),
+      headline_(new HeadlineCard(actions_)),
+      tabs_(new QTabBar),
+      chart_(new FigureWidget),
+      table_(new ResultsTable(workspace)),
+      options_(new ViewOptions(workspace, std::move(on_export))),
+      point_(new PointPanel) {
+    tabs_->setObjectName("views");
+    tabs_->setAccessibleName("Views");
+    tabs_->setExpanding(false);
+    for (std::size_t index = 0; index < views.size(); ++index) {
+        tabs_->setTabToolTip(tabs_->addTab(qt(title_of(views[index]))), tooltip(view_help[index]));
+    }
+    chart_->setObjectName("chart");
+    chart_->setAccessibleName("Chart");
+    chart_->setAccessibleDescription(
+        "Left and Right select a size, Up and Down a mode, Page Up and Page Down a series.");
+    chart_->installEventFilter(this);
+    chart_->on_pick = [this](const Pick& pick) { workspace_.select(pick); };
+
+    QFrame* card = make_card();
+    QBoxLayout* inside = column_in(card, 0, 4);
+    inside->setContentsMargins(16, 6, 12, 10);
+    inside->addWidget(tabs_);
+    inside->addWidget(chart_, 1);
+    inside->addWidget(table_, 1);
+    inside->addWidget(options_);
+    table_->hide();
+    QBoxLayout* column = column_in(this, 0, 12);
+    QBoxLayout* row = row_in(nullptr, 0, 12);
+    column->addWidget(headline_);
+    column->addLayout(row, 1);
+    row->addWidget(card, 1);
+    row->addWidget(point_);
+
+    connect(tabs_, &QTabBar::currentChanged, this, [this] { refresh(Change::look); });
+    workspace.listen([this](Change change) {
+        if (change == Change::results) {
+            table_->forget();
+        }
+        refresh(change);
+    });
+}
+
+View ResultsPage::view() const {
+    return views.at(tabs_->currentIndex());
+}
+
+void ResultsPage::show_view(View view) {
+    const auto* tab = std::ranges::find(views, view);
+    tabs_->setCurrentIndex(tab == views.end() ? 0 : static_cast<int>(tab - views.begin()));
+}
+
+Figure ResultsPage::figure() const {
+    return view() == View::table || !isVisible() ? figure_of(workspace_.scene(), view()) : chart_->figure();
+}
+
+void ResultsPage::refresh(Change change) {
+    if (!isVisible() || workspace_.empty()) {
+        return;
+    }
+    const Scene& scene = workspace_.scene();
+    if (change >= Change::series) {
+        headline_->show_scene(scene);
+        actions_->offer_for(workspace_.current().get());
+    }
+    if (change >= Change::look) {
+        options_->refresh(view());
+    }
+    point_->show_scene(scene);
+    chart_->setHidden(view() == View::table);
+    table_->setHidden(view() != View::table);
+    if (view() == View::table) {
+        table_->refresh(change);
+        return;
+    }
+    if (change >= Change::look || view() == View::reuse || view() == View::roofline) {
+        const decltype(drawn_) drawn{workspace_.current().get(), scene.curves().series.operation, view(), scene.rate};
+        chart_->show_figure(figure_of(scene, view()), std::exchange(drawn_, drawn) == drawn);
+    }
+    chart_->select(scene.size > 0 ? std::optional(Pick{.size = scene.size, .transfer = scene.transfer}) : std::nullopt);
+}
+
+void ResultsPage::showEvent(QShowEvent* /*event*/) {
+    refresh(Change::results);
+}
+
+void ResultsPage::changeEvent(QEvent* event) {
+    if (event->type() == QEvent::PaletteChange) {
+        refresh(Change::size);
+    }
+}
+
+bool ResultsPage::eventFilter(QObject* /*watched*/, QEvent* event) {
+    if (event->type() != QEvent::KeyPress) {
+        return false;
+    }
+    const auto* press = static_cast<QKeyEvent*>(event);
+    const int key = press->key();
+    const int forward =
+        key == Qt::Key_Right || key == Qt::Key_Down || key == Qt::Key_PageDown || key == Qt::Key_End ? 1 : -1;
+    switch (key) {
+        case Qt::Key_Left:
+        case Qt::Key_Right:
+            press->modifiers().testFlag(Qt::ShiftModifier) ? chart_->pan(0.1 * forward) : workspace_.step_size(forward);
+            return true;
+        case Qt::Key_Home:
+        case Qt::Key_End:
+            workspace_.step_size(forward * static_cast<int>(workspace_.scene().curves().sizes.size()));
+            return true;
+        case Qt::Key_Up:
+        case Qt::Key_Down:
+            workspace_.step_transfer(forward);
+            return true;
+        case Qt::Key_PageUp:
+        case Qt::Key_PageDown:
+            workspace_.step_track(forward);
+            return true;
+        default:
+            return false;
+    }
+}
+
+} // namespace breakeven

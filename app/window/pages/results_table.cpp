@@ -1,0 +1,245 @@
+#include "app/window/pages/results_table.h"
+
+#include <fmt/core.h>
+
+#include <QHeaderView>
+#include <QScopedValueRollback>
+#include <QTimer>
+#include <algorithm>
+#include <cmath>
+
+#include "app/charts/colours.h"
+#include "app/window/widgets/builders.h"
+#include "engine/model/units.h"
+#include "engine/report/labels.h"
+#include "engine/report/phrases.h"
+#include "engine/report/verdict_words.h"
+
+namespace breakeven {
+namespace {
+
+/// A column of figures has `number` and `format`; one of words has `words`.
+struct Column {
+    const char* title;
+    int width;
+    std::optional<double> (*number)(const Result&) = nullptr;
+    std::string (*format)(double) = nullptr;
+    std::string (*words)(const Result&) = nullptr;
+};
+
+using Number = std::optional<double>;
+
+template <Phase phase>
+Number busy(const Result& result) {
+    return result.trace && result.trace->busy_seconds(phase) > 0 ? Number(result.trace->busy_seconds(phase))
+                                                                 : std::nullopt;
+}
+
+const std::array<Column, 14> columns{{
+    {"Size", 76, [](const Result& result) { return Number(result.measured.size); }, format_count},
+    {.title = "Series",
+     .width = 104,
+     .words =
+         [](const Result& result) {
+             const Series& series = result.measured.series;
+             return fmt::format("{} {} {}", series.operation, name_of(series.precision), name_of(series.transpose));
+         }},
+    {.title = "Implementation",
+     .width = 176,
+     .words =
+         [](const Result& result) {
+             return fmt::format("{} {}", label_of(result.measured.device), label_of(variant_of(result.measured)));
+         }},
+    {"Time", 70, [](const Result& result) { return result.ok() ? Number(result.total_seconds.median) : std::nullopt; },
+     format_seconds},
+    {"Spread", 66, [](const Result& result) { return result.ok() ? Number(spread_of(result)) : std::nullopt; },
+     format_percent},
+    {"Error", 60, [](const Result& result) { return result.error; },
+     [](double error) { return error == 0 ? "0" : fmt::format("{:.0e}", error); }},
+    {"H2D", 66, busy<Phase::h2d>, format_seconds},
+    {"Kernel", 66, busy<Phase::kernel>, format_seconds},
+    {"D2H", 66, busy<Phase::d2h>, format_seconds},
+    {"Arithmetic", 104,
+     [](const Result& result) { return result.ok() ? Number(throughput_of(result).flops) : std::nullopt; },
+     format_flops},
+    {"Data", 84,
+     [](const Result& result) { return result.ok() ? Number(throughput_of(result).bytes_per_second) : std::nullopt; },
+     format_bytes_per_second},
+    {"First call", 78, [](const Result& result) { return result.first_call_seconds; }, format_seconds},
+    {.title = "Routine", .width = 200, .words = [](const Result& result) { return result.routine; }},
+    {.title = "Note",
+     .width = 420,
+     .words =
+         [](const Result& result) {
+             return joined_parts({result.message, result.ok() ? sentence_of(doubt_of(result)) : ""}, " ");
+         }},
+}};
+constexpr int series_column = 1;
+constexpr int time_column = 3;
+
+} // namespace
+
+class ResultsModel : public QAbstractTableModel {
+public:
+    explicit ResultsModel(QWidget* view) : QAbstractTableModel(view), view_(view) {}
+
+    void show(const Recording* recording) {
+        recording_ = recording;
+        sort(sorted_by_, order_);
+    }
+    [[nodiscard]] const Recording* recording() const { return recording_; }
+    [[nodiscard]] const std::vector<const Result*>& rows() const { return rows_; }
+
+    [[nodiscard]] int rowCount(const QModelIndex& parent) const override {
+        return parent.isValid() ? 0 : static_cast<int>(rows_.size());
+    }
+    [[nodiscard]] int columnCount(const QModelIndex& /*parent*/) const override { return columns.size(); }
+
+    [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation, int role) const override {
+        if (orientation == Qt::Horizontal && role == Qt::TextAlignmentRole) {
+            return alignment(columns.at(section));
+        }
+        return orientation == Qt::Horizontal && role == Qt::DisplayRole ? columns.at(section).title : QVariant();
+    }
+
+    [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override {
+        const Result& result = *rows_.at(index.row());
+        const Column& column = columns.at(index.column());
+        const Colours& colours = colours_for(view_->palette());
+        switch (role) {
+            case Qt::DisplayRole:
+                if (index.column() == time_column && !result.ok()) {
+                    return qt(name_of(result.status));
+                }
+                if (column.words != nullptr) {
+                    return qt(column.words(result));
+                }
+                return column.number(result) ? qt(column.format(*column.number(result))) : QString();
+            case Qt::ToolTipRole:
+                return tooltip(columns.back().words(result));
+            case Qt::TextAlignmentRole:
+                return alignment(column);
+            case Qt::ForegroundRole:
+                if (!result.ok()) {
+                    return result.status == Status::skipped ? colours.muted : colours.bad;
+                }
+                return index.column() == time_column && doubt_of(result).any() ? colours.warning : colours.text;
+            default:
+                return {};
+        }
+    }
+
+    void sort(int by, Qt::SortOrder order) override {
+        sorted_by_ = by;
+        order_ = order;
+        const Column& column = columns.at(by);
+        const bool ascending = order == Qt::AscendingOrder;
+        std::vector<std::pair<std::pair<double, std::string>, const Result*>> keyed;
+        for (std::size_t index = 0; recording_ != nullptr && index < recording_->results.size(); ++index) {
+            const Result& result = recording_->results[index];
+            // An empty cell goes last in either order.
+            const double last = ascending ? HUGE_VAL : -HUGE_VAL;
+            keyed.emplace_back(column.words != nullptr ? std::pair(0.0, column.words(result))
+                                                       : std::pair(column.number(result).value_or(last), std::string()),
+                               &result);
+        }
+        std::ranges::stable_sort(keyed, [&](const auto& one, const auto& other) {
+            return ascending ? one.first < other.first : other.first < one.first;
+        });
+        beginResetModel();
+        rows_.resize(keyed.size());
+        std::ranges::transform(keyed, rows_.begin(), [](const auto& row) { return row.second; });
+        endResetModel();
+    }
+
+private:
+    static QVariant alignment(const Column& column) {
+        return (Qt::AlignVCenter | (column.words != nullptr ? Qt::AlignLeft : Qt::AlignRight)).toInt();
+    }
+
+    QWidget* view_;
+    const Recording* recording_ = nullptr;
+    std::vector<const Result*> rows_;
+    int sorted_by_ = 0;
+    Qt::SortOrder order_ = Qt::AscendingOrder;
+};
+
+void style_table(QTableView& table, const QString& accessible_name) {
+    table.setAccessibleName(accessible_name);
+    table.setSelectionBehavior(QAbstractItemView::SelectRows);
+    table.setSelectionMode(QAbstractItemView::SingleSelection);
+    table.setEditTriggers(QAbstractItemView::NoEditTriggers);
+    table.setHorizontalScrollMode(QAbstractItemView::ScrollPerPixel);
+    table.setTabKeyNavigation(false);
+    table.setShowGrid(false);
+    table.setAlternatingRowColors(true);
+    table.verticalHeader()->hide();
+    table.horizontalHeader()->setHighlightSections(false);
+    table.horizontalHeader()->setStretchLastSection(true);
+}
+
+ResultsTable::ResultsTable(Workspace& workspace) : workspace_(workspace), model_(new ResultsModel(this)) {
+    setObjectName("table");
+    setModel(model_);
+    style_table(*this, "Results");
+    setWordWrap(false);
+    setFont(font_of(12));
+    verticalHeader()->setDefaultSectionSize(24);
+    for (int column = 0; column < std::ssize(columns); ++column) {
+        setColumnWidth(column, columns.at(column).width);
+    }
+    horizontalHeader()->setSortIndicator(0, Qt::AscendingOrder);
+    setSortingEnabled(true);
+}
+
+void ResultsTable::forget() {
+    if (model_->recording() != nullptr) {
+        model_->show(nullptr);
+    }
+}
+
+void ResultsTable::refresh(Change change) {
+    if (following_) {
+        return;
+    }
+    const QScopedValueRollback following(following_, true);
+    const Scene& scene = workspace_.scene();
+    if (model_->recording() != scene.curves().recording) {
+        model_->show(scene.curves().recording);
+        setColumnHidden(series_column, std::ranges::count(scene.tracks, model_->recording(), [](const Track& track) {
+                                           return track.curves.recording;
+                                       }) == 1);
+    }
+    const Result* gpu = at_size(scene.curves().gpu(scene.transfer), scene.size);
+    const auto row =
+        std::ranges::find(model_->rows(), gpu != nullptr ? gpu : at_size(scene.curves().cpu_best, scene.size));
+    if (row != model_->rows().end()) {
+        // Arriving results must not scroll away what is being read.
+        setAutoScroll(change != Change::results);
+        selectRow(static_cast<int>(row - model_->rows().begin()));
+        setAutoScroll(true);
+        if (change == Change::look) {
+            // The table may only now be getting its size.
+            QTimer::singleShot(0, this, [this] { scrollTo(currentIndex(), PositionAtCenter); });
+        }
+    }
+}
+
+void ResultsTable::currentChanged(const QModelIndex& current, const QModelIndex& previous) {
+    QTableView::currentChanged(current, previous);
+    if (following_ || !current.isValid()) {
+        return;
+    }
+    const QScopedValueRollback following(following_, true);
+    const Case measured = model_->rows().at(current.row())->measured;
+    const std::vector<Track>& tracks = workspace_.scene().tracks;
+    const auto track = std::ranges::find_if(tracks, [&](const Track& other) {
+        return other.curves.recording == model_->recording() && other.curves.series == measured.series;
+    });
+    if (track != tracks.end() && &track->curves != &workspace_.scene().curves()) {
+        workspace_.select_track(track - tracks.begin());
+    }
+    workspace_.select({.size = measured.size, .transfer = measured.transfer});
+}
+
+} // namespace breakeven

@@ -1,0 +1,41 @@
+#include "app/window/pages/run_actions.h"
+
+#include <QBoxLayout>
+#include <QPushButton>
+#include <algorithm>
+
+#include "app/window/widgets/builders.h"
+
+namespace breakeven {
+
+bool can_replay(const Run* run) {
+    return run != nullptr && !run->growing && !run->recording.results.empty();
+}
+
+bool can_take_own_cpu(const Run* run) {
+    const auto has = [&](Device device) {
+        return std::ranges::any_of(run->recording.results,
+                                   [&](const Result& result) { return result.measured.device == device; });
+    };
+    return can_replay(run) && (run->origin == Origin::recorded || !run->via.empty()) && has(Device::cpu) &&
+           has(Device::gpu);
+}
+
+RunActions::RunActions(const QString& name, const Handlers& handlers)
+    : replay_(make_button("Replay", "quiet", "", handlers.replay)),
+      own_cpu_(make_button("Add my CPU", "quiet", "", handlers.add_own_cpu)) {
+    replay_->setObjectName(name + "-replay");
+    replay_->setToolTip(tooltip("Watch the results arrive again, with pause, step and speed."));
+    own_cpu_->setObjectName(name + "-own-cpu");
+    own_cpu_->setToolTip(tooltip("Measure the same cases on this machine's CPU, and set them against this GPU."));
+    QBoxLayout* row = row_in(this, 0, 6);
+    row->addWidget(replay_);
+    row->addWidget(own_cpu_);
+}
+
+void RunActions::offer_for(const Run* run) {
+    replay_->setHidden(!can_replay(run));
+    own_cpu_->setHidden(!can_take_own_cpu(run));
+}
+
+} // namespace breakeven

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <QWidget>
+
+#include "app/charts/views.h"
+#include "app/window/state/workspace.h"
+
+class QComboBox;
+class QMenu;
+class QPushButton;
+
+namespace breakeven {
+
+/// The row under the charts: which series and mode are selected, the view's unit, and which lines are drawn.
+class ViewOptions : public QWidget {
+public:
+    ViewOptions(Workspace& workspace, std::function<void()> on_export);
+    void refresh(View view);
+
+private:
+    void fill_lines_menu();
+
+    Workspace& workspace_;
+    QComboBox* series_;
+    QComboBox* mode_;
+    QComboBox* breakdown_;
+    QComboBox* rate_;
+    QPushButton* lines_;
+    QMenu* menu_;
+};
+
+} // namespace breakeven

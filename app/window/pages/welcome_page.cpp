@@ -1,0 +1,70 @@
+#include "app/window/pages/welcome_page.h"
+
+#include <QBoxLayout>
+#include <QIcon>
+#include <QLabel>
+#include <QPushButton>
+
+#include "app/window/widgets/builders.h"
+
+namespace breakeven {
+
+WelcomePage::WelcomePage(const Actions& actions) {
+    set_role(this, "card");
+    auto* middle = new QWidget;
+    middle->setFixedWidth(640);
+    QBoxLayout* outer = column_in(this, 20, 0);
+    outer->addStretch(2);
+    QBoxLayout* centred = row_in(nullptr, 0, 0);
+    outer->addLayout(centred);
+    centred->addStretch();
+    centred->addWidget(middle);
+    centred->addStretch();
+    outer->addStretch(3);
+
+    QBoxLayout* column = column_in(middle, 0, 12);
+    QLabel* icon = make_label("");
+    icon->setPixmap(QIcon(":/icon.png").pixmap(64, 64));
+    column->addWidget(icon);
+    column->addWidget(make_label("title", "Is the GPU worth it?"));
+    column->addWidget(make_label("muted",
+                                 "Breakeven times one operation on this machine's CPU and GPU, copies included, "
+                                 "and tells you from what size the GPU wins, and why."));
+    column->addSpacing(8);
+    QBoxLayout* buttons = row_in(nullptr, 0, 10);
+    column->addLayout(buttons);
+    buttons->addWidget(make_button("Measure now", "primary", "welcome-run", actions.run));
+    buttons->addWidget(make_button("Score every operation", "", "welcome-scoreboard", actions.run_scoreboard));
+    buttons->addWidget(make_button("Open…", "", "welcome-open", actions.open));
+    if (actions.open_example) {
+        buttons->addWidget(make_button("See a recorded run", "", "welcome-example", actions.open_example));
+    }
+    buttons->addStretch();
+
+    column->addSpacing(22);
+    QBoxLayout* steps = row_in(nullptr, 0, 24);
+    column->addLayout(steps);
+    for (const auto& [title, text] :
+         {std::pair{"1. Choose", "Pick an operation and its sizes on the left, or keep what is there."},
+          {"2. Watch", "The curves fill in as they are measured. Where they cross, the GPU breaks even."},
+          {"3. Ask why", "Click a point to see how its time splits into copies and kernel, and what would help."}}) {
+        QBoxLayout* step = column_in(nullptr, 0, 4);
+        steps->addLayout(step, 1);
+        step->addWidget(make_label("heading", title));
+        step->addWidget(make_label("note", text));
+        step->addStretch();
+    }
+
+    column->addSpacing(18);
+    auto* invitation = new QFrame;
+    set_role(invitation, "news");
+    column->addWidget(invitation);
+    QBoxLayout* row = row_in(invitation, 16, 20);
+    QBoxLayout* words = column_in(nullptr, 0, 4);
+    row->addLayout(words, 1);
+    words->addWidget(make_label("heading", "Learning, or teaching a class?"));
+    words->addWidget(make_label("", "Each lesson asks for a guess and then shows the measurement. They need no GPU."));
+    row->addWidget(make_button("See the lessons", "accent", "welcome-lessons", actions.show_lessons));
+}
+
+} // namespace breakeven

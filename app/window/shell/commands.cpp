@@ -1,0 +1,83 @@
+#include <QTabBar>
+
+#include "app/window/shell/main_window.h"
+#include "app/window/widgets/notice.h"
+#include "app/window/widgets/builders.h"
+#include "app/window/forms/plan_form.h"
+#include "app/window/pages/replay_bar.h"
+#include "app/window/pages/results_page.h"
+#include "app/window/forms/sidebar.h"
+#include "app/window/forms/via_form.h"
+#include "engine/report/command.h"
+#include "engine/report/escape.h"
+#include "engine/schedule/scoreboard.h"
+
+// What the menus and buttons of MainWindow do.
+
+namespace breakeven {
+
+void MainWindow::run_scoreboard(Precision precision) {
+    Plan plan = scoreboard_plan(precision);
+    plan.gpu_index = sidebar_->form().plan().value_or(plan).gpu_index;
+    bench_.run(std::move(plan));
+    show_page(PageId::scoreboard);
+}
+
+void MainWindow::keep_as_baseline() {
+    workspace_.add_baseline(workspace_.current());
+    notice_->say(workspace_.current()->name +
+                     " is kept as a baseline. The next run is drawn over it, and Compare gives their ratio.",
+                 Tone::news);
+}
+
+void MainWindow::replay() {
+    if (can_replay(workspace_.current().get())) {
+        show_page(scoreboard_on_show() ? PageId::scoreboard : PageId::results);
+        replay_bar_->start();
+    }
+}
+
+void MainWindow::add_own_cpu() {
+    if (!can_take_own_cpu(workspace_.current().get())) {
+        notice_->say("Open a recording with both CPU and GPU times first.", Tone::news);
+    } else if (!bench_.run_own_cpu_over(workspace_.current())) {
+        notice_->say("A run is going. Stop it first, or let it end.", Tone::news);
+    }
+}
+
+bool MainWindow::scoreboard_on_show() const {
+    return page_tabs_->currentIndex() == static_cast<int>(PageId::scoreboard) && workspace_.scoreboard();
+}
+
+Scene MainWindow::scene_on_show() const {
+    return scoreboard_on_show() ? scene_of(workspace_.as_shown(*workspace_.scoreboard())) : workspace_.scene();
+}
+
+Figure MainWindow::figure_on_show() const {
+    const Scene scene = scene_on_show();
+    return scoreboard_on_show() ? captioned(figure_of(scene, View::scoreboard), scene, View::scoreboard)
+                                : captioned(results_->figure(), scene, results_->view());
+}
+
+void MainWindow::copy_command() {
+    const std::optional<Plan> plan =
+        workspace_.empty() ? sidebar_->form().plan() : scene_on_show().curves().recording->plan;
+    if (!plan) {
+        sidebar_->form().focus_error();
+        return;
+    }
+    const std::shared_ptr<Run>& run = scoreboard_on_show() ? workspace_.scoreboard() : workspace_.current();
+    const std::string via = run ? run->via : sidebar_->via().command().toStdString();
+    QStringList lines = qt(command_for(*plan)).split('\n', Qt::SkipEmptyParts);
+    for (QString& line : lines) {
+        line += via.empty() ? QString() : qt(" --via " + for_shell(via));
+    }
+    const std::string command = lines.join('\n').toStdString();
+    files_.copy_text(command, lines.size() == 1 ? command : "a command for each operation.");
+}
+
+void MainWindow::export_picture() {
+    files_.ask_for_picture([this] { return scene_on_show(); }, figure_on_show());
+}
+
+} // namespace breakeven

@@ -1,0 +1,211 @@
+#include "app/window/shell/files.h"
+
+#include <fmt/core.h>
+
+#include <QClipboard>
+#include <QFileDialog>
+#include <QGuiApplication>
+#include <QMessageBox>
+#include <QPushButton>
+
+#include "app/window/state/exports.h"
+#include "app/window/widgets/notice.h"
+#include "app/window/widgets/builders.h"
+#include "app/window/forms/picture_dialog.h"
+#include "engine/recording/recording_file.h"
+#include "engine/platform/write_file.h"
+#include "engine/report/phrases.h"
+
+namespace breakeven {
+namespace {
+
+constexpr int most_recent_files = 10;
+
+std::string name_for(const Recording& recording) {
+    return recording.plan.studies.size() == 1 ? recording.plan.studies.front().operation : "scoreboard";
+}
+
+} // namespace
+
+std::shared_ptr<Run> read_run(const std::filesystem::path& path, std::vector<std::string>& notes) {
+    OpenedRecording opened = read_recording(path);
+    notes.insert(notes.end(), opened.notes.begin(), opened.notes.end());
+    return std::make_shared<Run>(Run{std::move(opened.recording), Origin::recorded, path.stem()});
+}
+
+Files::Files(QWidget* window, Workspace& workspace, Notice& notice, Preferences& preferences)
+    : window_(window), workspace_(workspace), notice_(notice), preferences_(preferences) {}
+
+bool Files::attempt(const std::function<void()>& action) {
+    try {
+        action();
+        return true;
+    } catch (const std::exception& error) {
+        notice_.say(error.what(), Tone::failure);
+        return false;
+    }
+}
+
+void Files::remember(const QString& path) {
+    const QFileInfo file(path);
+    preferences_.recent_files.removeAll(file.absoluteFilePath());
+    preferences_.recent_files.prepend(file.absoluteFilePath());
+    preferences_.recent_files = preferences_.recent_files.mid(0, most_recent_files);
+}
+
+void Files::open(const QStringList& paths) {
+    const auto lesson = paths.empty() ? std::nullopt : lesson_source(paths.front().toStdString());
+    if (lesson) {
+        remember(qt(lesson->file.string()));
+        open_lesson(*lesson);
+    } else {
+        load(paths, true);
+    }
+}
+
+void Files::compare_with(const QStringList& paths) {
+    load(paths, workspace_.empty());
+}
+
+void Files::load(const QStringList& paths, bool show_first) {
+    std::vector<std::string> notes;
+    std::vector<std::shared_ptr<Run>> runs;
+    const bool read = attempt([&] {
+        for (const QString& path : paths) {
+            runs.push_back(read_run(path.toStdString(), notes));
+            remember(path);
+        }
+    });
+    if (!read || runs.empty()) {
+        return;
+    }
+    for (const std::shared_ptr<Run>& run : runs) {
+        (show_first && run == runs.front()) ? workspace_.show(run) : workspace_.add_baseline(run);
+    }
+    notice_.say(joined_parts(notes, " "), Tone::advice);
+    on_opened();
+}
+
+std::function<void()> Files::opener_of(std::string_view shipped) {
+    const std::optional<std::filesystem::path> file = shipped_recording(shipped);
+    return file ? [this, path = qt(file->string())] { open({path}); } : std::function<void()>();
+}
+
+void Files::open_lesson(const LessonSource& source) {
+    attempt([&] {
+        std::vector<std::string> notes;
+        on_lesson(load_lesson(source, notes));
+        notice_.say(joined_parts(notes, " "), Tone::advice);
+    });
+}
+
+void Files::ask_for_lesson() {
+    const QString path =
+        QFileDialog::getOpenFileName(window_, "Open a lesson", preferences_.folder, "Lessons (*.lesson)");
+    if (!path.isEmpty()) {
+        preferences_.folder = QFileInfo(path).absolutePath();
+        open({path});
+    }
+}
+
+QStringList Files::ask_for_recordings(const QString& title) {
+    QStringList paths = QFileDialog::getOpenFileNames(window_, title, preferences_.folder,
+                                                      "Recordings and lessons (*.breakeven *.lesson);;All files (*)");
+    if (!paths.empty()) {
+        preferences_.folder = QFileInfo(paths.front()).absolutePath();
+    }
+    return paths;
+}
+
+QString Files::ask_where(const std::string& name, const QString& kind, const QString& ending) {
+    QFileDialog dialog(window_, "Save as " + kind, preferences_.folder, QString("%1 (*.%2)").arg(kind, ending));
+    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    dialog.setDefaultSuffix(ending);
+    dialog.selectFile(qt(name) + "." + ending);
+    if (dialog.exec() != QDialog::Accepted) {
+        return {};
+    }
+    preferences_.folder = dialog.directory().absolutePath();
+    QString path = dialog.selectedFiles().front();
+    // The dialog adds the ending only to a name without a dot, and has not asked about replacing any other.
+    if (path.endsWith("." + ending, Qt::CaseInsensitive)) {
+        return path;
+    }
+    const QString whole = path + "." + ending;
+    const bool may_write =
+        !QFile::exists(whole) ||
+        QMessageBox::question(window_, "Replace the file?", tooltip(whole.toStdString() + " exists. Replace it?")) ==
+            QMessageBox::Yes;
+    return may_write ? whole : QString();
+}
+
+bool Files::ask_and_save(Run& run) {
+    const QString path = ask_where(run.of_lesson ? run.name : name_for(run.recording), "Recording", "breakeven");
+    return !path.isEmpty() && attempt([&] {
+        save_recording(path.toStdString(), run.recording);
+        run.unsaved = false;
+        run.name = QFileInfo(path).completeBaseName().toStdString();
+        remember(path);
+        workspace_.results_changed();
+        notice_.say(fmt::format("Saved {}.", path.toStdString()), Tone::news);
+    });
+}
+
+bool Files::confirm_leaving() {
+    return std::ranges::all_of(workspace_.unsaved_runs(), [this](const std::shared_ptr<Run>& run) {
+        QMessageBox box(QMessageBox::NoIcon, "Save the run?", qt(run->name + " is not saved."),
+                        QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, window_);
+        box.setInformativeText(
+            "An automatic copy stays under Earlier runs, in the File menu, until newer runs replace it.");
+        box.button(QMessageBox::Discard)->setText("Close without saving");
+        const int answer = box.exec();
+        return answer == QMessageBox::Discard || (answer == QMessageBox::Save && ask_and_save(*run));
+    });
+}
+
+void Files::ask_and_export(const std::function<Scene()>& scene, const Figure& figure, const QString& kind,
+                           const QString& ending) {
+    const QString path = ask_where(name_for(*scene().curves().recording), kind, ending);
+    if (!path.isEmpty()) {
+        attempt([&] {
+            // A run goes on under the dialog, so the scene is asked for again.
+            export_file(path.toStdString(), scene(), figure, preferences_.picture);
+            notice_.say(fmt::format("Exported {}.", path.toStdString()), Tone::news);
+        });
+    }
+}
+
+void Files::ask_and_write(const std::string& name, const QString& kind, const QString& ending,
+                          const std::function<std::string()>& contents) {
+    if (const QString path = ask_where(name, kind, ending); !path.isEmpty()) {
+        attempt([&] {
+            write_file(path.toStdString(), contents());
+            notice_.say(fmt::format("Exported {}.", path.toStdString()), Tone::news);
+        });
+    }
+}
+
+void Files::ask_for_picture(const std::function<Scene()>& scene, const Figure& figure) {
+    const auto chosen = [this, scene, figure](PictureDialog::Destination destination, const PictureStyle& style) {
+        preferences_.picture = style;
+        if (destination == PictureDialog::Destination::clipboard) {
+            copy_picture(figure);
+            return;
+        }
+        const QString ending = std::array{"png", "svg", "pdf"}.at(static_cast<std::size_t>(destination));
+        ask_and_export(scene, figure, ending.toUpper(), ending);
+    };
+    (new PictureDialog(window_, figure, preferences_.picture, chosen))->open();
+}
+
+void Files::copy_picture(const Figure& figure) {
+    QGuiApplication::clipboard()->setImage(figure_image(figure, preferences_.picture));
+    notice_.say("Copied the picture.", Tone::news);
+}
+
+void Files::copy_text(const std::string& text, const std::string& what) {
+    QGuiApplication::clipboard()->setText(qt(text));
+    notice_.say("Copied " + what, Tone::news);
+}
+
+} // namespace breakeven

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <QString>
+#include <QStringList>
+#include <functional>
+
+#include "app/charts/views.h"
+#include "app/window/state/loaded_lesson.h"
+#include "app/window/state/preferences.h"
+
+class QWidget;
+
+namespace breakeven {
+
+class Notice;
+
+/// Opening, saving, exporting and copying, with their dialogs. Whatever comes of each is said in the notice.
+class Files {
+public:
+    Files(QWidget* window, Workspace& workspace, Notice& notice, Preferences& preferences);
+
+    /// The first is shown, and the others are laid under it as baselines. A lesson opens as one.
+    void open(const QStringList& paths);
+    void compare_with(const QStringList& paths);
+    /// What opens that shipped recording. Empty if it is not installed.
+    [[nodiscard]] std::function<void()> opener_of(std::string_view shipped);
+    void open_lesson(const LessonSource& source);
+    void ask_for_lesson();
+    [[nodiscard]] QStringList ask_for_recordings(const QString& title);
+
+    /// Whether the run is now saved.
+    bool ask_and_save(Run& run);
+    /// Whether every run is saved or knowingly left.
+    bool confirm_leaving();
+
+    void ask_and_export(const std::function<Scene()>& scene, const Figure& figure, const QString& kind,
+                        const QString& ending);
+    void ask_and_write(const std::string& name, const QString& kind, const QString& ending,
+                       const std::function<std::string()>& contents);
+    void ask_for_picture(const std::function<Scene()>& scene, const Figure& figure);
+    void copy_picture(const Figure& figure);
+    void copy_text(const std::string& text, const std::string& what);
+
+    std::function<void()> on_opened;
+    std::function<void(LoadedLesson)> on_lesson;
+
+private:
+    void load(const QStringList& paths, bool show_first);
+    [[nodiscard]] QString ask_where(const std::string& name, const QString& kind, const QString& ending);
+    void remember(const QString& path);
+    /// Whether it worked.
+    bool attempt(const std::function<void()>& action);
+
+    QWidget* window_;
+    Workspace& workspace_;
+    Notice& notice_;
+    Preferences& preferences_;
+};
+
+/// Adds what the reader should be told to `notes`. Throws std::runtime_error.
+std::shared_ptr<Run> read_run(const std::filesystem::path& path, std::vector<std::string>& notes);
+
+} // namespace breakeven

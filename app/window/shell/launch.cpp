@@ -1,0 +1,115 @@
+#include "app/window/shell/launch.h"
+
+#include <fmt/core.h>
+
+#include <QCommandLineParser>
+
+#include "app/lessons/handout.h"
+#include "app/window/state/exports.h"
+#include "app/window/shell/files.h"
+#include "app/window/widgets/builders.h"
+#include "engine/platform/write_file.h"
+#include "engine/report/phrases.h"
+
+namespace breakeven {
+namespace {
+
+constexpr const char* usage = R"(Is the GPU worth it, from what size, and why?
+
+breakeven [FILE...]                   open the window; recordings after the first are baselines
+breakeven FILE... --export OUT        write OUT, with no display needed
+breakeven LESSON                      open a .lesson file, or a lesson that breakeven-cli lesson lists
+breakeven LESSON [FILE] --export OUT  write its handout as .html, from FILE or the lesson's own recording
+
+  --export OUT     .png, .svg or .pdf for one view; .html, .csv or .md for the whole run
+  --view VIEW      time (the default), breakdown, speedup, throughput, roofline, reuse, compare, table or scoreboard
+  --size WxH       of the picture, in pixels (1600x1100)
+  --dark           a dark picture
+  --help, --version
+)";
+
+View parse_view(const QString& text) {
+    const std::string name = text.trimmed().toLower().remove('-').toStdString();
+    if (const std::optional<View> view = from_name<View>(name)) {
+        return *view;
+    }
+    throw std::invalid_argument(fmt::format("There is no view '{}'. The views are: {}.", text.toStdString(),
+                                            joined_parts({names_of<View>.begin(), names_of<View>.end()}, ", ")));
+}
+
+std::vector<std::string> export_handout(LessonSource source, const Launch& launch) {
+    if (!launch.export_path.value().endsWith(".html", Qt::CaseInsensitive)) {
+        throw std::invalid_argument("A lesson exports as a handout, whose name must end in .html.");
+    }
+    if (launch.files.size() > 1) {
+        source.recording = launch.files[1].toStdString();
+    }
+    std::vector<std::string> notes;
+    const LoadedLesson loaded = load_lesson(source, notes);
+    if (!loaded.recorded) {
+        throw std::runtime_error(fmt::format(
+            "A handout needs measurements. Record them with: breakeven-cli lesson {} -o {}", source.file.string(),
+            std::filesystem::path(source.file).replace_extension(".breakeven").string()));
+    }
+    write_file(launch.export_path->toStdString(), handout_of(loaded.lesson, measurements_of(*loaded.recorded)));
+    return notes;
+}
+
+} // namespace
+
+Launch parse_launch(const QStringList& arguments) {
+    QCommandLineParser parser;
+    parser.addOptions({{"export", "", "OUT"},
+                       {"view", "", "VIEW"},
+                       {"size", "", "WxH"},
+                       QCommandLineOption("dark"),
+                       QCommandLineOption(QStringList{"h", "help"}),
+                       QCommandLineOption("version")});
+    if (!parser.parse(arguments)) {
+        throw std::invalid_argument(parser.errorText().toStdString() + " See breakeven --help.");
+    }
+    if (parser.isSet("help") || parser.isSet("version")) {
+        return {.answer = parser.isSet("help") ? usage : "breakeven " BREAKEVEN_VERSION "\n"};
+    }
+    Launch launch{.files = parser.positionalArguments(), .style = {.dark = parser.isSet("dark")}};
+    if (parser.isSet("view")) {
+        launch.view = parse_view(parser.value("view"));
+    }
+    if (parser.isSet("size")) {
+        launch.style.size = parse_picture_size(parser.value("size").toStdString());
+    }
+    if (parser.isSet("export")) {
+        launch.export_path = parser.value("export");
+        if (launch.files.empty()) {
+            throw std::invalid_argument("--export needs a recording: breakeven FILE --export OUT.png");
+        }
+    } else if (parser.isSet("size") || parser.isSet("dark")) {
+        throw std::invalid_argument("--size and --dark are about a picture, so they need --export.");
+    }
+    return launch;
+}
+
+std::vector<std::string> export_headless(const Launch& launch) {
+    if (const std::optional<LessonSource> lesson = lesson_source(launch.files.front().toStdString())) {
+        return export_handout(*lesson, launch);
+    }
+    std::vector<std::string> notes;
+    Workspace workspace;
+    for (const QString& file : launch.files) {
+        std::shared_ptr<Run> run = read_run(file.toStdString(), notes);
+        workspace.current() ? workspace.add_baseline(std::move(run)) : workspace.show(std::move(run));
+    }
+    if (workspace.empty()) {
+        throw std::runtime_error("The recording holds no series to export.");
+    }
+    const Scene& scene = workspace.scene();
+    const View view = launch.view.value_or(View::time);
+    const Figure figure = captioned(figure_of(scene, view), scene, view);
+    export_file(launch.export_path.value().toStdString(), scene, figure, launch.style);
+    if (launch.view && !figure.charts.empty() && figure.charts.back().empty()) {
+        notes.push_back(figure.charts.back().absence);
+    }
+    return notes;
+}
+
+} // namespace breakeven

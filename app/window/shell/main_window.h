@@ -1,0 +1,91 @@
+#pragma once
+
+#include <QMainWindow>
+#include <array>
+
+#include "app/window/state/run_controller.h"
+#include "app/window/shell/files.h"
+#include "app/window/state/preferences.h"
+#include "app/window/state/workspace.h"
+
+class QLabel;
+class QStackedWidget;
+class QTabBar;
+
+namespace breakeven {
+
+class LessonsPage;
+class Notice;
+class Page;
+class ReplayBar;
+class ResultsPage;
+class Sidebar;
+
+/// Puts the parts together and passes on what each has to say. The theme must be applied first.
+class MainWindow : public QMainWindow {
+public:
+    enum class PageId { results, scoreboard, machine, check, lessons };
+    static constexpr std::array page_titles{"Results", "Scoreboard", "Machine", "Check a time", "Lessons"};
+
+    explicit MainWindow(Preferences preferences, const Folders& folders = {});
+    ~MainWindow() override;
+
+    [[nodiscard]] Workspace& workspace() { return workspace_; }
+    [[nodiscard]] const Bench& bench() const { return bench_; }
+    [[nodiscard]] Files& files() { return files_; }
+    void show_page(PageId page);
+    void show_view(View view);
+
+protected:
+    void closeEvent(QCloseEvent* event) override;
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+
+private:
+    void add_pages();
+    void add_menus();
+    void add_file_menu(QMenu* menu);
+    void add_run_menu(QMenu* menu);
+    void add_view_menu(QMenu* menu);
+    void connect_parts();
+    void offer_interrupted_run();
+
+    void show_stack();
+    void show_survey();
+    void show_activity();
+    void show_run();
+    void run_scoreboard(Precision precision);
+    void keep_as_baseline();
+    void replay();
+    void add_own_cpu();
+    void remember_settings();
+    void copy_command();
+    void export_picture();
+    [[nodiscard]] bool scoreboard_on_show() const;
+    [[nodiscard]] Scene scene_on_show() const;
+    [[nodiscard]] Figure figure_on_show() const;
+
+    Preferences preferences_;
+    Workspace workspace_;
+    Notice* notice_;
+    /// Apart from the others, so that a file that opens at the start does not take the offer away.
+    Notice* interrupted_;
+    Notice* warnings_;
+    Notice* no_gpu_;
+    Files files_;
+    Bench bench_;
+    Sidebar* sidebar_;
+    QTabBar* page_tabs_;
+    QStackedWidget* stack_;
+    ResultsPage* results_ = nullptr;
+    LessonsPage* lessons_ = nullptr;
+    ReplayBar* replay_bar_;
+    std::vector<Page*> machine_pages_;
+    QLabel* machine_;
+    QLabel* activity_;
+    QList<QAction*> need_a_run_;
+    /// Each machine's lack of a GPU is said once.
+    std::optional<std::string> said_no_gpu_via_;
+};
+
+} // namespace breakeven

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <filesystem>
+#include <mutex>
+#include <optional>
+#include <vector>
+
+#include "engine/platform/descriptor.h"
+#include "engine/protocol/events.h"
+
+namespace breakeven {
+
+/// Writes each run to a file of its own as it is measured, so that neither a crash nor the next run loses it.
+class Journal {
+public:
+    static constexpr std::size_t runs_kept = 100;
+
+    explicit Journal(std::filesystem::path folder) : folder_(std::move(folder)) {}
+
+    /// Throws std::runtime_error the first time that a run's file cannot be written.
+    void note(const Event& event);
+
+    /// The last run was saved or knowingly left, so no later start should offer it. For any thread.
+    void release();
+
+    /// The newest run whose window ended without release(). It is given only once.
+    static std::optional<std::filesystem::path> take_abandoned(const std::filesystem::path& folder);
+    /// The newest first.
+    static std::vector<std::filesystem::path> runs_in(const std::filesystem::path& folder);
+
+private:
+    void begin(const Recording& recording);
+    void mark(const std::filesystem::path& run);
+
+    std::filesystem::path folder_;
+    std::filesystem::path file_;
+    /// A file beside the last run, locked for as long as this window lives: another window can tell that it does.
+    std::filesystem::path mark_;
+    Descriptor mark_lock_;
+    std::mutex mark_mutex_;
+};
+
+} // namespace breakeven

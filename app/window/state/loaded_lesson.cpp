@@ -1,0 +1,32 @@
+#include "app/window/state/loaded_lesson.h"
+
+#include "app/window/shell/files.h"
+#include "engine/lessons/lesson_file.h"
+
+namespace breakeven {
+
+std::optional<LessonSource> lesson_source(const std::filesystem::path& file_or_name) {
+    std::error_code missing;
+    const bool is_file = std::filesystem::is_regular_file(file_or_name, missing);
+    for (const LessonSource& shipped : shipped_lessons()) {
+        if (is_file ? std::filesystem::equivalent(file_or_name, shipped.file, missing) : file_or_name == shipped.name) {
+            return shipped;
+        }
+    }
+    return file_or_name.extension() == lesson_extension ? std::optional(own_lesson(file_or_name)) : std::nullopt;
+}
+
+LoadedLesson load_lesson(const LessonSource& source, std::vector<std::string>& notes) {
+    LoadedLesson loaded{source.name, read_lesson(source.file)};
+    if (source.recording) {
+        loaded.recorded = read_run(*source.recording, notes);
+        loaded.recorded->of_lesson = true;
+    }
+    return loaded;
+}
+
+Measurements measurements_of(const Run& run) {
+    return {run.recording, run.origin, run.growing};
+}
+
+} // namespace breakeven

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <QByteArray>
+#include <QStringList>
+#include <filesystem>
+#include <optional>
+
+#include "app/charts/picture.h"
+#include "engine/input/typed_plan.h"
+
+namespace breakeven {
+
+/// What the window remembers from one start to the next. A damaged file gives the defaults.
+struct Preferences {
+    /// Empty until the user chooses; the desktop's theme is followed meanwhile.
+    std::optional<bool> dark;
+    std::optional<TypedPlan> plan;
+    QByteArray geometry;
+    PictureStyle picture;
+    QString folder;
+    QStringList recent_files;
+    /// The command that reaches another machine.
+    QString via;
+
+    static Preferences load();
+    void store() const;
+};
+
+/// Where each run is copied as it is measured.
+std::filesystem::path journal_folder();
+
+} // namespace breakeven

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <chrono>
+#include <deque>
+#include <functional>
+#include <memory>
+#include <optional>
+
+#include "app/window/state/event_queue.h"
+#include "app/window/state/autosave.h"
+#include "app/window/state/workspace.h"
+#include "engine/schedule/engine.h"
+
+namespace breakeven {
+
+/// The machine that measures, as the window sees it: what it has, and what it is doing. Runs go into the workspace.
+class Bench {
+public:
+    Bench(Workspace& workspace, const Folders& folders, const std::filesystem::path& journal_folder);
+
+    /// Where jobs run from now on. Nothing is started there until one does.
+    void go_via(Via via) { via_ = std::move(via); }
+    void look_at_this_machine();
+    void look_at_machine(int gpu_index, CeilingsPolicy ceilings = CeilingsPolicy::cached);
+    /// These return the run, which fills as it is measured, or null if another is going. `blank` may name it.
+    std::shared_ptr<Run> run(Plan plan, Run blank = {});
+    std::shared_ptr<Run> run_own_cpu_over(const std::shared_ptr<const Run>& recorded);
+    void stop() { engine_.stop(); }
+    /// No run is at risk any more.
+    void release_journal() { journal_.release(); }
+
+    /// Empty until the runners have greeted.
+    [[nodiscard]] const std::optional<Survey>& survey() const { return survey_; }
+    /// The command that reached the surveyed machine; empty for this one.
+    [[nodiscard]] const std::string& surveyed_via() const { return surveyed_via_.command; }
+    /// Whether the survey is of the machine that the next run would use.
+    [[nodiscard]] bool knows_machine() const { return survey_ && surveyed_via_.command == via_.command; }
+    [[nodiscard]] bool running() const { return run_ && run_->growing; }
+    [[nodiscard]] bool busy() const { return !jobs_.empty(); }
+    [[nodiscard]] const Progress& progress() const { return progress_; }
+    /// How the last run ended: "68 cases measured in 3.8 s".
+    [[nodiscard]] const std::string& summary() const { return summary_; }
+
+    std::function<void()> on_survey;
+    /// Any of the above may have changed.
+    std::function<void()> on_activity;
+    std::function<void(const std::string& text, bool failure)> on_notice;
+
+private:
+    std::shared_ptr<Run> start(Plan plan, Run blank, const Via& via);
+    void receive(std::vector<Event> events);
+    void show_arrived();
+    void take(Survey survey);
+    void take(Started started);
+    void take(Result result);
+    void take(Progress progress) { progress_ = std::move(progress); }
+    void take(const Warning& warning);
+    void take(const Finished& finished);
+
+    Workspace& workspace_;
+    std::optional<Survey> survey_;
+    std::shared_ptr<Run> run_;
+    std::vector<Result> arrived_;
+    Progress progress_;
+    std::string summary_;
+    std::string warnings_;
+    std::chrono::steady_clock::time_point started_;
+    Via via_;
+    Via surveyed_via_;
+    /// Where each unfinished job runs, in order.
+    std::deque<Via> jobs_;
+    int runs_made_ = 0;
+    int choices_when_asked_ = 0;
+    int cases_ = 0;
+    int timed_ = 0;
+    Journal journal_;
+    EventRelay relay_;
+    Engine engine_; // Last, because its thread uses the two above.
+};
+
+} // namespace breakeven

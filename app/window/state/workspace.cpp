@@ -1,0 +1,206 @@
+#include "app/window/state/workspace.h"
+
+#include <algorithm>
+
+#include "engine/report/labels.h"
+
+namespace breakeven {
+namespace {
+
+template <class Value>
+Value stepped(const std::vector<Value>& values, Value from, int steps) {
+    const std::ptrdiff_t place = std::ranges::find(values, from) - values.begin();
+    return values.empty() ? from : values[std::clamp<std::ptrdiff_t>(place + steps, 0, std::ssize(values) - 1)];
+}
+
+void add_tracks(Scene& scene, const Run& run) {
+    add_tracks(scene, run.recording, run.origin, run.name);
+}
+
+bool is_scoreboard(const Run& run) {
+    return run.recording.plan.studies.size() > 1 && !run.of_lesson;
+}
+
+} // namespace
+
+Scene scene_of(const Run& run) {
+    Scene scene;
+    add_tracks(scene, run);
+    return scene;
+}
+
+std::vector<std::shared_ptr<Run>> Workspace::unsaved_runs() const {
+    std::vector<std::shared_ptr<Run>> runs{current_, scoreboard_};
+    runs.insert(runs.end(), baselines_.begin(), baselines_.end());
+    std::vector<std::shared_ptr<Run>> unsaved;
+    std::ranges::copy_if(runs, std::back_inserter(unsaved), [&](const std::shared_ptr<Run>& run) {
+        return run && run->unsaved && std::ranges::count(unsaved, run) == 0;
+    });
+    return unsaved;
+}
+
+std::optional<std::size_t> Workspace::replayed() const {
+    return replay_ ? std::optional(replay_->recording.results.size()) : std::nullopt;
+}
+
+const Run& Workspace::as_shown(const Run& run) const {
+    return replay_ && &run == current_.get() ? *replay_ : run;
+}
+
+void Workspace::show(std::shared_ptr<Run> run) {
+    ++choices_;
+    make_current(std::move(run));
+}
+
+void Workspace::offer(std::shared_ptr<Run> run, int choices_when_asked) {
+    if (choices_ == choices_when_asked) {
+        make_current(std::move(run));
+    } else if (is_scoreboard(*run) && current_ != scoreboard_) {
+        scoreboard_ = std::move(run);
+        results_changed();
+    }
+}
+
+void Workspace::make_current(std::shared_ptr<Run> run) {
+    if (is_scoreboard(*run)) {
+        scoreboard_ = run;
+    }
+    current_ = std::move(run);
+    scene_ = {.absolute_breakdown = scene_.absolute_breakdown};
+    what_if_ = {};
+    replay_.reset();
+    chosen_size_.reset();
+    chosen_transfer_.reset();
+    results_changed();
+}
+
+void Workspace::add_baseline(std::shared_ptr<Run> run) {
+    if (std::ranges::count(baselines_, run) == 0) {
+        baselines_.push_back(std::move(run));
+    }
+    results_changed();
+}
+
+void Workspace::clear_baselines() {
+    baselines_.clear();
+    scene_.hidden_tracks.clear();
+    results_changed();
+}
+
+void Workspace::suppose(const WhatIf& change) {
+    if (change != what_if_) {
+        what_if_ = change;
+        scene_.hidden_tracks.clear();
+        results_changed();
+    }
+}
+
+void Workspace::replay_to(std::optional<std::size_t> results) {
+    if (results && current_) {
+        if (!replay_) {
+            replay_ = Run{current_->recording, Origin::recorded, current_->name};
+        }
+        const std::vector<Result>& all = current_->recording.results;
+        std::vector<Result>& shown = replay_->recording.results;
+        const std::size_t count = std::min(*results, all.size());
+        shown.resize(std::min(shown.size(), count));
+        shown.insert(shown.end(), all.begin() + std::ssize(shown), all.begin() + static_cast<std::ptrdiff_t>(count));
+    } else {
+        replay_.reset();
+    }
+    results_changed();
+}
+
+void Workspace::results_changed() {
+    scene_.tracks.clear();
+    if (current_ && what_if_ != WhatIf{}) {
+        modelled_ = {what_if(as_shown(*current_).recording, what_if_), Origin::modelled, "Modelled"};
+        add_tracks(scene_, modelled_);
+    }
+    if (current_) {
+        add_tracks(scene_, as_shown(*current_));
+    }
+    if (current_ && current_->beneath) {
+        add_tracks(scene_, *current_->beneath);
+    }
+    for (const std::shared_ptr<Run>& baseline : baselines_) {
+        if (baseline != current_ && !(current_ && baseline == current_->beneath)) {
+            add_tracks(scene_, *baseline);
+        }
+    }
+    settle(Change::results);
+}
+
+void Workspace::select_track(std::size_t track) {
+    scene_.track = track;
+    settle(Change::series);
+}
+
+void Workspace::select_transfer(Transfer transfer) {
+    chosen_transfer_ = transfer;
+    settle(Change::look);
+}
+
+void Workspace::select(const Pick& pick) {
+    const std::size_t track = pick.variant ? overlaid_tracks(scene_).at(*pick.variant) : scene_.track;
+    Change change = pick.transfer && pick.transfer != scene_.transfer ? Change::look : Change::size;
+    change = track == scene_.track ? change : Change::series;
+    scene_.track = track;
+    chosen_size_ = pick.size;
+    chosen_transfer_ = pick.transfer ? pick.transfer : chosen_transfer_;
+    settle(change);
+}
+
+void Workspace::step_size(int steps) {
+    if (!empty() && !scene_.curves().sizes.empty()) {
+        select({.size = stepped(scene_.curves().sizes, scene_.size, steps)});
+    }
+}
+
+void Workspace::step_transfer(int steps) {
+    if (!empty()) {
+        select_transfer(stepped(scene_.curves().transfers, scene_.transfer, steps));
+    }
+}
+
+void Workspace::step_track(int steps) {
+    if (!empty()) {
+        select_track(std::clamp<std::ptrdiff_t>(static_cast<std::ptrdiff_t>(scene_.track) + steps, 0,
+                                                std::ssize(scene_.tracks) - 1));
+    }
+}
+
+void Workspace::toggle_line(const std::string& label) {
+    if (scene_.toggled_lines.erase(label) == 0) {
+        scene_.toggled_lines.insert(label);
+    }
+    settle(Change::look);
+}
+
+void Workspace::toggle_track(std::size_t track) {
+    if (scene_.hidden_tracks.erase(track) == 0) {
+        scene_.hidden_tracks.insert(track);
+    }
+    settle(Change::look);
+}
+
+void Workspace::show_absolute_breakdown(bool absolute) {
+    scene_.absolute_breakdown = absolute;
+    settle(Change::look);
+}
+
+void Workspace::show_rate(Unit rate) {
+    scene_.rate = rate;
+    settle(Change::look);
+}
+
+void Workspace::settle(Change change) {
+    if (!empty()) {
+        focus_on(scene_, chosen_transfer_, chosen_size_);
+    }
+    for (const auto& listener : listeners_) {
+        listener(change);
+    }
+}
+
+} // namespace breakeven

@@ -1,0 +1,143 @@
+#include "app/window/widgets/builders.h"
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QCoreApplication>
+#include <QLabel>
+#include <QPushButton>
+#include <QScrollArea>
+#include <QStyle>
+#include <QTimer>
+#include <QWheelEvent>
+
+#include "app/charts/labels.h"
+
+namespace breakeven {
+namespace {
+
+QBoxLayout* box_in(QBoxLayout::Direction direction, QWidget* widget, int margin, int spacing) {
+    auto* box = new QBoxLayout(direction, widget);
+    box->setContentsMargins(margin, margin, margin, margin);
+    box->setSpacing(spacing);
+    return box;
+}
+
+/// Lets the wheel scroll the form past it, instead of changing its choice.
+class SteadyCombo : public QComboBox {
+protected:
+    void wheelEvent(QWheelEvent* event) override { event->ignore(); }
+};
+
+} // namespace
+
+void scroll_to(QWidget* widget) {
+    for (QWidget* outer = widget; outer != nullptr; outer = outer->parentWidget()) {
+        if (auto* area = qobject_cast<QScrollArea*>(outer)) {
+            QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+            area->ensureWidgetVisible(widget, 0, 8);
+        }
+    }
+}
+
+void set_role(QWidget* widget, const QString& role) {
+    if (widget->property("role").toString() != role) {
+        widget->setProperty("role", role);
+        if (widget->testAttribute(Qt::WA_WState_Polished)) {
+            widget->style()->unpolish(widget);
+            widget->style()->polish(widget);
+        }
+    }
+}
+
+QLabel* make_label(const char* role, const QString& text, const char* name) {
+    auto* label = new QLabel;
+    label->setTextFormat(Qt::PlainText);
+    label->setText(text);
+    label->setWordWrap(true);
+    label->setObjectName(name);
+    set_role(label, role);
+    return label;
+}
+
+void set_text(QLabel* label, const std::string& text) {
+    // A recording may hold a name of any length, and laying out a huge one would stall the window.
+    constexpr int longest = 1500;
+    label->setText(with_units_tied(qt(text).left(longest)));
+    label->setHidden(text.empty());
+}
+
+QString tooltip(std::string_view text) {
+    return text.empty() ? QString() : "<p>" + qt(text).toHtmlEscaped() + "</p>";
+}
+
+QString without_shortcut(std::string_view text) {
+    return qt(text).replace('&', "&&");
+}
+
+QPushButton* make_button(const QString& text, const char* role, const char* name, std::function<void()> on_click) {
+    auto* button = new QPushButton(text);
+    button->setObjectName(name);
+    button->setFocusPolicy(Qt::TabFocus);
+    set_role(button, role);
+    if (on_click) {
+        QObject::connect(button, &QPushButton::clicked, button, std::move(on_click));
+    }
+    return button;
+}
+
+QComboBox* make_combo(const QString& accessible_name, const char* name) {
+    auto* combo = new SteadyCombo;
+    combo->setAccessibleName(accessible_name);
+    combo->setObjectName(name);
+    combo->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    combo->setMaxVisibleItems(20);
+    return combo;
+}
+
+QBoxLayout* column_in(QWidget* widget, int margin, int spacing) {
+    return box_in(QBoxLayout::TopToBottom, widget, margin, spacing);
+}
+
+QBoxLayout* row_in(QWidget* widget, int margin, int spacing) {
+    return box_in(QBoxLayout::LeftToRight, widget, margin, spacing);
+}
+
+QFrame* make_card() {
+    auto* card = new QFrame;
+    set_role(card, "card");
+    return card;
+}
+
+QScrollArea* make_scrolling(QWidget* content) {
+    auto* area = new QScrollArea;
+    content->setObjectName("scrolled");
+    area->viewport()->setObjectName("viewport");
+    area->setWidget(content);
+    area->setWidgetResizable(true);
+    area->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    area->setFocusPolicy(Qt::NoFocus);
+    return area;
+}
+
+QBoxLayout* add_fold(QBoxLayout* column, const QString& title, const char* name) {
+    auto* body = new QWidget;
+    QPushButton* heading = make_button(" " + title, "link", name, {});
+    const QPixmap down(":/chevron.png");
+    QIcon arrow(down.transformed(QTransform().rotate(-90)));
+    arrow.addPixmap(down, QIcon::Normal, QIcon::On);
+    heading->setIcon(arrow);
+    heading->setIconSize({10, 10});
+    heading->setCheckable(true);
+    QObject::connect(heading, &QPushButton::toggled, body, &QWidget::setVisible);
+    QObject::connect(heading, &QPushButton::clicked, body, [body](bool open) {
+        if (open) {
+            QTimer::singleShot(0, body, [body] { scroll_to(body); });
+        }
+    });
+    column->addWidget(heading);
+    column->addWidget(body);
+    body->hide();
+    return column_in(body, 0, column->spacing());
+}
+
+} // namespace breakeven

@@ -1,0 +1,42 @@
+#include "app/window/widgets/notice.h"
+
+#include <QBoxLayout>
+#include <QLabel>
+#include <QPushButton>
+#include <array>
+
+#include "app/window/widgets/builders.h"
+
+namespace breakeven {
+
+Notice::Notice(const char* name)
+    : text_(make_label("", {}, name)), action_(make_button({}, "quiet", "", [this] {
+          hide();
+          std::exchange(on_action_, {})(); // The action may say something else.
+      })) {
+    action_->setObjectName(QString(name) + "-action");
+    QPushButton* dismiss = make_button("×", "link", "", [this] { hide(); });
+    dismiss->setAccessibleName("Dismiss");
+    dismiss->setFixedWidth(14);
+    QBoxLayout* row = row_in(this, 0, 12);
+    row->setContentsMargins(18, 7, 10, 7);
+    row->addWidget(text_, 1);
+    row->addWidget(action_);
+    row->addWidget(dismiss);
+    fade_.setSingleShot(true);
+    fade_.callOnTimeout(this, &QWidget::hide);
+    hide();
+}
+
+void Notice::say(const std::string& text, Tone tone, const QString& action, std::function<void()> on_action) {
+    constexpr std::array roles{"news", "advice", "failure"};
+    set_role(this, roles.at(static_cast<std::size_t>(tone)));
+    set_text(text_, text);
+    action_->setText(action);
+    action_->setHidden(!on_action);
+    on_action_ = std::move(on_action);
+    setHidden(text.empty());
+    tone == Tone::news ? fade_.start(std::chrono::seconds(10)) : fade_.stop();
+}
+
+} // namespace breakeven

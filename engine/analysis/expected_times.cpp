@@ -1,0 +1,148 @@
+#include "engine/analysis/expected_times.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/predict/time_model.h"
+#include "engine/catalogue/implementations.h"
+
+namespace breakeven {
+namespace {
+
+/// A problem further away than this says nothing about the claim's.
+constexpr double farthest_problem = 3;
+
+double distance_between(const Problem& problem, const Problem& other) {
+    double sum = 0;
+    for (const auto dimension : {&Problem::rows, &Problem::cols, &Problem::inner, &Problem::batch}) {
+        sum += log_distance(static_cast<double>(problem.*dimension), static_cast<double>(other.*dimension));
+    }
+    return sum;
+}
+
+double shortest_seconds(const Result& result) {
+    double seconds = std::min(result.total_seconds.low, result.queued_seconds.value_or(HUGE_VAL));
+    for (const double sample : result.sample_seconds) {
+        seconds = std::min(seconds, sample);
+    }
+    return seconds;
+}
+
+} // namespace
+
+double log_distance(double value, double other) {
+    return std::abs(std::log(value / other));
+}
+
+Precedents::Precedents(const Claim& claim, const Recording& recording) : claim_(claim), recording_(&recording) {
+    Problem& problem = claim_.problem;
+    if (claim.device == Device::cpu) {
+        problem.precision = cpu_precision(problem.precision);
+        claim_.transfer.reset();
+    }
+    for (const Result& result : recording.results) {
+        const Series& series = result.measured.series;
+        if (result.ok() && result.measured.device == claim.device && series.operation == problem.operation &&
+            series.precision == problem.precision && series.transpose == problem.transpose) {
+            results_.push_back(&result);
+        }
+    }
+}
+
+const Result* Precedents::nearest_best(std::optional<Transfer> transfer, bool one_thread) const {
+    const Result* nearest = nullptr;
+    std::pair least{farthest_problem, 0.0};
+    for (const Result* result : results_) {
+        const Case& measured = result->measured;
+        const std::pair rank{distance_between(claim_.problem, measured.problem()), result->total_seconds.median};
+        if (measured.transfer == transfer && !is_teaching(measured.implementation) &&
+            (!one_thread || measured.threads == 1) && rank < least) {
+            nearest = result;
+            least = rank;
+        }
+    }
+    return nearest;
+}
+
+std::optional<Expectation> Precedents::expect(std::optional<Transfer> transfer, bool one_thread) const {
+    const Result* nearest = nearest_best(transfer, one_thread);
+    if (nearest != nullptr && nearest->measured.problem() == claim_.problem) {
+        return Expectation{transfer, nearest->total_seconds.median, false, doubt_of(*nearest)};
+    }
+    const auto model = [&](const Problem& problem) {
+        return one_thread ? modelled_one_thread_seconds(problem, *recording_)
+                          : modelled_seconds(problem, transfer, *recording_);
+    };
+    const std::optional<double> seconds = model(claim_.problem);
+    if (!seconds || *seconds <= 0) {
+        return std::nullopt;
+    }
+    const double correction =
+        nearest == nullptr ? 1 : nearest->total_seconds.median / *model(nearest->measured.problem());
+    return Expectation{transfer, *seconds * correction, true, nearest == nullptr ? Doubt{} : doubt_of(*nearest)};
+}
+
+std::optional<Expectation> Precedents::expect(std::optional<Transfer> transfer) const {
+    return expect(transfer, false);
+}
+
+std::optional<Expectation> Precedents::expect_of_one_thread() const {
+    std::optional<Expectation> alone = expect(std::nullopt, true);
+    if (alone && !alone->modelled) {
+        return alone;
+    }
+    // A sweep drops one thread where more are well ahead, and then their work in all says more than the ceilings.
+    double seconds = HUGE_VAL;
+    for (const Result* result : results_) {
+        if (result->measured.problem() == claim_.problem && !is_teaching(result->measured.implementation)) {
+            seconds = std::min(seconds, result->total_seconds.median * result->measured.threads.value_or(1));
+        }
+    }
+    return std::isfinite(seconds) ? Expectation{std::nullopt, seconds, true} : alone;
+}
+
+std::optional<Resemblance> Precedents::resemblance() const {
+    constexpr double alike = 1.5;
+    std::optional<Resemblance> nearest;
+    double least = std::log(alike);
+    for (const Result* result : results_) {
+        const Case& measured = result->measured;
+        const double seconds = result->total_seconds.median;
+        if (measured.problem() != claim_.problem || is_teaching(measured.implementation) ||
+            (claim_.transfer && measured.transfer != claim_.transfer) ||
+            log_distance(claim_.seconds, seconds) >= least) {
+            continue;
+        }
+        const Result& best = *nearest_best(measured.transfer, false);
+        if (seconds > alike * best.total_seconds.median) {
+            nearest = {variant_of(measured), result->routine, seconds, variant_of(best.measured)};
+            least = log_distance(claim_.seconds, seconds);
+        }
+    }
+    return nearest;
+}
+
+std::optional<double> Precedents::least_seconds(std::optional<Transfer> transfer) const {
+    const auto& [cpu, gpu] = recording_->ceilings;
+    // Pageable copies beat a ceiling that was disturbed, or when they come from the CPU's cache. None beats the link.
+    const bool link_alone =
+        transfer == Transfer::pageable &&
+        ((gpu && gpu->disturbed) || fits_in_cache(claim_.problem, Device::cpu, recording_->machine));
+    const std::optional<Transfer> bounding = link_alone ? Transfer::pinned : transfer;
+    const std::optional<Floors> floors = floors_of(claim_.problem, bounding, *recording_);
+    if (!floors || (!transfer && cpu->disturbed)) {
+        return std::nullopt;
+    }
+    double share = 1;
+    for (const Result* result : results_) {
+        const Problem problem = result->measured.problem();
+        const bool bounds_it = result->measured.transfer == transfer || transfer == Transfer::resident;
+        if (bounds_it && distance_between(problem, claim_.problem) < farthest_problem) {
+            share = std::min(share, shortest_seconds(*result) / floors_of(problem, bounding, *recording_)->seconds());
+        }
+    }
+    const std::optional<Expectation> expected = expect(transfer);
+    return std::min(floors->seconds() * share, expected ? expected->seconds : HUGE_VAL);
+}
+
+} // namespace breakeven

@@ -1,0 +1,70 @@
+#include "engine/analysis/limiting_ceiling.h"
+
+#include <algorithm>
+
+#include "engine/predict/time_model.h"
+#include "engine/operations/operation.h"
+
+namespace breakeven {
+namespace {
+
+/// Far enough for any ratio of arithmetic to bytes to have settled, or to have outgrown every link.
+constexpr Index farthest_multiple = Index{1} << 16;
+/// Neither the ceilings nor the CPU's time at another size are exact.
+constexpr double safety_factor = 1.15;
+
+/// The longest that the CPU should need: its measured time grown with the bytes or the arithmetic, whichever grows
+/// faster, and no longer helped by the cache.
+double cpu_seconds_at(const Work& work, const Result& measured, const CpuCeilings& cpu) {
+    const Throughput achieved = throughput_of(measured);
+    return std::max({work.flop_count / achieved.flops, work.moved_bytes() / achieved.bytes_per_second,
+                     over_known(work.moved_bytes(), cpu.roofs.memory_bytes_per_second)});
+}
+
+/// The link's speed varies, so a ceiling may be below what the largest case reached. Then that speed counts.
+Floors at_best_link(const Problem& problem, const Result& largest, const Recording& recording) {
+    const std::optional<Transfer> transfer = largest.measured.transfer;
+    Floors floors = *floors_of(problem, transfer, recording);
+    const Floors at_largest = *floors_of(largest.measured.problem(), transfer, recording);
+    const auto share_needed = [&](Phase phase, double floor_seconds) {
+        const double seconds = largest.trace ? largest.trace->busy_seconds(phase) : 0;
+        return seconds > 0 && seconds < floor_seconds ? seconds / floor_seconds : 1;
+    };
+    floors.h2d_seconds *= share_needed(Phase::h2d, at_largest.h2d_seconds);
+    floors.d2h_seconds *= share_needed(Phase::d2h, at_largest.d2h_seconds);
+    return floors;
+}
+
+Barrier name_barrier(const Floors& gpu, const Work& work, double cpu_seconds) {
+    const double bytes = work.moved_bytes();
+    if (gpu.copy_seconds() >= gpu.kernel_seconds()) {
+        return {Barrier::Kind::link, bytes / gpu.copy_seconds(), bytes / cpu_seconds};
+    }
+    if (gpu.memory_seconds >= gpu.arithmetic_seconds) {
+        return {Barrier::Kind::memory, bytes / gpu.memory_seconds, bytes / cpu_seconds};
+    }
+    return {Barrier::Kind::arithmetic, work.flop_count / gpu.arithmetic_seconds, work.flop_count / cpu_seconds};
+}
+
+} // namespace
+
+std::optional<Barrier> barrier_beyond(const Curves& curves, const Ratio& largest) {
+    const Recording& recording = *curves.recording;
+    if (!curves.series.swept() || !recording.ceilings.cpu || !recording.ceilings.gpu) {
+        return std::nullopt;
+    }
+    Barrier barrier;
+    for (Index multiple = 2; multiple <= farthest_multiple; multiple *= 2) {
+        const Problem problem = curves.series.at(largest.size * multiple);
+        const Work work = work_of(problem);
+        const Floors gpu = at_best_link(problem, *largest.subject, recording);
+        const double cpu_seconds = cpu_seconds_at(work, *largest.reference, *recording.ceilings.cpu);
+        if (gpu.seconds() < safety_factor * cpu_seconds) {
+            return std::nullopt;
+        }
+        barrier = name_barrier(gpu, work, cpu_seconds);
+    }
+    return barrier;
+}
+
+} // namespace breakeven

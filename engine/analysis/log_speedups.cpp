@@ -1,0 +1,83 @@
+#include "engine/analysis/log_speedups.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/model/statistics.h"
+
+namespace breakeven {
+namespace {
+
+/// Sizes further apart than this, a little over a doubling, say nothing about the one between them.
+constexpr double farthest_neighbours = 0.8;
+
+Standing standing_of(const Ratio& ratio, double roughness) {
+    const Estimate& speedup = ratio.speedup;
+    // Half of a 95% bound is one standard error. More would count twice what the roughness already holds.
+    const auto margin = [&](double bound) {
+        return std::hypot(drift_between_runs, std::log(bound / speedup.median) / 2, roughness);
+    };
+    const double advantage = std::log(speedup.median);
+    return {.size = ratio.size,
+            .position = std::log(static_cast<double>(ratio.size)),
+            .advantage = advantage,
+            .least = advantage - std::hypot(margin(speedup.low), std::log(ratio.unshared_gain)),
+            .most = advantage + margin(speedup.high)};
+}
+
+/// The standard deviation of a size about the line through its neighbours. It holds what samples of one case cannot
+/// show: the machine changing from case to case, and libraries favouring some sizes. The median ignores cliffs.
+double roughness_of(const std::vector<Standing>& standings) {
+    constexpr std::size_t fewest_misses = 5;
+    constexpr double median_miss_in_deviations = 0.83; // 0.674 × √1.5, as the neighbours are noisy too.
+    std::vector<double> misses;
+    for (std::size_t index = 1; index + 1 < standings.size(); ++index) {
+        const Standing& before = standings[index - 1];
+        const Standing& after = standings[index + 1];
+        const double span = after.position - before.position;
+        if (span > 0 && span < farthest_neighbours) {
+            const double along = (standings[index].position - before.position) / span;
+            misses.push_back(
+                std::abs(standings[index].advantage - std::lerp(before.advantage, after.advantage, along)));
+        }
+    }
+    return misses.size() < fewest_misses ? 0 : median(misses) / median_miss_in_deviations;
+}
+
+std::vector<Standing> standings_with(const std::vector<Ratio>& ratios, double roughness) {
+    std::vector<Standing> standings;
+    standings.reserve(ratios.size());
+    for (const Ratio& ratio : ratios) {
+        standings.push_back(standing_of(ratio, roughness));
+    }
+    return standings;
+}
+
+/// The median of each three neighbours, which removes a lone wild size and leaves slopes and cliffs as they are.
+std::vector<Standing> without_spikes(const std::vector<Standing>& standings) {
+    std::vector<Standing> calm = standings;
+    for (std::size_t index = 1; index + 1 < standings.size(); ++index) {
+        const Standing& before = standings[index - 1];
+        const Standing& after = standings[index + 1];
+        if (after.position - before.position < farthest_neighbours) {
+            for (const auto field : {&Standing::advantage, &Standing::least, &Standing::most}) {
+                const auto [low, high] = std::minmax(before.*field, after.*field);
+                calm[index].*field = std::clamp(standings[index].*field, low, high);
+            }
+        }
+    }
+    return calm;
+}
+
+} // namespace
+
+std::vector<Standing> standings_of(const std::vector<Ratio>& ratios) {
+    return without_spikes(standings_with(ratios, roughness_of(standings_with(ratios, 0))));
+}
+
+std::optional<Device> clear_winner(const Ratio& ratio) {
+    const Standing standing = standing_of(ratio, 0);
+    return standing.clear() ? std::optional(standing.ahead()) : std::nullopt;
+}
+
+} // namespace breakeven

@@ -1,0 +1,96 @@
+#include "engine/analysis/ties.h"
+
+#include <algorithm>
+#include <cmath>
+#include <ranges>
+
+#include "engine/operations/operation.h"
+
+namespace breakeven {
+namespace {
+
+/// A lead is steady once it lasts over this factor in size, or reaches this speed-up. Less can come from a library
+/// favouring round sizes.
+constexpr double steady_lead = 2;
+/// An interval often ends on a measured size, but has been through a logarithm.
+constexpr double rounding = 1.01;
+
+/// Doubling a matrix's side is a longer way than doubling a vector's length, so the growth of the data counts too.
+bool is_wide(const Crossing& crossing, const Series& series) {
+    constexpr double widest_clear_in_size = 2;
+    constexpr double widest_clear_in_bytes = 3;
+    const auto bytes_at = [&](double size) { return work_of(series.at(std::llround(size))).moved_bytes(); };
+    return crossing.high > widest_clear_in_size * crossing.low ||
+           bytes_at(crossing.high) > widest_clear_in_bytes * bytes_at(crossing.low);
+}
+
+bool is_near(const Crossing& band, SizeRange sizes) {
+    return static_cast<double>(sizes.first) <= band.high * steady_lead * rounding &&
+           static_cast<double>(sizes.last) * steady_lead * rounding >= band.low;
+}
+
+void widen(Crossing& band, SizeRange sizes) {
+    band.low = std::min(band.low, static_cast<double>(sizes.first));
+    band.high = std::max(band.high, static_cast<double>(sizes.last));
+}
+
+/// Walks away from the band until the leader's lead is steady, and takes in the sizes at which it is not clearly ahead.
+/// Returns how many those are.
+int take_in_contested(Crossing& band, std::ranges::range auto outwards, Device leader) {
+    int taken = 0;
+    for (const Ratio& ratio : outwards) {
+        const SizeRange here{ratio.size, ratio.size};
+        const double lead = leader == Device::gpu ? ratio.speedup.median : 1 / ratio.speedup.median;
+        if (lead >= steady_lead || !is_near(band, here)) {
+            break;
+        }
+        if (clear_winner(ratio) != leader) {
+            widen(band, here);
+            ++taken;
+        }
+    }
+    return taken;
+}
+
+} // namespace
+
+bool is_inside(const Ratio& ratio, const Crossing& crossing) {
+    const auto size = static_cast<double>(ratio.size);
+    return size > rounding * crossing.low && rounding * size < crossing.high;
+}
+
+bool runs_together(const Verdict& verdict, const Crossing& crossing) {
+    return std::ranges::count_if(verdict.ratios, [&](const Ratio& ratio) { return is_inside(ratio, crossing); }) >= 3 &&
+           is_wide(crossing, verdict.ratios.front().subject->measured.series);
+}
+
+void take_in_nearby_contest(Verdict& verdict) {
+    Crossing band = *verdict.crossover;
+    const bool takes_level = verdict.level && is_near(band, *verdict.level);
+    if (takes_level) {
+        widen(band, *verdict.level);
+    }
+    const bool was_together = runs_together(verdict, band);
+
+    const auto size_of = [](const Ratio& ratio) { return static_cast<double>(ratio.size); };
+    const auto first = verdict.ratios.begin();
+    const auto largest = verdict.ratios.end() - 1; // Never taken in: the outcome says that the GPU wins there.
+    const std::ranges::subrange below(first, std::ranges::lower_bound(first, largest, band.low, {}, size_of));
+    const std::ranges::subrange above(std::ranges::upper_bound(first, largest, band.high, {}, size_of), largest);
+    int contested = take_in_contested(band, std::views::reverse(below), Device::cpu);
+    contested += take_in_contested(band, above, Device::gpu);
+
+    // One contested size beside a sharp crossing may be an accident.
+    if (!was_together && (contested < 2 || !runs_together(verdict, band))) {
+        return;
+    }
+    if (takes_level) {
+        verdict.level.reset();
+    }
+    std::erase_if(verdict.exceptions, [&](Index size) {
+        return static_cast<double>(size) >= band.low && static_cast<double>(size) <= band.high;
+    });
+    verdict.crossover = verdict.crossings.back() = band;
+}
+
+} // namespace breakeven

@@ -1,0 +1,148 @@
+#include "engine/input/typed_plan.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "engine/model/limits.h"
+#include "engine/input/typed_names.h"
+#include "engine/model/text.h"
+#include "engine/input/typed_values.h"
+#include "engine/recording/validation.h"
+
+namespace breakeven {
+namespace {
+
+/// Parses one field, and blames it for any fault.
+template <class Parse>
+decltype(auto) parse_field(Field field, std::string_view text, const Parse& parse) {
+    try {
+        return parse(text);
+    } catch (const std::invalid_argument& error) {
+        throw FieldError(field, error.what());
+    }
+}
+
+template <class Value, class Parse>
+Value parse_or(const Value& usual, Field field, std::string_view text, const Parse& parse) {
+    return plain(text).empty() ? usual : parse_field(field, text, parse);
+}
+
+/// In the order typed, without repeats.
+template <class Value, class Parse>
+std::vector<Value> parse_each(const std::vector<std::string>& items, Parse parse) {
+    std::vector<Value> values;
+    for (const std::string& item : items) {
+        if (const Value value = parse(item); std::ranges::count(values, value) == 0) {
+            values.push_back(value);
+        }
+    }
+    if (values.empty()) {
+        throw std::invalid_argument("The list is empty.");
+    }
+    return values;
+}
+
+/// A parser for a list of names, where "all" gives `every` one.
+template <class Value>
+auto list_of(Value (*parse)(std::string_view), const std::vector<Value>& every) {
+    return
+        [=](std::string_view text) { return plain(text) == "all" ? every : parse_each<Value>(items_of(text), parse); };
+}
+
+/// Anything too large for an int is too large for the limits that follow.
+int parse_small_count(std::string_view text) {
+    return static_cast<int>(std::min<Index>(parse_count(text), limits::threads + 1));
+}
+
+std::vector<int> parse_threads(std::string_view text) {
+    return parse_each<int>(number_items_of(text), parse_small_count);
+}
+
+Sizes parse_study_sizes(const std::optional<std::string>& text, const Study& study, const Operation& operation) {
+    if (Series{.shape = study.shape, .batch = study.batch}.swept()) {
+        return text ? parse_field(Field::size, *text, parse_sizes) : operation.default_sizes;
+    }
+    if (text && !plain(*text).empty()) {
+        throw FieldError(Field::size, fmt::format("The shape {} has no n, so there is no size to choose. Put n in the "
+                                                  "shape or the batch, or give no size.",
+                                                  to_string(study.shape)));
+    }
+    return std::vector{study.shape.front().factor};
+}
+
+Study parse_study(const TypedPlan& typed) {
+    using enum Transfer;
+    const Operation& operation = parse_field(Field::operation, typed.operation, parse_operation);
+    Study study{.operation = std::string(operation.id)};
+    study.shape = parse_or(operation.default_shape, Field::shape, typed.shape, parse_shape);
+    study.batch = parse_or(Extent{}, Field::batch, typed.batch, parse_extent);
+    study.sizes = parse_study_sizes(typed.size, study, operation);
+    study.precisions = parse_or(std::vector{Precision::f64}, Field::precision, typed.precision,
+                                list_of(parse_precision, operation.precisions));
+    study.transposes = parse_or(std::vector{operation.transposes.front()}, Field::transpose, typed.transpose,
+                                list_of(parse_transpose, operation.transposes));
+    study.transfers = parse_or(std::vector{pageable, pinned, resident}, Field::transfer, typed.transfer,
+                               list_of(parse_transfer, {pageable, pinned, staged, overlapped, resident}));
+    const std::vector both{Device::cpu, Device::gpu};
+    study.devices = parse_or(both, Field::device, typed.device, list_of(parse_device, both));
+    study.implementations = parse_or(std::vector<std::string>{}, Field::implementation, typed.implementation,
+                                     list_of(parse_implementation, {"all"}));
+    study.threads = parse_or(std::vector<int>{}, Field::threads, typed.threads, parse_threads);
+    if (study.devices == std::vector{Device::cpu} && std::ranges::count(study.precisions, Precision::tf32) > 0) {
+        throw FieldError(Field::precision, "Only the GPU has tf32. Choose f32 for the CPU, or measure the GPU too.");
+    }
+    return study;
+}
+
+template <class Value>
+std::string typed_list(const std::vector<Value>& values) {
+    std::vector<std::string> items;
+    for (const Value& value : values) {
+        if constexpr (Named<Value>) {
+            items.emplace_back(name_of(value));
+        } else {
+            items.push_back(fmt::format("{}", value));
+        }
+    }
+    return joined(items, ",");
+}
+
+} // namespace
+
+int parse_gpu_index(std::string_view text) {
+    const Plan plan{.gpu_index = parse_or(0, Field::gpu, text, parse_small_count)};
+    require_valid(plan);
+    return plan.gpu_index;
+}
+
+Plan parse_plan(const TypedPlan& typed) {
+    Plan plan{.studies = {parse_study(typed)}, .cold = typed.cold};
+    plan.gpu_index = parse_gpu_index(typed.gpu);
+    plan.budget.seconds = parse_or(plan.budget.seconds, Field::budget, typed.budget, parse_seconds);
+    plan.budget.tolerance = parse_or(plan.budget.tolerance, Field::tolerance, typed.tolerance, parse_percentage);
+    plan.case_limit_seconds = parse_or(plan.case_limit_seconds, Field::case_limit, typed.case_limit, parse_seconds);
+    require_valid(plan);
+    return plan;
+}
+
+TypedPlan typed_plan(const Plan& plan, const Study& study) {
+    const bool swept = Series{.shape = study.shape, .batch = study.batch}.swept();
+    return {.operation = study.operation,
+            .size = swept ? std::optional(typed_sizes(study.sizes)) : std::nullopt,
+            .shape = to_string(study.shape),
+            .batch = to_string(study.batch),
+            .precision = typed_list(study.precisions),
+            .transpose = typed_list(study.transposes),
+            .transfer = typed_list(study.transfers),
+            .device = typed_list(study.devices),
+            .implementation = typed_list(study.implementations),
+            .threads = typed_list(study.threads),
+            .gpu = std::to_string(plan.gpu_index),
+            .budget = typed_seconds(plan.budget.seconds),
+            .tolerance = fmt::format("{:.12g}%", plan.budget.tolerance * 100),
+            .case_limit = typed_seconds(plan.case_limit_seconds),
+            .cold = plan.cold};
+}
+
+} // namespace breakeven

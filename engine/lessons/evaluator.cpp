@@ -1,0 +1,167 @@
+#include "engine/lessons/evaluator.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/analysis/log_speedups.h"
+#include "engine/lessons/lesson_plan.h"
+#include "engine/catalogue/implementations.h"
+#include "engine/report/labels.h"
+#include "engine/report/phrases.h"
+#include "engine/report/verdict_words.h"
+
+namespace breakeven {
+namespace {
+
+bool is_selected(const Variant& variant, const Selection& selection, const Place& place) {
+    const bool named = selection.implementation.empty() ? !is_teaching(variant.implementation)
+                                                        : variant.implementation == selection.implementation;
+    return named && variant.device == place.device && variant.transfer.value_or(place.transfer) == place.transfer;
+}
+
+const Result* fastest(const Selection& selection, const Place& place) {
+    const Result* best = nullptr;
+    for (const auto& [variant, curve] : place.curves->variants) {
+        const Result* result = is_selected(variant, selection, place) ? at_size(curve, place.size) : nullptr;
+        if (result != nullptr && (best == nullptr || result->total_seconds.median < best->total_seconds.median)) {
+            best = result;
+        }
+    }
+    return best;
+}
+
+double applied(Term::Kind kind, double left, double right) {
+    using enum Term::Kind;
+    switch (kind) {
+        case add:
+            return left + right;
+        case subtract:
+            return left - right;
+        case multiply:
+        case both:
+            return left * right;
+        case divide:
+            return left / right;
+        case less:
+            return static_cast<double>(left < right);
+        case beats:
+            return static_cast<double>(left * std::exp(drift_between_runs) < right);
+        default:
+            return static_cast<double>(std::isfinite(left));
+    }
+}
+
+} // namespace
+
+Evidence::Evidence(const Lesson& lesson, const Recording& recording)
+    : lesson_(lesson), recording_(recording), curves_(curves_of(recording)) {}
+
+Place Evidence::place_of(const Selection& selection) {
+    Place place{.recording = &recording_, .device = selection.device.value_or(Device::gpu)};
+    if (!selection.run) {
+        place.series.precision = selection.precision.value_or(Precision::f64);
+        place.transfer = selection.transfer.value_or(Transfer::pinned);
+        return place;
+    }
+    if (!studies_.contains(*selection.run)) {
+        studies_[*selection.run] = study_in(recording_, lesson_.runs.at(*selection.run));
+    }
+    const Study& study = studies_[*selection.run];
+    place.series = {study.operation, study.shape, study.batch, selection.precision.value_or(study.precisions.front()),
+                    selection.transpose.value_or(study.transposes.front())};
+    // A size that was shrunk away is stood in for by the largest that is left.
+    const Index largest = study.planned_sizes().back();
+    place.size = std::min(selection.size.value_or(largest), largest);
+    place.transfer = selection.transfer.value_or(study.transfers.front());
+    place.curves = find_series(curves_, place.series);
+    place.result = place.curves == nullptr ? nullptr : fastest(selection, place);
+    return place;
+}
+
+void Evidence::miss(const Selection& selection) {
+    const Place place = place_of(selection);
+    if (place.device == Device::gpu && !recording_.machine.gpu) {
+        gaps_.insert("The GPU's figures are missing, because this was measured without a GPU.");
+        return;
+    }
+    if (place.curves != nullptr && place.result == nullptr) {
+        for (const Result* result : place.curves->untimed) {
+            if (result->measured.size == place.size && is_selected(variant_of(result->measured), selection, place)) {
+                gaps_.insert(fmt::format("No time for {}: {}", label_of(variant_of(result->measured)),
+                                         as_sentence(result->message)));
+                return;
+            }
+        }
+    }
+    gaps_.insert("Some figures of this step are not in the recording.");
+}
+
+void Evidence::note_doubt(const Result& result) {
+    if (const Doubt doubt = doubt_of(result); doubt.any()) {
+        doubt_.add(doubt);
+        doubtful_.insert(
+            fmt::format("{} on the {}", result.measured.series.operation, label_of(result.measured.device)));
+    }
+}
+
+template <class Value>
+std::optional<Value> Evidence::look_up(const Term& term, std::optional<Value> (*read)(const Place&)) {
+    const Place place = place_of(term.selection);
+    const Quantity::Scope scope = term.quantity->scope;
+    const bool absent = (scope == Quantity::Scope::result && place.result == nullptr) ||
+                        (scope == Quantity::Scope::curves && place.curves == nullptr);
+    std::optional<Value> value = absent ? std::nullopt : read(place);
+    if (!value) {
+        miss(term.selection);
+    } else if (scope == Quantity::Scope::result) {
+        note_doubt(*place.result);
+    }
+    return value;
+}
+
+std::optional<double> Evidence::number(const Term& term) {
+    if (term.kind == Term::Kind::constant) {
+        return term.constant;
+    }
+    if (const auto known = numbers_.find(&term); known != numbers_.end()) {
+        return known->second;
+    }
+    if (term.kind == Term::Kind::quantity) {
+        return numbers_[&term] = look_up(term, term.quantity->number);
+    }
+    const std::optional<double> left = number(*term.left);
+    const std::optional<double> right = number(*term.right);
+    if (!left || !right) {
+        return numbers_[&term] = std::nullopt;
+    }
+    const double value = applied(term.kind, *left, *right);
+    if (std::isnan(value)) {
+        gaps_.insert("A formula of this step has no value here, like 0 / 0.");
+        return numbers_[&term] = std::nullopt;
+    }
+    return numbers_[&term] = value;
+}
+
+std::optional<std::string> Evidence::words(const Term& term) {
+    return look_up(term, term.quantity->words);
+}
+
+std::vector<std::string> Evidence::notes() const {
+    std::vector<std::string> notes;
+    for (const auto& [run, study] : studies_) {
+        if (std::string note = shrinking_note(lesson_.runs[run], study); !note.empty()) {
+            notes.push_back(std::move(note));
+        }
+    }
+    notes.insert(notes.end(), gaps_.begin(), gaps_.end());
+    if (doubt_.any()) {
+        notes.push_back(fmt::format("A time of {} is in doubt: {}.",
+                                    joined_parts({doubtful_.begin(), doubtful_.end()}, " and of "),
+                                    reasons_for(doubt_)));
+    }
+    return notes;
+}
+
+} // namespace breakeven

@@ -1,0 +1,178 @@
+#include "engine/platform/child_process.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/eventfd.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <system_error>
+#include <thread>
+
+#include "engine/platform/clock.h"
+#include "engine/model/limits.h"
+#include "engine/model/text.h"
+
+namespace breakeven {
+namespace {
+
+struct Channel {
+    Descriptor reader;
+    Descriptor writer;
+};
+
+template <class Open>
+Channel open_channel(Open open) {
+    std::array<int, 2> ends{};
+    if (open(ends.data()) != 0) {
+        throw std::system_error(errno, std::generic_category());
+    }
+    return {Descriptor(ends[0]), Descriptor(ends[1])};
+}
+
+std::vector<char*> pointers_to(std::vector<std::string>& texts) {
+    std::vector<char*> pointers(texts.size() + 1);
+    std::ranges::transform(texts, pointers.begin(), [](std::string& text) { return text.data(); });
+    return pointers;
+}
+
+int spawn(std::vector<std::string> command, std::vector<std::string> environment, const std::array<int, 3>& streams,
+          ChildProcess::Group group) {
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    for (int stream = 0; stream < 3; ++stream) {
+        posix_spawn_file_actions_adddup2(&actions, streams.at(stream), stream);
+    }
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setpgroup(&attributes, group == ChildProcess::Group::own ? 0 : getpgrp());
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+    sigset_t signals;
+    sigemptyset(&signals);
+    posix_spawnattr_setsigmask(&attributes, &signals);
+    sigaddset(&signals, SIGPIPE);
+    posix_spawnattr_setsigdefault(&attributes, &signals);
+
+    pid_t id = 0;
+    const int error = posix_spawnp(&id, command.front().c_str(), &actions, &attributes, pointers_to(command).data(),
+                                   pointers_to(environment).data());
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+    if (error != 0) {
+        throw std::system_error(error, std::generic_category());
+    }
+    return id;
+}
+
+/// False at the end of the stream.
+bool read_some(const Descriptor& stream, std::string& text) {
+    std::array<char, 65536> bytes;
+    const ssize_t count = read(stream.get(), bytes.data(), bytes.size());
+    text.append(bytes.data(), static_cast<std::size_t>(std::max<ssize_t>(count, 0)));
+    return count > 0 || (count < 0 && errno == EINTR);
+}
+
+} // namespace
+
+std::vector<std::string> inherited_environment() {
+    std::vector<std::string> environment;
+    for (char** variable = environ; *variable != nullptr; ++variable) {
+        environment.emplace_back(*variable);
+    }
+    return environment;
+}
+
+ChildProcess::ChildProcess(const std::filesystem::path& program, std::vector<std::string> arguments,
+                           std::vector<std::string> environment, Group group)
+    : group_(group) {
+    // A socket, because writing to a dead program's pipe would raise SIGPIPE.
+    Channel input = open_channel([](int* ends) { return socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends); });
+    Channel output = open_channel([](int* ends) { return pipe2(ends, O_CLOEXEC); });
+    Channel errors = open_channel([](int* ends) { return pipe2(ends, O_CLOEXEC); });
+    arguments.insert(arguments.begin(), program.string());
+    id_ = spawn(std::move(arguments), std::move(environment),
+                {input.reader.get(), output.writer.get(), errors.writer.get()}, group);
+    input_ = std::move(input.writer);
+    output_ = std::move(output.reader);
+    errors_ = std::move(errors.reader);
+}
+
+ChildProcess::~ChildProcess() {
+    if (!reaped_) {
+        std::thread([id = id_] { waitpid(id, nullptr, 0); }).detach();
+    }
+}
+
+void ChildProcess::write_line(std::string line) {
+    line += '\n';
+    send(input_.get(), line.data(), line.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
+}
+
+ChildProcess::Read ChildProcess::read_line(std::string& line, double seconds, const std::stop_token& stop) {
+    // Sleeping until woken, rather than looking now and then, leaves the cores to the runner.
+    const Descriptor alarm(eventfd(0, EFD_CLOEXEC));
+    const std::stop_callback wake(stop, [&] { eventfd_write(alarm.get(), 1); });
+    const double deadline = now_seconds() + seconds;
+    while (unread_.find('\n') == std::string::npos) {
+        if (unread_.size() > limits::line_bytes) {
+            return Read::too_long;
+        }
+        std::array<pollfd, 3> watched{{{output_.get(), POLLIN}, {errors_.get(), POLLIN}, {alarm.get(), POLLIN}}};
+        const double left = std::clamp(deadline - now_seconds(), 0.0, 3600.0);
+        poll(watched.data(), watched.size(), static_cast<int>(std::ceil(left * 1e3)));
+        if (watched[1].revents != 0) {
+            read_complaints();
+        }
+        if (watched[0].revents != 0) {
+            if (!read_some(output_, unread_)) {
+                return Read::ended;
+            }
+        } else if (stop.stop_requested()) {
+            return Read::stopped;
+        } else if (left == 0) {
+            return Read::timed_out;
+        }
+    }
+    line = unread_.substr(0, unread_.find('\n'));
+    unread_.erase(0, line.size() + 1);
+    return Read::line;
+}
+
+void ChildProcess::read_complaints() {
+    constexpr std::size_t kept = 400;
+    if (!read_some(errors_, complaints_)) {
+        errors_ = Descriptor();
+    }
+    complaints_.erase(0, complaints_.size() - std::min(complaints_.size(), kept));
+}
+
+std::optional<int> ChildProcess::wait_status(const std::stop_token& stop) {
+    for (const double deadline = now_seconds() + 3; now_seconds() < deadline && !stop.stop_requested();) {
+        pollfd errors{errors_.get(), POLLIN};
+        int status = 0;
+        if (poll(&errors, 1, 1) > 0) {
+            read_complaints();
+        } else if (const pid_t ended = waitpid(id_, &status, WNOHANG); ended != 0) {
+            reaped_ = true;
+            return ended == id_ ? std::optional(status) : std::nullopt;
+        }
+    }
+    return std::nullopt;
+}
+
+std::string ChildProcess::last_complaint() const {
+    const std::string_view text = trimmed(complaints_);
+    return std::string(trimmed(text.substr(text.find_last_of('\n') + 1)));
+}
+
+void ChildProcess::kill(int signal) const {
+    if (!reaped_) {
+        ::kill(group_ == Group::own ? -id_ : id_, signal);
+    }
+}
+
+} // namespace breakeven

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <csignal>
+#include <filesystem>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "engine/platform/descriptor.h"
+
+namespace breakeven {
+
+/// This process's own, as NAME=VALUE.
+std::vector<std::string> inherited_environment();
+
+/// A program that takes lines on its standard input and gives lines on its standard output.
+class ChildProcess {
+public:
+    enum class Group {
+        own,  ///< It does not get the terminal's Ctrl-C, which would look like a crash.
+        ours, ///< It can use the terminal, as ssh does to ask for a password.
+    };
+
+    /// Throws std::system_error. A bare name is looked for on the PATH. `environment` holds NAME=VALUE.
+    ChildProcess(const std::filesystem::path& program, std::vector<std::string> arguments,
+                 std::vector<std::string> environment, Group group = Group::own);
+    /// Ends its input, and does not wait: a CUDA process can take a second to go.
+    ~ChildProcess();
+    ChildProcess(const ChildProcess&) = delete;
+    ChildProcess& operator=(const ChildProcess&) = delete;
+
+    /// If it has ended, the next read says so.
+    void write_line(std::string line);
+    void end_input() { input_ = Descriptor(); }
+
+    enum class Read { line, ended, too_long, timed_out, stopped };
+    Read read_line(std::string& line, double seconds, const std::stop_token& stop);
+
+    /// Once its output has ended: as from waitpid(), or nothing if it lingers.
+    std::optional<int> wait_status(const std::stop_token& stop);
+    /// The last line on its standard error.
+    [[nodiscard]] std::string last_complaint() const;
+
+    /// With its own group, if it has one.
+    void kill(int signal = SIGKILL) const;
+    [[nodiscard]] int id() const { return id_; }
+
+private:
+    void read_complaints();
+
+    Group group_;
+    int id_ = 0;
+    bool reaped_ = false;
+    Descriptor input_;
+    Descriptor output_;
+    Descriptor errors_;
+    std::string unread_;
+    std::string complaints_;
+};
+
+} // namespace breakeven

@@ -1,0 +1,113 @@
+#include "engine/platform/host_limits.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <fstream>
+#include <string>
+#include <vector>
+
+namespace breakeven {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The file's `position`-th number. Empty for "max", and for the -1 that means the same.
+std::optional<Index> number_in(const fs::path& file, int position = 0) {
+    std::ifstream stream(file);
+    Index number = -1;
+    for (int read = 0; read <= position; ++read) {
+        stream >> number;
+    }
+    return stream && number >= 0 ? std::optional(number) : std::nullopt;
+}
+
+Index number_after(const fs::path& file, const std::string& key) {
+    std::ifstream stream(file);
+    std::string word;
+    Index number = 0;
+    while (stream >> word) {
+        if (word == key) {
+            stream >> number;
+            break;
+        }
+    }
+    return number;
+}
+
+/// The folders of our cgroups and all their parents, since a limit anywhere above us binds too.
+std::vector<fs::path> cgroup_folders(const fs::path& root) {
+    std::vector<fs::path> folders;
+    std::ifstream lines(root / "proc/self/cgroup");
+    std::string hierarchy;
+    std::string controllers;
+    std::string group;
+    while (std::getline(lines, hierarchy, ':') && std::getline(lines, controllers, ':') && std::getline(lines, group)) {
+        fs::path folder = root / "sys/fs/cgroup" / controllers;
+        folders.push_back(folder);
+        for (const fs::path& name : fs::path(group).relative_path()) {
+            folders.push_back(folder /= name);
+        }
+    }
+    return folders;
+}
+
+struct MemoryFiles {
+    const char* limit;
+    const char* usage;
+    const char* reclaimable;
+};
+
+constexpr auto memory_files = std::to_array<MemoryFiles>({
+    {"memory.max", "memory.current", "inactive_file"},
+    {"memory.limit_in_bytes", "memory.usage_in_bytes", "total_inactive_file"},
+});
+
+} // namespace
+
+std::optional<int> cpu_quota(const fs::path& root) {
+    std::optional<int> least;
+    const auto consider = [&](std::optional<Index> quota, std::optional<Index> period) {
+        if (quota && period > 0) {
+            const auto cpus = static_cast<int>(std::max<Index>(1, *quota / *period));
+            least = std::min(least.value_or(cpus), cpus);
+        }
+    };
+    for (const fs::path& folder : cgroup_folders(root)) {
+        consider(number_in(folder / "cpu.max"), number_in(folder / "cpu.max", 1));
+        consider(number_in(folder / "cpu.cfs_quota_us"), number_in(folder / "cpu.cfs_period_us"));
+    }
+    return least;
+}
+
+std::optional<std::string> quota_warning(int cores, const fs::path& root) {
+    const int allowed = cpu_quota(root).value_or(cores);
+    if (allowed >= cores) {
+        return std::nullopt;
+    }
+    return fmt::format(
+        "A CPU quota allows {} of the {} cores, and the default thread count follows it. A program that starts a "
+        "thread on every core is throttled, and can be many times slower.",
+        allowed, cores);
+}
+
+Index available_memory_bytes(const fs::path& root) {
+    Index least = number_after(root / "proc/meminfo", "MemAvailable:") * 1024;
+    for (const fs::path& folder : cgroup_folders(root)) {
+        for (const MemoryFiles& files : memory_files) {
+            if (const auto limit = number_in(folder / files.limit)) {
+                const Index in_use = number_in(folder / files.usage).value_or(0) -
+                                     number_after(folder / "memory.stat", files.reclaimable);
+                least = std::min(least, *limit - std::clamp<Index>(in_use, 0, *limit));
+            }
+        }
+    }
+    return least;
+}
+
+Index total_memory_bytes(const fs::path& root) {
+    return number_after(root / "proc/meminfo", "MemTotal:") * 1024;
+}
+
+} // namespace breakeven

@@ -1,0 +1,78 @@
+#include "engine/platform/load_monitor.h"
+
+#include <sched.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdio>
+#include <ctime>
+#include <fstream>
+#include <string>
+
+#include "engine/platform/clock.h"
+
+namespace breakeven {
+namespace {
+
+double cpu_seconds_of(pid_t process) {
+    clockid_t clock{};
+    timespec time{};
+    if (clock_getcpuclockid(process, &clock) == 0) {
+        clock_gettime(clock, &time);
+    }
+    return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) / 1e9;
+}
+
+} // namespace
+
+LoadReading read_load(std::vector<int> runner_ids) {
+    LoadReading reading{.wall_seconds = now_seconds(), .own_seconds = cpu_seconds_of(getpid())};
+    for (const int id : runner_ids) {
+        reading.own_seconds += cpu_seconds_of(id);
+    }
+    reading.runner_ids = std::move(runner_ids);
+
+    cpu_set_t allowed{};
+    sched_getaffinity(0, sizeof allowed, &allowed);
+    const auto ticks_per_second = static_cast<double>(sysconf(_SC_CLK_TCK));
+    std::ifstream stat("/proc/stat");
+    std::string line;
+    std::getline(stat, line); // The sum over every processor.
+    unsigned index = 0;
+    long user = 0, nice = 0, system = 0, idle = 0, waiting = 0, stolen = 0;
+    while (std::getline(stat, line) && std::sscanf(line.c_str(), "cpu%u %ld %ld %ld %ld %ld %*d %*d %ld", &index, &user,
+                                                   &nice, &system, &idle, &waiting, &stolen) == 7) {
+        if (CPU_ISSET(index, &allowed)) {
+            ++reading.processors;
+            reading.busy_seconds += static_cast<double>(user + nice + system + stolen) / ticks_per_second;
+            reading.idle_seconds += static_cast<double>(idle + waiting) / ticks_per_second;
+        }
+    }
+    return reading;
+}
+
+bool LoadMonitor::is_disturbed(LoadReading now, int threads) {
+    constexpr double window_seconds = 0.5;
+    if (!readings_.empty() && readings_.back().runner_ids != now.runner_ids) {
+        readings_.clear(); // A runner that has gone took its share of the totals with it.
+    }
+    readings_.push_back(std::move(now));
+    const LoadReading& last = readings_.back();
+    while (readings_.size() > 1 && last.wall_seconds - readings_[1].wall_seconds >= window_seconds) {
+        readings_.pop_front();
+    }
+    const LoadReading& first = readings_.front();
+    const double wall = last.wall_seconds - first.wall_seconds;
+    const double processors = last.processors;
+    // Busy time is sampled at timer ticks, and some containers count no idle time. Only what both show is believed.
+    const double used =
+        std::min(last.busy_seconds - first.busy_seconds, processors * wall - (last.idle_seconds - first.idle_seconds));
+    const double rounding = 0.02 * std::sqrt(processors);
+    const double others = used - (last.own_seconds - first.own_seconds) - rounding;
+    // Others are harmless on processors that the case leaves free, until they take a real share of the memory system.
+    const double harmless_cores = std::max(0.5, std::min(processors - threads + 0.5, processors / 4));
+    return others > harmless_cores * wall && wall > 0;
+}
+
+} // namespace breakeven

@@ -1,0 +1,84 @@
+#include "engine/predict/history.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/predict/case_time.h"
+
+namespace breakeven {
+
+double along_line(double x, double x0, double y0, double x1, double y1) {
+    return x0 == x1 ? y1 : y0 * std::pow(y1 / y0, std::log(x / x0) / std::log(x1 / x0));
+}
+
+History::History(const Ceilings& ceilings, int cpu_threads) : ceilings_(with_assumed_ceilings(ceilings, cpu_threads)) {}
+
+void History::add(const Case& measured, double call_seconds, bool on_shared_core) {
+    times_[measured.series][variant_of(measured)][measured.size] = call_seconds;
+    if (on_shared_core) {
+        on_shared_core_.insert(measured);
+    }
+}
+
+const std::map<Variant, History::Times>& History::variants_of(const Series& series) const {
+    static const std::map<Variant, Times> none;
+    const auto found = times_.find(series);
+    return found == times_.end() ? none : found->second;
+}
+
+const History::Times& History::times_of(const Case& to_measure) const {
+    static const Times none;
+    const auto& variants = variants_of(to_measure.series);
+    const auto found = variants.find(variant_of(to_measure));
+    return found == variants.end() ? none : found->second;
+}
+
+bool History::rests_on_shared_core(const Case& to_measure) const {
+    const Times& times = times_of(to_measure);
+    const auto above = times.upper_bound(to_measure.size);
+    if (above == times.begin()) {
+        return false;
+    }
+    Case last = to_measure;
+    last.size = std::prev(above)->first;
+    return on_shared_core_.contains(last);
+}
+
+std::optional<double> History::extrapolate(const Case& to_measure) const {
+    const Times& times = times_of(to_measure);
+    const auto above = times.upper_bound(to_measure.size);
+    if (above == times.begin()) {
+        return std::nullopt;
+    }
+    const auto below = std::prev(above);
+    if (above != times.end()) {
+        return along_line(static_cast<double>(to_measure.size), static_cast<double>(below->first), below->second,
+                          static_cast<double>(above->first), above->second);
+    }
+    const auto modelled = [&](Index size) {
+        Case resized = to_measure;
+        resized.size = size;
+        return modelled_call_seconds(resized, ceilings_);
+    };
+    const double at_below = modelled(below->first);
+    const double growth = modelled(to_measure.size) / at_below;
+    if (growth > 200 && below->second < 0.02) {
+        return std::nullopt; // A short call is mostly overhead, which says nothing of a far larger one.
+    }
+    // Routines gain efficiency with size, so times often grow more slowly than the model. Half of that is trusted.
+    double exponent = 1;
+    if (below != times.begin()) {
+        const auto before = std::prev(below);
+        if (const double step = at_below / modelled(before->first); step > 1.5) {
+            exponent = (1 + std::clamp(std::log(below->second / before->second) / std::log(step), 0.5, 1.2)) / 2;
+        }
+    }
+    return below->second * std::pow(growth, exponent);
+}
+
+double History::predict(const Case& to_measure) const {
+    const auto seconds = extrapolate(to_measure);
+    return seconds ? *seconds : modelled_call_seconds(to_measure, ceilings_);
+}
+
+} // namespace breakeven

@@ -1,0 +1,67 @@
+#include "engine/recording/two_machines.h"
+
+#include <algorithm>
+#include <iterator>
+#include <set>
+#include <string_view>
+
+namespace breakeven {
+namespace {
+
+constexpr std::string_view two_machines_warning = "The CPU and the GPU were measured on two different machines.";
+
+/// The recording may come from a server, and whoever repeats it on a laptop is waiting.
+constexpr double longest_case_seconds = 10;
+
+bool is_on(const Result& result, Device device) {
+    return result.measured.device == device;
+}
+
+/// With those that the crossover search added, since a verdict uses only sizes that both devices have.
+std::vector<Index> gpu_sizes(const Recording& recorded, const Study& study, SizeRange range) {
+    const std::vector<Series> series = study.series();
+    std::set<Index> sizes;
+    for (const Result& result : recorded.results) {
+        const Case& measured = result.measured;
+        if (is_on(result, Device::gpu) && measured.size >= range.first && measured.size <= range.last &&
+            std::ranges::count(series, measured.series) > 0) {
+            sizes.insert(measured.size);
+        }
+    }
+    return sizes.empty() ? study.planned_sizes() : std::vector(sizes.begin(), sizes.end());
+}
+
+} // namespace
+
+Plan cpu_plan_of(const Recording& recorded) {
+    Plan plan = recorded.plan;
+    plan.gpu_index = 0;
+    plan.case_limit_seconds = std::min(plan.case_limit_seconds, longest_case_seconds);
+    std::erase_if(plan.studies, [](const Study& study) { return std::ranges::count(study.devices, Device::cpu) == 0; });
+    for (Study& study : plan.studies) {
+        study.devices = {Device::cpu};
+        if (const auto* range = std::get_if<SizeRange>(&study.sizes)) {
+            study.sizes = gpu_sizes(recorded, study, *range);
+        }
+    }
+    return plan;
+}
+
+Recording with_cpu_of(const Recording& recorded, const Recording& own) {
+    Recording both = recorded;
+    both.machine.cpu = own.machine.cpu;
+    both.ceilings.cpu = own.ceilings.cpu;
+    if (!is_two_machines(both.machine)) {
+        both.machine.warnings.emplace_back(two_machines_warning);
+    }
+    std::erase_if(both.results, [](const Result& result) { return is_on(result, Device::cpu); });
+    std::ranges::copy_if(own.results, std::back_inserter(both.results),
+                         [](const Result& result) { return is_on(result, Device::cpu); });
+    return both;
+}
+
+bool is_two_machines(const Machine& machine) {
+    return std::ranges::count(machine.warnings, two_machines_warning) > 0;
+}
+
+} // namespace breakeven

@@ -1,0 +1,118 @@
+#include "engine/remote/client.h"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "engine/model/limits.h"
+#include "engine/model/text.h"
+#include "engine/remote/connection.h"
+#include "engine/runners/runner.h"
+
+namespace breakeven {
+namespace {
+
+/// Holds the far side to the order of events that an engine promises, which listeners rely on.
+class Sequence {
+public:
+    explicit Sequence(const Order& order) : order_(order) {}
+
+    void admit(const Event& event) {
+        if (const auto* started = std::get_if<Started>(&event)) {
+            require(order_.job == Job::run && !started_, "it starts a run that was not asked for");
+            require(started->recording.plan == order_.plan, "it starts another plan than the one that was sent");
+            started_ = true;
+        } else if (const auto* result = std::get_if<Result>(&event)) {
+            require(started_, "a result came before the run's header");
+            require(cases_.insert(result->measured).second, "it repeats a case");
+            require(cases_.size() <= limits::cases, "there are more results than a recording may hold");
+        } else if (const auto* finished = std::get_if<Finished>(&event)) {
+            require(finished->ending != Ending::done || (order_.job == Job::run ? started_ : surveyed_),
+                    "it ends a job that never began");
+        }
+        surveyed_ = surveyed_ || std::holds_alternative<Survey>(event);
+    }
+
+private:
+    static void require(bool holds, const char* fault) {
+        if (!holds) {
+            throw std::runtime_error(fault);
+        }
+    }
+
+    const Order& order_;
+    bool surveyed_ = false;
+    bool started_ = false;
+    std::set<Case> cases_;
+};
+
+template <class Decode>
+auto understand(const std::string& line, const Via& via, Decode decode) {
+    try {
+        return decode();
+    } catch (const std::exception& error) {
+        const std::string_view cause = error.what();
+        throw std::runtime_error(fmt::format("The line {} came through `{}`, and cannot be used: {}{}", in_quotes(line),
+                                             via.command, cause, cause.ends_with('.') ? "" : "."));
+    }
+}
+
+Hello await_hello(Connection& connection, const Via& via) {
+    while (true) {
+        const std::string line = connection.next_line();
+        if (const auto hello = understand(line, via, [&] { return decode_hello(line); })) {
+            return *hello;
+        }
+    }
+}
+
+void require_match(const Hello& hello, const Via& via, const Listener& listener) {
+    const std::string versions = fmt::format("`{}` reaches breakeven-cli {}, and this is Breakeven {}", via.command,
+                                             hello.version, BREAKEVEN_VERSION);
+    if (hello.protocol != remote_protocol) {
+        throw std::runtime_error(fmt::format("{}. They speak protocols {} and {}: install the same version on both.",
+                                             versions, hello.protocol, remote_protocol));
+    }
+    if (hello.version != BREAKEVEN_VERSION) {
+        listener(Warning{versions + ". The two may not measure alike."});
+    }
+}
+
+} // namespace
+
+void carry_out_via(const Via& via, const Order& order, const Listener& listener, const std::stop_token& stop) {
+    listener(Progress{.activity = "Waiting for " + via.command});
+    Connection connection(via, stop);
+    const Hello hello = await_hello(connection, via);
+    require_match(hello, via, listener);
+    // Not sooner, because a login script may read its input.
+    connection.begin(encode_order(order), hello.pulse_seconds);
+
+    Sequence sequence(order);
+    while (true) {
+        const std::string line = connection.next_line();
+        if (!line.starts_with('{')) {
+            continue; // A message to every user, or the like.
+        }
+        Event event = understand(line, via, [&] {
+            Event decoded = decode_event(line);
+            sequence.admit(decoded);
+            return decoded;
+        });
+        const auto* finished = std::get_if<Finished>(&event);
+        if (finished == nullptr) {
+            listener(std::move(event));
+        } else if (finished->ending == Ending::done) {
+            connection.let_end();
+            return;
+        } else if (stop.stop_requested()) {
+            throw Stopped();
+        } else {
+            const bool failed = finished->ending == Ending::failed;
+            throw std::runtime_error(fmt::format("Through `{}`: {}", via.command,
+                                                 failed ? finished->reason : "The far side's input was closed."));
+        }
+    }
+}
+
+} // namespace breakeven

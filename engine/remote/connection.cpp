@@ -1,0 +1,121 @@
+#include "engine/remote/connection.h"
+
+#include <fmt/core.h>
+#include <sys/wait.h>
+
+#include <cstring>
+
+#include "engine/platform/clock.h"
+#include "engine/model/text.h"
+#include "engine/runners/runner.h"
+
+namespace breakeven {
+namespace {
+
+constexpr int most_missed_pulses = 12;
+/// How long a stop waits for lines that are under way.
+constexpr double drain_seconds = 0.1;
+constexpr int ssh_failure_status = 255;
+
+ChildProcess start(const Via& via) {
+    const std::vector<std::string> words = via.words();
+    try {
+        return {words.front(), {words.begin() + 1, words.end()}, inherited_environment(), ChildProcess::Group::ours};
+    } catch (const std::system_error& error) {
+        throw std::runtime_error(
+            fmt::format("Cannot start {} on this machine: {}.", words.front(), error.code().message()));
+    }
+}
+
+std::string manner_of_ending(std::optional<int> status) {
+    if (!status) {
+        return "closed its output";
+    }
+    return WIFSIGNALED(*status) ? fmt::format("was ended ({})", strsignal(WTERMSIG(*status)))
+                                : fmt::format("ended with status {}", WEXITSTATUS(*status));
+}
+
+} // namespace
+
+Connection::Connection(const Via& via, std::stop_token stop)
+    : command_(trimmed(via.command)), stop_(std::move(stop)), process_(start(via)) {}
+
+Connection::~Connection() {
+    process_.end_input();
+    process_.kill(SIGTERM); // Not SIGKILL: srun needs to cancel its job, and ssh to put the terminal back.
+}
+
+void Connection::begin(std::string line, double pulse_seconds) {
+    process_.write_line(std::move(line));
+    pulse_seconds_ = pulse_seconds;
+    last_text_.clear();
+}
+
+void Connection::let_end() {
+    process_.end_input();
+    process_.wait_status(stop_);
+}
+
+ChildProcess::Read Connection::read(std::string& line) {
+    using Read = ChildProcess::Read;
+    // Pulses are counted, not seconds, so that time spent suspended is not taken for silence.
+    for (int missed = 0; !stop_.stop_requested(); missed += pulse_seconds_ ? 1 : 0) {
+        if (missed == most_missed_pulses) {
+            return Read::timed_out;
+        }
+        const auto outcome = process_.read_line(line, pulse_seconds_.value_or(3600), stop_);
+        if (outcome != Read::timed_out && outcome != Read::stopped) {
+            return outcome;
+        }
+    }
+    if (!stop_deadline_seconds_) {
+        stop_deadline_seconds_ = now_seconds() + (pulse_seconds_ ? drain_seconds : 0);
+        process_.end_input();
+    }
+    const double left = *stop_deadline_seconds_ - now_seconds();
+    return left > 0 ? process_.read_line(line, left, {}) : Read::stopped;
+}
+
+std::string Connection::next_line() {
+    std::string line;
+    ChildProcess::Read outcome{};
+    while ((outcome = read(line)) == ChildProcess::Read::line) {
+        if (const std::string_view text = trimmed(line); !text.empty()) {
+            last_text_ = text.starts_with('{') ? "" : text.substr(0, 400);
+            return std::string(text);
+        }
+    }
+    const std::string cause = outcome == ChildProcess::Read::ended       ? cause_of_end()
+                              : outcome == ChildProcess::Read::timed_out ? lost("has fallen silent.")
+                                                                         : lost("printed a line without end.");
+    if (stop_.stop_requested()) {
+        throw Stopped();
+    }
+    throw std::runtime_error(cause);
+}
+
+std::string Connection::lost(std::string_view cause) const {
+    return fmt::format("The connection was lost: `{}` {}", command_, cause);
+}
+
+std::string Connection::cause_of_end() {
+    const std::optional<int> status = process_.wait_status(stop_);
+    std::string cause = manner_of_ending(status);
+    std::vector<std::string> last_words{last_text_, process_.last_complaint()};
+    std::erase(last_words, "");
+    if (!last_words.empty()) {
+        cause += fmt::format(", saying \"{}\"", joined(last_words, "\" and \""));
+    }
+    if (pulse_seconds_) {
+        return lost(cause + ".");
+    }
+    if (status && WIFEXITED(*status) && WEXITSTATUS(*status) == ssh_failure_status) {
+        return fmt::format("Cannot reach the other machine: `{}` {}.", command_, cause);
+    }
+    return fmt::format(
+        "No breakeven-cli answered: `{}` {}. Install Breakeven {} there. If it is not on that machine's PATH, end the "
+        "command with its path, as in `ssh lab-gpu breakeven/bin/breakeven-cli`.",
+        command_, cause, BREAKEVEN_VERSION);
+}
+
+} // namespace breakeven

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+
+#include "engine/platform/child_process.h"
+#include "engine/remote/via.h"
+
+namespace breakeven {
+
+/// The running command of a Via, such as ssh, and the far side's lines as they come through it.
+class Connection {
+public:
+    /// Throws std::runtime_error or std::invalid_argument.
+    Connection(const Via& via, std::stop_token stop);
+    /// Ends the far side's input, which stops it, and the command, which may still be logging in or queueing.
+    ~Connection();
+    Connection(const Connection&) = delete;
+    Connection& operator=(const Connection&) = delete;
+
+    /// The next that is not blank, trimmed. Until begin() it waits without limit, as for a place in a queue. After a
+    /// stop it gives the lines that were under way, and then throws Stopped. Throws std::runtime_error, with the cause,
+    /// once no more can come.
+    std::string next_line();
+
+    /// Sends the far side its one line. From now on, several pulses' silence means that the connection is lost.
+    void begin(std::string line, double pulse_seconds);
+
+    /// Gives the command time to end by itself, so that a scheduler does not log a finished job as cancelled.
+    void let_end();
+
+private:
+    ChildProcess::Read read(std::string& line);
+    std::string cause_of_end();
+    [[nodiscard]] std::string lost(std::string_view cause) const;
+
+    const std::string command_;
+    const std::stop_token stop_;
+    ChildProcess process_;
+    std::optional<double> pulse_seconds_;
+    std::optional<double> stop_deadline_seconds_;
+    /// Through a terminal, the far side's complaints arrive among its lines.
+    std::string last_text_;
+};
+
+} // namespace breakeven

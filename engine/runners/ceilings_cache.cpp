@@ -1,0 +1,52 @@
+#include "engine/runners/ceilings_cache.h"
+
+#include <fmt/core.h>
+
+#include <chrono>
+#include <fstream>
+
+#include "engine/protocol/runner_messages.h"
+#include "engine/recording/validation.h"
+#include "engine/platform/write_file.h"
+
+namespace breakeven {
+
+namespace fs = std::filesystem;
+
+CeilingsCache::CeilingsCache(const fs::path& folder, Device device, const Machine& machine) : device_(device) {
+    if (!folder.empty()) {
+        const std::size_t key = std::hash<std::string>{}(BREAKEVEN_VERSION + encode_reply(Greeting{machine}));
+        file_ = folder / fmt::format("ceilings-{}-{:016x}", name_of(device), key);
+    }
+}
+
+std::optional<Ceilings> CeilingsCache::load() const {
+    std::ifstream file(file_);
+    if (!file) {
+        return std::nullopt;
+    }
+    try {
+        std::string line;
+        std::getline(file, line);
+        const auto ceilings = std::get<Ceilings>(decode_reply(line));
+        require_valid(ceilings);
+        const bool stale = ceilings.disturbed() &&
+                           fs::file_time_type::clock::now() - fs::last_write_time(file_) > std::chrono::minutes(10);
+        const bool whole = device_ == Device::cpu ? ceilings.cpu.has_value() : ceilings.gpu.has_value();
+        return whole && !stale ? std::optional(ceilings) : std::nullopt;
+    } catch (const std::exception&) {
+        throw std::runtime_error(
+            fmt::format("The cached ceilings in {} are damaged, and are not used.", file_.string()));
+    }
+}
+
+void CeilingsCache::store(const Ceilings& ceilings) const {
+    try {
+        fs::create_directories(file_.parent_path());
+        write_file(file_, encode_reply(ceilings) + '\n');
+    } catch (const std::runtime_error&) {
+        return; // They are measured again next time.
+    }
+}
+
+} // namespace breakeven

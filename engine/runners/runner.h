@@ -1,0 +1,77 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <stdexcept>
+#include <stop_token>
+
+#include "engine/protocol/runner_messages.h"
+#include "engine/platform/folders.h"
+
+namespace breakeven {
+
+class ChildProcess;
+
+/// A runner is missing, died, hung or talked nonsense. It cannot be used again.
+class RunnerError : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+/// A runner took longer than it was given.
+class RunnerTimeout : public RunnerError {
+public:
+    using RunnerError::RunnerError;
+};
+
+/// A wait was ended by its stop token.
+class Stopped : public std::runtime_error {
+public:
+    Stopped() : std::runtime_error("Stopped.") {}
+};
+
+/// How long to wait for a runner.
+struct Patience {
+    double seconds = 600;
+    std::stop_token stop;
+};
+
+/// One runner process, in the environment that it needs. Each request waits for its reply, or ends the process and
+/// throws RunnerError or Stopped. A wait for the greeting can be stopped and taken up again.
+class Runner {
+public:
+    /// The best CPU runner in the folder that this machine can run. Neither waits for the greeting.
+    static Runner start_cpu(const std::filesystem::path& folder = default_runner_folder());
+    static Runner start_cuda(int gpu_index = 0, const std::filesystem::path& folder = default_runner_folder());
+
+    Runner(Runner&&) noexcept;
+    Runner& operator=(Runner&&) noexcept;
+    ~Runner();
+
+    /// Having no GPU is not an error, whatever the cause: `machine.gpu` is empty and `machine.no_gpu_reason` says why.
+    const Greeting& greeting(const Patience& patience = {});
+    Offers offers(const Series& series, Index size, const Patience& patience = {});
+    Measured measure(const Case& to_measure, const Budget& budget = {}, const Patience& patience = {});
+    Ceilings ceilings(const Patience& patience = {});
+
+    /// The process's id, while it can take requests.
+    [[nodiscard]] std::optional<int> process_id() const;
+
+private:
+    explicit Runner(Device device);
+    void start(const std::filesystem::path& program, std::vector<std::string> arguments);
+    template <class Answer>
+    Answer ask(const Request& request, const Patience& patience);
+    template <class Answer>
+    Answer answer(const Patience& patience);
+    std::string cause_of_death(const Patience& patience);
+    /// Kills the process, and returns a sentence that says what it did.
+    std::string give_up(std::string_view fault);
+
+    Device device_;
+    std::unique_ptr<ChildProcess> process_;
+    std::optional<Greeting> greeting_;
+};
+
+} // namespace breakeven

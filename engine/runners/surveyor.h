@@ -1,0 +1,35 @@
+#pragma once
+
+#include <map>
+
+#include "engine/schedule/engine.h"
+#include "engine/runners/runner_pool.h"
+
+namespace breakeven {
+
+/// Finds out what the machine is, and its ceilings.
+class Surveyor {
+public:
+    Surveyor(RunnerPair& runners, std::filesystem::path cache_folder, const Listener& listener)
+        : runners_(runners), cache_folder_(std::move(cache_folder)), listener_(listener) {}
+
+    /// Tells the listener as it goes. Unless `with_gpu`, a CUDA runner that is not running yet is not started.
+    Survey survey(bool with_gpu, CeilingsPolicy policy);
+
+private:
+    struct Known {
+        Machine machine;
+        Ceilings ceilings;
+    };
+
+    [[nodiscard]] bool recall_ceilings(Device device, const Machine& machine);
+    void measure_ceilings(Device device, const Machine& machine);
+
+    RunnerPair& runners_;
+    std::filesystem::path cache_folder_;
+    const Listener& listener_;
+    /// So that neither a failure nor an unwritable cache makes every run measure them again.
+    std::map<Device, Known> known_;
+};
+
+} // namespace breakeven

@@ -1,0 +1,135 @@
+#include "engine/schedule/candidates.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "engine/catalogue/implementations.h"
+
+namespace breakeven {
+namespace {
+
+template <class List, class Value>
+bool holds(const List& list, const Value& value) {
+    return std::ranges::find(list, value) != list.end();
+}
+
+} // namespace
+
+std::vector<Contest> contests_of(const Study& study) {
+    std::vector<Contest> contests;
+    for (const Series& series : study.series()) {
+        Series on_cpu = series;
+        on_cpu.precision = cpu_precision(series.precision);
+        const auto twin = std::ranges::find(contests, on_cpu, &Contest::cpu_series);
+        (twin == contests.end() ? contests.emplace_back(Contest{on_cpu}) : *twin).gpu_series.push_back(series);
+    }
+    return contests;
+}
+
+std::vector<int> searched_threads(int default_threads) {
+    int between = 2;
+    while (between * between < default_threads) {
+        between *= 2;
+    }
+    std::vector<int> counts{default_threads};
+    for (const int count : {between, 1}) {
+        if (count < default_threads) {
+            counts.push_back(count);
+        }
+    }
+    return counts;
+}
+
+Lineup::Lineup(const Study& study, bool cold, const Survey& survey, AskOffers ask_offers)
+    : study_(&study), cold_(cold), survey_(&survey), ask_offers_(std::move(ask_offers)) {}
+
+bool Lineup::uses(Device device) const {
+    return holds(study_->devices, device) && (device == Device::cpu || survey_->machine.gpu);
+}
+
+bool Lineup::has(Device device, const std::string& implementation, bool for_any_operation) const {
+    const auto& table = device == Device::cpu ? survey_->cpu_implementations : survey_->gpu_implementations;
+    return uses(device) && std::ranges::any_of(table, [&](const auto& row) {
+               return (for_any_operation || row.first == study_->operation) && holds(row.second, implementation);
+           });
+}
+
+/// Whether this device gives the results, if only skipped ones, of an implementation that was named.
+bool Lineup::answers_for(Device device, const std::string& implementation) const {
+    const Device other = device == Device::cpu ? Device::gpu : Device::cpu;
+    for (const bool for_any_operation : {false, true}) {
+        if (has(device, implementation, for_any_operation) || has(other, implementation, for_any_operation)) {
+            return has(device, implementation, for_any_operation);
+        }
+    }
+    // It may be a missing GPU's, and the line about that says enough.
+    return !holds(study_->devices, other) || device == Device::gpu;
+}
+
+void Lineup::add_variants(std::vector<Candidate>& all, Candidate candidate, bool threaded, bool asked_for) const {
+    Case& to_measure = candidate.to_measure;
+    if (to_measure.device == Device::gpu) {
+        for (const Transfer transfer : study_->transfers) {
+            to_measure.transfer = transfer;
+            all.push_back(candidate);
+        }
+        return;
+    }
+    const bool searching = study_->threads.empty();
+    const std::vector<int> counts =
+        !threaded ? std::vector{1} : (searching ? searched_threads(survey_->machine.cpu.threads) : study_->threads);
+    const Standing spare = asked_for ? Standing::spare_threads : Standing::contender;
+    for (const int count : counts) {
+        const bool kept = count == counts.front() && (asked_for || to_measure.implementation == "eigen");
+        to_measure.threads = count;
+        candidate.standing = kept || !searching ? Standing::required : spare;
+        all.push_back(candidate);
+    }
+    if (!threaded && candidate.refusal.empty() && holds(study_->implementations, to_measure.implementation)) {
+        candidate.refusal = fmt::format("{} uses one thread for this problem.", to_measure.implementation);
+        for (const int count : study_->threads) {
+            to_measure.threads = count;
+            all.insert(all.end(), count == 1 ? 0 : 1, candidate);
+        }
+    }
+}
+
+void Lineup::add_device(std::vector<Candidate>& all, Device device, const Series& series, Index size) const {
+    const std::vector<std::string>& named = study_->implementations;
+    const bool defaults = std::ranges::none_of(named, [&](const std::string& id) { return has(device, id); });
+    const Offers offers = ask_offers_(device, series, size);
+    Case to_measure{.series = series, .size = size, .device = device, .cold = cold_};
+    for (const Offer& offer : offers) {
+        const bool asked_for = holds(named, "all") || holds(named, offer.implementation);
+        if (asked_for || (defaults && !is_teaching(offer.implementation))) {
+            to_measure.implementation = offer.implementation;
+            add_variants(all, {to_measure}, offer.threaded, asked_for);
+        }
+    }
+    for (const std::string& id : named) {
+        if (id != "all" && std::ranges::count(offers, id, &Offer::implementation) == 0 && answers_for(device, id)) {
+            to_measure.implementation = id;
+            const std::string refusal =
+                fmt::format("{} is not offered for {}{} on the {}.", id, has(device, id) ? "this kind of " : "",
+                            series.operation, label_of(device));
+            add_variants(all, {.to_measure = to_measure, .refusal = refusal}, /*threaded=*/false, /*asked_for=*/true);
+        }
+    }
+}
+
+std::vector<Candidate> Lineup::at(const Contest& contest, Index size) const {
+    std::vector<Candidate> all;
+    if (uses(Device::cpu)) {
+        add_device(all, Device::cpu, contest.cpu_series, size);
+        std::ranges::stable_sort(all, std::greater{}, [](const Candidate& one) { return *one.to_measure.threads; });
+    }
+    if (uses(Device::gpu)) {
+        for (const Series& series : contest.gpu_series) {
+            add_device(all, Device::gpu, series, size);
+        }
+    }
+    return all;
+}
+
+} // namespace breakeven

@@ -1,0 +1,91 @@
+#include "engine/schedule/case_predictor.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/catalogue/implementations.h"
+#include "engine/predict/case_time.h"
+
+namespace breakeven {
+
+double Forecast::call_seconds(const Case& to_measure) {
+    double seconds = history_.predict(to_measure);
+    const auto batch = static_cast<double>(to_measure.problem().batch);
+    if (to_measure.device == Device::gpu && batch >= 4096 && seconds / batch < 1e-3 &&
+        !history_.extrapolate(to_measure)) {
+        seconds = std::max(seconds, batch * seconds_per_member(to_measure));
+    }
+    for (const auto& [measured, least_seconds] : timeouts_) {
+        const History::Times& times = history_.times_of(to_measure);
+        const bool ended_since = times.lower_bound(measured.size) != times.end();
+        if (measured.series == to_measure.series && variant_of(measured) == variant_of(to_measure) &&
+            measured.size <= to_measure.size && !ended_since) {
+            seconds = std::max(seconds, least_seconds);
+        }
+    }
+    return seconds;
+}
+
+/// Where a library has no batched routine, its implementation is a loop, and thousands of times slower than the
+/// ceilings suggest. Two small batches show that within milliseconds. They are not recorded.
+double Forecast::seconds_per_member(Case to_measure) {
+    to_measure.transfer = Transfer::resident;
+    const auto [known, fresh] = seconds_per_member_.try_emplace(to_measure, 0);
+    if (fresh) {
+        const auto trial = [&](Index batch) {
+            to_measure.series.batch = {batch};
+            const Result result = runners_.measure(to_measure, {.seconds = 0, .tolerance = 1}, 60).result;
+            return result.ok() ? result.total_seconds.median : 0;
+        };
+        const double few = trial(16);
+        known->second = (trial(144) - few) / 128;
+        // A batched routine that is not yet full seems to pay a little for each member too.
+        known->second = known->second > history_.ceilings().gpu->launch_seconds / 10 ? known->second : 0;
+    }
+    return known->second;
+}
+
+void Forecast::note_timeout(const Case& measured, double waited_seconds) {
+    timeouts_.push_back({measured, waited_seconds / least_case_seconds(measured, 1)});
+}
+
+bool Forecast::is_surprisingly_slow(const Result& result) const {
+    return result.total_seconds.median > 1.5 * history_.extrapolate(result.measured).value_or(HUGE_VAL);
+}
+
+bool Forecast::may_lead_unshared(const Result& result) const {
+    const double unshared_seconds = result.total_seconds.median / shared_core_slowness;
+    const auto beats_it = [&](const auto& entry) {
+        const auto& [variant, times] = entry;
+        const auto here = times.find(result.measured.size);
+        return variant.device == Device::cpu && here != times.end() && here->second < unshared_seconds;
+    };
+    return result.had(Disturbance::shared_core) &&
+           std::ranges::none_of(history_.variants_of(result.measured.series), beats_it);
+}
+
+bool Forecast::is_close(const Case& to_measure, const std::vector<Candidate>& all) const {
+    constexpr double near = 1.3;
+    double cpu_best = HUGE_VAL;
+    std::map<std::pair<Precision, Transfer>, double> gpu_best;
+    for (const Candidate& candidate : all) {
+        const Case& other = candidate.to_measure;
+        if (const auto seconds = history_.extrapolate(other); seconds && !is_teaching(other.implementation)) {
+            double& best = other.transfer
+                               ? gpu_best.try_emplace({other.series.precision, *other.transfer}, HUGE_VAL).first->second
+                               : cpu_best;
+            best = std::min(best, *seconds);
+        }
+    }
+    const double seconds = history_.predict(to_measure);
+    if (is_teaching(to_measure.implementation) || seconds > near * near * cpu_best) {
+        return false;
+    }
+    if (to_measure.device == Device::cpu) {
+        return seconds <= near * cpu_best;
+    }
+    const double best = gpu_best[{to_measure.series.precision, *to_measure.transfer}];
+    return seconds <= near * best && best * near * near >= cpu_best;
+}
+
+} // namespace breakeven

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "engine/predict/history.h"
+#include "engine/schedule/candidates.h"
+#include "engine/runners/runner_pool.h"
+
+namespace breakeven {
+
+/// The best guess at a case that is about to run: from the history, from cases that never ended, and from a trial.
+class Forecast {
+public:
+    Forecast(const History& history, RunnerPair& runners) : history_(history), runners_(runners) {}
+
+    double call_seconds(const Case& to_measure);
+    void note_timeout(const Case& measured, double waited_seconds);
+
+    /// Whether it is near both its own device's best and the other device's, among `all` the cases of its size.
+    [[nodiscard]] bool is_close(const Case& to_measure, const std::vector<Candidate>& all) const;
+    /// Whether an `ok` result is far slower than the other sizes suggest.
+    [[nodiscard]] bool is_surprisingly_slow(const Result& result) const;
+    /// Whether it was measured on a shared core, and might be the CPU's best at its size on a quiet one.
+    [[nodiscard]] bool may_lead_unshared(const Result& result) const;
+
+private:
+    double seconds_per_member(Case to_measure);
+
+    struct Timeout {
+        Case measured;
+        double call_seconds = 0;
+    };
+
+    const History& history_;
+    RunnerPair& runners_;
+    std::vector<Timeout> timeouts_;
+    std::map<Case, double> seconds_per_member_;
+};
+
+} // namespace breakeven

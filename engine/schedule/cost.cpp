@@ -1,0 +1,141 @@
+#include "engine/schedule/cost.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "engine/catalogue/implementations.h"
+#include "engine/model/units.h"
+#include "engine/operations/operation.h"
+#include "engine/schedule/dropping.h"
+#include "engine/schedule/skipping.h"
+#include "engine/predict/case_time.h"
+
+namespace breakeven {
+namespace {
+
+/// What the runners are likely to offer, since asking them would be slow.
+Offers usual_offers(const Study& study, Device device) {
+    Offers offers = device == Device::cpu ? Offers{{"eigen", true}, {"openblas", true}} : Offers{{"cublas"}};
+    for (const std::string& id : study.implementations) {
+        const bool on_gpu_only = id.starts_with("cu") || (is_teaching(id) && id != "naive");
+        const bool on_cpu_only = id == "eigen" || id == "openblas";
+        const bool elsewhere = device == Device::cpu ? on_gpu_only : on_cpu_only;
+        if (!elsewhere && std::ranges::count(offers, id, &Offer::implementation) == 0) {
+            offers.push_back({id == "all" ? "naive" : id, id != "all" && !is_teaching(id)});
+        }
+    }
+    return offers;
+}
+
+Survey usual_survey(const Study& study, const Machine& machine) {
+    Survey survey{.machine = machine};
+    for (const Device device : {Device::cpu, Device::gpu}) {
+        auto& table = device == Device::cpu ? survey.cpu_implementations : survey.gpu_implementations;
+        for (const Offer& offer : usual_offers(study, device)) {
+            table[study.operation].push_back(offer.implementation);
+        }
+    }
+    return survey;
+}
+
+/// Adds up candidates, and remembers what is worth a warning.
+class Tally {
+public:
+    Tally(const Plan& plan, const Machine& machine, const Ceilings& ceilings)
+        : plan_(plan), machine_(machine), history_(ceilings, machine.cpu.threads) {}
+
+    /// `weight` is how many sizes it stands for.
+    void add(const Candidate& candidate, std::size_t weight) {
+        const Case& to_measure = candidate.to_measure;
+        const double seconds = expected_seconds(candidate, plan_, machine_, history_);
+        cost_.cases += weight;
+        cost_.seconds += seconds * static_cast<double>(weight);
+        if (seconds == 0) {
+            const bool skipped = candidate.refusal.empty() && candidate.standing == Standing::required;
+            (too_large(to_measure, machine_) ? too_large_ : too_slow_) += skipped ? weight : 0;
+            return;
+        }
+        const double bytes = work_of(to_measure.problem()).memory_bytes();
+        cost_.host_bytes = std::max(cost_.host_bytes, bytes);
+        cost_.gpu_bytes = std::max(cost_.gpu_bytes, to_measure.device == Device::gpu ? bytes : 0);
+        if (seconds > slowest_seconds_ && seconds > 2 * plan_.budget.seconds) {
+            slowest_seconds_ = seconds;
+            slowest_ = describe(to_measure);
+        }
+    }
+
+    Cost total(double search_seconds) {
+        cost_.seconds += search_seconds;
+        if (too_large_ > 0) {
+            cost_.warnings.emplace_back("Some cases do not fit in memory, and will be skipped.");
+        }
+        if (too_slow_ > 0) {
+            cost_.warnings.emplace_back("Some cases are predicted to be too slow, and will be skipped.");
+        }
+        if (!slowest_.empty()) {
+            cost_.warnings.push_back(
+                fmt::format("The slowest case, {}, may take {}.", slowest_, format_seconds(slowest_seconds_)));
+        }
+        return cost_;
+    }
+
+private:
+    const Plan& plan_;
+    const Machine& machine_;
+    History history_;
+    Cost cost_;
+    std::size_t too_large_ = 0;
+    std::size_t too_slow_ = 0;
+    double slowest_seconds_ = slow_case_seconds;
+    std::string slowest_;
+};
+
+} // namespace
+
+double expected_seconds(const Candidate& candidate, const Plan& plan, const Machine& machine, const History& history) {
+    const Case& to_measure = candidate.to_measure;
+    if (!candidate.refusal.empty() || too_large(to_measure, machine) || is_far_behind(candidate, history)) {
+        return 0;
+    }
+    const double call_seconds = history.predict(to_measure);
+    const bool dropped_by_then =
+        candidate.standing != Standing::required && to_measure.threads < machine.cpu.threads && call_seconds > 0.03;
+    if (dropped_by_then || too_slow(to_measure, call_seconds, plan.case_limit_seconds, machine, history.ceilings())) {
+        return 0;
+    }
+    return usual_case_seconds(to_measure, call_seconds, plan.budget);
+}
+
+double usual_search_seconds(const Study& study, const Budget& budget, const Machine& machine) {
+    if (!std::holds_alternative<SizeRange>(study.sizes) || study.devices.size() < 2 || !machine.gpu) {
+        return 0;
+    }
+    const std::size_t modes = study.transfers.size();
+    const std::size_t sizes_for_each_mode = 2;
+    const std::size_t cases = study.series().size() * modes * sizes_for_each_mode * (modes + 4);
+    return static_cast<double>(cases) * std::max(budget.seconds, 0.025);
+}
+
+Cost estimate_cost(const Plan& plan, const Machine& machine, const Ceilings& ceilings) {
+    Tally tally(plan, machine, ceilings);
+    double search_seconds = 0;
+    for (const Study& study : plan.studies) {
+        const Survey survey = usual_survey(study, machine);
+        const Lineup lineup(study, plan.cold, survey,
+                            [&](Device device, const Series&, Index) { return usual_offers(study, device); });
+        const std::vector<Index> sizes = study.planned_sizes();
+        const std::size_t stride = 1 + sizes.size() / 100; // A long list is sampled, to stay quick.
+        for (const Contest& contest : contests_of(study)) {
+            for (std::size_t left = sizes.size(); left > 0; left -= std::min(stride, left)) {
+                for (const Candidate& candidate : lineup.at(contest, sizes[left - 1])) {
+                    tally.add(candidate, std::min(stride, left));
+                }
+            }
+        }
+        search_seconds += usual_search_seconds(study, plan.budget, machine);
+    }
+    return tally.total(search_seconds);
+}
+
+} // namespace breakeven

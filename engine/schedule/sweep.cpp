@@ -1,0 +1,251 @@
+#include "engine/schedule/sweep.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "engine/analysis/refine.h"
+#include "engine/platform/clock.h"
+#include "engine/model/units.h"
+#include "engine/schedule/cost.h"
+#include "engine/schedule/dropping.h"
+#include "engine/schedule/case_predictor.h"
+#include "engine/schedule/skipping.h"
+#include "engine/schedule/time_left.h"
+#include "engine/predict/case_time.h"
+
+namespace breakeven {
+namespace {
+
+/// A case this slow waits for the last pass, so that it does not hold up the first sight of the curve.
+constexpr double postponed_seconds = 3;
+/// A case of longer calls outlasts a passing disturbance, and is too costly to try twice.
+constexpr double retried_call_seconds = 0.01;
+
+enum class Pass { coarse, last };
+
+/// For each size of one contest, the cases that are still to be decided on.
+struct Agenda {
+    Contest contest;
+    std::map<Index, std::vector<Candidate>> pending;
+};
+
+struct Part {
+    const Study* study = nullptr;
+    Lineup lineup;
+    std::vector<Agenda> agendas;
+    /// This study's results alone, for the crossover search.
+    Recording recording;
+    double search_seconds = 0;
+};
+
+class Sweep {
+public:
+    Sweep(const Plan& plan, const Survey& survey, RunnerPair& runners, const Listener& listener, std::stop_token stop)
+        : plan_(plan), survey_(survey), runners_(runners), listener_(listener), stop_(std::move(stop)) {}
+
+    void run() {
+        const int search_rounds = plan_.studies.size() > 1 ? 2 : 10; // A scoreboard or a lesson is for breadth.
+        for (const Study& study : plan_.studies) {
+            parts_.push_back(part_for(study));
+        }
+        for (Part& part : parts_) {
+            // Coarse first, so that the whole curve appears at once and then fills in.
+            walk(part, 4, Pass::coarse);
+            walk(part, 2, Pass::coarse);
+            walk(part, 1, Pass::last);
+            for (int round = 0; round < search_rounds && search(part); ++round) {
+                part.search_seconds /= 2;
+            }
+            part.search_seconds = 0;
+        }
+    }
+
+private:
+    Part part_for(const Study& study) {
+        const auto ask = [this](Device device, const Series& series, Index size) {
+            return runners_.offers(device, series, size);
+        };
+        Part part{.study = &study,
+                  .lineup = Lineup(study, plan_.cold, survey_, ask),
+                  .recording = {.plan = {.studies = {study}, .cold = plan_.cold, .budget = plan_.budget},
+                                .machine = survey_.machine,
+                                .ceilings = survey_.ceilings},
+                  .search_seconds = usual_search_seconds(study, plan_.budget, survey_.machine)};
+        for (const Contest& contest : contests_of(study)) {
+            Agenda& agenda = part.agendas.emplace_back(Agenda{contest});
+            for (const Index size : study.planned_sizes()) {
+                agenda.pending[size] = part.lineup.at(contest, size);
+            }
+        }
+        return part;
+    }
+
+    /// Visits every `stride`-th size and the largest.
+    void walk(Part& part, std::size_t stride, Pass pass) {
+        const std::vector<Index> sizes = part.study->planned_sizes();
+        for (Agenda& agenda : part.agendas) {
+            for (std::size_t step = 0; step < sizes.size(); ++step) {
+                if (step % stride == 0 || step + 1 == sizes.size()) {
+                    visit(part, agenda.pending[sizes[step]], pass);
+                }
+            }
+        }
+    }
+
+    /// One round of the crossover search. False once it has nothing to add.
+    bool search(Part& part) {
+        const auto* range = std::get_if<SizeRange>(&part.study->sizes);
+        if (range == nullptr || !part.lineup.uses(Device::cpu) || !part.lineup.uses(Device::gpu)) {
+            return false;
+        }
+        const Recording so_far = part.recording;
+        const std::vector<Curves> all = curves_of(so_far);
+        for (Agenda& agenda : part.agendas) {
+            for (const Series& series : agenda.contest.gpu_series) {
+                if (const Curves* curves = find_series(all, series)) {
+                    refine(part, agenda, next_refinement(*curves, *range));
+                }
+            }
+        }
+        return part.recording.results.size() > so_far.results.size();
+    }
+
+    /// The devices take turns, a size at a time, so that drift hits both.
+    void refine(Part& part, Agenda& agenda, const Refinement& refinement) {
+        const Budget budget{std::max(plan_.budget.seconds, refinement.budget.seconds),
+                            std::min(plan_.budget.tolerance, refinement.budget.tolerance)};
+        for (const Index size : refinement.sizes) {
+            if (!agenda.pending.contains(size)) {
+                visit(part, agenda.pending[size] = part.lineup.at(agenda.contest, size), Pass::last, budget);
+            }
+        }
+    }
+
+    /// In the search, the candidates that may decide who wins get `close_budget`. The others only fill their curves.
+    void visit(Part& part, std::vector<Candidate>& pending, Pass pass, std::optional<Budget> close_budget = {}) {
+        const std::vector<Candidate> all = pending;
+        for (auto next = pending.begin(); next != pending.end();) {
+            const bool far = close_budget && !forecast_.is_close(next->to_measure, all);
+            const bool decided = decide(part, *next, pass, far ? brief_budget_ : close_budget.value_or(plan_.budget));
+            next = decided ? pending.erase(next) : next + 1;
+        }
+        if (pass == Pass::coarse) {
+            return;
+        }
+        // What is left was dropped for a leader. If that may have failed here, the CPU's best is among these.
+        for (Candidate& dropped : std::exchange(pending, {})) {
+            if (cpu_faults_.contains({dropped.to_measure.series, dropped.to_measure.size})) {
+                dropped.standing = Standing::required;
+                decide(part, dropped, pass, plan_.budget);
+            }
+        }
+    }
+
+    /// Whether it gave a result. What a coarse pass leaves is judged again later, from nearer sizes.
+    bool decide(Part& part, const Candidate& candidate, Pass pass, const Budget& budget) {
+        if (stop_.stop_requested()) {
+            throw Stopped();
+        }
+        const Case& to_measure = candidate.to_measure;
+        if (is_far_behind(candidate, history_)) {
+            return false;
+        }
+        auto refusal = candidate.refusal.empty() ? too_large(to_measure, survey_.machine) : candidate.refusal;
+        if (refusal) {
+            record(part, {.measured = to_measure, .status = Status::skipped, .message = *refusal});
+            return true;
+        }
+        const double call_seconds = forecast_.call_seconds(to_measure);
+        refusal = too_slow(to_measure, call_seconds, plan_.case_limit_seconds, survey_.machine, history_.ceilings());
+        // An outsider is measured only to be sure of it. By the last pass, cheaper sizes may have ruled it out.
+        const bool few_threads = to_measure.threads < survey_.machine.cpu.threads;
+        const bool outsider = few_threads && is_outsider(candidate, history_);
+        const bool can_wait = outsider || (few_threads && may_be_outrun(candidate, history_));
+        const double worth_seconds = can_wait ? plan_.budget.seconds : postponed_seconds;
+        if (pass == Pass::coarse && (refusal || least_case_seconds(to_measure, call_seconds) > worth_seconds)) {
+            return false;
+        }
+        record(part, refusal ? Result{.measured = to_measure, .status = Status::skipped, .message = *refusal}
+                             : measure(to_measure, call_seconds, outsider ? brief_budget_ : budget));
+        return true;
+    }
+
+    Result measure(const Case& to_measure, double call_seconds, const Budget& budget) {
+        const double predicted = usual_case_seconds(to_measure, call_seconds, budget);
+        if (least_case_seconds(to_measure, call_seconds) > slow_case_seconds) {
+            listener_(Warning{fmt::format("{} is predicted to take {}, at {} a call.", describe(to_measure),
+                                          format_seconds(predicted), format_seconds(call_seconds))});
+        }
+        listener_(time_left_.progress(describe(to_measure)));
+        // Predictions are rough, and a library may load its kernels in the first call.
+        const double patience_seconds = 2 * plan_.case_limit_seconds + 4 * budget.seconds + 5;
+        const double start = now_seconds();
+        auto attempt = runners_.measure(to_measure, budget, patience_seconds);
+        auto& [result, timed_out] = attempt;
+        // The last try stands whatever it shows. Keeping the fastest would flatter a case that scatters.
+        for (int tries = 1; deserves_another_try(result, tries); ++tries) {
+            attempt = runners_.measure(to_measure, budget, patience_seconds);
+        }
+        time_left_.note_case(predicted, now_seconds() - start);
+        if (result.ok()) {
+            history_.add(to_measure, result.total_seconds.median, result.had(Disturbance::shared_core));
+        } else if (timed_out) {
+            forecast_.note_timeout(to_measure, patience_seconds);
+        }
+        return std::move(result);
+    }
+
+    [[nodiscard]] bool deserves_another_try(const Result& result, int tries) const {
+        return result.ok() && result.total_seconds.median < retried_call_seconds &&
+               ((tries < 2 && forecast_.is_surprisingly_slow(result)) ||
+                (tries < 3 && forecast_.may_lead_unshared(result)));
+    }
+
+    void record(Part& part, Result result) {
+        if (result.measured.device == Device::cpu && !result.ok() && result.status != Status::skipped) {
+            cpu_faults_.emplace(result.measured.series, result.measured.size);
+        }
+        part.recording.results.push_back(result);
+        listener_(std::move(result));
+    }
+
+    [[nodiscard]] double seconds_left() const {
+        double seconds = 0;
+        for (const Part& part : parts_) {
+            seconds += part.search_seconds;
+            for (const Agenda& agenda : part.agendas) {
+                for (const auto& [size, pending] : agenda.pending) {
+                    for (const Candidate& candidate : pending) {
+                        seconds += expected_seconds(candidate, plan_, survey_.machine, history_);
+                    }
+                }
+            }
+        }
+        return seconds;
+    }
+
+    const Plan& plan_;
+    const Survey& survey_;
+    RunnerPair& runners_;
+    const Listener& listener_;
+    std::stop_token stop_;
+    /// For a case that is not expected to decide anything.
+    const Budget brief_budget_{plan_.budget.seconds / 4, plan_.budget.tolerance};
+    std::vector<Part> parts_;
+    std::set<std::pair<Series, Index>> cpu_faults_;
+    History history_{survey_.ceilings, survey_.machine.cpu.threads};
+    Forecast forecast_{history_, runners_};
+    TimeLeft time_left_{[this] { return seconds_left(); }};
+};
+
+} // namespace
+
+void sweep(const Plan& plan, const Survey& survey, RunnerPair& runners, const Listener& listener,
+           const std::stop_token& stop) {
+    Sweep(plan, survey, runners, listener, stop).run();
+}
+
+} // namespace breakeven

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "engine/protocol/events.h"
+#include "engine/runners/runner_pool.h"
+
+namespace breakeven {
+
+/// Measures a plan, giving the listener each Result, and Progress and Warnings between. Throws what the runners throw.
+void sweep(const Plan& plan, const Survey& survey, RunnerPair& runners, const Listener& listener,
+           const std::stop_token& stop);
+
+} // namespace breakeven

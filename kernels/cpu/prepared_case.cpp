@@ -1,0 +1,158 @@
+#include "kernels/cpu/prepared_case.h"
+
+#include <cblas.h>
+#include <omp.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "engine/measure/parallel.h"
+#include "engine/catalogue/implementations.h"
+
+namespace breakeven::cpu {
+namespace {
+
+/// Eigen follows OpenMP's count. OpenBLAS keeps one of its own.
+void give_libraries(int threads) {
+    openblas_set_num_threads(threads);
+    omp_set_num_threads(threads);
+}
+
+/// Whole members for each thread, unless there are too few for that and the library has work to share out itself.
+bool spreads_batch(const Implementation& implementation, const Problem& problem, int threads) {
+    constexpr double flop_count_worth_sharing = 1e8;
+    const bool few_and_large =
+        problem.batch < threads &&
+        work_of(problem).flop_count > flop_count_worth_sharing * static_cast<double>(problem.batch);
+    return threads > 1 && problem.batch > 1 && !(few_and_large && implementation.threads == Threads::many);
+}
+
+Routine spread_batch(Implementation::Prepare prepare, const Problem& problem, int threads) {
+    give_libraries(1);
+    // Each thread makes its own, so that their workspaces share no cache line.
+    std::vector<Routine> routines(threads);
+    on_threads(threads, [&](int thread) { routines[thread] = prepare(problem, 1); });
+    std::string name = routines.front().name + ", batch over OpenMP";
+    return {std::move(name),
+            [threads, step = MemberStep(problem), routines = std::move(routines)](Buffers buffers, Index members) {
+                on_threads(threads, [&](int thread) {
+                    const Stretch share = share_of(members, thread, threads);
+                    Buffers first = buffers;
+                    step.advance(first, share.first);
+                    routines[thread].compute(first, share.count);
+                });
+            }};
+}
+
+class CpuSubject : public Subject {
+public:
+    CpuSubject(Routine routine, const Case& to_measure, const Workload& workload, CoreWatch& watch)
+        : routine_(std::move(routine)),
+          workload_(workload),
+          watch_(watch),
+          threads_(to_measure.threads.value_or(1)),
+          cold_(to_measure.cold),
+          copies_{workload.working()} {
+        make_copies();
+    }
+
+    /// The GPU may be next.
+    ~CpuSubject() override { end_idle_threads(); }
+
+    [[nodiscard]] std::string routine() const override { return routine_.name; }
+
+    [[nodiscard]] Index most_calls_per_sample() const override {
+        if (cold_) {
+            return 1;
+        }
+        return destroyed_.empty() ? Index{1} << 16 : std::ssize(copies_);
+    }
+
+    void poison() override {
+        workload_.poison_outputs();
+        end_idle_threads(); // A routine that wants them starts them again before the samples.
+        crowding_.clear();
+    }
+
+    void prepare(Index calls) override {
+        if (threads_ == 1) { // With more, the sibling may be one of our own.
+            crowding_.push_back(read_crowding());
+        }
+        workload_.restore(threads_);
+        for (Index call = 1; call < std::min(calls, std::ssize(copies_)); ++call) {
+            for (const std::size_t operand : destroyed_) {
+                std::memcpy(copies_[call].address[operand], workload_.pristine().address[operand],
+                            workload_.bytes_of(operand));
+            }
+        }
+        if (cold_) {
+            workload_.flush_caches(threads_);
+        }
+    }
+
+    void run(Index calls) override {
+        const Index members = workload_.problem().batch;
+        const Index step = destroyed_.empty() ? 0 : 1;
+        for (Index call = 0; call < calls; ++call) {
+            routine_.compute(copies_[call * step], members);
+        }
+    }
+
+    std::vector<Disturbance> disturbances() override {
+        return watch_.was_shared(crowding_) ? std::vector{Disturbance::shared_core} : std::vector<Disturbance>{};
+    }
+
+private:
+    /// To time several calls at once, each needs its own copy of what it destroys. Together they stay in L1.
+    void make_copies() {
+        constexpr Index spare_bytes = 24 << 10;
+        const auto slot_bytes = [&](std::size_t operand) { return round_up(workload_.bytes_of(operand), 64); };
+        Index copy_bytes = 0;
+        for (std::size_t operand = 0; operand < workload_.operands().size(); ++operand) {
+            if (is_destroyed(workload_.operands()[operand].role)) {
+                destroyed_.push_back(operand);
+                copy_bytes += slot_bytes(operand);
+            }
+        }
+        if (copy_bytes == 0 || copy_bytes > spare_bytes) {
+            return;
+        }
+        std::byte* next = spare_.reserve(spare_bytes);
+        for (Index copy = 0; copy < spare_bytes / copy_bytes; ++copy) {
+            Buffers& buffers = copies_.emplace_back(workload_.working());
+            for (const std::size_t operand : destroyed_) {
+                buffers.address[operand] = std::exchange(next, next + slot_bytes(operand));
+            }
+        }
+    }
+
+    Routine routine_;
+    const Workload& workload_;
+    CoreWatch& watch_;
+    int threads_;
+    bool cold_;
+    std::vector<std::size_t> destroyed_;
+    std::vector<Buffers> copies_;
+    HostMemory spare_;
+    std::vector<double> crowding_;
+};
+
+} // namespace
+
+bool is_threaded(const Implementation& implementation, const Problem& problem) {
+    return implementation.threads == Threads::many || (problem.batch > 1 && !is_teaching(implementation.name));
+}
+
+std::unique_ptr<Subject> make_subject(const Implementation& implementation, const Case& to_measure,
+                                      const Workload& workload, CoreWatch& watch) {
+    const Problem& problem = workload.problem();
+    const int threads = to_measure.threads.value_or(1);
+    const auto prepare = problem.precision == Precision::f64 ? implementation.f64 : implementation.f32;
+    if (spreads_batch(implementation, problem, threads)) {
+        return std::make_unique<CpuSubject>(spread_batch(prepare, problem, threads), to_measure, workload, watch);
+    }
+    give_libraries(threads);
+    return std::make_unique<CpuSubject>(prepare(problem, threads), to_measure, workload, watch);
+}
+
+} // namespace breakeven::cpu

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <memory>
+
+#include "engine/measure/backend.h"
+#include "engine/measure/shared_core.h"
+#include "kernels/cpu/routine.h"
+
+namespace breakeven::cpu {
+
+/// Whether the implementation can use more than one thread on the problem.
+bool is_threaded(const Implementation& implementation, const Problem& problem);
+
+std::unique_ptr<Subject> make_subject(const Implementation& implementation, const Case& to_measure,
+                                      const Workload& workload, CoreWatch& watch);
+
+} // namespace breakeven::cpu

@@ -1,0 +1,93 @@
+#include "kernels/cuda/launch.cuh"
+#include "kernels/cuda/routines/solver.h"
+
+// The libraries leave R in the upper triangle of A, and below it the reflectors that Q is the product of.
+namespace breakeven::cuda {
+namespace {
+
+template <class T>
+void extract_r(const Context& gpu, SolverSizes s, const T* a, T* r) {
+    for_each_index(gpu, Index{s.k} * s.n * s.batch, [=] __device__(Index i) {
+        const Index row = i % s.k;
+        const Index column = i / s.k; // Counted through the whole batch.
+        r[i] = row <= column % s.n ? a[column * s.m + row] : 0;
+    });
+}
+
+/// One thread for each column of each Q: it starts as the identity's, and is reflected from the last reflector back.
+template <class T>
+void form_q(const Context& gpu, SolverSizes s, const T* a, const T* tau, T* q) {
+    for_each_index(gpu, Index{s.k} * s.batch, [=] __device__(Index i) {
+        const Index member = i / s.k;
+        const Index col = i % s.k;
+        T* column = q + i * s.m;
+        for (Index row = 0; row < s.m; ++row) {
+            column[row] = row == col ? 1 : 0;
+        }
+        for (Index step = col; step >= 0; --step) {
+            const T* reflector = a + (member * s.n + step) * s.m; // Its entry on the diagonal is an unwritten 1.
+            T along = column[step];
+            for (Index row = step + 1; row < s.m; ++row) {
+                along += reflector[row] * column[row];
+            }
+            along *= tau[member * s.k + step];
+            column[step] -= along;
+            for (Index row = step + 1; row < s.m; ++row) {
+                column[row] -= along * reflector[row];
+            }
+        }
+    });
+}
+
+template <class T>
+Routine cusolver_qr(Context& gpu, const Problem& problem, const Buffers& buffers) {
+    constexpr cudaDataType type = data_type<T>;
+    const SolverSizes s(problem);
+    T* tau = gpu.take<T>(s.k);
+    int* infos = gpu.take_infos(2);
+    const Workspace work(gpu, [&](auto... bytes) {
+        return cusolverDnXgeqrf_bufferSize(gpu.solver(), nullptr, s.m, s.n, type, buffers.as<T>(0), s.m, type, tau,
+                                           type, bytes...);
+    });
+    int q_work_size = 0;
+    check(pick<T>(cusolverDnSorgqr_bufferSize, cusolverDnDorgqr_bufferSize)(gpu.solver(), s.m, s.k, s.k,
+                                                                            buffers.as<T>(1), s.m, tau, &q_work_size));
+    T* q_work = gpu.take<T>(q_work_size);
+    return {"cusolverDnXgeqrf + orgqr", [=, &gpu](const Buffers& b) {
+                check(cusolverDnXgeqrf(gpu.solver(), nullptr, s.m, s.n, type, b.as<T>(0), s.m, type, tau, type,
+                                       work.device, work.device_bytes, work.host, work.host_bytes, infos));
+                extract_r(gpu, s, b.as<T>(0), b.as<T>(2));
+                check(cudaMemcpyAsync(b.as<T>(1), b.as<T>(0), sizeof(T) * s.m * s.k, cudaMemcpyDeviceToDevice,
+                                      gpu.stream()));
+                check(pick<T>(cusolverDnSorgqr, cusolverDnDorgqr)(gpu.solver(), s.m, s.k, s.k, b.as<T>(1), s.m, tau,
+                                                                  q_work, q_work_size, infos + 1));
+            }};
+}
+
+/// No library forms Q for a batch, which is why frameworks loop here and take seconds.
+template <class T>
+Routine cublas_qr(Context& gpu, const Problem& p, const Buffers& buffers) {
+    const SolverSizes s(p);
+    T* tau = gpu.take<T>(p.batch * s.k);
+    T** matrices = member_addresses(gpu, buffers.as<T>(0), p.rows * p.cols, p.batch);
+    T** taus = member_addresses(gpu, tau, s.k, p.batch);
+    return {library_name<T>("cublas", "geqrfBatched + our kernel for Q"), [=, &gpu](const Buffers& b) {
+                int bad_argument = 0; // Which the status reports too.
+                check(pick<T>(cublasSgeqrfBatched, cublasDgeqrfBatched)(gpu.blas(), s.m, s.n, matrices, s.m, taus,
+                                                                        &bad_argument, s.batch));
+                extract_r(gpu, s, b.as<T>(0), b.as<T>(2));
+                form_q(gpu, s, b.as<T>(0), tau, b.as<T>(1));
+            }};
+}
+
+} // namespace
+
+std::vector<Implementation> qr_implementations() {
+    return {
+        {"qr", "cusolver", looped<cusolver_qr<float>>, looped<cusolver_qr<double>>, is_single_or_large},
+        {"qr", "cublas", cublas_qr<float>, cublas_qr<double>, is_solver_batch},
+        {"qr", "looped", looped<cusolver_qr<float>>, looped<cusolver_qr<double>>, is_solver_batch},
+    };
+}
+
+} // namespace breakeven::cuda

@@ -1,1 +1,0 @@
-breakeven_test(analysis_test . breakeven_analysis)

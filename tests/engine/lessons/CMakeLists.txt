@@ -1,1 +1,0 @@
-breakeven_test(lessons_test . breakeven_test_support breakeven_lessons)

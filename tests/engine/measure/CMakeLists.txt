@@ -1,1 +1,0 @@
-breakeven_test(measure_test . breakeven_measure)

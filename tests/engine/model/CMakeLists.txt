@@ -1,1 +1,0 @@
-breakeven_test(model_test . breakeven_model)

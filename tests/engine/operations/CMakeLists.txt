@@ -1,1 +1,0 @@
-breakeven_test(operations_test . breakeven_operations)

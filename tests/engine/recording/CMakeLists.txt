@@ -1,2 +1,0 @@
-find_library(RAPIDCHECK_LIBRARY rapidcheck REQUIRED)
-breakeven_test(recording_test . breakeven_test_support ${RAPIDCHECK_LIBRARY})

@@ -1,1 +1,0 @@
-breakeven_test(report_test . breakeven_report)

@@ -1,1 +1,0 @@
-breakeven_test(sweep_test . breakeven_test_support)

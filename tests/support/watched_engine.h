@@ -1,0 +1,84 @@
+#pragma once
+
+#include <condition_variable>
+#include <deque>
+#include <mutex>
+#include <utility>
+
+#include "engine/input/typed_plan.h"
+#include "engine/schedule/engine.h"
+#include "tests/support/scripted_machine.h"
+
+namespace breakeven::test {
+
+/// Everything that one job said.
+struct Story {
+    std::vector<Survey> surveys;
+    Recording recording;
+    std::vector<Progress> progress;
+    std::string warnings;
+    Finished finished;
+
+    [[nodiscard]] std::vector<Result> where(const std::function<bool(const Result&)>& wanted) const {
+        std::vector<Result> results = recording.results;
+        std::erase_if(results, std::not_fn(wanted));
+        return results;
+    }
+    [[nodiscard]] std::vector<Result> untimed() const { return where(std::not_fn(&Result::ok)); }
+};
+
+/// An engine on scripted runners, whose jobs can be waited for.
+class WatchedEngine {
+public:
+    explicit WatchedEngine(const ScriptedMachine& machine)
+        : engine_([this](const Event& event) { hear(event); }, machine.folders()) {}
+
+    Engine* operator->() { return &engine_; }
+
+    Story run(const TypedPlan& typed, Via via = {}) {
+        engine_.run(parse_plan(typed), CeilingsPolicy::cached, std::move(via));
+        return wait();
+    }
+
+    /// For the next job to end.
+    Story wait() {
+        std::unique_lock lock(mutex_);
+        ended_.wait(lock, [&] { return !stories_.empty(); });
+        Story story = std::move(stories_.front());
+        stories_.pop_front();
+        return story;
+    }
+
+private:
+    void hear(const Event& event) {
+        if (const auto* survey = std::get_if<Survey>(&event)) {
+            story_.surveys.push_back(*survey);
+        } else if (const auto* started = std::get_if<Started>(&event)) {
+            story_.recording = started->recording;
+        } else if (const auto* result = std::get_if<Result>(&event)) {
+            story_.recording.results.push_back(*result);
+        } else if (const auto* progress = std::get_if<Progress>(&event)) {
+            story_.progress.push_back(*progress);
+        } else if (const auto* warning = std::get_if<Warning>(&event)) {
+            story_.warnings += warning->text + '\n';
+        } else {
+            story_.finished = std::get<Finished>(event);
+            const std::lock_guard lock(mutex_);
+            stories_.push_back(std::exchange(story_, {}));
+            ended_.notify_one();
+        }
+    }
+
+    Story story_;
+    std::mutex mutex_;
+    std::condition_variable ended_;
+    std::deque<Story> stories_;
+    Engine engine_;
+};
+
+inline Story run_on(const Script& script, const TypedPlan& typed) {
+    const ScriptedMachine machine(script);
+    return WatchedEngine(machine).run(typed);
+}
+
+} // namespace breakeven::test
