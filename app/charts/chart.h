@@ -14,7 +14,7 @@
 
 namespace breakeven {
 
-enum class Ink {
+enum class ColourRole {
     cpu,
     eigen,
     other_cpu,
@@ -70,7 +70,7 @@ struct ChartPoint {
 
 struct ChartLine {
     std::string label;
-    Ink ink = Ink::cpu;
+    ColourRole colour_role = ColourRole::cpu;
     /// The series that it belongs to, which sets its dashes.
     std::size_t variant = 0;
     std::size_t marker = 0;
@@ -84,21 +84,21 @@ struct ChartLine {
 /// A ceiling or a level, labelled along its length.
 struct ChartGuide {
     std::string label;
-    Ink ink = Ink::roof;
+    ColourRole colour_role = ColourRole::roof;
     /// y = min(level, slope · x); either may be absent.
     std::optional<double> level;
     std::optional<double> slope;
 };
 
-inline constexpr std::array bar_inks{Ink::h2d, Ink::kernel, Ink::d2h, Ink::overhead};
+inline constexpr std::array bar_colours{ColourRole::h2d, ColourRole::kernel, ColourRole::d2h, ColourRole::overhead};
 inline constexpr std::array bar_names{"H2D", "Kernel", "D2H", "Launch and wait"};
 
 struct ChartBar {
     double x = 0;
     Index size = 0;
     Transfer transfer = Transfer::pageable;
-    /// From the bottom, in the order of `bar_inks`.
-    std::array<double, bar_inks.size()> parts{};
+    /// From the bottom, in the order of `bar_colours`.
+    std::array<double, bar_colours.size()> parts{};
     std::string label;
     /// The last line of the readout.
     std::string note;
@@ -108,7 +108,7 @@ struct ChartBar {
 struct ChartBand {
     AxisRange range;
     std::string label;
-    Ink ink = Ink::pageable;
+    ColourRole colour_role = ColourRole::pageable;
 };
 
 struct Chart {

@@ -6,7 +6,7 @@
 
 namespace breakeven {
 
-QColor Colours::of(Ink ink) const {
+QColor Colours::of(ColourRole colour_role) const {
     // After Okabe and Ito for the modes and Tol for the phases. A test keeps each set apart for colour-blind eyes.
     static constexpr std::array<std::array<QRgb, 2>, 13> light_and_dark{{
         {0x2b3445, 0xe8ecf3}, // cpu
@@ -23,7 +23,7 @@ QColor Colours::of(Ink ink) const {
         {0xc5cad3, 0x556070}, // overhead
         {0x667085, 0x98a2b3}, // roof
     }};
-    return {light_and_dark.at(static_cast<std::size_t>(ink))[dark ? 1 : 0]};
+    return {light_and_dark.at(static_cast<std::size_t>(colour_role))[dark ? 1 : 0]};
 }
 
 QColor Colours::tint(const QColor& colour, float strength) const {

@@ -25,7 +25,7 @@ struct Colours {
     QColor warning;
     QColor bad;
 
-    [[nodiscard]] QColor of(Ink ink) const;
+    [[nodiscard]] QColor of(ColourRole colour_role) const;
     /// The colour thinned with the card's. It is opaque, because translucent fills are slow.
     [[nodiscard]] QColor tint(const QColor& colour, float strength = 0.14F) const;
 };

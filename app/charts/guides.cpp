@@ -77,7 +77,7 @@ void paint_guides(QPainter& painter, const Frame& frame, const Colours& colours)
     }
     std::vector<QPointF> taken;
     for (const ChartGuide& guide : chart.guides) {
-        painter.setPen(QPen(colours.tint(colours.of(guide.ink), 0.6F), 1));
+        painter.setPen(QPen(colours.tint(colours.of(guide.colour_role), 0.6F), 1));
         for (const QLineF& segment : segments_of(frame, outline(guide, frame.x))) {
             painter.drawLine(segment);
             occupy(taken, segment);
@@ -100,7 +100,7 @@ void paint_guides(QPainter& painter, const Frame& frame, const Colours& colours)
         if (const auto place = best_place(segments_of(frame, outline(guide, frame.x)), width, frame.area, taken)) {
             painter.save();
             painter.setTransform(*place, true);
-            painter.setPen(colours.of(guide.ink));
+            painter.setPen(colours.of(guide.colour_role));
             painter.drawText(QPointF(0, -2), label);
             painter.restore();
             for (const double height : {-1, -6, -11}) {

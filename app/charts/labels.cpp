@@ -40,7 +40,7 @@ void paint_line_labels(QPainter& painter, const Frame& frame, const Colours& col
     for (std::size_t index = 0; index < ends.size(); ++index) {
         const ChartLine& line = *ends[index].second;
 
-        painter.setPen(colours.of(line.ink));
+        painter.setPen(colours.of(line.colour_role));
         painter.drawText(QPointF(frame.area.right() + 4, heights[index] + 4),
                          painter.fontMetrics().elidedText(printable(line.label), Qt::ElideRight, widest_label));
     }
@@ -90,7 +90,7 @@ void paint_band_labels(QPainter& painter, const Frame& frame, const Colours& col
         const double wanted = index + 1 < shown.size() ? shown[index + 1].first + label_gap + half : middle;
         const double inside = std::max(std::clamp(wanted, middle, middle + half), half + label_gap);
         const double x = std::min(inside, std::floor(free_until - half));
-        painter.setPen(colours.of(band->ink));
+        painter.setPen(colours.of(band->colour_role));
         paint_if_free(painter, band->label, std::max(x, middle - half - 1), frame.area.top() - 5, free_until);
     }
 }
@@ -98,10 +98,10 @@ void paint_band_labels(QPainter& painter, const Frame& frame, const Colours& col
 void paint_phase_key(QPainter& painter, const Colours& colours, QPointF right_end) {
     painter.setFont(font_of(12));
     painter.setPen(colours.muted);
-    for (std::size_t part = bar_inks.size(); part-- > 0;) {
+    for (std::size_t part = bar_colours.size(); part-- > 0;) {
         right_end.rx() -= painter.fontMetrics().horizontalAdvance(bar_names[part]);
         painter.drawText(right_end, bar_names[part]);
-        painter.fillRect(QRectF(right_end + QPointF(-16, -10), QSizeF(11, 11)), colours.of(bar_inks[part]));
+        painter.fillRect(QRectF(right_end + QPointF(-16, -10), QSizeF(11, 11)), colours.of(bar_colours[part]));
         right_end.rx() -= 30;
     }
 }

@@ -44,7 +44,7 @@ void paint_bands(QPainter& painter, const Frame& frame, const Colours& colours) 
     for (const ChartBand& band : frame.chart->bands) {
         const QRectF whole(QPointF(frame.pixel_x(band.range.low) - 1, frame.area.top()),
                            QPointF(frame.pixel_x(band.range.high) + 1, frame.area.bottom()));
-        painter.fillRect(whole & frame.area, colours.tint(colours.of(band.ink)));
+        painter.fillRect(whole & frame.area, colours.tint(colours.of(band.colour_role)));
     }
 }
 
@@ -59,7 +59,7 @@ void paint_bars(QPainter& painter, const Frame& frame, const Colours& colours) {
         for (std::size_t part = 0; part < bar.parts.size(); ++part) {
             const QRectF piece(QPointF(slot.left(), frame.pixel_y(below + bar.parts[part])),
                                QPointF(slot.right(), frame.pixel_y(below)));
-            painter.fillRect(piece & frame.area, colours.of(bar_inks[part]));
+            painter.fillRect(piece & frame.area, colours.of(bar_colours[part]));
             below += bar.parts[part];
         }
     }
@@ -76,13 +76,13 @@ void paint_columns(QPainter& painter, const Frame& frame, const Colours& colours
         const QPointF head = frame.pixel(line.points.front());
         const QRectF column(head - QPointF(reach, 0), QPointF(head.x() + reach, foot));
         painter.fillRect(column.normalized() & frame.area,
-                         colours.tint(colours.of(line.ink), line.prominent ? 0.35F : 0.2F));
+                         colours.tint(colours.of(line.colour_role), line.prominent ? 0.35F : 0.2F));
     }
 }
 
 void paint_markers(QPainter& painter, const Frame& frame, const Colours& colours) {
     for (const ChartLine& line : frame.chart->lines) {
-        const QColor colour = colours.of(line.ink);
+        const QColor colour = colours.of(line.colour_role);
         const bool alone = line.points.size() == 1;
         for (const ChartPoint& point : line.points) {
             // Where the axis is not about sizes, the points are a formula's, not measurements.

@@ -114,7 +114,7 @@ void add_lines(QCPAxisRect& rect, const Frame& frame, const Colours& colours, bo
             graph->data()->set(vertices, true);
             graph->setAdaptiveSampling(false);
             // Only a pen of one pixel takes Qt's fast path.
-            graph->setPen(variant_pen(colours.of(line.ink), line.variant, prominent ? 2 : 1));
+            graph->setPen(variant_pen(colours.of(line.colour_role), line.variant, prominent ? 2 : 1));
         }
     }
 }

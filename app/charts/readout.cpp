@@ -18,7 +18,8 @@ Readout bar_readout(const Frame& frame, QPointF pointer) {
                     .anchor = {frame.pixel_x(bar.x), pointer.y()},
                     .heading = fmt::format("n = {}: {}", bar.size, bar.label)};
     for (std::size_t part = bar.parts.size(); part-- > 0;) {
-        readout.rows.push_back({bar_inks[part], bar_names[part], format_value(frame.chart->y.unit, bar.parts[part])});
+        readout.rows.push_back(
+            {bar_colours[part], bar_names[part], format_value(frame.chart->y.unit, bar.parts[part])});
     }
     readout.rows.push_back({.label = bar.note});
     return readout;
@@ -67,8 +68,9 @@ std::optional<Readout> readout_at(const Frame& frame, const std::vector<VariantK
         for (const ChartPoint& point : line.points) {
             if (line.variant == hovered->variant && point.size == nearest->size &&
                 (point.size > 0 || point.x == nearest->x)) {
-                rows.emplace_back(-point.y, Readout::Row{line.ink, line.label + (point.doubt ? " (doubtful)" : ""),
-                                                         format_value(chart.y.unit, point.y)});
+                rows.emplace_back(-point.y,
+                                  Readout::Row{line.colour_role, line.label + (point.doubt ? " (doubtful)" : ""),
+                                               format_value(chart.y.unit, point.y)});
             }
         }
     }
@@ -86,8 +88,8 @@ void paint_readout(QPainter& painter, const Readout& readout, const Colours& col
     int width = QFontMetrics(font_of(12, QFont::DemiBold)).horizontalAdvance(heading);
     const QFontMetrics metrics(font_of(12));
     for (const Readout::Row& row : readout.rows) {
-        width = std::max(width,
-                         metrics.horizontalAdvance(QString::fromStdString(row.label + row.value)) + (row.ink ? 34 : 0));
+        width = std::max(width, metrics.horizontalAdvance(QString::fromStdString(row.label + row.value)) +
+                                    (row.colour_role ? 34 : 0));
     }
     QRectF box(0, 0, width + 2 * padding, static_cast<double>(readout.rows.size() + 1) * line + padding);
     const bool fits_right = readout.anchor.x() + 16 + box.width() < within.right();
@@ -110,11 +112,12 @@ void paint_readout(QPainter& painter, const Readout& readout, const Colours& col
     painter.setFont(font_of(12));
     for (const Readout::Row& row : readout.rows) {
         text.translate(0, line);
-        if (row.ink) {
-            painter.fillRect(QRectF(text.left(), text.top() + 5, 9, 9), colours.of(*row.ink));
+        if (row.colour_role) {
+            painter.fillRect(QRectF(text.left(), text.top() + 5, 9, 9), colours.of(*row.colour_role));
         }
         painter.setPen(colours.muted);
-        painter.drawText(text.adjusted(row.ink ? 15 : 0, 0, 0, 0), Qt::AlignVCenter, QString::fromStdString(row.label));
+        painter.drawText(text.adjusted(row.colour_role ? 15 : 0, 0, 0, 0), Qt::AlignVCenter,
+                         QString::fromStdString(row.label));
         painter.setPen(colours.text);
         painter.drawText(text, Qt::AlignVCenter | Qt::AlignRight, QString::fromStdString(row.value));
     }
@@ -133,8 +136,9 @@ void paint_selection(QPainter& painter, const Frame& frame, const Colours& colou
     for (const ChartLine& line : chart.lines) {
         const auto point = std::ranges::find(line.points, selected.size, &ChartPoint::size);
         if (line.prominent && point != line.points.end() && frame.shows(*point) &&
-            (line.ink == Ink::cpu || (line.marker == 0 && line.transfer && line.transfer == selected.transfer))) {
-            painter.setPen(QPen(colours.of(line.ink), 1.5));
+            (line.colour_role == ColourRole::cpu ||
+             (line.marker == 0 && line.transfer && line.transfer == selected.transfer))) {
+            painter.setPen(QPen(colours.of(line.colour_role), 1.5));
             painter.drawEllipse(frame.pixel(*point), 6, 6);
         }
     }

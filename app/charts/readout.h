@@ -14,7 +14,7 @@ namespace breakeven {
 /// The values under the pointer.
 struct Readout {
     struct Row {
-        std::optional<Ink> ink;
+        std::optional<ColourRole> colour_role;
         std::string label;
         std::string value;
     };

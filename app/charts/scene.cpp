@@ -51,7 +51,7 @@ Index nearest_size(const std::vector<Index>& sizes, Index wanted) {
 
 } // namespace
 
-void add_tracks(Scene& scene, const Recording& recording, Origin origin, const std::string& run) {
+void add_tracks(Scene& scene, const Recording& recording, RunOrigin origin, const std::string& run) {
     for (Curves& curves : curves_of(recording)) {
         scene.tracks.push_back({std::move(curves), origin, run});
     }
@@ -68,27 +68,28 @@ void focus_on(Scene& scene, std::optional<Transfer> transfer, std::optional<Inde
     }
 }
 
-Ink ink_of(Transfer transfer) {
-    constexpr std::array inks{Ink::pageable, Ink::pinned, Ink::staged, Ink::overlapped, Ink::resident};
-    return inks.at(static_cast<std::size_t>(transfer));
+ColourRole colour_role_of(Transfer transfer) {
+    constexpr std::array roles{ColourRole::pageable, ColourRole::pinned, ColourRole::staged, ColourRole::overlapped,
+                               ColourRole::resident};
+    return roles.at(static_cast<std::size_t>(transfer));
 }
 
 std::vector<NamedCurve> named_curves(const Scene& scene, const Curves& curves) {
-    std::vector<NamedCurve> named{{.label = "CPU, best", .ink = Ink::cpu, .curve = &curves.cpu_best},
-                                  {.label = "Eigen", .ink = Ink::eigen, .curve = &curves.eigen}};
+    std::vector<NamedCurve> named{{.label = "CPU, best", .colour_role = ColourRole::cpu, .curve = &curves.cpu_best},
+                                  {.label = "Eigen", .colour_role = ColourRole::eigen, .curve = &curves.eigen}};
     for (const auto& [transfer, curve] : curves.gpu_best) {
         named.push_back({.label = transfer == Transfer::resident ? std::string(label_of(transfer))
                                                                  : fmt::format("GPU {}", name_of(transfer)),
-                         .ink = ink_of(transfer),
+                         .colour_role = colour_role_of(transfer),
                          .transfer = transfer,
                          .curve = &curve});
     }
-    std::map<Ink, std::size_t> markers;
+    std::map<ColourRole, std::size_t> markers;
     for (const auto& [variant, curve] : curves.variants) {
-        const Ink ink = variant.transfer ? ink_of(*variant.transfer) : Ink::other_cpu;
+        const ColourRole colour_role = variant.transfer ? colour_role_of(*variant.transfer) : ColourRole::other_cpu;
         named.push_back({.label = label_of(variant),
-                         .ink = ink,
-                         .marker = ++markers[ink],
+                         .colour_role = colour_role,
+                         .marker = ++markers[colour_role],
                          .transfer = variant.transfer,
                          .curve = &curve,
                          .detail = true,

@@ -14,7 +14,7 @@ namespace breakeven {
 /// One series of one run.
 struct Track {
     Curves curves;
-    Origin origin = Origin::recorded;
+    RunOrigin origin = RunOrigin::recorded;
     std::string run;
 };
 
@@ -38,7 +38,7 @@ struct Scene {
 /// A curve with its name and colour.
 struct NamedCurve {
     std::string label;
-    Ink ink = Ink::cpu;
+    ColourRole colour_role = ColourRole::cpu;
     std::size_t marker = 0;
     std::optional<Transfer> transfer;
     const Curve* curve = nullptr;
@@ -48,12 +48,12 @@ struct NamedCurve {
 };
 
 /// One for each series of the recording, which must outlive them.
-void add_tracks(Scene& scene, const Recording& recording, Origin origin, const std::string& run);
+void add_tracks(Scene& scene, const Recording& recording, RunOrigin origin, const std::string& run);
 
 /// Selects what the track has that is nearest to the wish; without one, the headline's mode and the largest size.
 void focus_on(Scene& scene, std::optional<Transfer> transfer, std::optional<Index> size);
 
-Ink ink_of(Transfer transfer);
+ColourRole colour_role_of(Transfer transfer);
 
 /// Every curve of the track, hidden ones too.
 std::vector<NamedCurve> named_curves(const Scene& scene, const Curves& curves);

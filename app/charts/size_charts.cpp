@@ -27,16 +27,17 @@ std::vector<ChartLine> lines_of(const Scene& scene,
             continue;
         }
         for (const NamedCurve& named : named_curves(scene, curves)) {
-            if (named.shown && (selected || room_for_all ||
-                                (!named.detail && (named.ink == Ink::cpu || named.transfer == scene.transfer)))) {
-                lines.push_back({named.label, named.ink, variant, named.marker, named.transfer, selected,
+            if (named.shown &&
+                (selected || room_for_all ||
+                 (!named.detail && (named.colour_role == ColourRole::cpu || named.transfer == scene.transfer)))) {
+                lines.push_back({named.label, named.colour_role, variant, named.marker, named.transfer, selected,
                                  points_of(curves, named)});
             }
         }
     }
     std::erase_if(lines, [](const ChartLine& line) { return line.points.empty(); });
     // The best is drawn last, so that it shows where it is one of the others.
-    std::ranges::stable_partition(lines, [](const ChartLine& line) { return line.ink != Ink::cpu; });
+    std::ranges::stable_partition(lines, [](const ChartLine& line) { return line.colour_role != ColourRole::cpu; });
     return lines;
 }
 
@@ -75,18 +76,17 @@ std::vector<ChartBand> crossing_bands(const Scene& scene) {
     for (const Crossing& crossing : verdict.crossings) {
         bands.push_back(
             {{crossing.low, crossing.high},
-             (runs_together(verdict, crossing) ? "about level" : crossing_label(scene.curves().series, crossing)) +
-                 mode,
-             crossing.winner == Device::gpu ? ink_of(scene.transfer) : Ink::cpu});
+             (is_tie(verdict, crossing) ? "about level" : crossing_label(scene.curves().series, crossing)) + mode,
+             crossing.winner == Device::gpu ? colour_role_of(scene.transfer) : ColourRole::cpu});
     }
     return bands;
 }
 
-Ink ink_of(const Roof& roof) {
+ColourRole colour_role_of(const Roof& roof) {
     if (roof.link) {
-        return ink_of(*roof.link);
+        return colour_role_of(*roof.link);
     }
-    return roof.device == Device::cpu ? Ink::cpu : Ink::resident;
+    return roof.device == Device::cpu ? ColourRole::cpu : ColourRole::resident;
 }
 
 std::vector<Roof> roofs_in(const Scene& scene) {
@@ -142,12 +142,12 @@ Chart time_chart(const Scene& scene) {
 
 Chart speedup_chart(const Scene& scene) {
     const auto against_best = [](const Curves& curves, const NamedCurve& named) {
-        return named.ink == Ink::cpu ? Points{} : ratio_points(curves.cpu_best, *named.curve);
+        return named.colour_role == ColourRole::cpu ? Points{} : ratio_points(curves.cpu_best, *named.curve);
     };
     return {.x = size_axis(scene.curves()),
             .y = {.title = "Speed-up over the CPU's best", .unit = Unit::ratio},
             .lines = lines_of(scene, against_best),
-            .guides = {{.label = "CPU, best", .ink = Ink::cpu, .level = 1}},
+            .guides = {{.label = "CPU, best", .colour_role = ColourRole::cpu, .level = 1}},
             .bands = crossing_bands(scene),
             .absence = gpu_absence(scene.curves())};
 }
@@ -166,10 +166,10 @@ Chart throughput_chart(const Scene& scene) {
         if (!flops) {
             chart.guides.push_back({fmt::format("{}{}: {}", label_of(roof), roof.link ? "" : " memory",
                                                 format_bytes_per_second(roof.bytes_per_second)),
-                                    ink_of(roof), roof.bytes_per_second});
+                                    colour_role_of(roof), roof.bytes_per_second});
         } else if (!roof.link) {
-            chart.guides.push_back(
-                {fmt::format("{} ceiling: {}", label_of(roof), format_flops(roof.flops)), ink_of(roof), roof.flops});
+            chart.guides.push_back({fmt::format("{} ceiling: {}", label_of(roof), format_flops(roof.flops)),
+                                    colour_role_of(roof), roof.flops});
         }
     }
     return chart;
@@ -195,7 +195,7 @@ Chart roofline_chart(const Scene& scene) {
     for (const Roof& roof : roofs_in(scene)) {
         chart.guides.push_back({fmt::format("{}: {}{}", label_of(roof), format_bytes_per_second(roof.bytes_per_second),
                                             roof.link ? "" : ", " + format_flops(roof.flops)),
-                                ink_of(roof), roof.flops, roof.bytes_per_second});
+                                colour_role_of(roof), roof.flops, roof.bytes_per_second});
         if (!roof.link) {
             chart.x.must_hold.insert(chart.x.must_hold.end(), {roof.ridge() / 8, roof.ridge() * 4});
         }

@@ -75,8 +75,8 @@ Chart reuse_chart(const Scene& scene) {
     const auto variant = static_cast<std::size_t>(std::ranges::find(tracks, scene.track) - tracks.begin());
     const double most_calls = std::clamp(
         10 * std::max(reuse->calls_to_pay_startup().value_or(0), reuse->calls_to_pay_copies().value_or(0)), 1e3, 1e8);
-    const auto add_line = [&](std::string label, Ink ink, auto seconds_of) {
-        ChartLine line{.label = std::move(label), .ink = ink, .variant = variant};
+    const auto add_line = [&](std::string label, ColourRole colour_role, auto seconds_of) {
+        ChartLine line{.label = std::move(label), .colour_role = colour_role, .variant = variant};
         for (int step = 0; std::pow(10, step / 10.0) <= most_calls; ++step) {
             const double calls = std::round(std::pow(10, step / 10.0));
             if (line.points.empty() || calls > line.points.back().x) {
@@ -85,18 +85,19 @@ Chart reuse_chart(const Scene& scene) {
         }
         chart.lines.push_back(std::move(line));
     };
-    const auto add_band = [&](std::optional<double> calls, std::string_view what, Ink ink) {
+    const auto add_band = [&](std::optional<double> calls, std::string_view what, ColourRole colour_role) {
         if (calls) {
-            chart.bands.push_back({{*calls, *calls}, fmt::format("{} paid by {}", what, counted(*calls, "call")), ink});
+            chart.bands.push_back(
+                {{*calls, *calls}, fmt::format("{} paid by {}", what, counted(*calls, "call")), colour_role});
         }
     };
-    add_line("CPU, best", Ink::cpu, [&](double calls) { return reuse->cpu_seconds(calls); });
-    add_line("GPU with copies", ink_of(transfer), [&](double calls) { return reuse->gpu_seconds(calls); });
-    add_band(reuse->calls_to_pay_copies(), "Copies", ink_of(transfer));
+    add_line("CPU, best", ColourRole::cpu, [&](double calls) { return reuse->cpu_seconds(calls); });
+    add_line("GPU with copies", colour_role_of(transfer), [&](double calls) { return reuse->gpu_seconds(calls); });
+    add_band(reuse->calls_to_pay_copies(), "Copies", colour_role_of(transfer));
     if (reuse->startup_seconds) {
-        add_line("GPU with start-up", Ink::roof,
+        add_line("GPU with start-up", ColourRole::roof,
                  [&](double calls) { return *reuse->startup_seconds + reuse->gpu_seconds(calls); });
-        add_band(reuse->calls_to_pay_startup(), "Start-up", Ink::roof);
+        add_band(reuse->calls_to_pay_startup(), "Start-up", ColourRole::roof);
     }
     return chart;
 }

@@ -39,7 +39,7 @@ Claim claim_of(const CheckCommand& command, const Study& study) {
     return claim;
 }
 
-Exit report(const CheckCommand& command, const Claim& claim, const Recording& against, Origin origin) {
+Exit report(const CheckCommand& command, const Claim& claim, const Recording& against, RunOrigin origin) {
     const Assessment assessment = assess(claim, against);
     const std::string provenance = provenance_of(against, origin);
     print(command.json ? check_json(assessment, provenance) : check_text(assessment, provenance));
@@ -53,7 +53,7 @@ Exit execute(const CheckCommand& command) {
     Study& study = plan.studies.front();
     const Claim claim = claim_of(command, study);
     if (!command.against.empty()) {
-        return report(command, claim, open_recording(command.against), Origin::recorded);
+        return report(command, claim, open_recording(command.against), RunOrigin::recorded);
     }
 
     // The other modes show which one a surprising time resembles.
@@ -68,7 +68,7 @@ Exit execute(const CheckCommand& command) {
     if (ending == Exit::failed && !session.recording()) {
         say("To judge by a recording instead, give --against FILE.");
     }
-    return ending == Exit::done ? report(command, claim, *session.recording(), Origin::live) : ending;
+    return ending == Exit::done ? report(command, claim, *session.recording(), RunOrigin::live) : ending;
 }
 
 } // namespace breakeven::cli

@@ -3,8 +3,8 @@
 #include "app/cli/commands.h"
 #include "app/cli/output.h"
 #include "engine/analysis/what_if.h"
-#include "engine/model/text.h"
 #include "engine/input/typed_values.h"
+#include "engine/model/text.h"
 
 namespace breakeven::cli {
 namespace {
@@ -40,8 +40,8 @@ Exit execute(const ExplainCommand& command) {
                   .gpu_speed = factor_of("--gpu-speed", command.gpu_speed)};
     Recording recording = open_recording(command.file);
     change.link_speed = link_factor(command.link, recording);
-    const Origin origin = change == WhatIf{} ? Origin::recorded : Origin::modelled;
-    if (origin == Origin::modelled) {
+    const RunOrigin origin = change == WhatIf{} ? RunOrigin::recorded : RunOrigin::modelled;
+    if (origin == RunOrigin::modelled) {
         recording = what_if(recording, change);
     }
     print(command.json ? explain_json(recording, origin) : explain_text(recording, origin));

@@ -15,7 +15,7 @@ Exit execute(const ExportCommand& command) {
         write_to(command.csv, to_csv(recording));
     }
     if (!command.markdown.empty()) {
-        write_to(command.markdown, to_markdown(recording, Origin::recorded));
+        write_to(command.markdown, to_markdown(recording, RunOrigin::recorded));
     }
     return Exit::done;
 }

@@ -5,8 +5,8 @@
 #include <iostream>
 #include <limits>
 
-#include "app/cli/recording_writer.h"
 #include "app/cli/output.h"
+#include "app/cli/recording_writer.h"
 #include "app/cli/session.h"
 #include "engine/lessons/lesson_file.h"
 #include "engine/lessons/lesson_plan.h"
@@ -53,7 +53,7 @@ LessonSource source_of(const std::string& typed) {
 }
 
 /// At a terminal, each answer waits for the guess.
-void teach(const Lesson& lesson, const Recording& recording, Origin origin) {
+void teach(const Lesson& lesson, const Recording& recording, RunOrigin origin) {
     const bool pauses = isatty(STDIN_FILENO) == 1 && isatty(STDOUT_FILENO) == 1;
     print(fmt::format("{}\n{}{}.\n", for_terminal(lesson.title), opening_text(lesson),
                       for_terminal(provenance_of(recording, origin))));
@@ -68,22 +68,23 @@ void teach(const Lesson& lesson, const Recording& recording, Origin origin) {
 }
 
 Exit teach_recorded(const Lesson& lesson, const std::filesystem::path& file) {
-    teach(lesson, open_recording(file), Origin::recorded);
+    teach(lesson, open_recording(file), RunOrigin::recorded);
     return Exit::done;
 }
 
-/// Its ending is `done` only if no case failed, and the journal is whole.
-std::pair<Exit, std::optional<Recording>> measure(const Plan& plan, const Via& via, std::optional<Journal>& journal) {
+/// Its ending is `done` only if no case failed, and the writer is whole.
+std::pair<Exit, std::optional<Recording>> measure(const Plan& plan, const Via& via,
+                                                  std::optional<RecordingWriter>& writer) {
     Session session([&](const Recording& so_far) {
-        if (journal) {
-            journal->add(so_far);
+        if (writer) {
+            writer->add(so_far);
         }
         return true;
     });
     const Exit ending = session.run(plan, CeilingsPolicy::cached, via);
     const std::optional<Recording>& recording = session.recording();
-    if (recording && journal && !journal->finish(*recording)) {
-        rescue(*recording);
+    if (recording && writer && !writer->finish(*recording)) {
+        save_in_temporary_folder(*recording);
         return {Exit::failed, recording};
     }
     return {ending == Exit::done && session.had_fault() ? Exit::failed : ending, recording};
@@ -96,17 +97,17 @@ std::pair<Exit, Machine> survey(const LessonCommand& command) {
 }
 
 Exit teach_live(const Lesson& lesson, const LessonSource& source, const LessonCommand& command) {
-    std::optional<Journal> journal;
+    std::optional<RecordingWriter> writer;
     if (!command.recording.empty()) {
         require_distinct({command.recording, source.file});
-        journal.emplace(command.recording);
+        writer.emplace(command.recording);
     }
     const auto [surveyed, machine] = survey(command);
     if (surveyed != Exit::done) {
         return surveyed;
     }
     // Whoever asks for a recording wants this machine's.
-    if (!machine.gpu && source.recording && !journal) {
+    if (!machine.gpu && source.recording && !writer) {
         say("These figures are recorded, not from this machine. " + machine.no_gpu_reason);
         return teach_recorded(lesson, *source.recording);
     }
@@ -115,9 +116,9 @@ Exit teach_live(const Lesson& lesson, const LessonSource& source, const LessonCo
     }
     const LessonPlan fitted = plan_of(lesson, machine);
     std::ranges::for_each(fitted.notes, say);
-    const auto [ending, recording] = measure(fitted.plan, command.via, journal);
+    const auto [ending, recording] = measure(fitted.plan, command.via, writer);
     if (recording && ending != Exit::interrupted) {
-        teach(lesson, *recording, Origin::live);
+        teach(lesson, *recording, RunOrigin::live);
     }
     return ending;
 }

@@ -5,9 +5,9 @@
 #include "app/cli/output.h"
 #include "app/cli/session.h"
 #include "engine/catalogue/implementations.h"
-#include "engine/operations/operation.h"
-#include "engine/model/text.h"
 #include "engine/input/typed_values.h"
+#include "engine/model/text.h"
+#include "engine/operations/operation.h"
 #include "engine/report/labels.h"
 #include "engine/report/table.h"
 

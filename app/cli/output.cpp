@@ -7,8 +7,8 @@
 #include <set>
 
 #include "app/cli/commands.h"
-#include "engine/recording/recording_file.h"
 #include "engine/platform/write_file.h"
+#include "engine/recording/recording_file.h"
 #include "engine/report/escape.h"
 
 namespace breakeven::cli {

@@ -7,19 +7,19 @@
 #include <random>
 
 #include "app/cli/output.h"
-#include "engine/recording/recording_file.h"
 #include "engine/platform/write_file.h"
+#include "engine/recording/recording_file.h"
 
 namespace breakeven::cli {
 
 namespace fs = std::filesystem;
 
-Journal::Journal(std::string file) : file_(std::move(file)) {
+RecordingWriter::RecordingWriter(std::string file) : file_(std::move(file)) {
     require_writable(file_);
     claim();
 }
 
-void Journal::claim() {
+void RecordingWriter::claim() {
     Descriptor opened(open(file_.c_str(), O_WRONLY | O_CLOEXEC));
     claim_ = Descriptor();
     std::error_code absent;
@@ -29,17 +29,17 @@ void Journal::claim() {
     claim_ = std::move(opened);
 }
 
-void Journal::save(const Recording& recording) {
+void RecordingWriter::save(const Recording& recording) {
     claim(); // Another run may have made the file since it was last looked for.
     save_recording(file_, recording);
     claim(); // Saving made a new file, which has no lock.
 }
 
-void Journal::add(const Recording& so_far) {
+void RecordingWriter::add(const Recording& so_far) {
     attempt(whole_, [&] { so_far.results.empty() ? save(so_far) : append_result(file_, so_far.results.back()); });
 }
 
-bool Journal::finish(const Recording& recording) {
+bool RecordingWriter::finish(const Recording& recording) {
     if (!whole_) {
         whole_ = true; // There may be room by now.
         attempt(whole_, [&] { save(recording); });
@@ -47,7 +47,7 @@ bool Journal::finish(const Recording& recording) {
     return whole_;
 }
 
-void rescue(const Recording& recording) {
+void save_in_temporary_folder(const Recording& recording) {
     try {
         const fs::path file = fs::temp_directory_path() / fmt::format("run-{:08x}.breakeven", std::random_device{}());
         save_recording(file, recording);

@@ -8,10 +8,10 @@
 namespace breakeven::cli {
 
 /// The file of `-o`, written as results arrive. A failure to write is said, and does not end the run.
-class Journal {
+class RecordingWriter {
 public:
     /// Changes nothing yet. Throws std::runtime_error if the file cannot be written, or another run is writing it.
-    explicit Journal(std::string file);
+    explicit RecordingWriter(std::string file);
 
     /// Writes the newest result, or the header if there is none.
     void add(const Recording& so_far);
@@ -29,6 +29,6 @@ private:
 };
 
 /// For results that could not be written where they were wanted: saves them in the temporary folder, and says where.
-void rescue(const Recording& recording);
+void save_in_temporary_folder(const Recording& recording);
 
 } // namespace breakeven::cli

@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "app/cli/recording_writer.h"
 #include "app/cli/output.h"
+#include "app/cli/recording_writer.h"
 #include "app/cli/session.h"
 #include "engine/model/units.h"
+#include "engine/platform/write_file.h"
 #include "engine/recording/json_lines.h"
 #include "engine/recording/recording_file.h"
-#include "engine/platform/write_file.h"
 #include "engine/report/csv.h"
 #include "engine/report/explain.h"
 #include "engine/schedule/cost.h"
@@ -69,15 +69,15 @@ public:
             require_writable(command.csv);
         }
         if (is_file(command.recording)) {
-            journal_.emplace(command.recording);
+            writer_.emplace(command.recording);
         }
     }
 
     /// Writes the newest result, or the header if there is none. False once nothing could receive more.
     bool add(const Recording& so_far) {
         const Result* result = so_far.results.empty() ? nullptr : &so_far.results.back();
-        if (journal_) {
-            journal_->add(so_far);
+        if (writer_) {
+            writer_->add(so_far);
         }
         attempt(printing_, [&] {
             if (command_.csv == standard_output) {
@@ -91,28 +91,28 @@ public:
 
     /// Whether everything was written.
     bool finish(const Recording& recording) {
-        const bool journal_whole = !journal_ || journal_->finish(recording);
+        const bool recording_whole = !writer_ || writer_->finish(recording);
         bool csv_whole = true;
         if (is_file(command_.csv)) {
             attempt(csv_whole, [&] { write_file(command_.csv, to_csv(recording)); });
         }
         attempt(printing_, [&] {
-            const std::string text = explain_text(recording, Origin::live);
+            const std::string text = explain_text(recording, RunOrigin::live);
             if (command_.csv == standard_output || command_.recording == standard_output) {
                 std::fputs(text.c_str(), stderr);
             } else {
                 print(text);
             }
         });
-        if (journal_ ? !journal_whole : !csv_whole) {
-            rescue(recording);
+        if (writer_ ? !recording_whole : !csv_whole) {
+            save_in_temporary_folder(recording);
         }
-        return journal_whole && csv_whole && printing_;
+        return recording_whole && csv_whole && printing_;
     }
 
 private:
     const RunCommand& command_;
-    std::optional<Journal> journal_;
+    std::optional<RecordingWriter> writer_;
     bool printing_ = true;
 };
 

@@ -6,7 +6,7 @@
 namespace breakeven::cli {
 
 Exit execute(const ServeCommand& /*command*/) {
-    const Ending ending = serve_near_side(STDIN_FILENO, STDOUT_FILENO);
+    const Ending ending = serve_client(STDIN_FILENO, STDOUT_FILENO);
     return ending == Ending::done ? Exit::done : ending == Ending::stopped ? Exit::interrupted : Exit::failed;
 }
 

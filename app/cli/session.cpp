@@ -18,7 +18,7 @@ Session::Session(Watcher watcher) : watcher_(std::move(watcher)) {
         sigaddset(&signals_, signal);
     }
     pthread_sigmask(SIG_BLOCK, &signals_, &old_mask_); // Before the engine's thread starts, which inherits it.
-    engine_.emplace([this](Event&& event) { hear(std::move(event)); });
+    engine_.emplace([this](Event&& event) { handle(std::move(event)); });
 }
 
 Session::~Session() {
@@ -58,7 +58,7 @@ void Session::watch() {
     }
 }
 
-void Session::hear(Event&& event) {
+void Session::handle(Event&& event) {
     if (const auto* progress = std::get_if<Progress>(&event)) {
         bar_.show(*progress);
         return;

@@ -33,7 +33,7 @@ public:
 
 private:
     Exit wait();
-    void hear(Event&& event);
+    void handle(Event&& event);
     void watch();
 
     Watcher watcher_;

@@ -90,7 +90,7 @@ std::string handout_of(const Lesson& lesson, const Measurements& measurements) {
     std::string questions;
     std::string answers;
     for (std::size_t step = 0; step < lesson.steps.size(); ++step) {
-        const Slide slide = slide_at(lesson, {Beat::explanation, step}, measurements);
+        const Slide slide = slide_at(lesson, {SlideKind::explanation, step}, measurements);
         questions += question_of(slide);
         answers += answer_on(slide);
     }

@@ -12,7 +12,7 @@ namespace {
 /// While results arrive, a conclusion from half of them would be taken back a moment later.
 Answer settled_answer(const Lesson& lesson, const Step& step, const Measurements& measurements) {
     Answer answer = answer_of(lesson, step, measurements.recording);
-    if (measurements.growing && !answer.complete) {
+    if (measurements.measuring && !answer.complete) {
         answer.right_guess.reset();
         answer.explanation = "Still measuring…";
         answer.notes.clear();
@@ -60,11 +60,12 @@ std::vector<Row> findings_of(const Lesson& lesson, const Measurements& measureme
 } // namespace
 
 std::vector<SlideId> places_in(const Lesson& lesson) {
-    std::vector<SlideId> places{{Beat::opening}};
+    std::vector<SlideId> places{{SlideKind::opening}};
     for (std::size_t step = 0; step < lesson.steps.size(); ++step) {
-        places.insert(places.end(), {{Beat::question, step}, {Beat::measurement, step}, {Beat::explanation, step}});
+        places.insert(places.end(),
+                      {{SlideKind::question, step}, {SlideKind::measurement, step}, {SlideKind::explanation, step}});
     }
-    places.push_back({Beat::closing, lesson.steps.size()});
+    places.push_back({SlideKind::closing, lesson.steps.size()});
     return places;
 }
 
@@ -76,16 +77,16 @@ Slide slide_at(const Lesson& lesson, SlideId place, const Measurements& measurem
         .title = lesson.title,
         .text = introduction_of(lesson),
         .origin = measurements.origin,
-        .growing = measurements.growing,
+        .measuring = measurements.measuring,
         .provenance = begun ? provenance_of(measurements.recording, measurements.origin) : "Nothing is measured yet"};
-    if (place.beat == Beat::closing) {
+    if (place.kind == SlideKind::closing) {
         slide.findings = findings_of(lesson, measurements);
-    } else if (place.beat != Beat::opening) {
+    } else if (place.kind != SlideKind::opening) {
         const Step& step = lesson.steps.at(place.step);
         slide.title = step.title;
         slide.text = step.question;
         slide.guesses = step.guesses;
-        if (place.beat != Beat::question) {
+        if (place.kind != SlideKind::question) {
             slide.answer = settled_answer(lesson, step, measurements);
             slide.figure = slide.answer.view == StepView::bars ? Figure{} : figure_for(slide.answer, measurements);
         }

@@ -12,13 +12,13 @@
 namespace breakeven {
 
 /// A lesson opens, has three beats for each step, and closes.
-enum class Beat { opening, question, measurement, explanation, closing };
+enum class SlideKind { opening, question, measurement, explanation, closing };
 template <>
-inline constexpr auto names_of<Beat> =
+inline constexpr auto names_of<SlideKind> =
     std::to_array<std::string_view>({"opening", "question", "measurement", "explanation", "closing"});
 
 struct SlideId {
-    Beat beat = Beat::opening;
+    SlideKind kind = SlideKind::opening;
     std::size_t step = 0;
 
     bool operator==(const SlideId&) const = default;
@@ -30,9 +30,9 @@ std::vector<SlideId> places_in(const Lesson& lesson);
 /// The measurements that a lesson is told with.
 struct Measurements {
     const Recording& recording;
-    Origin origin = Origin::recorded;
+    RunOrigin origin = RunOrigin::recorded;
     /// More results are to come.
-    bool growing = false;
+    bool measuring = false;
 };
 
 /// What a class sees at one moment, as plain values. Before the measurement it holds nothing of the answer.
@@ -49,8 +49,8 @@ struct Slide {
     Figure figure;
     /// On the closing: each step's question, and the guess that came true.
     std::vector<Row> findings;
-    Origin origin = Origin::recorded;
-    bool growing = false;
+    RunOrigin origin = RunOrigin::recorded;
+    bool measuring = false;
     std::string provenance;
 };
 

@@ -18,7 +18,7 @@ constexpr double body_bottom = 660;
 void paint_progress(const Canvas& canvas, const Slide& slide) {
     const double each = slide_size.width() / static_cast<double>(slide.steps);
     for (std::size_t step = 0; step < slide.steps; ++step) {
-        const bool reached = slide.place.beat != Beat::opening && step <= slide.place.step;
+        const bool reached = slide.place.kind != SlideKind::opening && step <= slide.place.step;
         canvas.painter().fillRect(QRectF(static_cast<double>(step) * each + 2, 0, each - 4, 8),
                                   reached ? canvas.colours().accent : canvas.colours().grid);
     }
@@ -26,9 +26,9 @@ void paint_progress(const Canvas& canvas, const Slide& slide) {
 
 void paint_provenance(Canvas& canvas, const Slide& slide) {
     const Colours& colours = canvas.colours();
-    const QColor colour = slide.origin == Origin::live ? colours.good : colours.accent;
+    const QColor colour = slide.origin == RunOrigin::live ? colours.good : colours.accent;
     canvas.panel({body_left, 684, 12, 12}, colour, 6);
-    canvas.write(slide.provenance + (slide.growing ? ". Measuring…" : ""),
+    canvas.write(slide.provenance + (slide.measuring ? ". Measuring…" : ""),
                  {18, QFont::Medium, colours.muted, Qt::AlignVCenter}, {body_left + 22, 672, body_width - 22, 36});
 }
 
@@ -138,7 +138,7 @@ public:
     void paint(Canvas& canvas, QRectF box) const {
         box.setTop(box.top() + canvas.write(explanation_, main_, box) + gap);
         const double height = canvas.write(reported_, aside_, box.adjusted(gap, 0, 0, 0));
-        canvas.panel({box.topLeft(), QSizeF(5, height)}, canvas.colours().of(Ink::eigen), 2);
+        canvas.panel({box.topLeft(), QSizeF(5, height)}, canvas.colours().of(ColourRole::eigen), 2);
     }
 
 private:
@@ -192,17 +192,17 @@ Legibility paint_slide(QPainter& painter, const Slide& slide, const Colours& col
     Canvas canvas(painter, colours);
     paint_progress(canvas, slide);
     paint_provenance(canvas, slide);
-    const Beat beat = slide.place.beat;
-    if (beat == Beat::opening) {
+    const SlideKind kind = slide.place.kind;
+    if (kind == SlideKind::opening) {
         paint_opening(canvas, slide);
-    } else if (beat == Beat::closing) {
+    } else if (kind == SlideKind::closing) {
         paint_kicker(canvas, slide.title);
         paint_closing(canvas, slide);
     } else {
         paint_kicker(canvas, fmt::format("{} of {}  ·  {}", slide.place.step + 1, slide.steps, slide.title));
-        if (beat == Beat::question) {
+        if (kind == SlideKind::question) {
             paint_question(canvas, slide);
-        } else if (beat == Beat::measurement) {
+        } else if (kind == SlideKind::measurement) {
             paint_measurement(canvas, slide, shown);
         } else {
             paint_explanation(canvas, slide);

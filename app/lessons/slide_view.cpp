@@ -37,7 +37,7 @@ std::optional<SlideView::Move> move_for(int key) {
 std::string words_on(const Slide& slide) {
     std::vector<std::string> words{as_sentence(slide.title), slide.text};
     for (std::size_t guess = 0; guess < slide.guesses.size(); ++guess) {
-        if (slide.place.beat == Beat::question || guess == slide.answer.right_guess) {
+        if (slide.place.kind == SlideKind::question || guess == slide.answer.right_guess) {
             words.push_back(letter_of(guess) + ": " + as_sentence(slide.guesses[guess]));
         }
     }
@@ -47,7 +47,7 @@ std::string words_on(const Slide& slide) {
     for (const Row& finding : slide.findings) {
         words.push_back(finding.label + ": " + as_sentence(finding.value));
     }
-    words.push_back(slide.place.beat == Beat::explanation ? slide.answer.explanation : "");
+    words.push_back(slide.place.kind == SlideKind::explanation ? slide.answer.explanation : "");
     words.push_back(as_sentence(slide.provenance));
     return joined_parts(words, " ");
 }
@@ -68,7 +68,8 @@ void SlideView::show_slide(Slide slide) {
     if (slide.place != slide_.place) {
         reveal_.stop();
         // Painting many frames would disturb a CPU that is being measured.
-        if (slide.place.beat == Beat::measurement && slide_.place.beat == Beat::question && !slide.growing) {
+        if (slide.place.kind == SlideKind::measurement && slide_.place.kind == SlideKind::question &&
+            !slide.measuring) {
             reveal_.start();
         }
     }

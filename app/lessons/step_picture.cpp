@@ -16,12 +16,12 @@ constexpr double tallest_row = 84;
 
 QColor colour_of(const LessonBar& bar, const Colours& colours) {
     if (bar.source == Source::reported) {
-        return colours.of(Ink::eigen);
+        return colours.of(ColourRole::eigen);
     }
     if (bar.device == Device::cpu) {
-        return colours.of(Ink::cpu);
+        return colours.of(ColourRole::cpu);
     }
-    return bar.transfer ? colours.of(ink_of(*bar.transfer)) : colours.of(Ink::roof);
+    return bar.transfer ? colours.of(colour_role_of(*bar.transfer)) : colours.of(ColourRole::roof);
 }
 
 /// Only what was measured, and is right to quote, is solid.

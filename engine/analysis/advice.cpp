@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <vector>
 
-#include "engine/predict/time_model.h"
 #include "engine/analysis/reuse.h"
-#include "engine/predict/time_parts.h"
 #include "engine/analysis/what_if.h"
 #include "engine/catalogue/implementations.h"
 #include "engine/operations/operation.h"
+#include "engine/predict/time_model.h"
+#include "engine/predict/time_parts.h"
 
 namespace breakeven {
 namespace {
@@ -98,8 +98,8 @@ void add_lower_precision(Options& options, const Recording& recording, const Res
         return;
     }
     const auto parts = time_parts_of(now, recording);
-    const auto before = floors_of(problem, now.measured.transfer, recording);
-    const auto after = floors_of(lower.problem(), now.measured.transfer, recording);
+    const auto before = least_times_of(problem, now.measured.transfer, recording);
+    const auto after = least_times_of(lower.problem(), now.measured.transfer, recording);
     if (parts && before && after && before->kernel_seconds() > 0) {
         const double kernel_saved =
             parts->kernel.working_seconds * (1 - after->kernel_seconds() / before->kernel_seconds());

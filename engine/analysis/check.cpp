@@ -4,9 +4,9 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "engine/predict/time_model.h"
 #include "engine/analysis/expected_times.h"
 #include "engine/operations/operation.h"
+#include "engine/predict/time_model.h"
 
 namespace breakeven {
 namespace {
@@ -16,38 +16,38 @@ constexpr double slow_above_measured = 2;
 constexpr double slow_above_modelled = 3;
 
 /// The claim's own mode, or without one every mode that we measured and the three that the ceilings can model.
-std::vector<Expectation> expectations_for(const Claim& claim, const Precedents& precedents) {
+std::vector<Expectation> expectations_for(const Claim& claim, const ExpectedTimes& times) {
     std::vector<Expectation> expectations;
     if (claim.device == Device::cpu || claim.transfer) {
-        if (const auto expected = precedents.expect(claim.device == Device::cpu ? std::nullopt : claim.transfer)) {
+        if (const auto expected = times.expect(claim.device == Device::cpu ? std::nullopt : claim.transfer)) {
             expectations.push_back(*expected);
         }
         return expectations;
     }
     for (const Transfer transfer : {Transfer::pageable, Transfer::pinned, Transfer::resident}) {
-        if (const auto expected = precedents.expect(transfer)) {
+        if (const auto expected = times.expect(transfer)) {
             expectations.push_back(*expected);
         }
     }
     for (const Transfer transfer : {Transfer::staged, Transfer::overlapped}) {
-        if (const auto expected = precedents.expect(transfer); expected && !expected->modelled) {
+        if (const auto expected = times.expect(transfer); expected && !expected->modelled) {
             expectations.push_back(*expected);
         }
     }
     return expectations;
 }
 
-double leeway_of(const Expectation& expected) {
+double allowed_factor(const Expectation& expected) {
     return expected.modelled ? slow_above_modelled : slow_above_measured;
 }
 
 bool accounts_for(const std::optional<Expectation>& expected, double seconds) {
-    return expected && seconds <= expected->seconds * leeway_of(*expected);
+    return expected && seconds <= expected->seconds * allowed_factor(*expected);
 }
 
 /// A cause that would make the time far longer than the claim is not its cause.
 bool is_reached_by(const std::optional<Expectation>& expected, double seconds) {
-    return expected && seconds * leeway_of(*expected) >= expected->seconds;
+    return expected && seconds * allowed_factor(*expected) >= expected->seconds;
 }
 
 /// Some libraries and frameworks put tf32 in place of f32 without being asked.
@@ -56,40 +56,40 @@ bool tf32_would_allow(const Claim& claim, const Recording& against) {
     lowered.precision = Precision::tf32;
     return claim.problem.precision == Precision::f32 &&
            std::ranges::count(operation_of(lowered).precisions, Precision::tf32) > 0 &&
-           claim.seconds >= impossible_below * floors_of(lowered, Transfer::resident, against)->seconds();
+           claim.seconds >= impossible_below * least_times_of(lowered, Transfer::resident, against)->seconds();
 }
 
-Suspect why_impossible(const Claim& claim, const Precedents& precedents, const Recording& against) {
+LikelyCause why_impossible(const Claim& claim, const ExpectedTimes& times, const Recording& against) {
     if (claim.device == Device::cpu) {
-        return Suspect::work_not_done;
+        return LikelyCause::work_not_done;
     }
-    if (claim.seconds >= impossible_below * *precedents.least_seconds(Transfer::resident)) {
-        return Suspect::copies_left_out;
+    if (claim.seconds >= impossible_below * *times.least_seconds(Transfer::resident)) {
+        return LikelyCause::copies_left_out;
     }
-    return tf32_would_allow(claim, against) ? Suspect::tf32 : Suspect::no_synchronisation;
+    return tf32_would_allow(claim, against) ? LikelyCause::tf32 : LikelyCause::no_synchronisation;
 }
 
-Suspect why_slow_on_cpu(const Assessment& assessment, const Precedents& precedents) {
+LikelyCause why_slow_on_cpu(const Assessment& assessment, const ExpectedTimes& times) {
     constexpr double interpreter_seconds = 10e-6;
     const Claim& claim = assessment.claim;
     if (claim.seconds < interpreter_seconds) {
-        return Suspect::call_overhead;
+        return LikelyCause::call_overhead;
     }
-    if (const auto& like = assessment.resemblance) {
+    if (const auto& like = assessment.similar) {
         if (like->variant.implementation != like->best.implementation) {
-            return Suspect::other_implementation;
+            return LikelyCause::other_implementation;
         }
-        return like->variant.threads == 1 ? Suspect::one_thread : Suspect::other_thread_count;
+        return like->variant.threads == 1 ? LikelyCause::one_thread : LikelyCause::other_thread_count;
     }
-    if (const auto alone = precedents.expect_of_one_thread(); accounts_for(alone, claim.seconds)) {
-        return is_reached_by(alone, claim.seconds) ? Suspect::one_thread : Suspect::few_threads;
+    if (const auto alone = times.expect_of_one_thread(); accounts_for(alone, claim.seconds)) {
+        return is_reached_by(alone, claim.seconds) ? LikelyCause::one_thread : LikelyCause::few_threads;
     }
     const double member_seconds = claim.seconds / static_cast<double>(claim.problem.batch);
-    return claim.problem.batch > 1 && member_seconds > interpreter_seconds / 10 ? Suspect::looped_routine
-                                                                                : Suspect::naive_code;
+    return claim.problem.batch > 1 && member_seconds > interpreter_seconds / 10 ? LikelyCause::looped_routine
+                                                                                : LikelyCause::naive_code;
 }
 
-Suspect why_slow_on_gpu(const Assessment& assessment, const Precedents& precedents, const Ceilings& ceilings) {
+LikelyCause why_slow_on_gpu(const Assessment& assessment, const ExpectedTimes& times, const Ceilings& ceilings) {
     constexpr double quickest_launch_seconds = 2e-6;
     constexpr double wrapper_seconds = 300e-6;
     constexpr double typical_startup_seconds = 0.4;
@@ -97,37 +97,37 @@ Suspect why_slow_on_gpu(const Assessment& assessment, const Precedents& preceden
     const Claim& claim = assessment.claim;
     const double extra_seconds = claim.seconds - assessment.upper.seconds;
     const double startup_seconds = ceilings.gpu ? ceilings.gpu->startup_seconds : typical_startup_seconds;
-    if (assessment.resemblance) {
-        return Suspect::other_implementation;
+    if (assessment.similar) {
+        return LikelyCause::other_implementation;
     }
     if (claim.problem.batch >= fewest_members &&
         extra_seconds >= static_cast<double>(claim.problem.batch) * quickest_launch_seconds) {
-        return Suspect::looped_routine;
+        return LikelyCause::looped_routine;
     }
-    const std::optional<Expectation> pageable = precedents.expect(Transfer::pageable);
+    const std::optional<Expectation> pageable = times.expect(Transfer::pageable);
     const bool just_like_pageable =
         pageable && !pageable->modelled && log_distance(pageable->seconds, claim.seconds) < std::log(1.2);
     if (!just_like_pageable && extra_seconds < wrapper_seconds && assessment.upper.seconds < wrapper_seconds / 10) {
-        return Suspect::call_overhead;
+        return LikelyCause::call_overhead;
     }
     const bool resident = claim.transfer == Transfer::resident;
     if (accounts_for(pageable, claim.seconds) &&
-        is_reached_by(precedents.expect(resident ? Transfer::pinned : Transfer::pageable), claim.seconds)) {
-        return resident ? Suspect::copies_included : Suspect::pageable_memory;
+        is_reached_by(times.expect(resident ? Transfer::pinned : Transfer::pageable), claim.seconds)) {
+        return resident ? LikelyCause::copies_included : LikelyCause::pageable_memory;
     }
     // From a library's handle alone to a whole framework's first use of the card.
     if (extra_seconds >= startup_seconds / 20 && extra_seconds <= startup_seconds * 5) {
-        return Suspect::startup;
+        return LikelyCause::startup;
     }
-    return extra_seconds < wrapper_seconds ? Suspect::call_overhead : Suspect::unknown;
+    return extra_seconds < wrapper_seconds ? LikelyCause::call_overhead : LikelyCause::unknown;
 }
 
 } // namespace
 
 Assessment assess(const Claim& claim, const Recording& against) {
-    const Precedents precedents(claim, against);
+    const ExpectedTimes times(claim, against);
     const bool on_gpu = claim.device == Device::gpu;
-    const std::vector<Expectation> expectations = expectations_for(claim, precedents);
+    const std::vector<Expectation> expectations = expectations_for(claim, times);
     if (expectations.empty()) {
         throw std::runtime_error(
             std::string("There is nothing to check this time against: neither a result for this case nor the ") +
@@ -136,20 +136,20 @@ Assessment assess(const Claim& claim, const Recording& against) {
     const auto lowest_mode = on_gpu ? std::optional(claim.transfer.value_or(Transfer::resident)) : std::nullopt;
     Assessment assessment{
         .claim = claim,
-        .least_seconds = precedents.least_seconds(lowest_mode),
+        .least_seconds = times.least_seconds(lowest_mode),
         .upper = expectations.front().transfer == Transfer::pageable
                      ? expectations.front()
                      : std::ranges::max(expectations, {}, &Expectation::seconds),
         .nearest = std::ranges::min(expectations, {},
                                     [&](const Expectation& mode) { return log_distance(mode.seconds, claim.seconds); }),
-        .resemblance = precedents.resemblance()};
+        .similar = times.similar()};
     if (assessment.least_seconds && claim.seconds < impossible_below * *assessment.least_seconds) {
         assessment.outcome = Plausibility::impossible;
-        assessment.suspect = why_impossible(claim, precedents, against);
+        assessment.cause = why_impossible(claim, times, against);
     } else if (!accounts_for(assessment.upper, claim.seconds)) {
         assessment.outcome = Plausibility::slow;
-        assessment.suspect = on_gpu ? why_slow_on_gpu(assessment, precedents, against.ceilings)
-                                    : why_slow_on_cpu(assessment, precedents);
+        assessment.cause =
+            on_gpu ? why_slow_on_gpu(assessment, times, against.ceilings) : why_slow_on_cpu(assessment, times);
     }
     return assessment;
 }

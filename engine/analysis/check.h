@@ -22,7 +22,7 @@ template <>
 inline constexpr auto names_of<Plausibility> = std::to_array<std::string_view>({"impossible", "expected", "slow"});
 
 /// What most likely lies behind a time that is not as expected.
-enum class Suspect {
+enum class LikelyCause {
     none,
     no_synchronisation,
     copies_left_out,
@@ -52,7 +52,7 @@ struct Expectation {
 };
 
 /// A result of ours that takes about as long as the claim, and is not the best in its mode.
-struct Resemblance {
+struct SimilarResult {
     Variant variant;
     std::string routine;
     double seconds = 0;
@@ -62,14 +62,14 @@ struct Resemblance {
 struct Assessment {
     Claim claim;
     Plausibility outcome = Plausibility::expected;
-    Suspect suspect = Suspect::none;
+    LikelyCause cause = LikelyCause::none;
     /// The least that the ceilings allow. Empty without them, or if the CPU's were disturbed.
     std::optional<double> least_seconds;
     /// What the claim must not be far above.
     Expectation upper;
     /// Of the modes, the one nearest to the claim.
     Expectation nearest;
-    std::optional<Resemblance> resemblance;
+    std::optional<SimilarResult> similar;
 };
 
 /// Uses the recording's results for that problem if it has any, and else models them from its ceilings. Throws

@@ -24,13 +24,13 @@ struct Crossing {
 
 /// Neighbouring leads have different winners and a crossing between them. There is also a crossing before the first
 /// lead, if the sizes begin level and the GPU then pulls ahead.
-struct Race {
+struct LeadChanges {
     std::vector<Lead> leads;
     std::vector<Crossing> crossings;
     /// Sizes outside the crossings over which neither is steadily ahead; of several such stretches, one at the end.
     std::optional<SizeRange> level;
 };
 
-Race race_of(const std::vector<Standing>& standings);
+LeadChanges lead_changes_of(const std::vector<LogSpeedup>& points);
 
 } // namespace breakeven

@@ -70,9 +70,9 @@ void arrange(Curves& curves) {
 }
 
 /// The series in the order first met.
-class Shelf {
+class CurvesBySeries {
 public:
-    explicit Shelf(const Recording& recording) : recording_(&recording) {}
+    explicit CurvesBySeries(const Recording& recording) : recording_(&recording) {}
 
     Curves* find(const Series& series) {
         const auto found = places_.find(series);
@@ -95,27 +95,27 @@ private:
     std::vector<Curves> all_;
 };
 
-void add_planned(Shelf& shelf, const Study& study) {
+void add_planned(CurvesBySeries& by_series, const Study& study) {
     for (const Series& series : study.series()) {
-        Curves& curves = shelf.find_or_add(series);
+        Curves& curves = by_series.find_or_add(series);
         curves.study = &study;
         curves.transfers.insert(curves.transfers.end(), study.transfers.begin(), study.transfers.end());
     }
 }
 
-void add_cpu_result(Shelf& shelf, const Result& result) {
+void add_cpu_result(CurvesBySeries& by_series, const Result& result) {
     const Series& series = result.measured.series;
     if (series.precision == Precision::f32) {
         Series twin = series;
         twin.precision = Precision::tf32;
-        if (Curves* curves = shelf.find(twin)) {
+        if (Curves* curves = by_series.find(twin)) {
             add(*curves, result);
-            if (shelf.find(series) == nullptr) {
+            if (by_series.find(series) == nullptr) {
                 return; // It was measured only for its twin.
             }
         }
     }
-    add(shelf.find_or_add(series), result);
+    add(by_series.find_or_add(series), result);
 }
 
 } // namespace
@@ -136,22 +136,22 @@ const Curve& Curves::gpu(Transfer transfer) const {
 }
 
 std::vector<Curves> curves_of(const Recording& recording) {
-    Shelf shelf(recording);
+    CurvesBySeries by_series(recording);
     for (const Study& study : recording.plan.studies) {
-        add_planned(shelf, study);
+        add_planned(by_series, study);
     }
     // The GPU's come first, so that every tf32 series exists by the time its CPU results do.
     for (const Result& result : recording.results) {
         if (result.measured.device == Device::gpu) {
-            add(shelf.find_or_add(result.measured.series), result);
+            add(by_series.find_or_add(result.measured.series), result);
         }
     }
     for (const Result& result : recording.results) {
         if (result.measured.device == Device::cpu) {
-            add_cpu_result(shelf, result);
+            add_cpu_result(by_series, result);
         }
     }
-    std::vector<Curves> all = shelf.take();
+    std::vector<Curves> all = by_series.take();
     std::ranges::for_each(all, arrange);
     return all;
 }
@@ -161,7 +161,7 @@ const Curves* find_series(const std::vector<Curves>& all, const Series& series) 
     return found == all.end() ? nullptr : &*found;
 }
 
-const Result* outrun_library(const Curves& curves, const Case& measured) {
+const Result* slower_library_result(const Curves& curves, const Case& measured) {
     constexpr double notable_factor = 1.5;
     const auto result_of = [&](const char* implementation) {
         const auto curve = curves.variants.find({Device::gpu, implementation, measured.transfer});

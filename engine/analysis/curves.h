@@ -63,7 +63,7 @@ const Curves* find_series(const std::vector<Curves>& all, const Series& series);
 
 /// cuBLAS's result at that size and mode, if the case is our own kernel's and cuBLAS takes 1.5 times as long; else
 /// null. Most programs call the library, and should not be promised the speed of a kernel that they do not have.
-const Result* outrun_library(const Curves& curves, const Case& measured);
+const Result* slower_library_result(const Curves& curves, const Case& measured);
 
 /// The mode that speaks for the series: pageable if it has times, else the first that has.
 Transfer headline_transfer(const Curves& curves);

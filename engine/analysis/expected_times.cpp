@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/predict/time_model.h"
 #include "engine/catalogue/implementations.h"
+#include "engine/predict/time_model.h"
 
 namespace breakeven {
 namespace {
@@ -34,7 +34,7 @@ double log_distance(double value, double other) {
     return std::abs(std::log(value / other));
 }
 
-Precedents::Precedents(const Claim& claim, const Recording& recording) : claim_(claim), recording_(&recording) {
+ExpectedTimes::ExpectedTimes(const Claim& claim, const Recording& recording) : claim_(claim), recording_(&recording) {
     Problem& problem = claim_.problem;
     if (claim.device == Device::cpu) {
         problem.precision = cpu_precision(problem.precision);
@@ -49,7 +49,7 @@ Precedents::Precedents(const Claim& claim, const Recording& recording) : claim_(
     }
 }
 
-const Result* Precedents::nearest_best(std::optional<Transfer> transfer, bool one_thread) const {
+const Result* ExpectedTimes::nearest_best(std::optional<Transfer> transfer, bool one_thread) const {
     const Result* nearest = nullptr;
     std::pair least{farthest_problem, 0.0};
     for (const Result* result : results_) {
@@ -64,7 +64,7 @@ const Result* Precedents::nearest_best(std::optional<Transfer> transfer, bool on
     return nearest;
 }
 
-std::optional<Expectation> Precedents::expect(std::optional<Transfer> transfer, bool one_thread) const {
+std::optional<Expectation> ExpectedTimes::expect(std::optional<Transfer> transfer, bool one_thread) const {
     const Result* nearest = nearest_best(transfer, one_thread);
     if (nearest != nullptr && nearest->measured.problem() == claim_.problem) {
         return Expectation{transfer, nearest->total_seconds.median, false, doubt_of(*nearest)};
@@ -82,11 +82,11 @@ std::optional<Expectation> Precedents::expect(std::optional<Transfer> transfer, 
     return Expectation{transfer, *seconds * correction, true, nearest == nullptr ? Doubt{} : doubt_of(*nearest)};
 }
 
-std::optional<Expectation> Precedents::expect(std::optional<Transfer> transfer) const {
+std::optional<Expectation> ExpectedTimes::expect(std::optional<Transfer> transfer) const {
     return expect(transfer, false);
 }
 
-std::optional<Expectation> Precedents::expect_of_one_thread() const {
+std::optional<Expectation> ExpectedTimes::expect_of_one_thread() const {
     std::optional<Expectation> alone = expect(std::nullopt, true);
     if (alone && !alone->modelled) {
         return alone;
@@ -101,9 +101,9 @@ std::optional<Expectation> Precedents::expect_of_one_thread() const {
     return std::isfinite(seconds) ? Expectation{std::nullopt, seconds, true} : alone;
 }
 
-std::optional<Resemblance> Precedents::resemblance() const {
+std::optional<SimilarResult> ExpectedTimes::similar() const {
     constexpr double alike = 1.5;
-    std::optional<Resemblance> nearest;
+    std::optional<SimilarResult> nearest;
     double least = std::log(alike);
     for (const Result* result : results_) {
         const Case& measured = result->measured;
@@ -122,15 +122,15 @@ std::optional<Resemblance> Precedents::resemblance() const {
     return nearest;
 }
 
-std::optional<double> Precedents::least_seconds(std::optional<Transfer> transfer) const {
+std::optional<double> ExpectedTimes::least_seconds(std::optional<Transfer> transfer) const {
     const auto& [cpu, gpu] = recording_->ceilings;
     // Pageable copies beat a ceiling that was disturbed, or when they come from the CPU's cache. None beats the link.
     const bool link_alone =
         transfer == Transfer::pageable &&
         ((gpu && gpu->disturbed) || fits_in_cache(claim_.problem, Device::cpu, recording_->machine));
     const std::optional<Transfer> bounding = link_alone ? Transfer::pinned : transfer;
-    const std::optional<Floors> floors = floors_of(claim_.problem, bounding, *recording_);
-    if (!floors || (!transfer && cpu->disturbed)) {
+    const std::optional<LeastTimes> least = least_times_of(claim_.problem, bounding, *recording_);
+    if (!least || (!transfer && cpu->disturbed)) {
         return std::nullopt;
     }
     double share = 1;
@@ -138,11 +138,12 @@ std::optional<double> Precedents::least_seconds(std::optional<Transfer> transfer
         const Problem problem = result->measured.problem();
         const bool bounds_it = result->measured.transfer == transfer || transfer == Transfer::resident;
         if (bounds_it && distance_between(problem, claim_.problem) < farthest_problem) {
-            share = std::min(share, shortest_seconds(*result) / floors_of(problem, bounding, *recording_)->seconds());
+            share =
+                std::min(share, shortest_seconds(*result) / least_times_of(problem, bounding, *recording_)->seconds());
         }
     }
     const std::optional<Expectation> expected = expect(transfer);
-    return std::min(floors->seconds() * share, expected ? expected->seconds : HUGE_VAL);
+    return std::min(least->seconds() * share, expected ? expected->seconds : HUGE_VAL);
 }
 
 } // namespace breakeven

@@ -12,17 +12,17 @@ double log_distance(double value, double other);
 
 /// What a recording says about a claim, from its results for that operation, precision, transpose and device. The
 /// transfer mode is empty on the CPU.
-class Precedents {
+class ExpectedTimes {
 public:
     /// The recording must outlive it.
-    Precedents(const Claim& claim, const Recording& recording);
+    ExpectedTimes(const Claim& claim, const Recording& recording);
 
     /// Our best time if we have that very problem; else the model's, corrected by its error on the nearest one.
     [[nodiscard]] std::optional<Expectation> expect(std::optional<Transfer> transfer) const;
     [[nodiscard]] std::optional<Expectation> expect_of_one_thread() const;
 
     /// A result of that very problem that takes about as long as the claim, and clearly longer than the best.
-    [[nodiscard]] std::optional<Resemblance> resemblance() const;
+    [[nodiscard]] std::optional<SimilarResult> similar() const;
 
     /// What the ceilings allow, or less where we ourselves passed them at this size or near it.
     [[nodiscard]] std::optional<double> least_seconds(std::optional<Transfer> transfer) const;

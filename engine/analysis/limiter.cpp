@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "engine/operations/operation.h"
 #include "engine/predict/time_model.h"
 #include "engine/predict/time_parts.h"
-#include "engine/operations/operation.h"
 
 namespace breakeven {
 namespace {

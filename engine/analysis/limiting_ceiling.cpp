@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "engine/predict/time_model.h"
 #include "engine/operations/operation.h"
+#include "engine/predict/time_model.h"
 
 namespace breakeven {
 namespace {
@@ -22,49 +22,49 @@ double cpu_seconds_at(const Work& work, const Result& measured, const CpuCeiling
 }
 
 /// The link's speed varies, so a ceiling may be below what the largest case reached. Then that speed counts.
-Floors at_best_link(const Problem& problem, const Result& largest, const Recording& recording) {
+LeastTimes at_best_link(const Problem& problem, const Result& largest, const Recording& recording) {
     const std::optional<Transfer> transfer = largest.measured.transfer;
-    Floors floors = *floors_of(problem, transfer, recording);
-    const Floors at_largest = *floors_of(largest.measured.problem(), transfer, recording);
+    LeastTimes least = *least_times_of(problem, transfer, recording);
+    const LeastTimes at_largest = *least_times_of(largest.measured.problem(), transfer, recording);
     const auto share_needed = [&](Phase phase, double floor_seconds) {
         const double seconds = largest.trace ? largest.trace->busy_seconds(phase) : 0;
         return seconds > 0 && seconds < floor_seconds ? seconds / floor_seconds : 1;
     };
-    floors.h2d_seconds *= share_needed(Phase::h2d, at_largest.h2d_seconds);
-    floors.d2h_seconds *= share_needed(Phase::d2h, at_largest.d2h_seconds);
-    return floors;
+    least.h2d_seconds *= share_needed(Phase::h2d, at_largest.h2d_seconds);
+    least.d2h_seconds *= share_needed(Phase::d2h, at_largest.d2h_seconds);
+    return least;
 }
 
-Barrier name_barrier(const Floors& gpu, const Work& work, double cpu_seconds) {
+LimitingCeiling lowest_ceiling(const LeastTimes& gpu, const Work& work, double cpu_seconds) {
     const double bytes = work.moved_bytes();
     if (gpu.copy_seconds() >= gpu.kernel_seconds()) {
-        return {Barrier::Kind::link, bytes / gpu.copy_seconds(), bytes / cpu_seconds};
+        return {LimitingCeiling::Kind::link, bytes / gpu.copy_seconds(), bytes / cpu_seconds};
     }
     if (gpu.memory_seconds >= gpu.arithmetic_seconds) {
-        return {Barrier::Kind::memory, bytes / gpu.memory_seconds, bytes / cpu_seconds};
+        return {LimitingCeiling::Kind::memory, bytes / gpu.memory_seconds, bytes / cpu_seconds};
     }
-    return {Barrier::Kind::arithmetic, work.flop_count / gpu.arithmetic_seconds, work.flop_count / cpu_seconds};
+    return {LimitingCeiling::Kind::arithmetic, work.flop_count / gpu.arithmetic_seconds, work.flop_count / cpu_seconds};
 }
 
 } // namespace
 
-std::optional<Barrier> barrier_beyond(const Curves& curves, const Ratio& largest) {
+std::optional<LimitingCeiling> limiting_ceiling_beyond(const Curves& curves, const Ratio& largest) {
     const Recording& recording = *curves.recording;
     if (!curves.series.swept() || !recording.ceilings.cpu || !recording.ceilings.gpu) {
         return std::nullopt;
     }
-    Barrier barrier;
+    LimitingCeiling limiting_ceiling;
     for (Index multiple = 2; multiple <= farthest_multiple; multiple *= 2) {
         const Problem problem = curves.series.at(largest.size * multiple);
         const Work work = work_of(problem);
-        const Floors gpu = at_best_link(problem, *largest.subject, recording);
+        const LeastTimes gpu = at_best_link(problem, *largest.subject, recording);
         const double cpu_seconds = cpu_seconds_at(work, *largest.reference, *recording.ceilings.cpu);
         if (gpu.seconds() < safety_factor * cpu_seconds) {
             return std::nullopt;
         }
-        barrier = name_barrier(gpu, work, cpu_seconds);
+        limiting_ceiling = lowest_ceiling(gpu, work, cpu_seconds);
     }
-    return barrier;
+    return limiting_ceiling;
 }
 
 } // namespace breakeven

@@ -7,7 +7,7 @@
 namespace breakeven {
 
 /// A ceiling of the GPU's that is below what the CPU achieves, at every size.
-struct Barrier {
+struct LimitingCeiling {
     enum class Kind { link, memory, arithmetic };
     Kind kind = Kind::link;
     /// In FLOP/s for arithmetic, else in bytes per second.
@@ -17,6 +17,6 @@ struct Barrier {
 
 /// What keeps the GPU behind at all sizes above `largest`'s, even if it reached its ceilings. Empty if nothing does, or
 /// without the ceilings of both devices.
-std::optional<Barrier> barrier_beyond(const Curves& curves, const Ratio& largest);
+std::optional<LimitingCeiling> limiting_ceiling_beyond(const Curves& curves, const Ratio& largest);
 
 } // namespace breakeven

@@ -13,7 +13,7 @@ inline constexpr double drift_between_runs = 0.12;
 
 /// How the two devices stand at one size. Everything but `size` is a natural logarithm, so that twice as fast and half
 /// as fast are equally far from level.
-struct Standing {
+struct LogSpeedup {
     Index size = 1;
     double position = 0;
     /// The GPU's speed-up.
@@ -29,7 +29,7 @@ struct Standing {
 
 /// `ratios` are the GPU's speed-ups by increasing size. The bounds join drift, each size's own scatter, the
 /// roughness of the curve from size to size, and what a shared core cost the CPU.
-std::vector<Standing> standings_of(const std::vector<Ratio>& ratios);
+std::vector<LogSpeedup> log_speedups_of(const std::vector<Ratio>& ratios);
 
 /// Who is ahead at one size by more than drift and scatter explain, if either is.
 std::optional<Device> clear_winner(const Ratio& ratio);

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/predict/time_model.h"
 #include "engine/catalogue/implementations.h"
 #include "engine/operations/operation.h"
+#include "engine/predict/time_model.h"
 
 namespace breakeven {
 namespace {

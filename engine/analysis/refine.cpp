@@ -46,17 +46,17 @@ bool is_near_level(const Ratio& ratio) {
 }
 
 void add_gaps(std::vector<Gap>& gaps, const std::vector<Ratio>& ratios) {
-    const std::vector<Standing> standings = standings_of(ratios);
-    const Race race = race_of(standings);
-    for (std::size_t index = 0; index + 1 < standings.size(); ++index) {
-        const Standing& from = standings[index];
-        const Standing& to = standings[index + 1];
+    const std::vector<LogSpeedup> points = log_speedups_of(ratios);
+    const LeadChanges changes = lead_changes_of(points);
+    for (std::size_t index = 0; index + 1 < points.size(); ++index) {
+        const LogSpeedup& from = points[index];
+        const LogSpeedup& to = points[index + 1];
         const double width = to.position - from.position;
         const double middle = std::exp(from.position + width / 2);
         const auto holds_middle = [&](const Crossing& at) { return at.low <= middle && middle <= at.high; };
-        const auto crossing = std::ranges::find_if(race.crossings, holds_middle);
+        const auto crossing = std::ranges::find_if(changes.crossings, holds_middle);
         const SizeRange sizes{from.size, to.size};
-        if (crossing != race.crossings.end()) {
+        if (crossing != changes.crossings.end()) {
             // Where the curves run together, more sizes cannot place the crossing, so a sharp one is served first.
             const double worth = width * std::min(1.0, std::log(2.0) / std::log(crossing->high / crossing->low));
             if (worth > finest_gap_in_crossing) {

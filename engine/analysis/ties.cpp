@@ -36,7 +36,7 @@ void widen(Crossing& band, SizeRange sizes) {
 
 /// Walks away from the band until the leader's lead is steady, and takes in the sizes at which it is not clearly ahead.
 /// Returns how many those are.
-int take_in_contested(Crossing& band, std::ranges::range auto outwards, Device leader) {
+int widen_over_ties(Crossing& band, std::ranges::range auto outwards, Device leader) {
     int taken = 0;
     for (const Ratio& ratio : outwards) {
         const SizeRange here{ratio.size, ratio.size};
@@ -59,29 +59,29 @@ bool is_inside(const Ratio& ratio, const Crossing& crossing) {
     return size > rounding * crossing.low && rounding * size < crossing.high;
 }
 
-bool runs_together(const Verdict& verdict, const Crossing& crossing) {
+bool is_tie(const Verdict& verdict, const Crossing& crossing) {
     return std::ranges::count_if(verdict.ratios, [&](const Ratio& ratio) { return is_inside(ratio, crossing); }) >= 3 &&
            is_wide(crossing, verdict.ratios.front().subject->measured.series);
 }
 
-void take_in_nearby_contest(Verdict& verdict) {
+void widen_over_nearby_ties(Verdict& verdict) {
     Crossing band = *verdict.crossover;
     const bool takes_level = verdict.level && is_near(band, *verdict.level);
     if (takes_level) {
         widen(band, *verdict.level);
     }
-    const bool was_together = runs_together(verdict, band);
+    const bool was_tie = is_tie(verdict, band);
 
     const auto size_of = [](const Ratio& ratio) { return static_cast<double>(ratio.size); };
     const auto first = verdict.ratios.begin();
     const auto largest = verdict.ratios.end() - 1; // Never taken in: the outcome says that the GPU wins there.
     const std::ranges::subrange below(first, std::ranges::lower_bound(first, largest, band.low, {}, size_of));
     const std::ranges::subrange above(std::ranges::upper_bound(first, largest, band.high, {}, size_of), largest);
-    int contested = take_in_contested(band, std::views::reverse(below), Device::cpu);
-    contested += take_in_contested(band, above, Device::gpu);
+    int tied = widen_over_ties(band, std::views::reverse(below), Device::cpu);
+    tied += widen_over_ties(band, above, Device::gpu);
 
-    // One contested size beside a sharp crossing may be an accident.
-    if (!was_together && (contested < 2 || !runs_together(verdict, band))) {
+    // One tied size beside a sharp crossing may be an accident.
+    if (!was_tie && (tied < 2 || !is_tie(verdict, band))) {
         return;
     }
     if (takes_level) {

@@ -17,33 +17,33 @@ bool has_barely_begun(const Curves& curves, const std::vector<Ratio>& ratios) {
            ratios.back().size < range->last;
 }
 
-Outcome outcome_of(const Race& race, Index largest_size) {
-    if (race.leads.empty()) {
+Outcome outcome_of(const LeadChanges& changes, Index largest_size) {
+    if (changes.leads.empty()) {
         return Outcome::too_close;
     }
-    const Device last_winner = race.leads.back().winner;
-    if (race.crossings.size() > 1 || (race.crossings.size() == 1 && last_winner == Device::cpu)) {
+    const Device last_winner = changes.leads.back().winner;
+    if (changes.crossings.size() > 1 || (changes.crossings.size() == 1 && last_winner == Device::cpu)) {
         return Outcome::mixed;
     }
-    if (race.level && race.level->last == largest_size) {
+    if (changes.level && changes.level->last == largest_size) {
         return Outcome::too_close;
     }
     if (last_winner == Device::cpu) {
         return Outcome::cpu_so_far;
     }
-    return race.crossings.empty() ? Outcome::gpu_always : Outcome::gpu_from;
+    return changes.crossings.empty() ? Outcome::gpu_always : Outcome::gpu_from;
 }
 
 /// Empty where the two are crossing or level.
-std::optional<Device> leader_at(const Race& race, Index size) {
-    if (race.leads.empty() || (race.level && size >= race.level->first && size <= race.level->last)) {
+std::optional<Device> leader_at(const LeadChanges& changes, Index size) {
+    if (changes.leads.empty() || (changes.level && size >= changes.level->first && size <= changes.level->last)) {
         return std::nullopt;
     }
     std::optional<Device> leader;
-    if (race.leads.size() > race.crossings.size()) {
-        leader = race.leads.front().winner;
+    if (changes.leads.size() > changes.crossings.size()) {
+        leader = changes.leads.front().winner;
     }
-    for (const Crossing& crossing : race.crossings) {
+    for (const Crossing& crossing : changes.crossings) {
         if (static_cast<double>(size) >= crossing.low) {
             leader = static_cast<double>(size) > crossing.high ? std::optional(crossing.winner) : std::nullopt;
         }
@@ -51,10 +51,10 @@ std::optional<Device> leader_at(const Race& race, Index size) {
     return leader;
 }
 
-std::vector<Index> exceptions_to(const Race& race, const std::vector<Ratio>& ratios) {
+std::vector<Index> exceptions_to(const LeadChanges& changes, const std::vector<Ratio>& ratios) {
     std::vector<Index> sizes;
     for (const Ratio& ratio : ratios) {
-        const std::optional<Device> leader = leader_at(race, ratio.size);
+        const std::optional<Device> leader = leader_at(changes, ratio.size);
         const std::optional<Device> winner = clear_winner(ratio);
         if (leader && winner && leader != winner) {
             sizes.push_back(ratio.size);
@@ -131,27 +131,27 @@ Verdict verdict_of(const Curves& curves, Transfer transfer) {
     if (verdict.ratios.empty() || has_barely_begun(curves, verdict.ratios)) {
         return verdict;
     }
-    Race race = race_of(standings_of(verdict.ratios));
+    LeadChanges changes = lead_changes_of(log_speedups_of(verdict.ratios));
     const Ratio& largest = verdict.ratios.back();
-    verdict.outcome = outcome_of(race, largest.size);
-    const bool ends_level = race.level && race.level->last == largest.size;
-    if (!race.crossings.empty() && race.crossings.back().winner == Device::gpu && !ends_level) {
-        verdict.crossover = race.crossings.back();
+    verdict.outcome = outcome_of(changes, largest.size);
+    const bool ends_level = changes.level && changes.level->last == largest.size;
+    if (!changes.crossings.empty() && changes.crossings.back().winner == Device::gpu && !ends_level) {
+        verdict.crossover = changes.crossings.back();
     }
     if (verdict.outcome == Outcome::cpu_so_far) {
-        verdict.barrier = barrier_beyond(curves, largest);
-        verdict.outcome = verdict.barrier ? Outcome::cpu_always : Outcome::cpu_so_far;
+        verdict.limiting_ceiling = limiting_ceiling_beyond(curves, largest);
+        verdict.outcome = verdict.limiting_ceiling ? Outcome::cpu_always : Outcome::cpu_so_far;
     }
-    verdict.exceptions = exceptions_to(race, verdict.ratios);
-    verdict.leads = std::move(race.leads);
-    verdict.crossings = std::move(race.crossings);
-    verdict.level = race.level;
+    verdict.exceptions = exceptions_to(changes, verdict.ratios);
+    verdict.leads = std::move(changes.leads);
+    verdict.crossings = std::move(changes.crossings);
+    verdict.level = changes.level;
     if (!verdict.level && are_clustered(verdict.exceptions, largest.size)) {
         verdict.level = {verdict.exceptions.front(), verdict.exceptions.back()};
         verdict.exceptions.clear();
     }
     if (verdict.outcome == Outcome::gpu_from) {
-        take_in_nearby_contest(verdict);
+        widen_over_nearby_ties(verdict);
     }
     verdict.ahead_of_eigen_from = ahead_from(speedups(curves.eigen, gpu));
     verdict.doubt = doubt_in(verdict);

@@ -3,11 +3,11 @@
 #include <optional>
 #include <vector>
 
-#include "engine/analysis/limiting_ceiling.h"
 #include "engine/analysis/crossings.h"
-#include "engine/model/doubt.h"
 #include "engine/analysis/limiter.h"
+#include "engine/analysis/limiting_ceiling.h"
 #include "engine/analysis/rates.h"
+#include "engine/model/doubt.h"
 
 namespace breakeven {
 
@@ -42,7 +42,7 @@ struct Verdict {
     /// Lone sizes, outside the crossings and `level`, at which the device that does not lead is clearly ahead.
     std::vector<Index> exceptions;
     /// With `cpu_always`: what rules out larger sizes.
-    std::optional<Barrier> barrier;
+    std::optional<LimitingCeiling> limiting_ceiling;
     /// The measured size from which the GPU stays ahead of plain Eigen.
     std::optional<Index> ahead_of_eigen_from;
     /// Of the GPU's result at the largest size.

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 
+#include "engine/operations/operation.h"
 #include "engine/predict/time_model.h"
 #include "engine/predict/time_parts.h"
-#include "engine/operations/operation.h"
 
 namespace breakeven {
 namespace {
@@ -99,7 +99,7 @@ void change_gpu_result(Result& result, const Recording& recording, const WhatIf&
     }
     double h2d_on_link = parts->h2d.working_seconds;
     double d2h_on_link = parts->d2h.working_seconds;
-    const auto pinned = floors_of(result.measured.problem(), Transfer::pinned, recording);
+    const auto pinned = least_times_of(result.measured.problem(), Transfer::pinned, recording);
     if (pinned && (result.measured.transfer == Transfer::pageable || result.measured.transfer == Transfer::staged)) {
         h2d_on_link = std::min(h2d_on_link, pinned->h2d_seconds);
         d2h_on_link = std::min(d2h_on_link, pinned->d2h_seconds);

@@ -6,9 +6,9 @@
 #include <cmath>
 #include <span>
 
+#include "engine/input/typed_values.h"
 #include "engine/model/limits.h"
 #include "engine/model/text.h"
-#include "engine/input/typed_values.h"
 
 namespace breakeven {
 namespace {

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "engine/model/limits.h"
 #include "engine/input/typed_names.h"
-#include "engine/model/text.h"
 #include "engine/input/typed_values.h"
+#include "engine/model/limits.h"
+#include "engine/model/text.h"
 #include "engine/recording/validation.h"
 
 namespace breakeven {

@@ -1,8 +1,8 @@
 // The parsers of typed_values.h that read ranges, lists and shapes.
 #include <algorithm>
 
-#include "engine/model/text.h"
 #include "engine/input/typed_values.h"
+#include "engine/model/text.h"
 
 namespace breakeven {
 namespace {

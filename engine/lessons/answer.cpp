@@ -12,12 +12,12 @@
 namespace breakeven {
 namespace {
 
-std::optional<std::string> filled(const Blank& blank, Evidence& evidence) {
+std::optional<std::string> filled(const Placeholder& blank, Evaluator& evaluator) {
     const Term& term = *blank.formula;
     if (term.is_words()) {
-        return evidence.words(term);
+        return evaluator.words(term);
     }
-    const std::optional<double> value = evidence.number(term);
+    const std::optional<double> value = evaluator.number(term);
     if (!value) {
         return std::nullopt;
     }
@@ -26,12 +26,12 @@ std::optional<std::string> filled(const Blank& blank, Evidence& evidence) {
 }
 
 /// Empty unless every blank can be filled: half a sentence could mislead.
-std::string filled(const Wording& wording, Evidence& evidence) {
+std::string filled(const Wording& wording, Evaluator& evaluator) {
     std::string text;
     for (const auto& part : wording) {
-        const auto* blank = std::get_if<Blank>(&part);
+        const auto* blank = std::get_if<Placeholder>(&part);
         const std::optional<std::string> words =
-            blank == nullptr ? std::get<std::string>(part) : filled(*blank, evidence);
+            blank == nullptr ? std::get<std::string>(part) : filled(*blank, evaluator);
         if (!words) {
             return "";
         }
@@ -41,20 +41,20 @@ std::string filled(const Wording& wording, Evidence& evidence) {
 }
 
 /// A condition that cannot be judged silences the branches after it too.
-std::string said(const Passage& passage, Evidence& evidence) {
+std::string said(const Passage& passage, Evaluator& evaluator) {
     for (const Branch& branch : passage) {
-        const std::optional<double> holds = branch.condition ? evidence.number(*branch.condition) : 1;
+        const std::optional<double> holds = branch.condition ? evaluator.number(*branch.condition) : 1;
         if (holds != 0) {
-            return holds ? filled(branch.wording, evidence) : "";
+            return holds ? filled(branch.wording, evaluator) : "";
         }
     }
     return "";
 }
 
-std::optional<std::size_t> right_guess(const StepScript& script, Evidence& evidence) {
+std::optional<std::size_t> right_guess(const StepScript& script, Evaluator& evaluator) {
     for (std::size_t guess = 0; guess < script.guess_conditions.size(); ++guess) {
         const Formula& condition = script.guess_conditions[guess];
-        const std::optional<double> holds = condition ? evidence.number(*condition) : 0;
+        const std::optional<double> holds = condition ? evaluator.number(*condition) : 0;
         if (holds != 0) {
             return holds ? std::optional(guess) : std::nullopt;
         }
@@ -62,30 +62,30 @@ std::optional<std::size_t> right_guess(const StepScript& script, Evidence& evide
     return script.remaining_guess;
 }
 
-LessonBar bar_of(const ScriptedBar& scripted, Evidence& evidence) {
+LessonBar bar_of(const ScriptedBar& scripted, Evaluator& evaluator) {
     const Term& term = *scripted.figure.formula;
-    const std::optional<std::string> text = filled(scripted.figure, evidence);
-    LessonBar bar{.label = filled(scripted.label, evidence),
+    const std::optional<std::string> text = filled(scripted.figure, evaluator);
+    LessonBar bar{.label = filled(scripted.label, evaluator),
                   .text = text.value_or("not measured") + (text && scripted.misleading ? " (misleading)" : ""),
                   .source = term.source,
                   .misleading = scripted.misleading,
                   .device = term.selection.device,
                   .transfer = term.selection.transfer};
-    if (const std::optional<double> value = evidence.number(term); value && std::isfinite(*value) && *value > 0) {
+    if (const std::optional<double> value = evaluator.number(term); value && std::isfinite(*value) && *value > 0) {
         bar.value = value;
     }
     if (bar.device == Device::gpu && term.selection.run) {
-        bar.transfer = evidence.place_of(term.selection).transfer;
+        bar.transfer = evaluator.place_of(term.selection).transfer;
     }
     return bar;
 }
 
-Focus focus_of(const std::vector<Selection>& selections, Evidence& evidence) {
+Focus focus_of(const std::vector<Selection>& selections, Evaluator& evaluator) {
     Focus focus;
     for (const Selection& selection : selections) {
-        const Place place = evidence.place_of(selection);
+        const Place place = evaluator.place_of(selection);
         if (place.curves == nullptr || place.curves->sizes.empty()) {
-            evidence.miss(selection);
+            evaluator.miss(selection);
         }
         if (focus.series.empty()) {
             focus.transfer = selection.transfer;
@@ -109,20 +109,20 @@ bool belongs_to(const Case& measured, Series series) {
 
 Answer answer_of(const Lesson& lesson, const Step& step, const Recording& recording) {
     const StepScript& script = *step.script;
-    Evidence evidence(lesson, recording);
-    Answer answer{.right_guess = right_guess(script, evidence),
+    Evaluator evaluator(lesson, recording);
+    Answer answer{.right_guess = right_guess(script, evaluator),
                   .reported = script.reported,
                   .view = script.view,
-                  .focus = focus_of(script.focus, evidence),
+                  .focus = focus_of(script.focus, evaluator),
                   .bars_title = script.bars_title};
     for (const Passage& passage : script.explanation) {
-        answer.explanation = joined_parts({answer.explanation, said(passage, evidence)}, " ");
+        answer.explanation = joined_parts({answer.explanation, said(passage, evaluator)}, " ");
     }
     for (const ScriptedBar& bar : script.bars) {
-        answer.bars.push_back(bar_of(bar, evidence));
+        answer.bars.push_back(bar_of(bar, evaluator));
     }
-    answer.notes = evidence.notes();
-    answer.complete = evidence.complete();
+    answer.notes = evaluator.notes();
+    answer.complete = evaluator.complete();
     return answer;
 }
 

@@ -6,8 +6,8 @@
 #include <cmath>
 
 #include "engine/analysis/log_speedups.h"
-#include "engine/lessons/lesson_plan.h"
 #include "engine/catalogue/implementations.h"
+#include "engine/lessons/lesson_plan.h"
 #include "engine/report/labels.h"
 #include "engine/report/phrases.h"
 #include "engine/report/verdict_words.h"
@@ -55,10 +55,10 @@ double applied(Term::Kind kind, double left, double right) {
 
 } // namespace
 
-Evidence::Evidence(const Lesson& lesson, const Recording& recording)
+Evaluator::Evaluator(const Lesson& lesson, const Recording& recording)
     : lesson_(lesson), recording_(recording), curves_(curves_of(recording)) {}
 
-Place Evidence::place_of(const Selection& selection) {
+Place Evaluator::place_of(const Selection& selection) {
     Place place{.recording = &recording_, .device = selection.device.value_or(Device::gpu)};
     if (!selection.run) {
         place.series.precision = selection.precision.value_or(Precision::f64);
@@ -80,7 +80,7 @@ Place Evidence::place_of(const Selection& selection) {
     return place;
 }
 
-void Evidence::miss(const Selection& selection) {
+void Evaluator::miss(const Selection& selection) {
     const Place place = place_of(selection);
     if (place.device == Device::gpu && !recording_.machine.gpu) {
         gaps_.insert("The GPU's figures are missing, because this was measured without a GPU.");
@@ -98,7 +98,7 @@ void Evidence::miss(const Selection& selection) {
     gaps_.insert("Some figures of this step are not in the recording.");
 }
 
-void Evidence::note_doubt(const Result& result) {
+void Evaluator::note_doubt(const Result& result) {
     if (const Doubt doubt = doubt_of(result); doubt.any()) {
         doubt_.add(doubt);
         doubtful_.insert(
@@ -107,7 +107,7 @@ void Evidence::note_doubt(const Result& result) {
 }
 
 template <class Value>
-std::optional<Value> Evidence::look_up(const Term& term, std::optional<Value> (*read)(const Place&)) {
+std::optional<Value> Evaluator::look_up(const Term& term, std::optional<Value> (*read)(const Place&)) {
     const Place place = place_of(term.selection);
     const Quantity::Scope scope = term.quantity->scope;
     const bool absent = (scope == Quantity::Scope::result && place.result == nullptr) ||
@@ -121,7 +121,7 @@ std::optional<Value> Evidence::look_up(const Term& term, std::optional<Value> (*
     return value;
 }
 
-std::optional<double> Evidence::number(const Term& term) {
+std::optional<double> Evaluator::number(const Term& term) {
     if (term.kind == Term::Kind::constant) {
         return term.constant;
     }
@@ -144,11 +144,11 @@ std::optional<double> Evidence::number(const Term& term) {
     return numbers_[&term] = value;
 }
 
-std::optional<std::string> Evidence::words(const Term& term) {
+std::optional<std::string> Evaluator::words(const Term& term) {
     return look_up(term, term.quantity->words);
 }
 
-std::vector<std::string> Evidence::notes() const {
+std::vector<std::string> Evaluator::notes() const {
     std::vector<std::string> notes;
     for (const auto& [run, study] : studies_) {
         if (std::string note = shrinking_note(lesson_.runs[run], study); !note.empty()) {

@@ -6,15 +6,15 @@
 #include <string>
 #include <vector>
 
-#include "engine/model/doubt.h"
 #include "engine/lessons/formula.h"
+#include "engine/model/doubt.h"
 
 namespace breakeven {
 
 /// Works out a lesson's formulas from a recording, and keeps note of what it lacked. Both must outlive it.
-class Evidence {
+class Evaluator {
 public:
-    Evidence(const Lesson& lesson, const Recording& recording);
+    Evaluator(const Lesson& lesson, const Recording& recording);
 
     // Each is empty where the recording lacks a figure.
     /// A condition gives 1 or 0.

@@ -7,9 +7,9 @@
 #include <cstring>
 #include <fstream>
 
+#include "engine/input/typed_plan.h"
 #include "engine/lessons/lesson_limits.h"
 #include "engine/lessons/step_parser.h"
-#include "engine/input/typed_plan.h"
 #include "engine/model/text.h"
 #include "engine/recording/validation.h"
 #include "engine/report/phrases.h"

@@ -2,12 +2,12 @@
 
 #include <limits>
 
-#include "engine/predict/time_model.h"
 #include "engine/analysis/reuse.h"
 #include "engine/analysis/ties.h"
 #include "engine/analysis/verdict.h"
 #include "engine/analysis/what_if.h"
 #include "engine/operations/operation.h"
+#include "engine/predict/time_model.h"
 #include "engine/report/labels.h"
 #include "engine/report/verdict_words.h"
 
@@ -101,7 +101,7 @@ Number crossover(const Place& at) {
         return never;
     }
     // Where the two run together, the middle of that stretch means little.
-    return runs_together(*found, *found->crossover) ? found->crossover->high : found->crossover->size;
+    return is_tie(*found, *found->crossover) ? found->crossover->high : found->crossover->size;
 }
 
 Number calls(const Place& at) {

@@ -5,7 +5,7 @@
 
 namespace breakeven {
 
-Blank parse_blank(std::string_view text, const Vocabulary& vocabulary) {
+Placeholder parse_placeholder(std::string_view text, const Vocabulary& vocabulary) {
     const std::string typed = plain(replaced(text, "×", "*"));
     const std::size_t as = typed.rfind(" as ");
     const Formula formula = parse_formula(typed.substr(0, as), vocabulary);
@@ -36,7 +36,7 @@ Wording parse_wording(std::string_view text, const Vocabulary& vocabulary) {
             refuse("The brace at {} has no partner.", in_quotes(text.substr(open)));
         }
         wording.emplace_back(std::string(text.substr(0, open)));
-        wording.emplace_back(parse_blank(text.substr(open + 1, close - open - 1), vocabulary));
+        wording.emplace_back(parse_placeholder(text.substr(open + 1, close - open - 1), vocabulary));
         text.remove_prefix(close + 1);
     }
     wording.emplace_back(std::string(text));

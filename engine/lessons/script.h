@@ -11,14 +11,14 @@
 namespace breakeven {
 
 /// A formula to be printed.
-struct Blank {
+struct Placeholder {
     Formula formula;
     /// Null for words.
     std::string (*format)(double) = nullptr;
 };
 
 /// Text with blanks to fill.
-using Wording = std::vector<std::variant<std::string, Blank>>;
+using Wording = std::vector<std::variant<std::string, Placeholder>>;
 
 /// The first branch whose condition holds is said. One without a condition always holds.
 struct Branch {
@@ -29,7 +29,7 @@ using Passage = std::vector<Branch>;
 
 struct ScriptedBar {
     Wording label;
-    Blank figure;
+    Placeholder figure;
     bool misleading = false;
 };
 
@@ -49,7 +49,7 @@ struct StepScript {
 // These throw std::invalid_argument.
 
 /// "cpu / gpu as speedup"
-Blank parse_blank(std::string_view text, const Vocabulary& vocabulary);
+Placeholder parse_placeholder(std::string_view text, const Vocabulary& vocabulary);
 
 /// "The GPU takes {gpu}."
 Wording parse_wording(std::string_view text, const Vocabulary& vocabulary);

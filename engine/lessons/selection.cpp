@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "engine/catalogue/implementations.h"
-#include "engine/model/text.h"
 #include "engine/input/typed_values.h"
+#include "engine/model/text.h"
 
 namespace breakeven {
 namespace {

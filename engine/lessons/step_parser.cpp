@@ -101,7 +101,7 @@ private:
             refuse("A step has at most {} bars.", limits::bars);
         }
         Wording label = parse_wording(trimmed(text.substr(0, equals)), vocabulary_);
-        const Blank figure = parse_blank(text.substr(equals + 1), vocabulary_);
+        const Placeholder figure = parse_placeholder(text.substr(equals + 1), vocabulary_);
         if (figure.formula->is_words()) {
             refuse("A bar needs a number, and {}() gives words.", figure.formula->quantity->name);
         }

@@ -19,9 +19,9 @@ public:
 };
 
 /// One case, with its memory, handles and workspace in place.
-class Subject {
+class PreparedCase {
 public:
-    virtual ~Subject() = default;
+    virtual ~PreparedCase() = default;
 
     [[nodiscard]] virtual std::string routine() const = 0;
     /// More than 1 where a call may be too short for the clock.
@@ -56,7 +56,7 @@ public:
 
     /// Throws Skip if the case cannot run. Nothing is allocated yet; `host_bytes` could be.
     virtual void admit(const Case& to_measure, double host_bytes) = 0;
-    virtual std::unique_ptr<Subject> prepare(const Case& to_measure, const Workload& workload) = 0;
+    virtual std::unique_ptr<PreparedCase> prepare(const Case& to_measure, const Workload& workload) = 0;
     /// Gives back the memory that is kept between cases.
     virtual void release() {}
     /// False without a device, and after a fault that only a new process clears.

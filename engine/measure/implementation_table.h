@@ -9,9 +9,9 @@ namespace breakeven {
 
 /// A runner's implementations. A row has `operation`, `name` and `applies`, which is null for every problem.
 template <class Row>
-class Table {
+class ImplementationTable {
 public:
-    Table(std::initializer_list<std::vector<Row>> families) {
+    ImplementationTable(std::initializer_list<std::vector<Row>> families) {
         for (const std::vector<Row>& family : families) {
             rows_.insert(rows_.end(), family.begin(), family.end());
         }

@@ -7,9 +7,9 @@
 #include <new>
 #include <utility>
 
-#include "engine/platform/host_limits.h"
 #include "engine/measure/sampling.h"
 #include "engine/model/statistics.h"
+#include "engine/platform/host_limits.h"
 
 namespace breakeven {
 namespace {
@@ -32,9 +32,9 @@ double to_four_digits(double value) {
     return std::round(value * scale) / scale;
 }
 
-double seconds_per_call(Subject& subject, Index calls) {
-    subject.prepare(calls);
-    const double seconds = seconds_of([&] { subject.run(calls); }) / static_cast<double>(calls);
+double seconds_per_call(PreparedCase& prepared, Index calls) {
+    prepared.prepare(calls);
+    const double seconds = seconds_of([&] { prepared.run(calls); }) / static_cast<double>(calls);
     return to_four_digits(std::max(seconds, 1e-12));
 }
 
@@ -43,25 +43,25 @@ Index calls_to_fill(double seconds, double call_seconds, Index most_calls) {
 }
 
 /// Returns how many calls a sample should hold.
-Index warm_up(Subject& subject, double call_seconds) {
+Index warm_up(PreparedCase& prepared, double call_seconds) {
     // Waking the threads may be what made that call long, so only a much longer one is warm-up enough.
     const double end = now_seconds() + (call_seconds < 5 * warm_up_seconds ? warm_up_seconds : 0);
     const auto calls_per_sample = [&] {
-        return calls_to_fill(least_sample_seconds, call_seconds, subject.most_calls_per_sample());
+        return calls_to_fill(least_sample_seconds, call_seconds, prepared.most_calls_per_sample());
     };
     while (now_seconds() < end) {
-        call_seconds = seconds_per_call(subject, calls_per_sample());
+        call_seconds = seconds_per_call(prepared, calls_per_sample());
     }
     return calls_per_sample();
 }
 
 /// The traced sample with the median wall time, so that its phases add up to a time that was really seen.
-std::optional<Trace> median_trace(Subject& subject, const Budget& budget, double call_seconds) {
+std::optional<Trace> median_trace(PreparedCase& prepared, const Budget& budget, double call_seconds) {
     const Index wanted =
         call_seconds > long_call_seconds ? 1 : std::max<Index>(3, calls_to_fill(budget.seconds / 4, call_seconds, 15));
     std::vector<Trace> traces;
     while (std::ssize(traces) < (wanted | 1)) {
-        std::optional<Trace> trace = subject.trace();
+        std::optional<Trace> trace = prepared.trace();
         if (!trace) {
             return std::nullopt;
         }
@@ -71,19 +71,19 @@ std::optional<Trace> median_trace(Subject& subject, const Budget& budget, double
     return traces[traces.size() / 2];
 }
 
-double queued_seconds(Subject& subject, const Budget& budget, double call_seconds) {
+double queued_seconds(PreparedCase& prepared, const Budget& budget, double call_seconds) {
     const Index calls = std::max<Index>(2, calls_to_fill(1e-3, call_seconds, 100));
     if (call_seconds > warm_up_seconds) {
-        return seconds_per_call(subject, calls);
+        return seconds_per_call(prepared, calls);
     }
-    return median(take_samples([&] { return seconds_per_call(subject, calls); },
+    return median(take_samples([&] { return seconds_per_call(prepared, calls); },
                                {.seconds = budget.seconds / 4, .tolerance = budget.tolerance}));
 }
 
-std::optional<double> returned_seconds(Subject& subject, double call_seconds) {
+std::optional<double> returned_seconds(PreparedCase& prepared, double call_seconds) {
     std::vector<double> samples;
     while (std::ssize(samples) < (call_seconds > warm_up_seconds ? 1 : 5)) {
-        const std::optional<double> seconds = subject.seconds_until_return();
+        const std::optional<double> seconds = prepared.seconds_until_return();
         if (!seconds) {
             return std::nullopt;
         }
@@ -101,39 +101,39 @@ Result wrong(Result result, const Accuracy& accuracy) {
     return result;
 }
 
-Result sample_and_check(Subject& subject, const Workload& workload, Result result, const Budget& budget) {
-    result.routine = subject.routine();
-    subject.poison();
-    const double first_call_seconds = seconds_per_call(subject, 1);
+Result sample_and_check(PreparedCase& prepared, const Workload& workload, Result result, const Budget& budget) {
+    result.routine = prepared.routine();
+    prepared.poison();
+    const double first_call_seconds = seconds_per_call(prepared, 1);
 
     // Again, so that what is checked comes from the calls that count.
-    subject.poison();
-    const double second_call_seconds = seconds_per_call(subject, 1);
-    const Index calls = warm_up(subject, second_call_seconds);
+    prepared.poison();
+    const double second_call_seconds = seconds_per_call(prepared, 1);
+    const Index calls = warm_up(prepared, second_call_seconds);
     bool counts_second_call = second_call_seconds > long_call_seconds;
     std::vector<double> samples = take_samples(
         [&] {
-            return std::exchange(counts_second_call, false) ? second_call_seconds : seconds_per_call(subject, calls);
+            return std::exchange(counts_second_call, false) ? second_call_seconds : seconds_per_call(prepared, calls);
         },
         budget);
     const Estimate total = estimate_median(samples);
-    result.disturbances = subject.disturbances();
+    result.disturbances = prepared.disturbances();
 
     std::optional<double> queued;
-    if (subject.queues()) {
-        queued = queued_seconds(subject, budget, total.median);
+    if (prepared.queues()) {
+        queued = queued_seconds(prepared, budget, total.median);
     }
-    const std::optional<double> returned = returned_seconds(subject, total.median);
-    std::optional<Trace> trace = median_trace(subject, budget, total.median);
+    const std::optional<double> returned = returned_seconds(prepared, total.median);
+    std::optional<Trace> trace = median_trace(prepared, budget, total.median);
     if (!trace && calls > 1) {
         // The reference is for one call, and y += a·x has been applied many times.
-        seconds_per_call(subject, 1);
+        seconds_per_call(prepared, 1);
     }
 
     // Last, because the checker's threads would still be spinning during the samples.
     Accuracy accuracy;
     const double check_seconds = seconds_of([&] {
-        subject.collect();
+        prepared.collect();
         accuracy = workload.check();
     });
     result.checking_seconds = to_four_digits(result.checking_seconds + check_seconds);

@@ -18,7 +18,7 @@ int default_threads() {
     return threads;
 }
 
-void parallel_for(Index count, Index grain, const std::function<void(Stretch)>& body) {
+void parallel_for(Index count, Index grain, const std::function<void(IndexRange)>& body) {
     const Index parts = std::min<Index>(default_threads(), count / std::max<Index>(grain, 1));
     if (parts <= 1 || omp_in_parallel() != 0) {
         body({.count = count});

@@ -13,7 +13,7 @@ int usable_cores();
 int default_threads();
 
 /// A ParallelFor on the default threads, for work outside the clock.
-void parallel_for(Index count, Index grain, const std::function<void(Stretch)>& body);
+void parallel_for(Index count, Index grain, const std::function<void(IndexRange)>& body);
 
 /// Calls `body` once with each thread's number. One thread makes no OpenMP call. The first exception is rethrown.
 void on_threads(int threads, const std::function<void(int)>& body);

@@ -37,22 +37,22 @@ void chained_steps() {
 
 } // namespace
 
-double read_crowding() {
+double read_contention() {
     const double before = seconds_of(chained_steps);
     const double independent = seconds_of(independent_steps);
     // An interrupt in a lone chain would pass for a quiet core.
     return independent / std::min(before, seconds_of(chained_steps));
 }
 
-bool CoreWatch::was_shared(const std::vector<double>& crowding) {
+bool SharedCoreDetector::was_shared(const std::vector<double>& contention) {
     constexpr double shared_from = 1.15;
     // No single reading decides, since a false quiet would put every later case in doubt.
     constexpr std::size_t fewest_to_show_quiet = 12;
-    if (crowding.size() >= fewest_to_show_quiet) {
-        const double low = quantile(crowding, 0.1);
-        quiet_crowding_ = std::min(low, quiet_crowding_.value_or(low));
+    if (contention.size() >= fewest_to_show_quiet) {
+        const double low = quantile(contention, 0.1);
+        quiet_contention_ = std::min(low, quiet_contention_.value_or(low));
     }
-    return quiet_crowding_ && !crowding.empty() && median(crowding) > shared_from * *quiet_crowding_;
+    return quiet_contention_ && !contention.empty() && median(contention) > shared_from * *quiet_contention_;
 }
 
 } // namespace breakeven

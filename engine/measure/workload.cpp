@@ -57,7 +57,7 @@ void Workload::restore(int threads) const {
         const Index bytes = bytes_of(operand);
         const int copiers = bytes < bytes_per_thread ? 1 : threads;
         on_threads(copiers, [&](int thread) {
-            const Stretch share = share_of(bytes, thread, copiers);
+            const IndexRange share = share_of(bytes, thread, copiers);
             std::memcpy(working_.address[operand] + share.first, pristine_.address[operand] + share.first, share.count);
         });
     }
@@ -66,7 +66,7 @@ void Workload::restore(int threads) const {
 void Workload::poison_outputs() const {
     for (std::size_t operand = 0; operand < operands_.size(); ++operand) {
         if (!is_input(operands_[operand].role)) {
-            parallel_for(bytes_of(operand), bytes_per_thread, [&](Stretch share) {
+            parallel_for(bytes_of(operand), bytes_per_thread, [&](IndexRange share) {
                 std::memset(working_.address[operand] + share.first, poison_byte, share.count);
             });
         }
@@ -75,7 +75,7 @@ void Workload::poison_outputs() const {
 
 void Workload::flush_caches(int threads) const {
     on_threads(threads, [&](int thread) {
-        const Stretch lines = share_of(static_cast<Index>(working_size_) / cache_line_bytes, thread, threads);
+        const IndexRange lines = share_of(static_cast<Index>(working_size_) / cache_line_bytes, thread, threads);
         for (Index line = lines.first; line < lines.end(); ++line) {
             _mm_clflush(memory_.data() + line * cache_line_bytes);
         }

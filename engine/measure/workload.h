@@ -3,8 +3,8 @@
 #include <span>
 #include <vector>
 
-#include "engine/platform/host_memory.h"
 #include "engine/operations/operation.h"
+#include "engine/platform/host_memory.h"
 
 namespace breakeven {
 

@@ -12,19 +12,19 @@ namespace breakeven {
 using Index = std::int64_t;
 
 /// `count` neighbouring indices.
-struct Stretch {
+struct IndexRange {
     Index first = 0;
     Index count = 0;
 
     [[nodiscard]] constexpr Index end() const { return first + count; }
-    bool operator==(const Stretch&) const = default;
+    bool operator==(const IndexRange&) const = default;
 };
 
-/// The `part`-th of `parts` stretches that cover `count` indices as evenly as they can.
-constexpr Stretch share_of(Index count, Index part, Index parts) {
+/// The `part`-th of `parts` ranges that cover `count` indices as evenly as they can.
+constexpr IndexRange share_of(Index count, Index part, Index parts) {
     const Index least = count / parts;
     const Index longer = count % parts;
-    return part < longer ? Stretch{part * (least + 1), least + 1} : Stretch{part * least + longer, least};
+    return part < longer ? IndexRange{part * (least + 1), least + 1} : IndexRange{part * least + longer, least};
 }
 
 /// What is computed, with every size known. A dimension that the operation lacks is 1.
@@ -37,7 +37,7 @@ struct Problem {
     Index inner = 1;
     Index batch = 1;
     /// In a slice of a matrix of all pairs of rows: the columns to compute.
-    std::optional<Stretch> partners;
+    std::optional<IndexRange> partners;
 
     bool operator==(const Problem&) const = default;
 };

@@ -17,15 +17,15 @@ constexpr Accuracy unwritten{.error = not_a_number, .excess = not_a_number};
 /// Fewer samples than this for each thread are taken in turn, so that each can use all threads itself.
 constexpr Index samples_per_thread = 8;
 
-/// One index from each of `wanted` equal stretches, so that no slice is missed, and the last, where tails go wrong.
+/// One index from each of `wanted` equal ranges, so that no slice is missed, and the last, where tails go wrong.
 std::vector<Index> spread_sample(Index count, Index wanted) {
-    const Index stretches = std::min(count, wanted);
+    const Index ranges = std::min(count, wanted);
     std::vector<Index> indices;
-    for (Index part = 0; part < stretches; ++part) {
-        const Stretch stretch = share_of(count, part, stretches);
-        // Multiples of the golden ratio cover the rows evenly when the stretches are columns.
+    for (Index part = 0; part < ranges; ++part) {
+        const IndexRange range = share_of(count, part, ranges);
+        // Multiples of the golden ratio cover the rows evenly when the ranges are columns.
         const double fraction = std::fmod(static_cast<double>(part) * std::numbers::phi, 1);
-        indices.push_back(stretch.first + static_cast<Index>(fraction * static_cast<double>(stretch.count)));
+        indices.push_back(range.first + static_cast<Index>(fraction * static_cast<double>(range.count)));
     }
     if (indices.back() != count - 1) {
         indices.push_back(count - 1);
@@ -36,8 +36,8 @@ std::vector<Index> spread_sample(Index count, Index wanted) {
 template <class Value, class Function>
 std::vector<Value> map_samples(const Inputs& inputs, std::size_t count, const Function& function) {
     std::vector<Value> values(count);
-    inputs.parallel_for(static_cast<Index>(count), samples_per_thread, [&](Stretch stretch) {
-        for (Index sample = stretch.first; sample < stretch.end(); ++sample) {
+    inputs.parallel_for(static_cast<Index>(count), samples_per_thread, [&](IndexRange range) {
+        for (Index sample = range.first; sample < range.end(); ++sample) {
             values[sample] = function(sample);
         }
     });
@@ -55,9 +55,8 @@ bool all_finite(const Inputs& inputs, const Buffers& outputs) {
         with_real_type(problem.precision, [&]<class T>(T) {
             const T* values = outputs.as<T>(operand);
             const Index count = problem.batch * member_elements(problem, operands[operand]);
-            inputs.parallel_for(count, 1 << 16, [&](Stretch stretch) {
-                if (!std::all_of(values + stretch.first, values + stretch.end(),
-                                 [](T x) { return std::isfinite(x); })) {
+            inputs.parallel_for(count, 1 << 16, [&](IndexRange range) {
+                if (!std::all_of(values + range.first, values + range.end(), [](T x) { return std::isfinite(x); })) {
                     finite = false;
                 }
             });
@@ -77,10 +76,10 @@ Entry sum_of_products(const Member& member, const Matrix& left, Index row, const
     Wide total = 0;
     Wide total_squares = 0;
     std::mutex mutex;
-    member.parallel_for(left.cols(), 1 << 15, [&](Stretch stretch) {
+    member.parallel_for(left.cols(), 1 << 15, [&](IndexRange range) {
         Wide sum = 0;
         Wide squares = 0;
-        for (Index index = stretch.first; index < stretch.end(); ++index) {
+        for (Index index = range.first; index < range.end(); ++index) {
             const Wide term = left(row, index) * right(index, col);
             sum += term;
             squares += term * term;

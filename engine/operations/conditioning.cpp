@@ -14,7 +14,7 @@ template <class Change>
 void for_each_column(const Inputs& inputs, Index grain, const Change& change) {
     const Index order = inputs.problem.rows;
     with_real_type(inputs.problem.precision, [&]<class T>(T) {
-        inputs.parallel_for(inputs.problem.batch * order, grain, [&](Stretch columns) {
+        inputs.parallel_for(inputs.problem.batch * order, grain, [&](IndexRange columns) {
             for (Index column = columns.first; column < columns.end(); ++column) {
                 const Index member = column / order;
                 change(inputs.buffers.as<T>(0) + member * order * order, member, column % order);

@@ -55,13 +55,13 @@ Matrix Member::output(const Buffers& outputs, std::size_t operand) const {
     return {problem(), operands_.at(operand), outputs.address.at(operand), index_};
 }
 
-void Member::parallel_for(Index count, Index grain, const std::function<void(Stretch)>& body) const {
+void Member::parallel_for(Index count, Index grain, const std::function<void(IndexRange)>& body) const {
     inputs_.parallel_for(count, grain, body);
 }
 
 Vector Member::times(const Matrix& matrix, const Vector& vector) const {
     Vector product(matrix.rows());
-    parallel_for(matrix.rows(), elements_per_thread / matrix.cols(), [&](Stretch rows) {
+    parallel_for(matrix.rows(), elements_per_thread / matrix.cols(), [&](IndexRange rows) {
         // A few columns at a time suits the cache whether or not the view is transposed.
         constexpr Index panel = 8;
         for (Index first = 0; first < matrix.cols(); first += panel) {
@@ -81,7 +81,7 @@ Vector Member::times(const Matrix& matrix, const Vector& vector) const {
 Wide Member::frobenius_norm(const Matrix& matrix) const {
     Wide total = 0;
     std::mutex mutex;
-    parallel_for(matrix.cols(), elements_per_thread / matrix.rows(), [&](Stretch cols) {
+    parallel_for(matrix.cols(), elements_per_thread / matrix.rows(), [&](IndexRange cols) {
         Wide squares = 0;
         for (Index col = cols.first; col < cols.end(); ++col) {
             for (Index row = 0; row < matrix.rows(); ++row) {

@@ -59,7 +59,7 @@ public:
 
     [[nodiscard]] Vector times(const Matrix& matrix, const Vector& vector) const;
     [[nodiscard]] Wide frobenius_norm(const Matrix& matrix) const;
-    void parallel_for(Index count, Index grain, const std::function<void(Stretch)>& body) const;
+    void parallel_for(Index count, Index grain, const std::function<void(IndexRange)>& body) const;
 
 private:
     Inputs inputs_;

@@ -59,8 +59,8 @@ void make_inputs(const Inputs& inputs) {
         with_real_type(problem.precision, [&]<class T>(T) {
             T* values = inputs.buffers.as<T>(operand);
             const Index count = problem.batch * member_elements(problem, operands[operand]);
-            inputs.parallel_for(count, 1 << 15, [&](Stretch stretch) {
-                for (Index index = stretch.first; index < stretch.end(); ++index) {
+            inputs.parallel_for(count, 1 << 15, [&](IndexRange range) {
+                for (Index index = range.first; index < range.end(); ++index) {
                     values[index] = static_cast<T>(noise(operand, index));
                 }
             });

@@ -10,9 +10,9 @@
 
 namespace breakeven {
 
-/// Calls `body` on stretches that cover `count` indices, perhaps on several threads, with no fewer than `grain`
+/// Calls `body` on ranges that cover `count` indices, perhaps on several threads, with no fewer than `grain`
 /// indices for each thread. It is passed in so that only runners link OpenMP.
-using ParallelFor = void (*)(Index count, Index grain, const std::function<void(Stretch)>& body);
+using ParallelFor = void (*)(Index count, Index grain, const std::function<void(IndexRange)>& body);
 
 /// A problem's inputs in host memory. The addresses of pure outputs are not to be used.
 struct Inputs {

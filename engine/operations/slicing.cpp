@@ -10,20 +10,20 @@ namespace {
 /// Libraries work in tiles, so a slice that is long enough ends on a multiple of theirs.
 constexpr std::uint64_t tile = 128;
 
-Problem narrowed(Problem problem, Axis axis, Stretch stretch) {
+Problem narrowed(Problem problem, Axis axis, IndexRange range) {
     if (axis == Axis::partners) {
-        problem.partners = stretch;
+        problem.partners = range;
     } else if (axis == Axis::batch) {
-        problem.batch = stretch.count;
+        problem.batch = range.count;
     } else if (axis == Axis::inner) {
-        problem.inner = stretch.count;
+        problem.inner = range.count;
     } else {
-        (axis == Axis::rows ? problem.rows : problem.cols) = stretch.count;
+        (axis == Axis::rows ? problem.rows : problem.cols) = range.count;
     }
     return problem;
 }
 
-Region region_of(const Problem& problem, const Operand& operand, Axis axis, Stretch stretch) {
+Region region_of(const Problem& problem, const Operand& operand, Axis axis, IndexRange range) {
     const Index bytes = operand_bytes(problem, operand);
     if (sharing_of(operand, axis) != Sharing::divided) {
         return {.run_bytes = bytes, .pitch_bytes = bytes};
@@ -31,8 +31,8 @@ Region region_of(const Problem& problem, const Operand& operand, Axis axis, Stre
     // Only a cut across the rows leaves a part in pieces: one for each column.
     const Index runs = operand.rows == axis ? extent_of(problem, operand.cols) : 1;
     const Index step_bytes = bytes / runs / extent_of(problem, axis);
-    return {.offset_bytes = stretch.first * step_bytes,
-            .run_bytes = stretch.count * step_bytes,
+    return {.offset_bytes = range.first * step_bytes,
+            .run_bytes = range.count * step_bytes,
             .runs = runs,
             .pitch_bytes = bytes / runs};
 }
@@ -87,10 +87,10 @@ std::vector<Slice> slice_along(const Problem& problem, Axis axis, Index wanted) 
 
     std::vector<Slice> slices;
     for (Index first = 0; first < extent; first += length) {
-        const Stretch stretch{.first = first, .count = std::min(length, extent - first)};
-        Slice& slice = slices.emplace_back(Slice{.problem = narrowed(problem, axis, stretch)});
+        const IndexRange range{.first = first, .count = std::min(length, extent - first)};
+        Slice& slice = slices.emplace_back(Slice{.problem = narrowed(problem, axis, range)});
         for (const Operand& operand : operands_of(problem)) {
-            slice.regions.push_back(region_of(problem, operand, axis, stretch));
+            slice.regions.push_back(region_of(problem, operand, axis, range));
         }
     }
     return slices;

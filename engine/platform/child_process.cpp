@@ -13,9 +13,9 @@
 #include <system_error>
 #include <thread>
 
-#include "engine/platform/clock.h"
 #include "engine/model/limits.h"
 #include "engine/model/text.h"
+#include "engine/platform/clock.h"
 
 namespace breakeven {
 namespace {
@@ -125,7 +125,7 @@ ChildProcess::Read ChildProcess::read_line(std::string& line, double seconds, co
         const double left = std::clamp(deadline - now_seconds(), 0.0, 3600.0);
         poll(watched.data(), watched.size(), static_cast<int>(std::ceil(left * 1e3)));
         if (watched[1].revents != 0) {
-            read_complaints();
+            read_errors();
         }
         if (watched[0].revents != 0) {
             if (!read_some(output_, unread_)) {
@@ -142,12 +142,12 @@ ChildProcess::Read ChildProcess::read_line(std::string& line, double seconds, co
     return Read::line;
 }
 
-void ChildProcess::read_complaints() {
+void ChildProcess::read_errors() {
     constexpr std::size_t kept = 400;
-    if (!read_some(errors_, complaints_)) {
+    if (!read_some(errors_, error_text_)) {
         errors_ = Descriptor();
     }
-    complaints_.erase(0, complaints_.size() - std::min(complaints_.size(), kept));
+    error_text_.erase(0, error_text_.size() - std::min(error_text_.size(), kept));
 }
 
 std::optional<int> ChildProcess::wait_status(const std::stop_token& stop) {
@@ -155,7 +155,7 @@ std::optional<int> ChildProcess::wait_status(const std::stop_token& stop) {
         pollfd errors{errors_.get(), POLLIN};
         int status = 0;
         if (poll(&errors, 1, 1) > 0) {
-            read_complaints();
+            read_errors();
         } else if (const pid_t ended = waitpid(id_, &status, WNOHANG); ended != 0) {
             reaped_ = true;
             return ended == id_ ? std::optional(status) : std::nullopt;
@@ -164,8 +164,8 @@ std::optional<int> ChildProcess::wait_status(const std::stop_token& stop) {
     return std::nullopt;
 }
 
-std::string ChildProcess::last_complaint() const {
-    const std::string_view text = trimmed(complaints_);
+std::string ChildProcess::last_error_line() const {
+    const std::string_view text = trimmed(error_text_);
     return std::string(trimmed(text.substr(text.find_last_of('\n') + 1)));
 }
 

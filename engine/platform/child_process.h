@@ -40,14 +40,14 @@ public:
     /// Once its output has ended: as from waitpid(), or nothing if it lingers.
     std::optional<int> wait_status(const std::stop_token& stop);
     /// The last line on its standard error.
-    [[nodiscard]] std::string last_complaint() const;
+    [[nodiscard]] std::string last_error_line() const;
 
     /// With its own group, if it has one.
     void kill(int signal = SIGKILL) const;
     [[nodiscard]] int id() const { return id_; }
 
 private:
-    void read_complaints();
+    void read_errors();
 
     Group group_;
     int id_ = 0;
@@ -56,7 +56,7 @@ private:
     Descriptor output_;
     Descriptor errors_;
     std::string unread_;
-    std::string complaints_;
+    std::string error_text_;
 };
 
 } // namespace breakeven

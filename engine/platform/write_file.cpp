@@ -30,9 +30,9 @@ bool is_stream(const fs::path& path) {
 }
 
 /// A new file beside the one that it is to replace. It is removed unless it took that one's place.
-class Draft {
+class TemporaryFile {
 public:
-    explicit Draft(const fs::path& path) : path_(path) {
+    explicit TemporaryFile(const fs::path& path) : path_(path) {
         std::error_code error;
         target_ = fs::weakly_canonical(path, error); // A link stays a link.
         errno = error ? error.value() : ENOENT;
@@ -42,27 +42,27 @@ public:
         errno = EISDIR;
         require(!S_ISDIR(old.st_mode) && path.has_filename(), path);
         require(!exists || access(target_.c_str(), W_OK) == 0, path);
-        draft_ = target_.parent_path() / fmt::format(".breakeven-{:08x}.tmp", std::random_device{}());
-        file_ = Descriptor(open(draft_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+        temporary_ = target_.parent_path() / fmt::format(".breakeven-{:08x}.tmp", std::random_device{}());
+        file_ = Descriptor(open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
         require(static_cast<bool>(file_), path);
         if (exists) {
             fchmod(file_.get(), old.st_mode & 0777); // Not every file system has permissions.
         }
     }
-    Draft(const Draft&) = delete;
-    Draft& operator=(const Draft&) = delete;
-    ~Draft() { unlink(draft_.c_str()); }
+    TemporaryFile(const TemporaryFile&) = delete;
+    TemporaryFile& operator=(const TemporaryFile&) = delete;
+    ~TemporaryFile() { unlink(temporary_.c_str()); }
 
     void commit(std::string_view bytes) {
         require(write_all(file_.get(), bytes), path_);
         require(fsync(file_.get()) == 0, path_); // A network file system reports a full disk only here.
-        require(std::rename(draft_.c_str(), target_.c_str()) == 0, path_);
+        require(std::rename(temporary_.c_str(), target_.c_str()) == 0, path_);
     }
 
 private:
     fs::path path_;
     fs::path target_;
-    fs::path draft_;
+    fs::path temporary_;
     Descriptor file_;
 };
 
@@ -83,7 +83,7 @@ void write_file(const fs::path& path, std::string_view bytes) {
     if (is_stream(path)) {
         append_file(path, bytes);
     } else {
-        Draft(path).commit(bytes);
+        TemporaryFile(path).commit(bytes);
     }
 }
 
@@ -96,7 +96,7 @@ void require_writable(const fs::path& path) {
     if (is_stream(path)) {
         require(access(path.c_str(), W_OK) == 0, path);
     } else {
-        const Draft trial(path);
+        const TemporaryFile trial(path);
     }
 }
 

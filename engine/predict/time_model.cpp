@@ -43,33 +43,33 @@ double columns_of(const Problem& problem) {
     return static_cast<double>(rectangular ? std::min(problem.rows, problem.cols) : problem.rows);
 }
 
-Floors kernel_floors(const Work& work, const Roofs& roofs, double flops, bool cached) {
+LeastTimes least_kernel_times(const Work& work, const Roofs& roofs, double flops, bool cached) {
     const double bandwidth = std::max(roofs.memory_bytes_per_second, cached ? roofs.cache_bytes_per_second : 0);
     return {.memory_seconds = over_known(work.moved_bytes(), bandwidth),
             .arithmetic_seconds = over_known(work.flop_count, flops)};
 }
 
-Floors cpu_floors(const Problem& problem, const Roofs& roofs, bool cached) {
-    return kernel_floors(work_of(problem), roofs, peak_flops(roofs, problem.precision), cached);
+LeastTimes least_cpu_times(const Problem& problem, const Roofs& roofs, bool cached) {
+    return least_kernel_times(work_of(problem), roofs, peak_flops(roofs, problem.precision), cached);
 }
 
 double cpu_kernel_seconds(const Problem& problem, const Roofs& roofs, int threads) {
     const bool cached = work_of(problem).operand_bytes <= threads * own_cache_bytes;
-    return cpu_floors(problem, roofs, cached).kernel_seconds() / efficiency_of(problem).of_ceiling;
+    return least_cpu_times(problem, roofs, cached).kernel_seconds() / efficiency_of(problem).of_ceiling;
 }
 
-Floors gpu_floors(const Problem& problem, Transfer transfer, const GpuCeilings& gpu, const Machine& machine) {
+LeastTimes least_gpu_times(const Problem& problem, Transfer transfer, const GpuCeilings& gpu, const Machine& machine) {
     const Work work = work_of(problem);
-    Floors floors = kernel_floors(work, gpu.roofs, peak_flops(gpu, problem.precision),
-                                  fits_in_cache(problem, Device::gpu, machine));
+    LeastTimes least = least_kernel_times(work, gpu.roofs, peak_flops(gpu, problem.precision),
+                                          fits_in_cache(problem, Device::gpu, machine));
     if (transfer != Transfer::resident) {
         const Link& link = link_of(gpu, transfer);
         // As a floor, the rate for the inputs alone, as if no output crowded them out of the CPU's cache.
-        floors.h2d_seconds = over_known(work.input_bytes, h2d_bytes_per_second(link, work.input_bytes));
-        floors.d2h_seconds = over_known(work.output_bytes, link.d2h_bytes_per_second);
-        floors.overlapped = transfer == Transfer::overlapped;
+        least.h2d_seconds = over_known(work.input_bytes, h2d_bytes_per_second(link, work.input_bytes));
+        least.d2h_seconds = over_known(work.output_bytes, link.d2h_bytes_per_second);
+        least.overlapped = transfer == Transfer::overlapped;
     }
-    return floors;
+    return least;
 }
 
 } // namespace
@@ -119,33 +119,34 @@ bool fits_in_cache(const Problem& problem, Device device, const Machine& machine
     return work_of(problem).operand_bytes <= static_cast<double>(cache_bytes);
 }
 
-double Floors::kernel_seconds() const {
+double LeastTimes::kernel_seconds() const {
     return std::max(memory_seconds, arithmetic_seconds);
 }
 
-double Floors::copy_seconds() const {
+double LeastTimes::copy_seconds() const {
     return overlapped ? std::max(h2d_seconds, d2h_seconds) : h2d_seconds + d2h_seconds;
 }
 
-double Floors::seconds() const {
+double LeastTimes::seconds() const {
     return overlapped ? std::max(copy_seconds(), kernel_seconds()) : copy_seconds() + kernel_seconds();
 }
 
-std::optional<Floors> floors_of(const Problem& problem, std::optional<Transfer> transfer, const Recording& recording) {
+std::optional<LeastTimes> least_times_of(const Problem& problem, std::optional<Transfer> transfer,
+                                         const Recording& recording) {
     const Ceilings& ceilings = recording.ceilings;
     if (transfer && ceilings.gpu) {
-        return gpu_floors(problem, *transfer, *ceilings.gpu, recording.machine);
+        return least_gpu_times(problem, *transfer, *ceilings.gpu, recording.machine);
     }
     if (!transfer && ceilings.cpu) {
-        return cpu_floors(problem, ceilings.cpu->roofs, fits_in_cache(problem, Device::cpu, recording.machine));
+        return least_cpu_times(problem, ceilings.cpu->roofs, fits_in_cache(problem, Device::cpu, recording.machine));
     }
     return std::nullopt;
 }
 
 std::optional<double> modelled_seconds(const Problem& problem, std::optional<Transfer> transfer,
                                        const Recording& recording) {
-    const std::optional<Floors> floors = floors_of(problem, transfer, recording);
-    if (!floors) {
+    const std::optional<LeastTimes> least = least_times_of(problem, transfer, recording);
+    if (!least) {
         return std::nullopt;
     }
     const Efficiency efficiency = efficiency_of(problem);
@@ -156,11 +157,11 @@ std::optional<double> modelled_seconds(const Problem& problem, std::optional<Tra
         return std::min(threaded, *modelled_one_thread_seconds(problem, recording));
     }
     const GpuCeilings& gpu = *recording.ceilings.gpu;
-    double seconds = floors->kernel_seconds() / efficiency.of_ceiling +
+    double seconds = least->kernel_seconds() / efficiency.of_ceiling +
                      gpu.launch_seconds * (1 + columns_of(problem) * efficiency.gpu_launches_per_column);
     if (transfer != Transfer::resident) {
         const CopyCounts copies = copy_counts(problem);
-        seconds += floors->copy_seconds() + (copies.h2d + copies.d2h) * link_of(gpu, *transfer).latency_seconds;
+        seconds += least->copy_seconds() + (copies.h2d + copies.d2h) * link_of(gpu, *transfer).latency_seconds;
     }
     return seconds;
 }

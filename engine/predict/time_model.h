@@ -30,7 +30,7 @@ CopyCounts copy_counts(const Problem& problem);
 bool fits_in_cache(const Problem& problem, Device device, const Machine& machine);
 
 /// The least time that each ceiling allows.
-struct Floors {
+struct LeastTimes {
     double h2d_seconds = 0;
     double d2h_seconds = 0;
     double memory_seconds = 0;
@@ -43,7 +43,8 @@ struct Floors {
 };
 
 /// On the GPU in that mode, or on the CPU with none. Empty if the device's ceilings are not known.
-std::optional<Floors> floors_of(const Problem& problem, std::optional<Transfer> transfer, const Recording& recording);
+std::optional<LeastTimes> least_times_of(const Problem& problem, std::optional<Transfer> transfer,
+                                         const Recording& recording);
 
 /// What a good library may be expected to take, latencies included: usually right to a factor of three.
 std::optional<double> modelled_seconds(const Problem& problem, std::optional<Transfer> transfer,

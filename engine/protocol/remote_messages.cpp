@@ -16,10 +16,10 @@ inline constexpr auto names_of<CeilingsPolicy> = std::to_array<std::string_view>
 
 namespace json {
 
-void fields(Is<Order> auto& order, auto field) {
-    field("job", order.job);
-    field("plan", order.plan);
-    field("ceilings", order.ceilings);
+void fields(Is<JobRequest> auto& job_request, auto field) {
+    field("job", job_request.job);
+    field("plan", job_request.plan);
+    field("ceilings", job_request.ceilings);
 }
 
 void fields(Is<Survey> auto& survey, auto field) {
@@ -54,8 +54,8 @@ using json::Json;
 constexpr const char* protocol_key = "breakeven_protocol";
 
 /// The events that are not lines of the recording.
-using Aside = std::variant<Survey, Progress, Warning, Finished>;
-constexpr std::array aside_keys{"survey", "progress", "warning", "finished"};
+using StatusMessage = std::variant<Survey, Progress, Warning, Finished>;
+constexpr std::array status_keys{"survey", "progress", "warning", "finished"};
 
 std::string line_of(const Started& started) {
     return encode_header(started.recording, recording_format);
@@ -65,8 +65,8 @@ std::string line_of(const Result& result) {
     return encode_result(result);
 }
 
-std::string line_of(const Aside& aside) {
-    return json::write_message(aside, aside_keys);
+std::string line_of(const StatusMessage& aside) {
+    return json::write_message(aside, status_keys);
 }
 
 Event event_of(std::string_view line) {
@@ -77,7 +77,8 @@ Event event_of(std::string_view line) {
     if (message.contains("plan")) {
         return Started{decode_header(line)};
     }
-    return std::visit([](const auto& aside) { return Event(aside); }, json::read_message<Aside>(message, aside_keys));
+    return std::visit([](const auto& aside) { return Event(aside); },
+                      json::read_message<StatusMessage>(message, status_keys));
 }
 
 void require_valid(const Progress& progress) {
@@ -90,7 +91,7 @@ void require_valid(const Progress& progress) {
 
 std::string encode_hello(const Hello& hello) {
     return json::dump(
-        {{protocol_key, hello.protocol}, {"pulse_seconds", hello.pulse_seconds}, {"version", hello.version}});
+        {{protocol_key, hello.protocol}, {"pulse_seconds", hello.heartbeat_seconds}, {"version", hello.version}});
 }
 
 std::optional<Hello> decode_hello(std::string_view line) {
@@ -101,19 +102,19 @@ std::optional<Hello> decode_hello(std::string_view line) {
     Hello hello{.protocol = json::read<int>(message[protocol_key], protocol_key),
                 .version = json::read<std::string>(message["version"], "version")};
     if (hello.protocol == remote_protocol) {
-        hello.pulse_seconds = json::read<double>(message["pulse_seconds"], "pulse_seconds");
+        hello.heartbeat_seconds = json::read<double>(message["pulse_seconds"], "pulse_seconds");
     }
     return hello;
 }
 
-std::string encode_order(const Order& order) {
-    return json::dump(json::write(order));
+std::string encode_job_request(const JobRequest& job_request) {
+    return json::dump(json::write(job_request));
 }
 
-Order decode_order(std::string_view line) {
-    auto order = json::read<Order>(json::parse(line), "order");
-    require_valid(order.plan);
-    return order;
+JobRequest decode_job_request(std::string_view line) {
+    auto job_request = json::read<JobRequest>(json::parse(line), "order");
+    require_valid(job_request.plan);
+    return job_request;
 }
 
 std::string encode_event(const Event& event) {

@@ -7,8 +7,8 @@
 #include "engine/schedule/engine.h"
 
 // What two Breakevens say to each other, one JSON line at a time. The far side says Hello, and the near side sends one
-// Order. The far side answers with the lines of the recording, and its other events between them. The end of its input
-// stops it.
+// JobRequest. The far side answers with the lines of the recording, and its other events between them. The end of its
+// input stops it.
 namespace breakeven {
 
 inline constexpr int remote_protocol = 1;
@@ -17,16 +17,16 @@ struct Hello {
     int protocol = remote_protocol;
     std::string version = BREAKEVEN_VERSION;
     /// An empty line comes this often, so that a long case can be told from a dead connection.
-    double pulse_seconds = 5;
+    double heartbeat_seconds = 5;
 };
 
 /// One job of an engine.
-struct Order {
+struct JobRequest {
     Job job = Job::run;
     Plan plan; ///< A survey uses its `gpu_index` alone.
     CeilingsPolicy ceilings = CeilingsPolicy::cached;
 
-    bool operator==(const Order&) const = default;
+    bool operator==(const JobRequest&) const = default;
 };
 
 // Each line is without its line end. The decoders throw std::runtime_error or std::invalid_argument for a line that is
@@ -36,8 +36,8 @@ std::string encode_hello(const Hello& hello);
 /// Nothing for any other line, such as a login banner. Of another protocol's, only `protocol` and `version` are read.
 std::optional<Hello> decode_hello(std::string_view line);
 
-std::string encode_order(const Order& order);
-Order decode_order(std::string_view line);
+std::string encode_job_request(const JobRequest& job_request);
+JobRequest decode_job_request(std::string_view line);
 
 std::string encode_event(const Event& event);
 Event decode_event(std::string_view line);

@@ -1,8 +1,8 @@
 // It also defines protocol.h.
 #include "engine/recording/json_lines.h"
 
-#include "engine/recording/json_values.h"
 #include "engine/model/limits.h"
+#include "engine/recording/json_values.h"
 
 namespace breakeven::json {
 namespace {

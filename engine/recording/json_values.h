@@ -6,8 +6,8 @@
 #include <limits>
 #include <nlohmann/json.hpp>
 
-#include "engine/recording/json_fields.h"
 #include "engine/input/typed_values.h"
+#include "engine/recording/json_fields.h"
 
 // Any value that has a list of fields(), to and from JSON. The library is slow to compile, so few files include this.
 // Reading throws std::runtime_error, with a phrase that names the key at fault.

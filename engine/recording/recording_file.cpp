@@ -7,11 +7,11 @@
 #include <map>
 #include <memory>
 
-#include "engine/recording/json_lines.h"
 #include "engine/model/limits.h"
 #include "engine/model/text.h"
-#include "engine/recording/validation.h"
 #include "engine/platform/write_file.h"
+#include "engine/recording/json_lines.h"
+#include "engine/recording/validation.h"
 
 namespace breakeven {
 namespace {

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <functional>
 
-#include "engine/operations/operation.h"
-#include "engine/model/limits.h"
 #include "engine/input/typed_plan.h"
+#include "engine/model/limits.h"
 #include "engine/model/text.h"
+#include "engine/operations/operation.h"
 
 namespace breakeven {
 namespace {

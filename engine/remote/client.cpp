@@ -13,21 +13,21 @@ namespace breakeven {
 namespace {
 
 /// Holds the far side to the order of events that an engine promises, which listeners rely on.
-class Sequence {
+class EventOrderCheck {
 public:
-    explicit Sequence(const Order& order) : order_(order) {}
+    explicit EventOrderCheck(const JobRequest& order) : request_(order) {}
 
     void admit(const Event& event) {
         if (const auto* started = std::get_if<Started>(&event)) {
-            require(order_.job == Job::run && !started_, "it starts a run that was not asked for");
-            require(started->recording.plan == order_.plan, "it starts another plan than the one that was sent");
+            require(request_.job == Job::run && !started_, "it starts a run that was not asked for");
+            require(started->recording.plan == request_.plan, "it starts another plan than the one that was sent");
             started_ = true;
         } else if (const auto* result = std::get_if<Result>(&event)) {
             require(started_, "a result came before the run's header");
             require(cases_.insert(result->measured).second, "it repeats a case");
             require(cases_.size() <= limits::cases, "there are more results than a recording may hold");
         } else if (const auto* finished = std::get_if<Finished>(&event)) {
-            require(finished->ending != Ending::done || (order_.job == Job::run ? started_ : surveyed_),
+            require(finished->ending != Ending::done || (request_.job == Job::run ? started_ : surveyed_),
                     "it ends a job that never began");
         }
         surveyed_ = surveyed_ || std::holds_alternative<Survey>(event);
@@ -40,7 +40,7 @@ private:
         }
     }
 
-    const Order& order_;
+    const JobRequest& request_;
     bool surveyed_ = false;
     bool started_ = false;
     std::set<Case> cases_;
@@ -80,15 +80,15 @@ void require_match(const Hello& hello, const Via& via, const Listener& listener)
 
 } // namespace
 
-void carry_out_via(const Via& via, const Order& order, const Listener& listener, const std::stop_token& stop) {
+void run_job_via(const Via& via, const JobRequest& order, const Listener& listener, const std::stop_token& stop) {
     listener(Progress{.activity = "Waiting for " + via.command});
     Connection connection(via, stop);
     const Hello hello = await_hello(connection, via);
     require_match(hello, via, listener);
     // Not sooner, because a login script may read its input.
-    connection.begin(encode_order(order), hello.pulse_seconds);
+    connection.begin(encode_job_request(order), hello.heartbeat_seconds);
 
-    Sequence sequence(order);
+    EventOrderCheck order_check(order);
     while (true) {
         const std::string line = connection.next_line();
         if (!line.starts_with('{')) {
@@ -96,7 +96,7 @@ void carry_out_via(const Via& via, const Order& order, const Listener& listener,
         }
         Event event = understand(line, via, [&] {
             Event decoded = decode_event(line);
-            sequence.admit(decoded);
+            order_check.admit(decoded);
             return decoded;
         });
         const auto* finished = std::get_if<Finished>(&event);

@@ -5,14 +5,14 @@
 
 #include <cstring>
 
-#include "engine/platform/clock.h"
 #include "engine/model/text.h"
+#include "engine/platform/clock.h"
 #include "engine/runners/runner.h"
 
 namespace breakeven {
 namespace {
 
-constexpr int most_missed_pulses = 12;
+constexpr int most_missed_heartbeats = 12;
 /// How long a stop waits for lines that are under way.
 constexpr double drain_seconds = 0.1;
 constexpr int ssh_failure_status = 255;
@@ -27,7 +27,7 @@ ChildProcess start(const Via& via) {
     }
 }
 
-std::string manner_of_ending(std::optional<int> status) {
+std::string how_it_ended(std::optional<int> status) {
     if (!status) {
         return "closed its output";
     }
@@ -45,9 +45,9 @@ Connection::~Connection() {
     process_.kill(SIGTERM); // Not SIGKILL: srun needs to cancel its job, and ssh to put the terminal back.
 }
 
-void Connection::begin(std::string line, double pulse_seconds) {
+void Connection::begin(std::string line, double heartbeat_seconds) {
     process_.write_line(std::move(line));
-    pulse_seconds_ = pulse_seconds;
+    heartbeat_seconds_ = heartbeat_seconds;
     last_text_.clear();
 }
 
@@ -59,17 +59,17 @@ void Connection::let_end() {
 ChildProcess::Read Connection::read(std::string& line) {
     using Read = ChildProcess::Read;
     // Pulses are counted, not seconds, so that time spent suspended is not taken for silence.
-    for (int missed = 0; !stop_.stop_requested(); missed += pulse_seconds_ ? 1 : 0) {
-        if (missed == most_missed_pulses) {
+    for (int missed = 0; !stop_.stop_requested(); missed += heartbeat_seconds_ ? 1 : 0) {
+        if (missed == most_missed_heartbeats) {
             return Read::timed_out;
         }
-        const auto outcome = process_.read_line(line, pulse_seconds_.value_or(3600), stop_);
+        const auto outcome = process_.read_line(line, heartbeat_seconds_.value_or(3600), stop_);
         if (outcome != Read::timed_out && outcome != Read::stopped) {
             return outcome;
         }
     }
     if (!stop_deadline_seconds_) {
-        stop_deadline_seconds_ = now_seconds() + (pulse_seconds_ ? drain_seconds : 0);
+        stop_deadline_seconds_ = now_seconds() + (heartbeat_seconds_ ? drain_seconds : 0);
         process_.end_input();
     }
     const double left = *stop_deadline_seconds_ - now_seconds();
@@ -100,13 +100,13 @@ std::string Connection::lost(std::string_view cause) const {
 
 std::string Connection::cause_of_end() {
     const std::optional<int> status = process_.wait_status(stop_);
-    std::string cause = manner_of_ending(status);
-    std::vector<std::string> last_words{last_text_, process_.last_complaint()};
+    std::string cause = how_it_ended(status);
+    std::vector<std::string> last_words{last_text_, process_.last_error_line()};
     std::erase(last_words, "");
     if (!last_words.empty()) {
         cause += fmt::format(", saying \"{}\"", joined(last_words, "\" and \""));
     }
-    if (pulse_seconds_) {
+    if (heartbeat_seconds_) {
         return lost(cause + ".");
     }
     if (status && WIFEXITED(*status) && WEXITSTATUS(*status) == ssh_failure_status) {

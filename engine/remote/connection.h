@@ -23,7 +23,7 @@ public:
     std::string next_line();
 
     /// Sends the far side its one line. From now on, several pulses' silence means that the connection is lost.
-    void begin(std::string line, double pulse_seconds);
+    void begin(std::string line, double heartbeat_seconds);
 
     /// Gives the command time to end by itself, so that a scheduler does not log a finished job as cancelled.
     void let_end();
@@ -36,7 +36,7 @@ private:
     const std::string command_;
     const std::stop_token stop_;
     ChildProcess process_;
-    std::optional<double> pulse_seconds_;
+    std::optional<double> heartbeat_seconds_;
     std::optional<double> stop_deadline_seconds_;
     /// Through a terminal, the far side's complaints arrive among its lines.
     std::string last_text_;

@@ -7,8 +7,8 @@
 #include <array>
 #include <mutex>
 
-#include "engine/platform/descriptor.h"
 #include "engine/model/limits.h"
+#include "engine/platform/descriptor.h"
 #include "engine/platform/write_file.h"
 #include "engine/protocol/remote_messages.h"
 
@@ -63,7 +63,7 @@ bool receive(int input, std::string& text) {
     return count > 0 || (count < 0 && errno == EINTR);
 }
 
-Order greet(int input, Sender& sender) {
+JobRequest greet(int input, Sender& sender) {
     const UnbufferedTerminal terminal(input);
     sender.send('\n' + encode_hello({})); // A login banner may not have ended its line.
     std::string text;
@@ -73,28 +73,28 @@ Order greet(int input, Sender& sender) {
         }
     }
     try {
-        return decode_order(text);
+        return decode_job_request(text);
     } catch (const std::runtime_error& error) {
         throw std::runtime_error(std::string("The plan on standard input is damaged: ") + error.what() + '.');
     }
 }
 
 /// Until `ended` can be read, or the near side has gone.
-void keep_watch(int input, const Descriptor& ended, Sender& sender) {
-    const auto pulse_milliseconds = static_cast<int>(Hello{}.pulse_seconds * 1e3);
+void send_heartbeats(int input, const Descriptor& ended, Sender& sender) {
+    const auto heartbeat_milliseconds = static_cast<int>(Hello{}.heartbeat_seconds * 1e3);
     std::array<pollfd, 2> watched{{{input, POLLIN}, {ended.get(), POLLIN}}};
     for (bool connected = true; connected && watched[1].revents == 0;) {
         std::string unwanted;
-        poll(watched.data(), watched.size(), pulse_milliseconds);
+        poll(watched.data(), watched.size(), heartbeat_milliseconds);
         connected = watched[0].revents != 0 ? receive(input, unwanted) : watched[1].revents != 0 || sender.send("");
     }
 }
 
 } // namespace
 
-Ending serve_near_side(int input, int output, const Folders& folders) {
+Ending serve_client(int input, int output, const Folders& folders) {
     Sender sender(output);
-    const Order order = greet(input, sender);
+    const JobRequest order = greet(input, sender);
     const Descriptor ended(eventfd(0, EFD_CLOEXEC));
     Ending ending = Ending::stopped;
     const auto tell = [&](const Event& event) {
@@ -111,7 +111,7 @@ Ending serve_near_side(int input, int output, const Folders& folders) {
         } else {
             engine.survey(order.plan.gpu_index, order.ceilings);
         }
-        keep_watch(input, ended, sender);
+        send_heartbeats(input, ended, sender);
     }
     return ending;
 }

@@ -12,49 +12,49 @@
 namespace breakeven {
 namespace {
 
-std::string likeness(const Resemblance& like) {
+std::string likeness(const SimilarResult& like) {
     return fmt::format("{} takes {} here ({}), and the best is {}.",
                        like.routine.empty() ? "one routine" : like.routine, format_seconds(like.seconds),
                        label_of(like.variant), label_of(like.best));
 }
 
 std::string cause_of(const Assessment& assessment) {
-    switch (assessment.suspect) {
-        case Suspect::none:
+    switch (assessment.cause) {
+        case LikelyCause::none:
             return "";
-        case Suspect::no_synchronisation:
+        case LikelyCause::no_synchronisation:
             return "Most likely only the launch was timed: synchronise with the GPU before stopping the clock.";
-        case Suspect::copies_left_out:
+        case LikelyCause::copies_left_out:
             return "Most likely the copies were outside the timer, or had not finished when it stopped.";
-        case Suspect::tf32:
+        case LikelyCause::tf32:
             return "Most likely it ran in tf32, which is less accurate than f32, or else only the launch was timed.";
-        case Suspect::work_not_done:
+        case LikelyCause::work_not_done:
             return "Most likely the work was not done: the compiler dropped an unused result, or a lazy expression was "
                    "never evaluated.";
-        case Suspect::startup:
+        case LikelyCause::startup:
             return "Most likely the GPU's start-up is inside the timer: time a second call.";
-        case Suspect::looped_routine:
+        case LikelyCause::looped_routine:
             return "Most likely the routine is called once for each member of the batch: use a batched one.";
-        case Suspect::pageable_memory:
+        case LikelyCause::pageable_memory:
             return "That is what copies from ordinary memory take: check that the memory is really pinned.";
-        case Suspect::copies_included:
+        case LikelyCause::copies_included:
             return "That is what it takes with copies: check that none happens inside the timer.";
-        case Suspect::call_overhead:
+        case LikelyCause::call_overhead:
             return "The difference is small and fixed: most likely a wrapper, an allocation, or reading the result "
                    "back.";
-        case Suspect::one_thread:
+        case LikelyCause::one_thread:
             return "That is about what one thread takes: check the library's thread count, and any CPU quota.";
-        case Suspect::few_threads:
+        case LikelyCause::few_threads:
             return "That is between what all threads take and what one does: check the library's thread count, other "
                    "load, and any CPU quota.";
-        case Suspect::other_thread_count:
-            return "Most likely it is the thread count: " + likeness(assessment.resemblance.value());
-        case Suspect::other_implementation:
-            return "Most likely it is the routine: " + likeness(assessment.resemblance.value());
-        case Suspect::naive_code:
+        case LikelyCause::other_thread_count:
+            return "Most likely it is the thread count: " + likeness(assessment.similar.value());
+        case LikelyCause::other_implementation:
+            return "Most likely it is the routine: " + likeness(assessment.similar.value());
+        case LikelyCause::naive_code:
             return "Even one thread should be faster: look for plain loops, a build without optimisation, an "
                    "unoptimised BLAS, or more threads than a CPU quota allows.";
-        case Suspect::unknown:
+        case LikelyCause::unknown:
             break;
     }
     return "Look for an ill-suited kernel or routine, allocation inside the timer, or another program on the GPU.";
@@ -91,9 +91,8 @@ std::string expected(const Assessment& assessment) {
             assessment.least_seconds ? "The ceilings do not rule it out" : "There are no sure ceilings to rule it out",
             claim.device == Device::gpu ? "; make sure that the clock stops after synchronising." : ".");
     }
-    const std::string also = mode_unknown && assessment.resemblance
-                                 ? " It also fits a slower routine: " + likeness(*assessment.resemblance)
-                                 : "";
+    const std::string also =
+        mode_unknown && assessment.similar ? " It also fits a slower routine: " + likeness(*assessment.similar) : "";
     if (claim.seconds > surprising_factor * assessment.nearest.seconds) {
         return fmt::format("Possible, but between the modes: {} is {} {}, and too short for the next one.{}",
                            format_seconds(claim.seconds), format_factor(claim.seconds / assessment.nearest.seconds),

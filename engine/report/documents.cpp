@@ -162,7 +162,7 @@ void write_evidence(Writer& writer, const std::vector<Curves>& all, const Record
 
 } // namespace
 
-std::string to_markdown(const Recording& recording, Origin origin) {
+std::string to_markdown(const Recording& recording, RunOrigin origin) {
     const std::vector<Curves> all = curves_of(recording);
     Markdown markdown;
     markdown(Paragraph{provenance_of(recording, origin) + "."});
@@ -175,7 +175,7 @@ std::string to_markdown(const Recording& recording, Origin origin) {
     return markdown.text;
 }
 
-std::string to_html(const Recording& recording, Origin origin, const std::vector<ChartImage>& charts) {
+std::string to_html(const Recording& recording, RunOrigin origin, const std::vector<ChartImage>& charts) {
     const std::vector<Curves> all = curves_of(recording);
     Html html{std::string(html_start).append(page_style)};
     html.element("title",

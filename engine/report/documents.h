@@ -10,7 +10,7 @@
 namespace breakeven {
 
 /// Verdicts, tables, machine and command, to paste into a forum.
-std::string to_markdown(const Recording& recording, Origin origin);
+std::string to_markdown(const Recording& recording, RunOrigin origin);
 
 /// Up to a page's own style and title. The policy lets it load nothing from elsewhere.
 inline constexpr std::string_view html_start = R"(<!DOCTYPE html>
@@ -28,6 +28,6 @@ struct ChartImage {
 };
 
 /// One page that needs no other file: verdicts, charts, tables, machine and method.
-std::string to_html(const Recording& recording, Origin origin, const std::vector<ChartImage>& charts);
+std::string to_html(const Recording& recording, RunOrigin origin, const std::vector<ChartImage>& charts);
 
 } // namespace breakeven

@@ -18,7 +18,7 @@ std::string text_of(const Block& block) {
 
 } // namespace
 
-std::string explain_text(const Recording& recording, Origin origin) {
+std::string explain_text(const Recording& recording, RunOrigin origin) {
     const std::vector<Curves> all = curves_of(recording);
     std::string text = for_terminal(provenance_of(recording, origin)) + '\n';
     for (const std::string& warning : recording.machine.warnings) {

@@ -18,7 +18,7 @@ std::string clause_of(const Curves& curves, const Verdict& verdict, bool follows
     }
     switch (verdict.outcome) {
         case Outcome::gpu_from:
-            if (runs_together(verdict, *verdict.crossover)) {
+            if (is_tie(verdict, *verdict.crossover)) {
                 return "the GPU wins after a tie from " + band_label(curves.series, *verdict.crossover);
             }
             return (follows_its_like ? "from " : "the GPU wins from ") +
@@ -54,7 +54,7 @@ std::string other_modes_of(const Curves& curves, Transfer headline) {
         if (const Verdict verdict = verdict_of(curves, transfer); has_answer(verdict)) {
             clauses.push_back(
                 fmt::format("{}, {}", situation_of(transfer), clause_of(curves, verdict, after_gpu_from)));
-            after_gpu_from = verdict.outcome == Outcome::gpu_from && !runs_together(verdict, *verdict.crossover);
+            after_gpu_from = verdict.outcome == Outcome::gpu_from && !is_tie(verdict, *verdict.crossover);
         }
     }
     return as_sentence(capitalised(joined_parts(clauses, "; ")));

@@ -41,7 +41,7 @@ void add_crossings(Json& json, const Verdict& verdict) {
                                      {"low", tidy_size(crossing.low)},
                                      {"high", tidy_size(crossing.high)},
                                      {"winner", name_of(crossing.winner)},
-                                     {"runs_together", runs_together(verdict, crossing)}});
+                                     {"runs_together", is_tie(verdict, crossing)}});
     }
     const auto& crossover = verdict.crossover;
     json["crossover"] = crossover ? Json(tidy_size(crossover->size)) : Json();
@@ -139,7 +139,7 @@ Json json_of(const Gpu& gpu) {
 
 } // namespace
 
-std::string explain_json(const Recording& recording, Origin origin) {
+std::string explain_json(const Recording& recording, RunOrigin origin) {
     Json verdicts = Json::array();
     for (const Curves& curves : curves_of(recording)) {
         for (const Verdict& verdict : verdicts_of(curves)) {

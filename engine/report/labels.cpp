@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/recording/two_machines.h"
 #include "engine/catalogue/implementations.h"
 #include "engine/model/units.h"
 #include "engine/operations/operation.h"
+#include "engine/recording/two_machines.h"
 #include "engine/report/phrases.h"
 
 namespace breakeven {
@@ -201,10 +201,10 @@ std::string band_label(const Series& series, const Crossing& crossing) {
     return with_noun(series, band_label(crossing), false);
 }
 
-std::string provenance_of(const Recording& recording, Origin origin) {
+std::string provenance_of(const Recording& recording, RunOrigin origin) {
     static constexpr std::array verbs{"Measured live", "Recorded", "Modelled from a run"};
     constexpr std::size_t date_length = 10;
-    if (origin == Origin::live && is_two_machines(recording.machine)) {
+    if (origin == RunOrigin::live && is_two_machines(recording.machine)) {
         return fmt::format("Two machines: {} measured live, and {} recorded on {}",
                            label_of(Machine{.cpu = recording.machine.cpu}),
                            label_of(Machine{.gpu = recording.machine.gpu}), recording.started.substr(0, date_length));

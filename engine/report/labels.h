@@ -37,7 +37,7 @@ std::string band_label(const Crossing& crossing);                           ///<
 std::string band_label(const Series& series, const Crossing& crossing);     ///< "n = 170 to 215"
 
 /// "Recorded on CPU and GPU, 2026-01-31"
-std::string provenance_of(const Recording& recording, Origin origin);
+std::string provenance_of(const Recording& recording, RunOrigin origin);
 
 std::string format_count(double count);     ///< "4096", "270,000"
 std::string format_factor(double factor);   ///< "2.6×"

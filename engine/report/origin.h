@@ -5,8 +5,8 @@
 namespace breakeven {
 
 /// Where a figure comes from. Everything shown or exported says which.
-enum class Origin { live, recorded, modelled };
+enum class RunOrigin { live, recorded, modelled };
 template <>
-inline constexpr auto names_of<Origin> = std::to_array<std::string_view>({"live", "recorded", "modelled"});
+inline constexpr auto names_of<RunOrigin> = std::to_array<std::string_view>({"live", "recorded", "modelled"});
 
 } // namespace breakeven

@@ -58,7 +58,7 @@ std::string advice_for(const Curves& curves, const Result& gpu) {
         comparison = (words.find("slower") == std::string::npos ? ", " : ", still ") + words;
     }
     return fmt::format("{}: {}{}{} ({}).", change_in(*advice), format_seconds(advice->seconds),
-                       outrun_library(curves, advice->changed) == nullptr ? "" : " with Breakeven's own kernel",
+                       slower_library_result(curves, advice->changed) == nullptr ? "" : " with Breakeven's own kernel",
                        comparison, advice->modelled || is_modelled(*curves.recording) ? "modelled" : "measured");
 }
 
@@ -75,7 +75,7 @@ std::string link_for(const Curves& curves, Transfer transfer, const Result& gpu)
 }
 
 std::string library_beside(const Curves& curves, const Result& gpu, const Result* cpu) {
-    const Result* library = outrun_library(curves, gpu.measured);
+    const Result* library = slower_library_result(curves, gpu.measured);
     if (library == nullptr) {
         return "";
     }

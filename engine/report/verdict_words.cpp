@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "engine/analysis/ties.h"
-#include "engine/recording/two_machines.h"
 #include "engine/catalogue/implementations.h"
 #include "engine/model/units.h"
+#include "engine/recording/two_machines.h"
 #include "engine/report/labels.h"
 #include "engine/report/phrases.h"
 
@@ -92,14 +92,15 @@ bool is_gaining(const std::vector<Ratio>& ratios) {
     return last.speedup.median > 1.25 * (earlier == ratios.rend() ? ratios.front() : *earlier).speedup.median;
 }
 
-std::string barred_by(const Barrier& barrier) {
-    if (barrier.kind == Barrier::Kind::arithmetic) {
-        return fmt::format("the GPU's arithmetic ends at {}, and the CPU reaches {}", format_flops(barrier.gpu_rate),
-                           format_flops(barrier.cpu_rate));
+std::string ceiling_reason(const LimitingCeiling& limiting_ceiling) {
+    if (limiting_ceiling.kind == LimitingCeiling::Kind::arithmetic) {
+        return fmt::format("the GPU's arithmetic ends at {}, and the CPU reaches {}",
+                           format_flops(limiting_ceiling.gpu_rate), format_flops(limiting_ceiling.cpu_rate));
     }
-    return fmt::format("{} at {}, and the CPU gets through it at {} or more",
-                       barrier.kind == Barrier::Kind::link ? "the data crosses the link" : "the GPU reads the data",
-                       format_bytes_per_second(barrier.gpu_rate), format_bytes_per_second(barrier.cpu_rate));
+    return fmt::format(
+        "{} at {}, and the CPU gets through it at {} or more",
+        limiting_ceiling.kind == LimitingCeiling::Kind::link ? "the data crosses the link" : "the GPU reads the data",
+        format_bytes_per_second(limiting_ceiling.gpu_rate), format_bytes_per_second(limiting_ceiling.cpu_rate));
 }
 
 std::string changes_of_lead(const Curves& curves, const Verdict& verdict) {
@@ -132,7 +133,7 @@ std::string over_sizes(const Curves& curves, const Verdict& verdict) {
     const std::string all_sizes = sizes_label(curves.series, sizes_in(verdict));
     switch (verdict.outcome) {
         case Outcome::gpu_from:
-            if (runs_together(verdict, *verdict.crossover)) {
+            if (is_tie(verdict, *verdict.crossover)) {
                 return fmt::format("The two run together from {}, {}; {} the GPU wins.{}",
                                    band_label(curves.series, *verdict.crossover), situation,
                                    verdict.crossover->high < 0.99 * static_cast<double>(sizes_in(verdict).last)
@@ -151,7 +152,7 @@ std::string over_sizes(const Curves& curves, const Verdict& verdict) {
                                is_gaining(verdict.ratios) ? ", but gaining" : "");
         case Outcome::cpu_always:
             return fmt::format("The CPU wins, {}, and no larger size will change that: {}.", situation,
-                               barred_by(*verdict.barrier));
+                               ceiling_reason(*verdict.limiting_ceiling));
         case Outcome::mixed:
             return fmt::format("The lead changes hands, {}: {}.", situation, changes_of_lead(curves, verdict));
         default:
@@ -169,7 +170,7 @@ std::string over_sizes(const Curves& curves, const Verdict& verdict) {
 
 std::string about_library(const Curves& curves, const Verdict& verdict) {
     const Ratio& last = verdict.ratios.back();
-    const Result* library = outrun_library(curves, last.subject->measured);
+    const Result* library = slower_library_result(curves, last.subject->measured);
     if (library == nullptr) {
         return "";
     }
@@ -215,8 +216,8 @@ std::string brief_of(const Verdict& verdict) {
     }
     switch (verdict.outcome) {
         case Outcome::gpu_from:
-            return runs_together(verdict, *verdict.crossover) ? "GPU after a tie, n = " + band_label(*verdict.crossover)
-                                                              : "GPU from " + crossing_label(*verdict.crossover);
+            return is_tie(verdict, *verdict.crossover) ? "GPU after a tie, n = " + band_label(*verdict.crossover)
+                                                       : "GPU from " + crossing_label(*verdict.crossover);
         case Outcome::gpu_always:
             return "GPU throughout";
         case Outcome::cpu_so_far:

@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 
-#include "engine/predict/time_model.h"
 #include "engine/analysis/limiter.h"
 #include "engine/analysis/rates.h"
 #include "engine/model/units.h"
+#include "engine/predict/time_model.h"
 #include "engine/report/labels.h"
 #include "engine/report/phrases.h"
 #include "engine/report/point_words.h"

@@ -5,9 +5,9 @@
 #include <chrono>
 #include <fstream>
 
+#include "engine/platform/write_file.h"
 #include "engine/protocol/runner_messages.h"
 #include "engine/recording/validation.h"
-#include "engine/platform/write_file.h"
 
 namespace breakeven {
 

@@ -5,8 +5,8 @@
 
 #include <cstring>
 
-#include "engine/model/units.h"
 #include "engine/model/text.h"
+#include "engine/model/units.h"
 #include "engine/platform/child_process.h"
 #include "engine/runners/runner_environment.h"
 
@@ -76,7 +76,7 @@ void Runner::start(const std::filesystem::path& program, std::vector<std::string
     }
 }
 
-std::string Runner::give_up(std::string_view fault) {
+std::string Runner::kill_because(std::string_view fault) {
     if (process_) {
         process_->kill();
         process_.reset();
@@ -85,10 +85,10 @@ std::string Runner::give_up(std::string_view fault) {
                        fault.ends_with('.') ? "" : ".");
 }
 
-std::string Runner::cause_of_death(const Patience& patience) {
-    const std::optional<int> status = process_->wait_status(patience.stop);
-    const std::string complaint = process_->last_complaint();
-    const std::string words = complaint.empty() ? "" : ": " + complaint;
+std::string Runner::cause_of_exit(const WaitLimit& limit) {
+    const std::optional<int> status = process_->wait_status(limit.stop);
+    const std::string error_line = process_->last_error_line();
+    const std::string words = error_line.empty() ? "" : ": " + error_line;
     if (!status) {
         return "closed its output" + words;
     }
@@ -97,8 +97,8 @@ std::string Runner::cause_of_death(const Patience& patience) {
                                             : fmt::format("crashed ({}){}", strsignal(WTERMSIG(*status)), words);
     }
     if (WEXITSTATUS(*status) == 127 && !greeting_) { // The dynamic loader's status.
-        const std::size_t named = complaint.rfind("libraries: ");
-        const std::string library = named == std::string::npos ? "a library" : split(complaint.substr(named), ':')[1];
+        const std::size_t named = error_line.rfind("libraries: ");
+        const std::string library = named == std::string::npos ? "a library" : split(error_line.substr(named), ':')[1];
         return fmt::format("cannot load {}. {}, or add their folder to LD_LIBRARY_PATH", library,
                            device_ == Device::gpu
                                ? "If this machine has an NVIDIA card, install CUDA's cuBLAS and cuSOLVER"
@@ -108,56 +108,56 @@ std::string Runner::cause_of_death(const Patience& patience) {
 }
 
 template <class Answer>
-Answer Runner::answer(const Patience& patience) {
+Answer Runner::answer(const WaitLimit& limit) {
     using enum ChildProcess::Read;
     if (!process_) {
-        throw RunnerError(give_up("is not running"));
+        throw RunnerError(kill_because("is not running"));
     }
     std::string text;
-    ChildProcess::Read outcome = process_->read_line(text, patience.seconds, patience.stop);
+    ChildProcess::Read outcome = process_->read_line(text, limit.seconds, limit.stop);
     if (outcome == stopped && !greeting_) {
         throw Stopped();
     }
     if (outcome == stopped) {
         outcome = process_->read_line(text, stop_grace_seconds, {});
         if (outcome != line) {
-            give_up("was stopped");
+            kill_because("was stopped");
             throw Stopped();
         }
     }
     if (outcome == timed_out) {
-        throw RunnerTimeout(give_up("did not answer within " + format_seconds(patience.seconds)));
+        throw RunnerTimeout(kill_because("did not answer within " + format_seconds(limit.seconds)));
     }
     if (outcome != line) {
-        throw RunnerError(give_up(outcome == ended ? cause_of_death(patience) : "printed a line without end"));
+        throw RunnerError(kill_because(outcome == ended ? cause_of_exit(limit) : "printed a line without end"));
     }
     try {
         return std::get<Answer>(decode_reply(text));
     } catch (const std::bad_variant_access&) {
-        throw RunnerError(give_up("answered another question"));
+        throw RunnerError(kill_because("answered another question"));
     } catch (const std::runtime_error& error) {
-        throw RunnerError(give_up(fmt::format("printed {} for an answer: {}", in_quotes(text), error.what())));
+        throw RunnerError(kill_because(fmt::format("printed {} for an answer: {}", in_quotes(text), error.what())));
     }
 }
 
 template <class Answer>
-Answer Runner::ask(const Request& request, const Patience& patience) {
-    greeting(patience);
-    if (patience.stop.stop_requested()) {
+Answer Runner::ask(const Request& request, const WaitLimit& limit) {
+    greeting(limit);
+    if (limit.stop.stop_requested()) {
         throw Stopped();
     }
     if (process_) {
         process_->write_line(encode_request(request));
     }
-    return answer<Answer>(patience);
+    return answer<Answer>(limit);
 }
 
-const Greeting& Runner::greeting(const Patience& patience) {
+const Greeting& Runner::greeting(const WaitLimit& limit) {
     if (greeting_) {
         return *greeting_;
     }
     try {
-        greeting_ = answer<Greeting>(patience);
+        greeting_ = answer<Greeting>(limit);
     } catch (const RunnerError& error) {
         if (device_ == Device::cpu) {
             throw;
@@ -170,20 +170,20 @@ const Greeting& Runner::greeting(const Patience& patience) {
     return *greeting_;
 }
 
-Offers Runner::offers(const Series& series, Index size, const Patience& patience) {
-    return ask<Offers>(OffersRequest{series, size}, patience);
+Offers Runner::offers(const Series& series, Index size, const WaitLimit& limit) {
+    return ask<Offers>(OffersRequest{series, size}, limit);
 }
 
-Measured Runner::measure(const Case& to_measure, const Budget& budget, const Patience& patience) {
-    auto reply = ask<Measured>(MeasureRequest{to_measure, budget}, patience);
+Measured Runner::measure(const Case& to_measure, const Budget& budget, const WaitLimit& limit) {
+    auto reply = ask<Measured>(MeasureRequest{to_measure, budget}, limit);
     if (reply.must_restart) {
         process_.reset();
     }
     return reply;
 }
 
-Ceilings Runner::ceilings(const Patience& patience) {
-    return ask<Ceilings>(CeilingsRequest{}, patience);
+Ceilings Runner::ceilings(const WaitLimit& limit) {
+    return ask<Ceilings>(CeilingsRequest{}, limit);
 }
 
 std::optional<int> Runner::process_id() const {

@@ -6,8 +6,8 @@
 #include <stdexcept>
 #include <stop_token>
 
-#include "engine/protocol/runner_messages.h"
 #include "engine/platform/folders.h"
+#include "engine/protocol/runner_messages.h"
 
 namespace breakeven {
 
@@ -32,7 +32,7 @@ public:
 };
 
 /// How long to wait for a runner.
-struct Patience {
+struct WaitLimit {
     double seconds = 600;
     std::stop_token stop;
 };
@@ -50,10 +50,10 @@ public:
     ~Runner();
 
     /// Having no GPU is not an error, whatever the cause: `machine.gpu` is empty and `machine.no_gpu_reason` says why.
-    const Greeting& greeting(const Patience& patience = {});
-    Offers offers(const Series& series, Index size, const Patience& patience = {});
-    Measured measure(const Case& to_measure, const Budget& budget = {}, const Patience& patience = {});
-    Ceilings ceilings(const Patience& patience = {});
+    const Greeting& greeting(const WaitLimit& limit = {});
+    Offers offers(const Series& series, Index size, const WaitLimit& limit = {});
+    Measured measure(const Case& to_measure, const Budget& budget = {}, const WaitLimit& limit = {});
+    Ceilings ceilings(const WaitLimit& limit = {});
 
     /// The process's id, while it can take requests.
     [[nodiscard]] std::optional<int> process_id() const;
@@ -62,12 +62,12 @@ private:
     explicit Runner(Device device);
     void start(const std::filesystem::path& program, std::vector<std::string> arguments);
     template <class Answer>
-    Answer ask(const Request& request, const Patience& patience);
+    Answer ask(const Request& request, const WaitLimit& limit);
     template <class Answer>
-    Answer answer(const Patience& patience);
-    std::string cause_of_death(const Patience& patience);
+    Answer answer(const WaitLimit& limit);
+    std::string cause_of_exit(const WaitLimit& limit);
     /// Kills the process, and returns a sentence that says what it did.
-    std::string give_up(std::string_view fault);
+    std::string kill_because(std::string_view fault);
 
     Device device_;
     std::unique_ptr<ChildProcess> process_;

@@ -29,7 +29,7 @@ void require_answers(const Result& result, const Case& asked) {
 
 } // namespace
 
-void RunnerPair::begin(int gpu_index, std::stop_token stop) {
+void RunnerPool::begin(int gpu_index, std::stop_token stop) {
     if (gpu_index != gpu_index_) {
         slots_.at(index(Device::gpu)) = {};
     }
@@ -41,20 +41,20 @@ void RunnerPair::begin(int gpu_index, std::stop_token stop) {
     }
 }
 
-void RunnerPair::forget_missing_gpu() {
+void RunnerPool::forget_missing_gpu() {
     if (Slot& slot = slots_.at(index(Device::gpu)); slot.without_gpu) {
         slot = {};
     }
 }
 
-void RunnerPair::start(Device device) {
+void RunnerPool::start(Device device) {
     Slot& slot = slots_.at(index(device));
     if (!slot.runner || !(slot.without_gpu || slot.runner->process_id())) {
         slot.runner = device == Device::cpu ? Runner::start_cpu(folder_) : Runner::start_cuda(gpu_index_, folder_);
     }
 }
 
-Greeting RunnerPair::greeting(Device device) {
+Greeting RunnerPool::greeting(Device device) {
     start(device);
     Slot& slot = slots_.at(index(device));
     const Greeting& greeting = slot.runner->greeting({greeting_seconds, stop_});
@@ -62,7 +62,7 @@ Greeting RunnerPair::greeting(Device device) {
     return greeting;
 }
 
-Runner& RunnerPair::ready(Device device) {
+Runner& RunnerPool::ready(Device device) {
     Slot& slot = slots_.at(index(device));
     if (slot.faults_in_a_row >= most_faults_in_a_row) {
         throw std::runtime_error(
@@ -77,14 +77,14 @@ Runner& RunnerPair::ready(Device device) {
     return *slot.runner;
 }
 
-void RunnerPair::count_fault(Device device, const std::string& fault) {
+void RunnerPool::count_fault(Device device, const std::string& fault) {
     Slot& slot = slots_.at(index(device));
     slot.runner.reset();
     ++slot.faults_in_a_row;
     slot.last_fault = fault;
 }
 
-void RunnerPair::hand_over_to(Device device) {
+void RunnerPool::pause_before(Device device) {
     if (device != last_device_) {
         // Neither runner leaves a thread spinning, so this is only for the cores' clocks to settle.
         constexpr double quiet_seconds = 0.002;
@@ -94,7 +94,7 @@ void RunnerPair::hand_over_to(Device device) {
     }
 }
 
-Offers RunnerPair::offers(Device device, const Series& series, Index size) {
+Offers RunnerPool::offers(Device device, const Series& series, Index size) {
     while (true) {
         Runner& runner = ready(device);
         try {
@@ -105,15 +105,15 @@ Offers RunnerPair::offers(Device device, const Series& series, Index size) {
     }
 }
 
-RunnerPair::Outcome RunnerPair::measure(const Case& to_measure, const Budget& budget, double patience_seconds) {
+RunnerPool::Outcome RunnerPool::measure(const Case& to_measure, const Budget& budget, double wait_seconds) {
     const Device device = to_measure.device;
     Runner& runner = ready(device);
-    hand_over_to(device);
+    pause_before(device);
     Outcome outcome;
     Result& result = outcome.result;
     bool fault = true;
     try {
-        Measured reply = runner.measure(to_measure, budget, {patience_seconds, stop_});
+        Measured reply = runner.measure(to_measure, budget, {wait_seconds, stop_});
         require_answers(reply.result, to_measure);
         result = std::move(reply.result);
         fault = reply.must_restart;
@@ -137,9 +137,9 @@ RunnerPair::Outcome RunnerPair::measure(const Case& to_measure, const Budget& bu
     return outcome;
 }
 
-Ceilings RunnerPair::ceilings(Device device) {
+Ceilings RunnerPool::ceilings(Device device) {
     Runner& runner = ready(device);
-    hand_over_to(device);
+    pause_before(device);
     const Ceilings ceilings = runner.ceilings({ceilings_seconds, stop_});
     last_answer_seconds_ = now_seconds();
     try {
@@ -150,7 +150,7 @@ Ceilings RunnerPair::ceilings(Device device) {
     return ceilings;
 }
 
-bool RunnerPair::is_disturbed(int threads) {
+bool RunnerPool::is_disturbed(int threads) {
     std::vector<int> ids;
     for (const Slot& slot : slots_) {
         if (const auto id = slot.runner ? slot.runner->process_id() : std::nullopt) {

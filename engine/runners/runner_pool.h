@@ -9,9 +9,9 @@ namespace breakeven {
 
 /// The CPU runner and the CUDA runner, kept alive. It starts one again after a fault, and keeps one's work from
 /// touching the other's. Any call may throw Stopped, or std::runtime_error for a runner that fails again and again.
-class RunnerPair {
+class RunnerPool {
 public:
-    explicit RunnerPair(std::filesystem::path folder) : folder_(std::move(folder)) {}
+    explicit RunnerPool(std::filesystem::path folder) : folder_(std::move(folder)) {}
 
     /// Begins a job, with the token that stops it.
     void begin(int gpu_index, std::stop_token stop);
@@ -29,7 +29,7 @@ public:
         bool timed_out = false;
     };
     /// A runner's fault becomes the result's status.
-    Outcome measure(const Case& to_measure, const Budget& budget, double patience_seconds);
+    Outcome measure(const Case& to_measure, const Budget& budget, double wait_seconds);
     /// Throws RunnerError if the runner fails.
     Ceilings ceilings(Device device);
 
@@ -47,7 +47,7 @@ private:
 
     static std::size_t index(Device device) { return static_cast<std::size_t>(device); }
     Runner& ready(Device device);
-    void hand_over_to(Device device);
+    void pause_before(Device device);
     void count_fault(Device device, const std::string& fault);
 
     std::filesystem::path folder_;

@@ -2,15 +2,15 @@
 
 #include <map>
 
-#include "engine/schedule/engine.h"
 #include "engine/runners/runner_pool.h"
+#include "engine/schedule/engine.h"
 
 namespace breakeven {
 
 /// Finds out what the machine is, and its ceilings.
 class Surveyor {
 public:
-    Surveyor(RunnerPair& runners, std::filesystem::path cache_folder, const Listener& listener)
+    Surveyor(RunnerPool& runners, std::filesystem::path cache_folder, const Listener& listener)
         : runners_(runners), cache_folder_(std::move(cache_folder)), listener_(listener) {}
 
     /// Tells the listener as it goes. Unless `with_gpu`, a CUDA runner that is not running yet is not started.
@@ -25,7 +25,7 @@ private:
     [[nodiscard]] bool recall_ceilings(Device device, const Machine& machine);
     void measure_ceilings(Device device, const Machine& machine);
 
-    RunnerPair& runners_;
+    RunnerPool& runners_;
     std::filesystem::path cache_folder_;
     const Listener& listener_;
     /// So that neither a failure nor an unwritable cache makes every run measure them again.

@@ -16,15 +16,15 @@ bool holds(const List& list, const Value& value) {
 
 } // namespace
 
-std::vector<Contest> contests_of(const Study& study) {
-    std::vector<Contest> contests;
+std::vector<SeriesGroup> series_groups_of(const Study& study) {
+    std::vector<SeriesGroup> groups;
     for (const Series& series : study.series()) {
         Series on_cpu = series;
         on_cpu.precision = cpu_precision(series.precision);
-        const auto twin = std::ranges::find(contests, on_cpu, &Contest::cpu_series);
-        (twin == contests.end() ? contests.emplace_back(Contest{on_cpu}) : *twin).gpu_series.push_back(series);
+        const auto twin = std::ranges::find(groups, on_cpu, &SeriesGroup::cpu_series);
+        (twin == groups.end() ? groups.emplace_back(SeriesGroup{on_cpu}) : *twin).gpu_series.push_back(series);
     }
-    return contests;
+    return groups;
 }
 
 std::vector<int> searched_threads(int default_threads) {
@@ -41,14 +41,14 @@ std::vector<int> searched_threads(int default_threads) {
     return counts;
 }
 
-Lineup::Lineup(const Study& study, bool cold, const Survey& survey, AskOffers ask_offers)
+Candidates::Candidates(const Study& study, bool cold, const Survey& survey, AskOffers ask_offers)
     : study_(&study), cold_(cold), survey_(&survey), ask_offers_(std::move(ask_offers)) {}
 
-bool Lineup::uses(Device device) const {
+bool Candidates::uses(Device device) const {
     return holds(study_->devices, device) && (device == Device::cpu || survey_->machine.gpu);
 }
 
-bool Lineup::has(Device device, const std::string& implementation, bool for_any_operation) const {
+bool Candidates::has(Device device, const std::string& implementation, bool for_any_operation) const {
     const auto& table = device == Device::cpu ? survey_->cpu_implementations : survey_->gpu_implementations;
     return uses(device) && std::ranges::any_of(table, [&](const auto& row) {
                return (for_any_operation || row.first == study_->operation) && holds(row.second, implementation);
@@ -56,7 +56,7 @@ bool Lineup::has(Device device, const std::string& implementation, bool for_any_
 }
 
 /// Whether this device gives the results, if only skipped ones, of an implementation that was named.
-bool Lineup::answers_for(Device device, const std::string& implementation) const {
+bool Candidates::answers_for(Device device, const std::string& implementation) const {
     const Device other = device == Device::cpu ? Device::gpu : Device::cpu;
     for (const bool for_any_operation : {false, true}) {
         if (has(device, implementation, for_any_operation) || has(other, implementation, for_any_operation)) {
@@ -67,7 +67,7 @@ bool Lineup::answers_for(Device device, const std::string& implementation) const
     return !holds(study_->devices, other) || device == Device::gpu;
 }
 
-void Lineup::add_variants(std::vector<Candidate>& all, Candidate candidate, bool threaded, bool asked_for) const {
+void Candidates::add_variants(std::vector<Candidate>& all, Candidate candidate, bool threaded, bool asked_for) const {
     Case& to_measure = candidate.to_measure;
     if (to_measure.device == Device::gpu) {
         for (const Transfer transfer : study_->transfers) {
@@ -79,11 +79,11 @@ void Lineup::add_variants(std::vector<Candidate>& all, Candidate candidate, bool
     const bool searching = study_->threads.empty();
     const std::vector<int> counts =
         !threaded ? std::vector{1} : (searching ? searched_threads(survey_->machine.cpu.threads) : study_->threads);
-    const Standing spare = asked_for ? Standing::spare_threads : Standing::contender;
+    const Droppable spare = asked_for ? Droppable::for_other_threads : Droppable::for_any_rival;
     for (const int count : counts) {
         const bool kept = count == counts.front() && (asked_for || to_measure.implementation == "eigen");
         to_measure.threads = count;
-        candidate.standing = kept || !searching ? Standing::required : spare;
+        candidate.droppable = kept || !searching ? Droppable::never : spare;
         all.push_back(candidate);
     }
     if (!threaded && candidate.refusal.empty() && holds(study_->implementations, to_measure.implementation)) {
@@ -95,7 +95,7 @@ void Lineup::add_variants(std::vector<Candidate>& all, Candidate candidate, bool
     }
 }
 
-void Lineup::add_device(std::vector<Candidate>& all, Device device, const Series& series, Index size) const {
+void Candidates::add_device(std::vector<Candidate>& all, Device device, const Series& series, Index size) const {
     const std::vector<std::string>& named = study_->implementations;
     const bool defaults = std::ranges::none_of(named, [&](const std::string& id) { return has(device, id); });
     const Offers offers = ask_offers_(device, series, size);
@@ -118,14 +118,14 @@ void Lineup::add_device(std::vector<Candidate>& all, Device device, const Series
     }
 }
 
-std::vector<Candidate> Lineup::at(const Contest& contest, Index size) const {
+std::vector<Candidate> Candidates::at(const SeriesGroup& group, Index size) const {
     std::vector<Candidate> all;
     if (uses(Device::cpu)) {
-        add_device(all, Device::cpu, contest.cpu_series, size);
+        add_device(all, Device::cpu, group.cpu_series, size);
         std::ranges::stable_sort(all, std::greater{}, [](const Candidate& one) { return *one.to_measure.threads; });
     }
     if (uses(Device::gpu)) {
-        for (const Series& series : contest.gpu_series) {
+        for (const Series& series : group.gpu_series) {
             add_device(all, Device::gpu, series, size);
         }
     }

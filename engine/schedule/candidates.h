@@ -2,48 +2,48 @@
 
 #include <functional>
 
-#include "engine/protocol/runner_messages.h"
 #include "engine/protocol/events.h"
+#include "engine/protocol/runner_messages.h"
 
 namespace breakeven {
 
 /// When a case may be left out.
-enum class Standing {
-    required,
+enum class Droppable {
+    never,
     /// A thread count that the search tries on an implementation that was asked for: if another count is far ahead.
-    spare_threads,
+    for_other_threads,
     /// If any other implementation or count is far ahead.
-    contender,
+    for_any_rival,
 };
 
 struct Candidate {
     Case to_measure;
-    Standing standing = Standing::required;
+    Droppable droppable = Droppable::never;
     /// If not empty, why it is skipped although it was asked for.
     std::string refusal;
 };
 
 /// The series that are compared with the same CPU results: one, or f32 and tf32 together.
-struct Contest {
+struct SeriesGroup {
     Series cpu_series;
     std::vector<Series> gpu_series;
 };
 
-std::vector<Contest> contests_of(const Study& study);
+std::vector<SeriesGroup> series_groups_of(const Study& study);
 
 /// The counts that the search tries, from most to fewest: the default, one, and one about midway on a log scale.
 std::vector<int> searched_threads(int default_threads);
 
 /// Which cases a study has at a size.
-class Lineup {
+class Candidates {
 public:
     using AskOffers = std::function<Offers(Device, const Series&, Index size)>;
 
     /// The study and the survey must outlive it.
-    Lineup(const Study& study, bool cold, const Survey& survey, AskOffers ask_offers);
+    Candidates(const Study& study, bool cold, const Survey& survey, AskOffers ask_offers);
 
     /// The CPU's first, and of those the ones with most threads.
-    [[nodiscard]] std::vector<Candidate> at(const Contest& contest, Index size) const;
+    [[nodiscard]] std::vector<Candidate> at(const SeriesGroup& group, Index size) const;
     [[nodiscard]] bool uses(Device device) const;
 
 private:

@@ -8,7 +8,7 @@
 
 namespace breakeven {
 
-double Forecast::call_seconds(const Case& to_measure) {
+double CasePredictor::call_seconds(const Case& to_measure) {
     double seconds = history_.predict(to_measure);
     const auto batch = static_cast<double>(to_measure.problem().batch);
     if (to_measure.device == Device::gpu && batch >= 4096 && seconds / batch < 1e-3 &&
@@ -28,7 +28,7 @@ double Forecast::call_seconds(const Case& to_measure) {
 
 /// Where a library has no batched routine, its implementation is a loop, and thousands of times slower than the
 /// ceilings suggest. Two small batches show that within milliseconds. They are not recorded.
-double Forecast::seconds_per_member(Case to_measure) {
+double CasePredictor::seconds_per_member(Case to_measure) {
     to_measure.transfer = Transfer::resident;
     const auto [known, fresh] = seconds_per_member_.try_emplace(to_measure, 0);
     if (fresh) {
@@ -45,15 +45,15 @@ double Forecast::seconds_per_member(Case to_measure) {
     return known->second;
 }
 
-void Forecast::note_timeout(const Case& measured, double waited_seconds) {
+void CasePredictor::note_timeout(const Case& measured, double waited_seconds) {
     timeouts_.push_back({measured, waited_seconds / least_case_seconds(measured, 1)});
 }
 
-bool Forecast::is_surprisingly_slow(const Result& result) const {
+bool CasePredictor::is_surprisingly_slow(const Result& result) const {
     return result.total_seconds.median > 1.5 * history_.extrapolate(result.measured).value_or(HUGE_VAL);
 }
 
-bool Forecast::may_lead_unshared(const Result& result) const {
+bool CasePredictor::may_lead_unshared(const Result& result) const {
     const double unshared_seconds = result.total_seconds.median / shared_core_slowness;
     const auto beats_it = [&](const auto& entry) {
         const auto& [variant, times] = entry;
@@ -64,7 +64,7 @@ bool Forecast::may_lead_unshared(const Result& result) const {
            std::ranges::none_of(history_.variants_of(result.measured.series), beats_it);
 }
 
-bool Forecast::is_close(const Case& to_measure, const std::vector<Candidate>& all) const {
+bool CasePredictor::is_close(const Case& to_measure, const std::vector<Candidate>& all) const {
     constexpr double near = 1.3;
     double cpu_best = HUGE_VAL;
     std::map<std::pair<Precision, Transfer>, double> gpu_best;

@@ -1,15 +1,15 @@
 #pragma once
 
 #include "engine/predict/history.h"
-#include "engine/schedule/candidates.h"
 #include "engine/runners/runner_pool.h"
+#include "engine/schedule/candidates.h"
 
 namespace breakeven {
 
 /// The best guess at a case that is about to run: from the history, from cases that never ended, and from a trial.
-class Forecast {
+class CasePredictor {
 public:
-    Forecast(const History& history, RunnerPair& runners) : history_(history), runners_(runners) {}
+    CasePredictor(const History& history, RunnerPool& runners) : history_(history), runners_(runners) {}
 
     double call_seconds(const Case& to_measure);
     void note_timeout(const Case& measured, double waited_seconds);
@@ -30,7 +30,7 @@ private:
     };
 
     const History& history_;
-    RunnerPair& runners_;
+    RunnerPool& runners_;
     std::vector<Timeout> timeouts_;
     std::map<Case, double> seconds_per_member_;
 };

@@ -7,9 +7,9 @@
 #include "engine/catalogue/implementations.h"
 #include "engine/model/units.h"
 #include "engine/operations/operation.h"
+#include "engine/predict/case_time.h"
 #include "engine/schedule/dropping.h"
 #include "engine/schedule/skipping.h"
-#include "engine/predict/case_time.h"
 
 namespace breakeven {
 namespace {
@@ -40,9 +40,9 @@ Survey usual_survey(const Study& study, const Machine& machine) {
 }
 
 /// Adds up candidates, and remembers what is worth a warning.
-class Tally {
+class CostSum {
 public:
-    Tally(const Plan& plan, const Machine& machine, const Ceilings& ceilings)
+    CostSum(const Plan& plan, const Machine& machine, const Ceilings& ceilings)
         : plan_(plan), machine_(machine), history_(ceilings, machine.cpu.threads) {}
 
     /// `weight` is how many sizes it stands for.
@@ -52,7 +52,7 @@ public:
         cost_.cases += weight;
         cost_.seconds += seconds * static_cast<double>(weight);
         if (seconds == 0) {
-            const bool skipped = candidate.refusal.empty() && candidate.standing == Standing::required;
+            const bool skipped = candidate.refusal.empty() && candidate.droppable == Droppable::never;
             (too_large(to_measure, machine_) ? too_large_ : too_slow_) += skipped ? weight : 0;
             return;
         }
@@ -100,7 +100,7 @@ double expected_seconds(const Candidate& candidate, const Plan& plan, const Mach
     }
     const double call_seconds = history.predict(to_measure);
     const bool dropped_by_then =
-        candidate.standing != Standing::required && to_measure.threads < machine.cpu.threads && call_seconds > 0.03;
+        candidate.droppable != Droppable::never && to_measure.threads < machine.cpu.threads && call_seconds > 0.03;
     if (dropped_by_then || too_slow(to_measure, call_seconds, plan.case_limit_seconds, machine, history.ceilings())) {
         return 0;
     }
@@ -118,24 +118,24 @@ double usual_search_seconds(const Study& study, const Budget& budget, const Mach
 }
 
 Cost estimate_cost(const Plan& plan, const Machine& machine, const Ceilings& ceilings) {
-    Tally tally(plan, machine, ceilings);
+    CostSum sum(plan, machine, ceilings);
     double search_seconds = 0;
     for (const Study& study : plan.studies) {
         const Survey survey = usual_survey(study, machine);
-        const Lineup lineup(study, plan.cold, survey,
-                            [&](Device device, const Series&, Index) { return usual_offers(study, device); });
+        const Candidates candidates(study, plan.cold, survey,
+                                    [&](Device device, const Series&, Index) { return usual_offers(study, device); });
         const std::vector<Index> sizes = study.planned_sizes();
         const std::size_t stride = 1 + sizes.size() / 100; // A long list is sampled, to stay quick.
-        for (const Contest& contest : contests_of(study)) {
+        for (const SeriesGroup& group : series_groups_of(study)) {
             for (std::size_t left = sizes.size(); left > 0; left -= std::min(stride, left)) {
-                for (const Candidate& candidate : lineup.at(contest, sizes[left - 1])) {
-                    tally.add(candidate, std::min(stride, left));
+                for (const Candidate& candidate : candidates.at(group, sizes[left - 1])) {
+                    sum.add(candidate, std::min(stride, left));
                 }
             }
         }
         search_seconds += usual_search_seconds(study, plan.budget, machine);
     }
-    return tally.total(search_seconds);
+    return sum.total(search_seconds);
 }
 
 } // namespace breakeven

@@ -38,7 +38,7 @@ Place place_at(const History::Times::value_type& measured, const Candidate& cand
     Place place{.size = static_cast<double>(size), .leader_seconds = seconds, .leader_threads = *own.threads};
     for (const auto& [variant, times] : history.variants_of(own.series)) {
         const bool rival = variant.implementation == own.implementation ||
-                           (candidate.standing == Standing::contender && !is_teaching(variant.implementation));
+                           (candidate.droppable == Droppable::for_any_rival && !is_teaching(variant.implementation));
         const auto time = times.find(size);
         if (variant.device == Device::cpu && rival && time != times.end() && time->second < place.leader_seconds) {
             place.leader_seconds = time->second;
@@ -120,7 +120,7 @@ bool is_behind_between(const Place& last, const Place& next, int threads) {
 } // namespace
 
 bool is_far_behind(const Candidate& candidate, const History& history) {
-    if (candidate.standing == Standing::required) {
+    if (candidate.droppable == Droppable::never) {
         return false;
     }
     const Case& own = candidate.to_measure;
@@ -156,7 +156,7 @@ bool is_outsider(const Candidate& candidate, const History& history) {
     const Case& own = candidate.to_measure;
     const History::Times& times = history.times_of(own);
     const auto above = times.upper_bound(own.size);
-    if (candidate.standing == Standing::required || above == times.begin()) {
+    if (candidate.droppable == Droppable::never || above == times.begin()) {
         return false;
     }
     const Place last = place_at(*std::prev(above), candidate, history);
@@ -164,7 +164,7 @@ bool is_outsider(const Candidate& candidate, const History& history) {
 }
 
 bool may_be_outrun(const Candidate& candidate, const History& history) {
-    if (candidate.standing == Standing::required) {
+    if (candidate.droppable == Droppable::never) {
         return false;
     }
     const std::optional<Place> here = predicted_place(candidate, history);

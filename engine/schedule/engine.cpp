@@ -49,7 +49,7 @@ Descriptor announce_measuring(const std::filesystem::path& folder, const Listene
 class Engine::Worker {
 public:
     struct Task {
-        Order order;
+        JobRequest job_request;
         Via via;
         std::stop_token stop;
     };
@@ -81,45 +81,45 @@ private:
 
     void work(const std::stop_token& closing) {
         while (const std::optional<Task> task = next(closing)) {
-            Finished finished{.job = task->order.job};
+            Finished finished{.job = task->job_request.job};
             try {
-                carry_out(*task);
+                run_job(*task);
             } catch (const Stopped&) {
                 finished.ending = Ending::stopped;
             } catch (const std::exception& error) {
                 finished = {finished.job, Ending::failed, error.what()};
             }
             listener_(finished);
-            if (keeps_warm_ && finished.ending == Ending::stopped && !closing.stop_requested()) {
+            if (keeps_runners_started_ && finished.ending == Ending::stopped && !closing.stop_requested()) {
                 runners_.start(Device::gpu); // The stop may have killed it, and it is slow to start.
             }
         }
     }
 
-    void carry_out(const Task& task) {
+    void run_job(const Task& task) {
         if (task.stop.stop_requested()) {
             throw Stopped();
         }
-        require_valid(task.order.plan);
+        require_valid(task.job_request.plan);
         if (task.via.is_here()) {
-            carry_out_here(task.order, task.stop);
+            run_job_here(task.job_request, task.stop);
         } else {
-            carry_out_via(task.via, task.order, listener_, task.stop);
+            run_job_via(task.via, task.job_request, listener_, task.stop);
         }
     }
 
-    void carry_out_here(const Order& order, const std::stop_token& stop) {
-        const Plan& plan = order.plan;
+    void run_job_here(const JobRequest& job_request, const std::stop_token& stop) {
+        const Plan& plan = job_request.plan;
         runners_.begin(plan.gpu_index, stop);
-        const bool measures = order.job == Job::run || order.ceilings != CeilingsPolicy::ignored;
+        const bool measures = job_request.job == Job::run || job_request.ceilings != CeilingsPolicy::ignored;
         const Descriptor measuring = measures ? announce_measuring(folders_.cache, listener_) : Descriptor();
-        if (order.job == Job::survey) {
-            keeps_warm_ = true;
+        if (job_request.job == Job::survey) {
+            keeps_runners_started_ = true;
             runners_.forget_missing_gpu();
-            surveyor_.survey(/*with_gpu=*/true, order.ceilings);
+            surveyor_.survey(/*with_gpu=*/true, job_request.ceilings);
             return;
         }
-        const Survey survey = surveyor_.survey(asks_for(plan, Device::gpu), order.ceilings);
+        const Survey survey = surveyor_.survey(asks_for(plan, Device::gpu), job_request.ceilings);
         if (!survey.machine.gpu && !asks_for(plan, Device::cpu)) {
             throw std::runtime_error("There is no GPU to measure. " + survey.machine.no_gpu_reason);
         }
@@ -129,9 +129,9 @@ private:
 
     const Listener listener_;
     const Folders folders_;
-    RunnerPair runners_{folders_.runners};
+    RunnerPool runners_{folders_.runners};
     Surveyor surveyor_{runners_, folders_.cache, listener_};
-    bool keeps_warm_ = false;
+    bool keeps_runners_started_ = false;
 
     std::mutex mutex_; ///< Guards the next two. All above belongs to the thread.
     std::deque<Task> tasks_;

@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "engine/protocol/events.h"
 #include "engine/platform/folders.h"
+#include "engine/protocol/events.h"
 #include "engine/remote/via.h"
 
 namespace breakeven {

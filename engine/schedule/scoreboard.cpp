@@ -1,7 +1,7 @@
 #include "engine/schedule/scoreboard.h"
 
-#include "engine/operations/operation.h"
 #include "engine/input/typed_plan.h"
+#include "engine/operations/operation.h"
 #include "engine/predict/case_time.h"
 
 namespace breakeven {

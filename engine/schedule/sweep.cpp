@@ -7,14 +7,14 @@
 #include <utility>
 
 #include "engine/analysis/refine.h"
-#include "engine/platform/clock.h"
 #include "engine/model/units.h"
+#include "engine/platform/clock.h"
+#include "engine/predict/case_time.h"
+#include "engine/schedule/case_predictor.h"
 #include "engine/schedule/cost.h"
 #include "engine/schedule/dropping.h"
-#include "engine/schedule/case_predictor.h"
 #include "engine/schedule/skipping.h"
 #include "engine/schedule/time_left.h"
-#include "engine/predict/case_time.h"
 
 namespace breakeven {
 namespace {
@@ -26,16 +26,16 @@ constexpr double retried_call_seconds = 0.01;
 
 enum class Pass { coarse, last };
 
-/// For each size of one contest, the cases that are still to be decided on.
-struct Agenda {
-    Contest contest;
+/// For each size of one group, the cases that are still to be decided on.
+struct PendingCases {
+    SeriesGroup group;
     std::map<Index, std::vector<Candidate>> pending;
 };
 
-struct Part {
+struct StudyProgress {
     const Study* study = nullptr;
-    Lineup lineup;
-    std::vector<Agenda> agendas;
+    Candidates candidates;
+    std::vector<PendingCases> groups;
     /// This study's results alone, for the crossover search.
     Recording recording;
     double search_seconds = 0;
@@ -43,7 +43,7 @@ struct Part {
 
 class Sweep {
 public:
-    Sweep(const Plan& plan, const Survey& survey, RunnerPair& runners, const Listener& listener, std::stop_token stop)
+    Sweep(const Plan& plan, const Survey& survey, RunnerPool& runners, const Listener& listener, std::stop_token stop)
         : plan_(plan), survey_(survey), runners_(runners), listener_(listener), stop_(std::move(stop)) {}
 
     void run() {
@@ -51,7 +51,7 @@ public:
         for (const Study& study : plan_.studies) {
             parts_.push_back(part_for(study));
         }
-        for (Part& part : parts_) {
+        for (StudyProgress& part : parts_) {
             // Coarse first, so that the whole curve appears at once and then fills in.
             walk(part, 4, Pass::coarse);
             walk(part, 2, Pass::coarse);
@@ -64,49 +64,49 @@ public:
     }
 
 private:
-    Part part_for(const Study& study) {
+    StudyProgress part_for(const Study& study) {
         const auto ask = [this](Device device, const Series& series, Index size) {
             return runners_.offers(device, series, size);
         };
-        Part part{.study = &study,
-                  .lineup = Lineup(study, plan_.cold, survey_, ask),
-                  .recording = {.plan = {.studies = {study}, .cold = plan_.cold, .budget = plan_.budget},
-                                .machine = survey_.machine,
-                                .ceilings = survey_.ceilings},
-                  .search_seconds = usual_search_seconds(study, plan_.budget, survey_.machine)};
-        for (const Contest& contest : contests_of(study)) {
-            Agenda& agenda = part.agendas.emplace_back(Agenda{contest});
+        StudyProgress part{.study = &study,
+                           .candidates = Candidates(study, plan_.cold, survey_, ask),
+                           .recording = {.plan = {.studies = {study}, .cold = plan_.cold, .budget = plan_.budget},
+                                         .machine = survey_.machine,
+                                         .ceilings = survey_.ceilings},
+                           .search_seconds = usual_search_seconds(study, plan_.budget, survey_.machine)};
+        for (const SeriesGroup& group : series_groups_of(study)) {
+            PendingCases& cases = part.groups.emplace_back(PendingCases{group});
             for (const Index size : study.planned_sizes()) {
-                agenda.pending[size] = part.lineup.at(contest, size);
+                cases.pending[size] = part.candidates.at(group, size);
             }
         }
         return part;
     }
 
     /// Visits every `stride`-th size and the largest.
-    void walk(Part& part, std::size_t stride, Pass pass) {
+    void walk(StudyProgress& part, std::size_t stride, Pass pass) {
         const std::vector<Index> sizes = part.study->planned_sizes();
-        for (Agenda& agenda : part.agendas) {
+        for (PendingCases& cases : part.groups) {
             for (std::size_t step = 0; step < sizes.size(); ++step) {
                 if (step % stride == 0 || step + 1 == sizes.size()) {
-                    visit(part, agenda.pending[sizes[step]], pass);
+                    visit(part, cases.pending[sizes[step]], pass);
                 }
             }
         }
     }
 
     /// One round of the crossover search. False once it has nothing to add.
-    bool search(Part& part) {
+    bool search(StudyProgress& part) {
         const auto* range = std::get_if<SizeRange>(&part.study->sizes);
-        if (range == nullptr || !part.lineup.uses(Device::cpu) || !part.lineup.uses(Device::gpu)) {
+        if (range == nullptr || !part.candidates.uses(Device::cpu) || !part.candidates.uses(Device::gpu)) {
             return false;
         }
         const Recording so_far = part.recording;
         const std::vector<Curves> all = curves_of(so_far);
-        for (Agenda& agenda : part.agendas) {
-            for (const Series& series : agenda.contest.gpu_series) {
+        for (PendingCases& cases : part.groups) {
+            for (const Series& series : cases.group.gpu_series) {
                 if (const Curves* curves = find_series(all, series)) {
-                    refine(part, agenda, next_refinement(*curves, *range));
+                    refine(part, cases, next_refinement(*curves, *range));
                 }
             }
         }
@@ -114,21 +114,22 @@ private:
     }
 
     /// The devices take turns, a size at a time, so that drift hits both.
-    void refine(Part& part, Agenda& agenda, const Refinement& refinement) {
+    void refine(StudyProgress& part, PendingCases& cases, const Refinement& refinement) {
         const Budget budget{std::max(plan_.budget.seconds, refinement.budget.seconds),
                             std::min(plan_.budget.tolerance, refinement.budget.tolerance)};
         for (const Index size : refinement.sizes) {
-            if (!agenda.pending.contains(size)) {
-                visit(part, agenda.pending[size] = part.lineup.at(agenda.contest, size), Pass::last, budget);
+            if (!cases.pending.contains(size)) {
+                visit(part, cases.pending[size] = part.candidates.at(cases.group, size), Pass::last, budget);
             }
         }
     }
 
     /// In the search, the candidates that may decide who wins get `close_budget`. The others only fill their curves.
-    void visit(Part& part, std::vector<Candidate>& pending, Pass pass, std::optional<Budget> close_budget = {}) {
+    void visit(StudyProgress& part, std::vector<Candidate>& pending, Pass pass,
+               std::optional<Budget> close_budget = {}) {
         const std::vector<Candidate> all = pending;
         for (auto next = pending.begin(); next != pending.end();) {
-            const bool far = close_budget && !forecast_.is_close(next->to_measure, all);
+            const bool far = close_budget && !predictor_.is_close(next->to_measure, all);
             const bool decided = decide(part, *next, pass, far ? brief_budget_ : close_budget.value_or(plan_.budget));
             next = decided ? pending.erase(next) : next + 1;
         }
@@ -138,14 +139,14 @@ private:
         // What is left was dropped for a leader. If that may have failed here, the CPU's best is among these.
         for (Candidate& dropped : std::exchange(pending, {})) {
             if (cpu_faults_.contains({dropped.to_measure.series, dropped.to_measure.size})) {
-                dropped.standing = Standing::required;
+                dropped.droppable = Droppable::never;
                 decide(part, dropped, pass, plan_.budget);
             }
         }
     }
 
     /// Whether it gave a result. What a coarse pass leaves is judged again later, from nearer sizes.
-    bool decide(Part& part, const Candidate& candidate, Pass pass, const Budget& budget) {
+    bool decide(StudyProgress& part, const Candidate& candidate, Pass pass, const Budget& budget) {
         if (stop_.stop_requested()) {
             throw Stopped();
         }
@@ -158,7 +159,7 @@ private:
             record(part, {.measured = to_measure, .status = Status::skipped, .message = *refusal});
             return true;
         }
-        const double call_seconds = forecast_.call_seconds(to_measure);
+        const double call_seconds = predictor_.call_seconds(to_measure);
         refusal = too_slow(to_measure, call_seconds, plan_.case_limit_seconds, survey_.machine, history_.ceilings());
         // An outsider is measured only to be sure of it. By the last pass, cheaper sizes may have ruled it out.
         const bool few_threads = to_measure.threads < survey_.machine.cpu.threads;
@@ -181,30 +182,30 @@ private:
         }
         listener_(time_left_.progress(describe(to_measure)));
         // Predictions are rough, and a library may load its kernels in the first call.
-        const double patience_seconds = 2 * plan_.case_limit_seconds + 4 * budget.seconds + 5;
+        const double wait_seconds = 2 * plan_.case_limit_seconds + 4 * budget.seconds + 5;
         const double start = now_seconds();
-        auto attempt = runners_.measure(to_measure, budget, patience_seconds);
+        auto attempt = runners_.measure(to_measure, budget, wait_seconds);
         auto& [result, timed_out] = attempt;
         // The last try stands whatever it shows. Keeping the fastest would flatter a case that scatters.
         for (int tries = 1; deserves_another_try(result, tries); ++tries) {
-            attempt = runners_.measure(to_measure, budget, patience_seconds);
+            attempt = runners_.measure(to_measure, budget, wait_seconds);
         }
         time_left_.note_case(predicted, now_seconds() - start);
         if (result.ok()) {
             history_.add(to_measure, result.total_seconds.median, result.had(Disturbance::shared_core));
         } else if (timed_out) {
-            forecast_.note_timeout(to_measure, patience_seconds);
+            predictor_.note_timeout(to_measure, wait_seconds);
         }
         return std::move(result);
     }
 
     [[nodiscard]] bool deserves_another_try(const Result& result, int tries) const {
         return result.ok() && result.total_seconds.median < retried_call_seconds &&
-               ((tries < 2 && forecast_.is_surprisingly_slow(result)) ||
-                (tries < 3 && forecast_.may_lead_unshared(result)));
+               ((tries < 2 && predictor_.is_surprisingly_slow(result)) ||
+                (tries < 3 && predictor_.may_lead_unshared(result)));
     }
 
-    void record(Part& part, Result result) {
+    void record(StudyProgress& part, Result result) {
         if (result.measured.device == Device::cpu && !result.ok() && result.status != Status::skipped) {
             cpu_faults_.emplace(result.measured.series, result.measured.size);
         }
@@ -214,10 +215,10 @@ private:
 
     [[nodiscard]] double seconds_left() const {
         double seconds = 0;
-        for (const Part& part : parts_) {
+        for (const StudyProgress& part : parts_) {
             seconds += part.search_seconds;
-            for (const Agenda& agenda : part.agendas) {
-                for (const auto& [size, pending] : agenda.pending) {
+            for (const PendingCases& cases : part.groups) {
+                for (const auto& [size, pending] : cases.pending) {
                     for (const Candidate& candidate : pending) {
                         seconds += expected_seconds(candidate, plan_, survey_.machine, history_);
                     }
@@ -229,21 +230,21 @@ private:
 
     const Plan& plan_;
     const Survey& survey_;
-    RunnerPair& runners_;
+    RunnerPool& runners_;
     const Listener& listener_;
     std::stop_token stop_;
     /// For a case that is not expected to decide anything.
     const Budget brief_budget_{plan_.budget.seconds / 4, plan_.budget.tolerance};
-    std::vector<Part> parts_;
+    std::vector<StudyProgress> parts_;
     std::set<std::pair<Series, Index>> cpu_faults_;
     History history_{survey_.ceilings, survey_.machine.cpu.threads};
-    Forecast forecast_{history_, runners_};
+    CasePredictor predictor_{history_, runners_};
     TimeLeft time_left_{[this] { return seconds_left(); }};
 };
 
 } // namespace
 
-void sweep(const Plan& plan, const Survey& survey, RunnerPair& runners, const Listener& listener,
+void sweep(const Plan& plan, const Survey& survey, RunnerPool& runners, const Listener& listener,
            const std::stop_token& stop) {
     Sweep(plan, survey, runners, listener, stop).run();
 }

@@ -6,7 +6,7 @@
 namespace breakeven {
 
 /// Measures a plan, giving the listener each Result, and Progress and Warnings between. Throws what the runners throw.
-void sweep(const Plan& plan, const Survey& survey, RunnerPair& runners, const Listener& listener,
+void sweep(const Plan& plan, const Survey& survey, RunnerPool& runners, const Listener& listener,
            const std::stop_token& stop);
 
 } // namespace breakeven

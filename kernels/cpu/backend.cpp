@@ -4,8 +4,8 @@
 #include <omp.h>
 
 #include "engine/measure/implementation_table.h"
-#include "kernels/cpu/processor.h"
 #include "kernels/cpu/prepared_case.h"
+#include "kernels/cpu/processor.h"
 
 namespace breakeven::cpu {
 namespace {
@@ -42,15 +42,15 @@ public:
         }
     }
 
-    std::unique_ptr<Subject> prepare(const Case& to_measure, const Workload& workload) override {
-        return make_subject(table_.row_for(to_measure), to_measure, workload, watch_);
+    std::unique_ptr<PreparedCase> prepare(const Case& to_measure, const Workload& workload) override {
+        return prepare_case(table_.row_for(to_measure), to_measure, workload, detector_);
     }
 
 private:
-    CoreWatch watch_;
-    Table<Implementation> table_{vector_implementations(),   product_implementations(), lu_implementations(),
-                                 cholesky_implementations(), qr_implementations(),      eigh_implementations(),
-                                 svd_implementations(),      distance_implementations()};
+    SharedCoreDetector detector_;
+    ImplementationTable<Implementation> table_{
+        vector_implementations(), product_implementations(), lu_implementations(),  cholesky_implementations(),
+        qr_implementations(),     eigh_implementations(),    svd_implementations(), distance_implementations()};
 };
 
 } // namespace

@@ -22,11 +22,11 @@ struct Root {
 template <class Body>
 void for_each_tile(Index points, Index tile_rows, Index tile_cols, int threads, const Body& body) {
     on_threads(threads, [&](int thread) {
-        const Stretch share = share_of(points, thread, threads);
+        const IndexRange share = share_of(points, thread, threads);
         for (Index col = share.first; col < share.end(); col += tile_cols) {
             for (Index row = 0; row < points; row += tile_rows) {
-                body(Stretch{row, std::min(tile_rows, points - row)},
-                     Stretch{col, std::min(tile_cols, share.end() - col)});
+                body(IndexRange{row, std::min(tile_rows, points - row)},
+                     IndexRange{col, std::min(tile_cols, share.end() - col)});
             }
         }
     });
@@ -34,7 +34,7 @@ void for_each_tile(Index points, Index tile_rows, Index tile_cols, int threads, 
 
 /// Some rows of one column: blocks of `Size` summed in registers, then what is left in smaller ones.
 template <int Size, class T, class Finish>
-[[gnu::flatten]] void by_differences(const Eigen::Map<Matrix<T>>& x, Stretch rows, Index col, T* column,
+[[gnu::flatten]] void by_differences(const Eigen::Map<Matrix<T>>& x, IndexRange rows, Index col, T* column,
                                      const Finish& finish) {
     using Block = Eigen::Array<T, Size, 1>;
     for (; rows.count >= Size; rows = {rows.first + Size, rows.count - Size}) {
@@ -59,7 +59,7 @@ Routine direct(const Problem& problem, int threads) {
     return each_member(problem, "differences in Eigen arrays",
                        [=, finish = Finish<T>(problem)](const Buffers& buffers) {
                            const auto x = matrix_at<T>(buffers, 0, n, dimensions);
-                           for_each_tile(n, tile_rows, n, threads, [&](Stretch rows, Stretch cols) {
+                           for_each_tile(n, tile_rows, n, threads, [&](IndexRange rows, IndexRange cols) {
                                for (Index col = cols.first; col < cols.end(); ++col) {
                                    by_differences<block>(x, rows, col, buffers.as<T>(1) + col * n, finish);
                                }
@@ -70,7 +70,7 @@ Routine direct(const Problem& problem, int threads) {
 /// Turns a tile of products x·y into the result, through |x|² + |y|² − 2·x·y. That cancels for near points, so it is
 /// clamped at zero and the diagonal is set outright.
 template <class T, class Finish>
-void finish_products(Eigen::Map<Matrix<T>> result, const Vector<T>& squared_lengths, Stretch rows, Stretch cols,
+void finish_products(Eigen::Map<Matrix<T>> result, const Vector<T>& squared_lengths, IndexRange rows, IndexRange cols,
                      const Finish& finish) {
     const auto lengths = squared_lengths.segment(rows.first, rows.count).array();
     for (Index col = cols.first; col < cols.end(); ++col) {
@@ -106,11 +106,11 @@ Routine openblas_product(const Problem& problem, int threads) {
                            const auto x = matrix_at<T>(buffers, 0, s.m, s.n);
                            auto result = matrix_at<T>(buffers, 1, s.m, s.m);
                            on_threads(threads, [&](int thread) {
-                               const Stretch rows = share_of(s.m, thread, threads);
+                               const IndexRange rows = share_of(s.m, thread, threads);
                                squared_lengths.segment(rows.first, rows.count) =
                                    x.middleRows(rows.first, rows.count).rowwise().squaredNorm();
                            });
-                           for_each_tile(s.m, 384, 128, threads, [&](Stretch rows, Stretch cols) {
+                           for_each_tile(s.m, 384, 128, threads, [&](IndexRange rows, IndexRange cols) {
                                pick<T>(cblas_sgemm, cblas_dgemm)(
                                    CblasColMajor, CblasNoTrans, CblasTrans, static_cast<int>(rows.count),
                                    static_cast<int>(cols.count), s.n, 1, x.data() + rows.first, s.m,

@@ -6,14 +6,14 @@
 #include <algorithm>
 #include <cstring>
 
-#include "engine/measure/parallel.h"
 #include "engine/catalogue/implementations.h"
+#include "engine/measure/parallel.h"
 
 namespace breakeven::cpu {
 namespace {
 
 /// Eigen follows OpenMP's count. OpenBLAS keeps one of its own.
-void give_libraries(int threads) {
+void set_library_threads(int threads) {
     openblas_set_num_threads(threads);
     omp_set_num_threads(threads);
 }
@@ -28,7 +28,7 @@ bool spreads_batch(const Implementation& implementation, const Problem& problem,
 }
 
 Routine spread_batch(Implementation::Prepare prepare, const Problem& problem, int threads) {
-    give_libraries(1);
+    set_library_threads(1);
     // Each thread makes its own, so that their workspaces share no cache line.
     std::vector<Routine> routines(threads);
     on_threads(threads, [&](int thread) { routines[thread] = prepare(problem, 1); });
@@ -36,7 +36,7 @@ Routine spread_batch(Implementation::Prepare prepare, const Problem& problem, in
     return {std::move(name),
             [threads, step = MemberStep(problem), routines = std::move(routines)](Buffers buffers, Index members) {
                 on_threads(threads, [&](int thread) {
-                    const Stretch share = share_of(members, thread, threads);
+                    const IndexRange share = share_of(members, thread, threads);
                     Buffers first = buffers;
                     step.advance(first, share.first);
                     routines[thread].compute(first, share.count);
@@ -44,12 +44,12 @@ Routine spread_batch(Implementation::Prepare prepare, const Problem& problem, in
             }};
 }
 
-class CpuSubject : public Subject {
+class CpuCase : public PreparedCase {
 public:
-    CpuSubject(Routine routine, const Case& to_measure, const Workload& workload, CoreWatch& watch)
+    CpuCase(Routine routine, const Case& to_measure, const Workload& workload, SharedCoreDetector& detector)
         : routine_(std::move(routine)),
           workload_(workload),
-          watch_(watch),
+          detector_(detector),
           threads_(to_measure.threads.value_or(1)),
           cold_(to_measure.cold),
           copies_{workload.working()} {
@@ -57,7 +57,7 @@ public:
     }
 
     /// The GPU may be next.
-    ~CpuSubject() override { end_idle_threads(); }
+    ~CpuCase() override { end_idle_threads(); }
 
     [[nodiscard]] std::string routine() const override { return routine_.name; }
 
@@ -71,12 +71,12 @@ public:
     void poison() override {
         workload_.poison_outputs();
         end_idle_threads(); // A routine that wants them starts them again before the samples.
-        crowding_.clear();
+        contention_.clear();
     }
 
     void prepare(Index calls) override {
         if (threads_ == 1) { // With more, the sibling may be one of our own.
-            crowding_.push_back(read_crowding());
+            contention_.push_back(read_contention());
         }
         workload_.restore(threads_);
         for (Index call = 1; call < std::min(calls, std::ssize(copies_)); ++call) {
@@ -99,7 +99,7 @@ public:
     }
 
     std::vector<Disturbance> disturbances() override {
-        return watch_.was_shared(crowding_) ? std::vector{Disturbance::shared_core} : std::vector<Disturbance>{};
+        return detector_.was_shared(contention_) ? std::vector{Disturbance::shared_core} : std::vector<Disturbance>{};
     }
 
 private:
@@ -128,13 +128,13 @@ private:
 
     Routine routine_;
     const Workload& workload_;
-    CoreWatch& watch_;
+    SharedCoreDetector& detector_;
     int threads_;
     bool cold_;
     std::vector<std::size_t> destroyed_;
     std::vector<Buffers> copies_;
     HostMemory spare_;
-    std::vector<double> crowding_;
+    std::vector<double> contention_;
 };
 
 } // namespace
@@ -143,16 +143,16 @@ bool is_threaded(const Implementation& implementation, const Problem& problem) {
     return implementation.threads == Threads::many || (problem.batch > 1 && !is_teaching(implementation.name));
 }
 
-std::unique_ptr<Subject> make_subject(const Implementation& implementation, const Case& to_measure,
-                                      const Workload& workload, CoreWatch& watch) {
+std::unique_ptr<PreparedCase> prepare_case(const Implementation& implementation, const Case& to_measure,
+                                           const Workload& workload, SharedCoreDetector& detector) {
     const Problem& problem = workload.problem();
     const int threads = to_measure.threads.value_or(1);
     const auto prepare = problem.precision == Precision::f64 ? implementation.f64 : implementation.f32;
     if (spreads_batch(implementation, problem, threads)) {
-        return std::make_unique<CpuSubject>(spread_batch(prepare, problem, threads), to_measure, workload, watch);
+        return std::make_unique<CpuCase>(spread_batch(prepare, problem, threads), to_measure, workload, detector);
     }
-    give_libraries(threads);
-    return std::make_unique<CpuSubject>(prepare(problem, threads), to_measure, workload, watch);
+    set_library_threads(threads);
+    return std::make_unique<CpuCase>(prepare(problem, threads), to_measure, workload, detector);
 }
 
 } // namespace breakeven::cpu

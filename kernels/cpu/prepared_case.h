@@ -11,7 +11,7 @@ namespace breakeven::cpu {
 /// Whether the implementation can use more than one thread on the problem.
 bool is_threaded(const Implementation& implementation, const Problem& problem);
 
-std::unique_ptr<Subject> make_subject(const Implementation& implementation, const Case& to_measure,
-                                      const Workload& workload, CoreWatch& watch);
+std::unique_ptr<PreparedCase> prepare_case(const Implementation& implementation, const Case& to_measure,
+                                           const Workload& workload, SharedCoreDetector& detector);
 
 } // namespace breakeven::cpu

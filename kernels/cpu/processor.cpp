@@ -8,10 +8,10 @@
 #include <numeric>
 #include <sstream>
 
-#include "engine/platform/host_limits.h"
-#include "engine/platform/host_memory.h"
 #include "engine/measure/parallel.h"
 #include "engine/measure/sampling.h"
+#include "engine/platform/host_limits.h"
+#include "engine/platform/host_memory.h"
 #include "kernels/cpu/multiply_add.h"
 
 namespace breakeven::cpu {
@@ -121,7 +121,7 @@ CpuCeilings measure_ceilings() {
         std::min(std::clamp<Index>(4 * last_level_cache_bytes(), 256 << 20, 768 << 20), available_memory_bytes() / 2);
     HostMemory memory;
     auto* values = reinterpret_cast<float*>(memory.reserve(bytes));
-    parallel_for(bytes / Index{sizeof(float)}, 1, [&](Stretch part) {
+    parallel_for(bytes / Index{sizeof(float)}, 1, [&](IndexRange part) {
         for (Index index = part.first; index < part.end(); ++index) {
             values[index] = static_cast<float>(index % 1024);
         }

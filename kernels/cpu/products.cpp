@@ -57,7 +57,7 @@ void multiply_by_rows(const A& a, const B& b, C c, int threads) {
     on_threads(threads, [&](int thread) {
         // Eigen zeroes the result and then adds to it, so in pieces that stay in the cache between the two.
         constexpr Index piece = 4096;
-        const Stretch rows = share_of(c.rows(), thread, threads);
+        const IndexRange rows = share_of(c.rows(), thread, threads);
         for (Index first = rows.first; first < rows.end(); first += piece) {
             const Index count = std::min(piece, rows.end() - first);
             c.middleRows(first, count).noalias() = a.middleRows(first, count) * b;
@@ -70,7 +70,7 @@ template <class A, class B, class C, class Partial>
 void multiply_by_terms(const A& a, const B& b, C c, std::vector<Partial>& partials) {
     const auto threads = static_cast<int>(partials.size());
     on_threads(threads, [&](int thread) {
-        const Stretch terms = share_of(a.cols(), thread, threads);
+        const IndexRange terms = share_of(a.cols(), thread, threads);
         // Each thread allocates its own in the first call, so no two share a cache line.
         partials[thread].noalias() = a.middleCols(terms.first, terms.count) * b.middleRows(terms.first, terms.count);
     });

@@ -10,22 +10,22 @@ namespace breakeven::cpu {
 namespace {
 
 /// A thread's share of `count` elements, in whole cache lines.
-Stretch lines_of(Index count, int thread, int threads) {
+IndexRange lines_of(Index count, int thread, int threads) {
     constexpr Index line = 16;
-    const Stretch lines = share_of((count + line - 1) / line, thread, threads);
+    const IndexRange lines = share_of((count + line - 1) / line, thread, threads);
     const Index first = std::min(count, lines.first * line);
     return {first, std::min(count, lines.end() * line) - first};
 }
 
 template <class T>
-auto part_of(const Buffers& buffers, std::size_t operand, Stretch part) {
+auto part_of(const Buffers& buffers, std::size_t operand, IndexRange part) {
     return Eigen::Map<Eigen::ArrayX<T>>(buffers.as<T>(operand) + part.first, part.count);
 }
 
 template <class Body>
 Routine spread(const Problem& problem, Index count, int threads, const std::string& name, Body body) {
     if (threads == 1) {
-        return each_member(problem, name, [=](const Buffers& buffers) { body(buffers, Stretch{.count = count}); });
+        return each_member(problem, name, [=](const Buffers& buffers) { body(buffers, IndexRange{.count = count}); });
     }
     return each_member(problem, name + " over OpenMP", [=](const Buffers& buffers) {
         on_threads(threads, [&](int thread) { body(buffers, lines_of(count, thread, threads)); });
@@ -34,12 +34,12 @@ Routine spread(const Problem& problem, Index count, int threads, const std::stri
 
 template <class T>
 Routine eigen_dot(const Problem& problem, int threads) {
-    const auto dot = [](const Buffers& buffers, Stretch part) {
+    const auto dot = [](const Buffers& buffers, IndexRange part) {
         return part_of<T>(buffers, 0, part).matrix().dot(part_of<T>(buffers, 1, part).matrix());
     };
     if (threads == 1) {
         return spread(problem, problem.rows, 1, "Eigen dot",
-                      [=](const Buffers& buffers, Stretch all) { *buffers.as<T>(2) = dot(buffers, all); });
+                      [=](const Buffers& buffers, IndexRange all) { *buffers.as<T>(2) = dot(buffers, all); });
     }
     return each_member(problem, "Eigen dot over OpenMP",
                        [=, n = problem.rows, sums = std::vector<T>(threads)](const Buffers& buffers) mutable {
@@ -51,14 +51,14 @@ Routine eigen_dot(const Problem& problem, int threads) {
 
 template <class T>
 Routine eigen_axpy(const Problem& problem, int threads) {
-    return spread(problem, problem.rows, threads, "Eigen y += a * x", [](const Buffers& buffers, Stretch part) {
+    return spread(problem, problem.rows, threads, "Eigen y += a * x", [](const Buffers& buffers, IndexRange part) {
         part_of<T>(buffers, 1, part) += T{axpy_factor} * part_of<T>(buffers, 0, part);
     });
 }
 
 template <class T>
 Routine eigen_muladd(const Problem& problem, int threads) {
-    return spread(problem, problem.rows, threads, "Eigen z += x * y", [](const Buffers& buffers, Stretch part) {
+    return spread(problem, problem.rows, threads, "Eigen z += x * y", [](const Buffers& buffers, IndexRange part) {
         part_of<T>(buffers, 2, part) += part_of<T>(buffers, 0, part) * part_of<T>(buffers, 1, part);
     });
 }
@@ -66,14 +66,14 @@ Routine eigen_muladd(const Problem& problem, int threads) {
 template <class T>
 Routine eigen_add(const Problem& problem, int threads) {
     return spread(problem, problem.rows * problem.cols, threads, "Eigen A + B",
-                  [](const Buffers& buffers, Stretch part) {
+                  [](const Buffers& buffers, IndexRange part) {
                       part_of<T>(buffers, 2, part) = part_of<T>(buffers, 0, part) + part_of<T>(buffers, 1, part);
                   });
 }
 
 /// Blocks of `Size`, then what is left in ever smaller ones.
 template <int Size, class T>
-void multiply_add_all(const T* input, T* output, Stretch part, Index steps) {
+void multiply_add_all(const T* input, T* output, IndexRange part, Index steps) {
     for (; part.count >= Size; part = {part.first + Size, part.count - Size}) {
         multiply_add<Size>(input + part.first, output + part.first, steps);
     }
@@ -85,7 +85,7 @@ void multiply_add_all(const T* input, T* output, Stretch part, Index steps) {
 template <class T>
 Routine eigen_intensity(const Problem& problem, int threads) {
     return spread(problem, problem.rows, threads, "Eigen arrays in registers",
-                  [steps = problem.cols](const Buffers& buffers, Stretch part) {
+                  [steps = problem.cols](const Buffers& buffers, IndexRange part) {
                       multiply_add_all<chains<T>>(buffers.as<T>(0), buffers.as<T>(1), part, steps);
                   });
 }

@@ -60,19 +60,19 @@ std::string why_no_gpu(int index) {
     return "";
 }
 
-Machine describe_card(const Bench& bench) {
-    const cudaDeviceProp card = properties_of(bench.gpu.index());
+Machine describe_card(const DeviceResources& resources) {
+    const cudaDeviceProp card = properties_of(resources.gpu.index());
     Machine machine{.gpu = Gpu{.name = card.name,
-                               .index = bench.gpu.index(),
+                               .index = resources.gpu.index(),
                                .compute_capability = fmt::format("{}.{}", card.major, card.minor),
-                               .link = bench.monitor.best_link(),
+                               .link = resources.monitor.best_link(),
                                .cache_bytes = card.l2CacheSize,
                                .memory_bytes = static_cast<Index>(card.totalGlobalMem),
-                               .has_watchdog = bench.gpu.attribute(cudaDevAttrKernelExecTimeout) != 0},
+                               .has_watchdog = resources.gpu.attribute(cudaDevAttrKernelExecTimeout) != 0},
                     .library_versions = {{"CUDA", cuda_version_text(CUDART_VERSION)},
                                          {"cuBLAS", library_version(cublasGetProperty)},
                                          {"cuSOLVER", library_version(cusolverGetProperty)}}};
-    if (const auto driver = bench.monitor.driver_version()) {
+    if (const auto driver = resources.monitor.driver_version()) {
         machine.library_versions["NVIDIA driver"] = *driver;
     }
     int count = 0;

@@ -11,6 +11,6 @@ namespace breakeven::cuda {
 std::string why_no_gpu(int index);
 
 /// The GPU and the libraries that this runner uses.
-Machine describe_card(const Bench& bench);
+Machine describe_card(const DeviceResources& resources);
 
 } // namespace breakeven::cuda

@@ -15,7 +15,7 @@ namespace {
 
 __global__ void empty_kernel() {}
 
-/// Each block reads one stretch, wrapping round at `count`, a power of two. The loads skip L1, which is each
+/// Each block reads one range, wrapping round at `count`, a power of two. The loads skip L1, which is each
 /// multiprocessor's own.
 constexpr int packs_per_thread = 16;
 __global__ void read_kernel(const float4* packs, Index count, float* never) {
@@ -121,7 +121,7 @@ void measure_memory(Context& gpu, Roofs& roofs) {
 }
 
 /// The rate of the first size that takes long enough, so that a weak card is not kept for seconds.
-double best_flops(Context& gpu, const Table<Implementation>& table, Case growing) {
+double best_flops(Context& gpu, const ImplementationTable<Implementation>& table, Case growing) {
     constexpr double long_enough_seconds = 2e-3;
     constexpr Index largest_size = 8192;
     double best = 0;
@@ -147,7 +147,7 @@ double best_flops(Context& gpu, const Table<Implementation>& table, Case growing
 }
 
 /// Matrix units may beat the plain multiply-add, or the other way round.
-double measure_flops(Context& gpu, const Table<Implementation>& table, Precision precision) {
+double measure_flops(Context& gpu, const ImplementationTable<Implementation>& table, Precision precision) {
     const Series gemm{"gemm", {swept_size, swept_size, swept_size}, {}, precision, Transpose::nt};
     const Series intensity{"intensity", {{.factor = 1 << 22}, swept_size}, {}, precision, Transpose::none};
     const double by_matrices = best_flops(gpu, table, {.series = gemm, .size = 512, .implementation = "cublas"});
@@ -159,7 +159,7 @@ double measure_flops(Context& gpu, const Table<Implementation>& table, Precision
 
 } // namespace
 
-GpuCeilings measure_ceilings(Context& gpu, const Table<Implementation>& table) {
+GpuCeilings measure_ceilings(Context& gpu, const ImplementationTable<Implementation>& table) {
     GpuCeilings ceilings;
     // First, since it also brings the clocks and the link up from idle.
     measure_memory(gpu, ceilings.roofs);

@@ -20,7 +20,7 @@ public:
             try {
                 no_gpu_reason_ = why_no_gpu(index);
                 if (no_gpu_reason_.empty()) {
-                    bench_.emplace(index);
+                    resources_.emplace(index);
                 }
             } catch (const std::exception& failure) {
                 no_gpu_reason_ =
@@ -30,7 +30,7 @@ public:
     }
 
     Greeting greeting() override {
-        return {.machine = bench_ ? describe_card(*bench_) : Machine{.no_gpu_reason = no_gpu_reason_},
+        return {.machine = resources_ ? describe_card(*resources_) : Machine{.no_gpu_reason = no_gpu_reason_},
                 .implementations = table_.names_by_operation()};
     }
 
@@ -43,7 +43,7 @@ public:
     }
 
     Ceilings ceilings() override {
-        GpuCeilings ceilings = measure_ceilings(bench_->gpu, table_);
+        GpuCeilings ceilings = measure_ceilings(resources_->gpu, table_);
         ceilings.startup_seconds = startup_seconds_;
         return {.gpu = ceilings};
     }
@@ -52,7 +52,7 @@ public:
         const Problem problem = to_measure.problem();
         const Transfer transfer = to_measure.transfer.value();
         std::ignore = table_.row_for(to_measure); // Throws Skip if there is none.
-        if (problem.precision == Precision::tf32 && !bench_->gpu.has_tf32()) {
+        if (problem.precision == Precision::tf32 && !resources_->gpu.has_tf32()) {
             throw Skip("this GPU has no tf32, which needs compute capability 8.0");
         }
         if (transfer == Transfer::overlapped && !slicing_axis(problem)) {
@@ -66,14 +66,14 @@ public:
         admit_to_device(transfer == Transfer::resident ? work.memory_bytes() : work.operand_bytes);
     }
 
-    std::unique_ptr<Subject> prepare(const Case& to_measure, const Workload& workload) override {
-        return make_subject(*bench_, table_.row_for(to_measure), to_measure, workload);
+    std::unique_ptr<PreparedCase> prepare(const Case& to_measure, const Workload& workload) override {
+        return prepare_case(*resources_, table_.row_for(to_measure), to_measure, workload);
     }
 
-    void release() override { bench_->gpu.release(); }
+    void release() override { resources_->gpu.release(); }
 
     /// A sticky error, such as an illegal address, fails every later call.
-    bool usable() override { return bench_ && cudaDeviceSynchronize() == cudaSuccess; }
+    bool usable() override { return resources_ && cudaDeviceSynchronize() == cudaSuccess; }
 
 private:
     void admit_to_device(double bytes) {
@@ -85,10 +85,11 @@ private:
         }
     }
 
-    Table<Implementation> table_{vector_implementations(),        gemv_implementations(),       gemm_implementations(),
-                                 teaching_gemm_implementations(), triangular_implementations(), qr_implementations(),
-                                 spectral_implementations(),      distance_implementations()};
-    std::optional<Bench> bench_;
+    ImplementationTable<Implementation> table_{vector_implementations(),     gemv_implementations(),
+                                               gemm_implementations(),       teaching_gemm_implementations(),
+                                               triangular_implementations(), qr_implementations(),
+                                               spectral_implementations(),   distance_implementations()};
+    std::optional<DeviceResources> resources_;
     std::string no_gpu_reason_;
     double startup_seconds_ = 0;
 };

@@ -13,11 +13,11 @@ namespace breakeven::cuda {
 namespace {
 
 /// What the transfer modes share: the stages, tracing, and the work outside the clock.
-class GpuSubject : public Subject {
+class GpuCase : public PreparedCase {
 public:
-    GpuSubject(Bench& bench, const Case& to_measure, const Workload& workload, std::vector<Stage> stages)
-        : bench_(bench),
-          gpu_(bench.gpu),
+    GpuCase(DeviceResources& resources, const Case& to_measure, const Workload& workload, std::vector<Stage> stages)
+        : resources_(resources),
+          gpu_(resources.gpu),
           workload_(workload),
           stages_(std::move(stages)),
           transfer_(*to_measure.transfer) {
@@ -62,17 +62,17 @@ public:
 
     std::optional<Trace> trace() final {
         prepare(1);
-        bench_.timeline.start(3 * stages_.size());
+        resources_.timeline.start(3 * stages_.size());
         tracing_ = true;
         const double wall_seconds = seconds_of([&] { run(1); });
         tracing_ = false;
-        return Trace{.wall_seconds = wall_seconds, .spans = bench_.timeline.spans()};
+        return Trace{.wall_seconds = wall_seconds, .spans = resources_.timeline.spans()};
     }
 
     void collect() override { gpu_.check_infos(); }
 
     std::vector<Disturbance> disturbances() final {
-        return bench_.monitor.disturbances(transfer_ != Transfer::resident);
+        return resources_.monitor.disturbances(transfer_ != Transfer::resident);
     }
 
 protected:
@@ -84,7 +84,7 @@ protected:
     template <class Enqueue>
     void in_phase(Phase phase, cudaStream_t stream, const Enqueue& enqueue_phase) {
         if (tracing_) {
-            bench_.timeline.record(phase, stream, stages_.size() == 1, enqueue_phase);
+            resources_.timeline.record(phase, stream, stages_.size() == 1, enqueue_phase);
         } else {
             enqueue_phase();
         }
@@ -107,7 +107,7 @@ protected:
         });
     }
 
-    Bench& bench_;
+    DeviceResources& resources_;
     Context& gpu_;
     const Workload& workload_;
     std::vector<Stage> stages_;
@@ -122,7 +122,7 @@ private:
         const Index to_pitch = up ? region.run_bytes : region.pitch_bytes;
         const Index from_pitch = up ? region.pitch_bytes : region.run_bytes;
         if (transfer_ == Transfer::staged) {
-            bench_.staging.copy(to, from, copy.bytes(), direction);
+            resources_.staging.copy(to, from, copy.bytes(), direction);
         } else if (region.runs > 1 && region.pitch_bytes <= INT_MAX) {
             check(cudaMemcpy2DAsync(to, to_pitch, from, from_pitch, region.run_bytes, region.runs, direction, stream));
         } else {
@@ -141,12 +141,12 @@ private:
 };
 
 /// `pageable`, `pinned` and `staged`: copy in, compute and copy out, one after the other.
-class RoundTrip : public GpuSubject {
+class RoundTrip : public GpuCase {
 public:
-    RoundTrip(Bench& bench, const Case& to_measure, const Workload& workload, std::vector<Stage> stages)
-        : GpuSubject(bench, to_measure, workload, std::move(stages)) {
+    RoundTrip(DeviceResources& resources, const Case& to_measure, const Workload& workload, std::vector<Stage> stages)
+        : GpuCase(resources, to_measure, workload, std::move(stages)) {
         if (to_measure.transfer == Transfer::staged) {
-            bench.staging.reserve_for(std::ssize(workload.working_bytes()));
+            resources.staging.reserve_for(std::ssize(workload.working_bytes()));
         } else if (to_measure.transfer != Transfer::pageable) {
             pinning_ = pin(workload.working_bytes().data(), workload.working_bytes().size());
         }
@@ -166,8 +166,8 @@ private:
 /// `overlapped`: a stream for each phase, so that one slice is computed while the next arrives and the last leaves.
 class Pipeline : public RoundTrip {
 public:
-    Pipeline(Bench& bench, const Case& to_measure, const Workload& workload, std::vector<Stage> stages)
-        : RoundTrip(bench, to_measure, workload, std::move(stages)), arrived_(stages_.size()) {
+    Pipeline(DeviceResources& resources, const Case& to_measure, const Workload& workload, std::vector<Stage> stages)
+        : RoundTrip(resources, to_measure, workload, std::move(stages)), arrived_(stages_.size()) {
         std::ranges::generate(arrived_, make_signal);
     }
 
@@ -179,34 +179,34 @@ private:
     void enqueue() override {
         // All the uploads first, since some routines keep the host waiting until they end.
         for (std::size_t index = 0; index < stages_.size(); ++index) {
-            transfer(stages_[index], Phase::h2d, bench_.upload_stream.get());
-            check(cudaEventRecord(arrived_[index].get(), bench_.upload_stream.get()));
+            transfer(stages_[index], Phase::h2d, resources_.upload_stream.get());
+            check(cudaEventRecord(arrived_[index].get(), resources_.upload_stream.get()));
         }
         for (std::size_t index = 0; index < stages_.size(); ++index) {
             check(cudaStreamWaitEvent(gpu_.stream(), arrived_[index].get()));
             launch(stages_[index]);
             check(cudaEventRecord(computed_.get(), gpu_.stream()));
-            check(cudaStreamWaitEvent(bench_.download_stream.get(), computed_.get()));
-            transfer(stages_[index], Phase::d2h, bench_.download_stream.get());
+            check(cudaStreamWaitEvent(resources_.download_stream.get(), computed_.get()));
+            transfer(stages_[index], Phase::d2h, resources_.download_stream.get());
         }
     }
 
-    void wait() override { check(cudaStreamSynchronize(bench_.download_stream.get())); }
+    void wait() override { check(cudaStreamSynchronize(resources_.download_stream.get())); }
 
     std::vector<Event> arrived_;
     Event computed_ = make_signal();
 };
 
 /// `resident`: the copies happen outside the clock.
-class Resident : public GpuSubject {
+class Resident : public GpuCase {
 public:
-    Resident(Bench& bench, const Case& to_measure, const Workload& workload, std::vector<Stage> stages)
-        : GpuSubject(bench, to_measure, workload, std::move(stages)), warm_(!to_measure.cold) {
+    Resident(DeviceResources& resources, const Case& to_measure, const Workload& workload, std::vector<Stage> stages)
+        : GpuCase(resources, to_measure, workload, std::move(stages)), warm_(!to_measure.cold) {
         for (const Copy& input : stages_.front().uploads) {
             const bool restored = is_restored(workload.operands()[input.operand].role);
             std::byte* pristine = restored ? gpu_.take(input.bytes()) : input.device;
-            bench.staging.copy(pristine, workload.pristine().address.at(input.operand), input.bytes(),
-                               cudaMemcpyHostToDevice);
+            resources.staging.copy(pristine, workload.pristine().address.at(input.operand), input.bytes(),
+                                   cudaMemcpyHostToDevice);
             if (restored) {
                 spares_.push_back({input.device, pristine, input.bytes()});
             }
@@ -220,9 +220,9 @@ public:
     }
 
     void collect() override {
-        GpuSubject::collect();
+        GpuCase::collect();
         for (const Copy& output : stages_.front().downloads) {
-            bench_.staging.copy(output.host, output.device, output.bytes(), cudaMemcpyDeviceToHost);
+            resources_.staging.copy(output.host, output.device, output.bytes(), cudaMemcpyDeviceToHost);
         }
         gpu_.synchronise();
     }
@@ -263,18 +263,18 @@ private:
 
 } // namespace
 
-std::unique_ptr<Subject> make_subject(Bench& bench, const Implementation& implementation, const Case& to_measure,
-                                      const Workload& workload) {
-    bench.gpu.start_case();
+std::unique_ptr<PreparedCase> prepare_case(DeviceResources& resources, const Implementation& implementation,
+                                           const Case& to_measure, const Workload& workload) {
+    resources.gpu.start_case();
     std::vector<Stage> stages =
-        make_stages(bench.gpu, implementation, workload, to_measure.transfer == Transfer::overlapped);
+        make_stages(resources.gpu, implementation, workload, to_measure.transfer == Transfer::overlapped);
     if (to_measure.transfer == Transfer::resident) {
-        return std::make_unique<Resident>(bench, to_measure, workload, std::move(stages));
+        return std::make_unique<Resident>(resources, to_measure, workload, std::move(stages));
     }
     if (stages.size() > 1) {
-        return std::make_unique<Pipeline>(bench, to_measure, workload, std::move(stages));
+        return std::make_unique<Pipeline>(resources, to_measure, workload, std::move(stages));
     }
-    return std::make_unique<RoundTrip>(bench, to_measure, workload, std::move(stages));
+    return std::make_unique<RoundTrip>(resources, to_measure, workload, std::move(stages));
 }
 
 } // namespace breakeven::cuda

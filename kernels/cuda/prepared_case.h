@@ -11,8 +11,8 @@
 namespace breakeven::cuda {
 
 /// All that outlives a case.
-struct Bench {
-    explicit Bench(int index) : gpu(index), monitor(index), staging(gpu) {}
+struct DeviceResources {
+    explicit DeviceResources(int index) : gpu(index), monitor(index), staging(gpu) {}
 
     Context gpu;
     Monitor monitor;
@@ -23,7 +23,7 @@ struct Bench {
 };
 
 /// The case in its transfer mode. Every mode serves every operation.
-std::unique_ptr<Subject> make_subject(Bench& bench, const Implementation& implementation, const Case& to_measure,
-                                      const Workload& workload);
+std::unique_ptr<PreparedCase> prepare_case(DeviceResources& resources, const Implementation& implementation,
+                                           const Case& to_measure, const Workload& workload);
 
 } // namespace breakeven::cuda

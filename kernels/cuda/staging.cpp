@@ -4,8 +4,8 @@
 #include <atomic>
 #include <cstring>
 
-#include "engine/platform/host_memory.h"
 #include "engine/measure/parallel.h"
+#include "engine/platform/host_memory.h"
 
 namespace breakeven::cuda {
 namespace {
@@ -28,7 +28,7 @@ public:
           chunk_bytes_(std::clamp(round_up(bytes / threads / 2, 4096), least_chunk_bytes, buffer_bytes)) {}
 
     /// Empty when all are taken.
-    Stretch next() {
+    IndexRange next() {
         const Index first = next_.fetch_add(chunk_bytes_);
         return {first, std::clamp<Index>(bytes_ - first, 0, chunk_bytes_)};
     }
@@ -56,7 +56,7 @@ void Staging::reserve_for(Index bytes) {
 }
 
 void Staging::upload(Lane& lane, std::byte* device, const std::byte* host, Chunks& chunks) const {
-    for (Stretch chunk = chunks.next(); chunk.count > 0; chunk = chunks.next()) {
+    for (IndexRange chunk = chunks.next(); chunk.count > 0; chunk = chunks.next()) {
         const Buffer& buffer = lane[0];
         check(cudaEventSynchronize(buffer.idle.get()));
         std::memcpy(buffer.memory, host + chunk.first, chunk.count);
@@ -68,7 +68,7 @@ void Staging::upload(Lane& lane, std::byte* device, const std::byte* host, Chunk
 
 void Staging::download(Lane& lane, std::byte* host, const std::byte* device, Chunks& chunks) const {
     const auto fetch_into = [&](const Buffer& buffer) {
-        const Stretch chunk = chunks.next();
+        const IndexRange chunk = chunks.next();
         if (chunk.count > 0) {
             check(cudaMemcpyAsync(buffer.memory, device + chunk.first, chunk.count, cudaMemcpyDeviceToHost,
                                   gpu_.stream()));
@@ -76,8 +76,8 @@ void Staging::download(Lane& lane, std::byte* host, const std::byte* device, Chu
         }
         return chunk;
     };
-    for (Stretch chunk = fetch_into(lane[0]); chunk.count > 0; std::swap(lane[0], lane[1])) {
-        const Stretch following = fetch_into(lane[1]);
+    for (IndexRange chunk = fetch_into(lane[0]); chunk.count > 0; std::swap(lane[0], lane[1])) {
+        const IndexRange following = fetch_into(lane[1]);
         check(cudaEventSynchronize(lane[0].idle.get()));
         std::memcpy(host + chunk.first, lane[0].memory, chunk.count);
         chunk = following;

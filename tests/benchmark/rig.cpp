@@ -73,7 +73,7 @@ Timed Rig::reference(const std::string& program, const std::string& name, Index 
         child->write_line(fmt::format("{} {} {}", name, a, b));
         std::string answer;
         if (child->read_line(answer, 300, {}) != ChildProcess::Read::line) {
-            throw std::runtime_error(fmt::format("{} gave no answer: {}", program, child->last_complaint()));
+            throw std::runtime_error(fmt::format("{} gave no answer: {}", program, child->last_error_line()));
         }
         return std::stod(answer);
     };

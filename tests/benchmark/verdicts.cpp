@@ -7,8 +7,8 @@
 
 #include "engine/analysis/ties.h"
 #include "engine/analysis/verdict.h"
-#include "engine/platform/clock.h"
 #include "engine/model/statistics.h"
+#include "engine/platform/clock.h"
 #include "engine/recording/recording_file.h"
 #include "tests/benchmark/rig.h"
 
@@ -40,11 +40,10 @@ Answer answer_of(const Verdict& verdict) {
     if (parts.empty()) {
         return {};
     }
-    return {
-        .contest =
-            Crossing{verdict.crossover.value_or(parts.back()).size, std::ranges::min(parts, {}, &Crossing::low).low,
-                     std::ranges::max(parts, {}, &Crossing::high).high},
-        .is_one_clear_crossing = verdict.crossover && parts.size() == 1 && !runs_together(verdict, *verdict.crossover)};
+    return {.contest =
+                Crossing{verdict.crossover.value_or(parts.back()).size, std::ranges::min(parts, {}, &Crossing::low).low,
+                         std::ranges::max(parts, {}, &Crossing::high).high},
+            .is_one_clear_crossing = verdict.crossover && parts.size() == 1 && !is_tie(verdict, *verdict.crossover)};
 }
 
 /// A process of its own each time, as a user's run is.
@@ -58,7 +57,7 @@ Run run_command(std::vector<std::string> arguments) {
         lines << line << '\n';
     }
     if (child.wait_status({}) != 0) {
-        throw std::runtime_error("breakeven-cli failed: " + child.last_complaint());
+        throw std::runtime_error("breakeven-cli failed: " + child.last_error_line());
     }
     Run run{.seconds = now_seconds() - start};
     const Recording recording = read_recording(lines, "the run").recording;

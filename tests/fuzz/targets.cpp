@@ -3,11 +3,11 @@
 #include <sstream>
 
 #include "engine/analysis/what_if.h"
+#include "engine/input/typed_plan.h"
 #include "engine/lessons/answer.h"
 #include "engine/lessons/lesson_file.h"
 #include "engine/lessons/lesson_plan.h"
 #include "engine/recording/recording_file.h"
-#include "engine/input/typed_plan.h"
 #include "engine/recording/validation.h"
 #include "engine/report/csv.h"
 #include "engine/report/documents.h"
@@ -69,9 +69,9 @@ void try_shape(std::string_view bytes) {
 void try_recording(std::string_view bytes) {
     if (const auto recording = unless_refused<std::runtime_error>([&] { return read(bytes); })) {
         expect(read(encode_recording(*recording)) == *recording, "a recording can be saved and opened again");
-        for (const std::string& report : {explain_text(*recording, Origin::recorded),
-                                          explain_json(what_if(*recording, {.link_speed = 2}), Origin::modelled),
-                                          to_markdown(*recording, Origin::recorded), to_csv(*recording)}) {
+        for (const std::string& report : {explain_text(*recording, RunOrigin::recorded),
+                                          explain_json(what_if(*recording, {.link_speed = 2}), RunOrigin::modelled),
+                                          to_markdown(*recording, RunOrigin::recorded), to_csv(*recording)}) {
             expect(report.find('\x1b') == std::string::npos, "a report cannot command the terminal");
         }
     }

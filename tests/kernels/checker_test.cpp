@@ -30,7 +30,7 @@ protected:
             }
             SCOPED_TRACE(testing::Message()
                          << output.name << " of " << to_string(series.shape) << " in " << name_of(precision));
-            const Stretch all{.count = workload_.bytes_of(operand)};
+            const IndexRange all{.count = workload_.bytes_of(operand)};
             EXPECT_FALSE(judge([&] { leave_unwritten(operand, all); })) << "unwritten";
             EXPECT_FALSE(judge([&] { fill(operand, all, 0); })) << "zeroed";
             EXPECT_FALSE(judge([&] { leave_unwritten(operand, slice(operand)); })) << "a slice unwritten";
@@ -60,17 +60,17 @@ protected:
 
 private:
     /// The 21st of 32.
-    [[nodiscard]] Stretch slice(std::size_t operand) const {
+    [[nodiscard]] IndexRange slice(std::size_t operand) const {
         const Index bytes = element_bytes(workload_.problem(), workload_.operands()[operand]);
         const Index count = workload_.bytes_of(operand) / bytes;
         return {count * 20 / 32 * bytes, (count + 31) / 32 * bytes};
     }
 
-    void fill(std::size_t operand, Stretch bytes, int value) const {
+    void fill(std::size_t operand, IndexRange bytes, int value) const {
         std::memset(workload_.working().address.at(operand) + bytes.first, value, bytes.count);
     }
 
-    void leave_unwritten(std::size_t operand, Stretch bytes) const {
+    void leave_unwritten(std::size_t operand, IndexRange bytes) const {
         if (is_input(workload_.operands()[operand].role)) {
             std::memcpy(workload_.working().address.at(operand) + bytes.first,
                         workload_.pristine().address.at(operand) + bytes.first, bytes.count);

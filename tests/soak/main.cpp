@@ -11,8 +11,8 @@
 #include <thread>
 #include <utility>
 
-#include "engine/platform/clock.h"
 #include "engine/input/typed_plan.h"
+#include "engine/platform/clock.h"
 #include "engine/schedule/engine.h"
 #include "tests/soak/random_plan.h"
 #include "tests/soak/usage.h"

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "engine/operations/operation.h"
 #include "engine/input/typed_plan.h"
+#include "engine/operations/operation.h"
 
 namespace breakeven::soak {
 namespace {

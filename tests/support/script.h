@@ -15,7 +15,7 @@ enum class Hardware {
     built_without_cuda,
 };
 
-enum class Misdeed {
+enum class FaultKind {
     // In a case:
     crash,
     hang,
@@ -34,7 +34,7 @@ enum class Misdeed {
 };
 
 struct Fault {
-    Misdeed misdeed = Misdeed::crash;
+    FaultKind kind = FaultKind::crash;
     Device device = Device::cpu;
     Index size = 0;                   ///< 0 for every size.
     std::string implementation = "*"; ///< "*" for every one.

@@ -46,16 +46,16 @@ fs::path ScriptedMachine::install(const std::string& program) const {
 void ScriptedMachine::rewrite(const Script& script) const {
     std::string text = fmt::format("{} {}\n", static_cast<int>(script.hardware), script.pause_seconds);
     for (const Fault& fault : script.faults) {
-        text += fmt::format("{} {} {} {} {}\n", static_cast<int>(fault.misdeed), name_of(fault.device), fault.size,
+        text += fmt::format("{} {} {} {} {}\n", static_cast<int>(fault.kind), name_of(fault.device), fault.size,
                             fault.implementation, fault.transfer);
     }
     write_file(folders().runners / "script", text);
 }
 
-std::vector<ScriptedMachine::Heard> ScriptedMachine::requests() const {
+std::vector<ScriptedMachine::LoggedRequest> ScriptedMachine::requests() const {
     std::istringstream log(contents_of(folders().runners / "log"));
-    std::vector<Heard> all;
-    Heard heard;
+    std::vector<LoggedRequest> all;
+    LoggedRequest heard;
     std::string device;
     for (std::string line;
          log >> heard.seconds >> heard.process_id >> device && std::getline(log, line) && log.good();) {
@@ -68,12 +68,12 @@ std::vector<ScriptedMachine::Heard> ScriptedMachine::requests() const {
 
 std::ptrdiff_t ScriptedMachine::cases_asked() const {
     return std::ranges::count_if(
-        requests(), [](const Heard& heard) { return std::holds_alternative<MeasureRequest>(heard.request); });
+        requests(), [](const LoggedRequest& heard) { return std::holds_alternative<MeasureRequest>(heard.request); });
 }
 
 std::set<int> ScriptedMachine::process_ids() const {
     std::set<int> ids;
-    for (const Heard& heard : requests()) {
+    for (const LoggedRequest& heard : requests()) {
         ids.insert(heard.process_id);
     }
     return ids;

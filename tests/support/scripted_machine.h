@@ -2,8 +2,8 @@
 
 #include <set>
 
-#include "engine/protocol/runner_messages.h"
 #include "engine/platform/folders.h"
+#include "engine/protocol/runner_messages.h"
 #include "tests/support/script.h"
 #include "tests/support/temporary_folder.h"
 
@@ -21,14 +21,14 @@ public:
     /// For runners that start from now on.
     void rewrite(const Script& script) const;
 
-    struct Heard {
+    struct LoggedRequest {
         double seconds = 0; ///< On the steady clock.
         int process_id = 0;
         Device device = Device::cpu;
         Request request;
     };
     /// Every request so far, in order.
-    [[nodiscard]] std::vector<Heard> requests() const;
+    [[nodiscard]] std::vector<LoggedRequest> requests() const;
     /// How many of them were to measure a case.
     [[nodiscard]] std::ptrdiff_t cases_asked() const;
     /// Of the runners that have heard a request.

@@ -12,7 +12,7 @@
 namespace breakeven::test {
 
 /// Everything that one job said.
-struct Story {
+struct JobEvents {
     std::vector<Survey> surveys;
     Recording recording;
     std::vector<Progress> progress;
@@ -35,48 +35,48 @@ public:
 
     Engine* operator->() { return &engine_; }
 
-    Story run(const TypedPlan& typed, Via via = {}) {
+    JobEvents run(const TypedPlan& typed, Via via = {}) {
         engine_.run(parse_plan(typed), CeilingsPolicy::cached, std::move(via));
         return wait();
     }
 
     /// For the next job to end.
-    Story wait() {
+    JobEvents wait() {
         std::unique_lock lock(mutex_);
-        ended_.wait(lock, [&] { return !stories_.empty(); });
-        Story story = std::move(stories_.front());
-        stories_.pop_front();
-        return story;
+        ended_.wait(lock, [&] { return !jobs_.empty(); });
+        JobEvents events = std::move(jobs_.front());
+        jobs_.pop_front();
+        return events;
     }
 
 private:
     void hear(const Event& event) {
         if (const auto* survey = std::get_if<Survey>(&event)) {
-            story_.surveys.push_back(*survey);
+            events_.surveys.push_back(*survey);
         } else if (const auto* started = std::get_if<Started>(&event)) {
-            story_.recording = started->recording;
+            events_.recording = started->recording;
         } else if (const auto* result = std::get_if<Result>(&event)) {
-            story_.recording.results.push_back(*result);
+            events_.recording.results.push_back(*result);
         } else if (const auto* progress = std::get_if<Progress>(&event)) {
-            story_.progress.push_back(*progress);
+            events_.progress.push_back(*progress);
         } else if (const auto* warning = std::get_if<Warning>(&event)) {
-            story_.warnings += warning->text + '\n';
+            events_.warnings += warning->text + '\n';
         } else {
-            story_.finished = std::get<Finished>(event);
+            events_.finished = std::get<Finished>(event);
             const std::lock_guard lock(mutex_);
-            stories_.push_back(std::exchange(story_, {}));
+            jobs_.push_back(std::exchange(events_, {}));
             ended_.notify_one();
         }
     }
 
-    Story story_;
+    JobEvents events_;
     std::mutex mutex_;
     std::condition_variable ended_;
-    std::deque<Story> stories_;
+    std::deque<JobEvents> jobs_;
     Engine engine_;
 };
 
-inline Story run_on(const Script& script, const TypedPlan& typed) {
+inline JobEvents run_on(const Script& script, const TypedPlan& typed) {
     const ScriptedMachine machine(script);
     return WatchedEngine(machine).run(typed);
 }

@@ -6,10 +6,10 @@
 #include <QLabel>
 #include <QPushButton>
 
-#include "app/window/state/exports.h"
-#include "app/window/widgets/form_field.h"
 #include "app/window/forms/choices.h"
+#include "app/window/state/exports.h"
 #include "app/window/widgets/builders.h"
+#include "app/window/widgets/form_field.h"
 
 namespace breakeven {
 

@@ -8,9 +8,9 @@
 #include <QPushButton>
 #include <QScopedValueRollback>
 
-#include "app/window/widgets/form_field.h"
 #include "app/window/forms/choices.h"
 #include "app/window/widgets/builders.h"
+#include "app/window/widgets/form_field.h"
 #include "engine/input/typed_values.h"
 
 namespace breakeven {

@@ -5,8 +5,8 @@
 #include <map>
 #include <optional>
 
-#include "engine/operations/operation.h"
 #include "engine/input/typed_plan.h"
+#include "engine/operations/operation.h"
 #include "engine/protocol/events.h"
 
 class QBoxLayout;

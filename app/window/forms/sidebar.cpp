@@ -9,10 +9,10 @@
 #include <QScrollArea>
 #include <cmath>
 
-#include "app/window/widgets/builders.h"
 #include "app/window/forms/plan_form.h"
 #include "app/window/forms/via_form.h"
 #include "app/window/forms/what_if_form.h"
+#include "app/window/widgets/builders.h"
 #include "engine/model/units.h"
 #include "engine/report/phrases.h"
 #include "engine/schedule/cost.h"
@@ -29,11 +29,11 @@ std::string about(double seconds) {
 
 } // namespace
 
-Sidebar::Sidebar(Workspace& workspace, Bench& bench)
-    : bench_(bench),
+Sidebar::Sidebar(Workspace& workspace, RunController& controller)
+    : controller_(controller),
       form_(new PlanForm),
-      via_(new ViaForm(bench)),
-      button_(make_button("Run", "primary", "run", [this] { bench_.running() ? bench_.stop() : run(); })),
+      via_(new ViaForm(controller)),
+      button_(make_button("Run", "primary", "run", [this] { controller_.running() ? controller_.stop() : run(); })),
       bar_(new QProgressBar),
       note_(make_label("note", {}, "cost")),
       warning_(make_label("warning", {}, "cost-warning")) {
@@ -71,36 +71,36 @@ Sidebar::Sidebar(Workspace& workspace, Bench& bench)
 void Sidebar::run() {
     if (!form_->plan()) {
         form_->focus_error();
-    } else if (via_->require_usable() && !bench_.running()) {
+    } else if (via_->require_usable() && !controller_.running()) {
         on_run();
-        bench_.run(*form_->plan());
+        controller_.run(*form_->plan());
     }
 }
 
 void Sidebar::show_activity() {
-    const Progress& progress = bench_.progress();
-    if (std::exchange(was_running_, bench_.running()) != bench_.running()) {
-        button_->setText(bench_.running() ? "Stop" : "Run");
-        bar_->setVisible(bench_.running());
+    const Progress& progress = controller_.progress();
+    if (std::exchange(was_running_, controller_.running()) != controller_.running()) {
+        button_->setText(controller_.running() ? "Stop" : "Run");
+        bar_->setVisible(controller_.running());
         warning_->hide();
         show_cost();
     }
-    if (bench_.running()) {
+    if (controller_.running()) {
         bar_->setValue(static_cast<int>(bar_steps * progress.fraction.value_or(0)));
         set_text(note_, progress.seconds_left ? about(*progress.seconds_left) + " left" : "getting ready");
     }
 }
 
 void Sidebar::show_cost() {
-    if (bench_.running()) {
+    if (controller_.running()) {
         return;
     }
-    if (!form_->plan() || !bench_.survey()) {
+    if (!form_->plan() || !controller_.survey()) {
         note_->setText(form_->plan() ? "" : "A field above is wrong.");
         warning_->hide();
         return;
     }
-    const Cost cost = estimate_cost(*form_->plan(), bench_.survey()->machine, bench_.survey()->ceilings);
+    const Cost cost = estimate_cost(*form_->plan(), controller_.survey()->machine, controller_.survey()->ceilings);
     set_text(note_, fmt::format("{}, {} of {}memory", about(cost.seconds),
                                 format_bytes(cost.gpu_bytes > 0 ? cost.gpu_bytes : cost.host_bytes),
                                 cost.gpu_bytes > 0 ? "GPU " : ""));

@@ -16,7 +16,7 @@ class ViaForm;
 /// The controls, over Run with its cost or Stop with the progress.
 class Sidebar : public QFrame {
 public:
-    Sidebar(Workspace& workspace, Bench& bench);
+    Sidebar(Workspace& workspace, RunController& controller);
 
     [[nodiscard]] PlanForm& form() const { return *form_; }
     [[nodiscard]] ViaForm& via() const { return *via_; }
@@ -29,7 +29,7 @@ public:
 private:
     void show_cost();
 
-    Bench& bench_;
+    RunController& controller_;
     PlanForm* form_;
     ViaForm* via_;
     QPushButton* button_;

@@ -4,21 +4,21 @@
 #include <QLineEdit>
 #include <QPushButton>
 
-#include "app/window/widgets/form_field.h"
 #include "app/window/widgets/builders.h"
+#include "app/window/widgets/form_field.h"
 
 namespace breakeven {
 
-ViaForm::ViaForm(Bench& bench) : bench_(bench), edit_(make_edit("ssh lab-gpu")) {
+ViaForm::ViaForm(RunController& controller) : controller_(controller), edit_(make_edit("ssh lab-gpu")) {
     QBoxLayout* column = add_fold(column_in(this, 0, 10), "A GPU somewhere else", "via-fold");
     field_ = new FormField(column, "Measure via", "via", edit_,
                            "A command that runs a program on another machine, such as ssh lab-gpu or srun "
                            "--gres=gpu:1. That machine needs breakeven-cli. Empty means this machine.");
-    column->addWidget(make_button("Connect", "", "via-connect", [this] { look_there(); }));
-    connect(edit_, &QLineEdit::returnPressed, this, [this] { look_there(); });
+    column->addWidget(make_button("Connect", "", "via-connect", [this] { survey_machine(); }));
+    connect(edit_, &QLineEdit::returnPressed, this, [this] { survey_machine(); });
     connect(edit_, &QLineEdit::textChanged, this, [this] {
-        if (apply() && command().isEmpty() && !bench_.surveyed_via().empty()) {
-            look_there();
+        if (apply() && command().isEmpty() && !controller_.surveyed_via().empty()) {
+            survey_machine();
         }
     });
 }
@@ -36,7 +36,7 @@ void ViaForm::fill(const QString& command) {
 
 bool ViaForm::apply() {
     const Via via{command().toStdString()};
-    bench_.go_via(via);
+    controller_.set_via(via);
     try {
         require_valid(via);
     } catch (const std::invalid_argument& error) {
@@ -57,10 +57,10 @@ bool ViaForm::require_usable() {
     return false;
 }
 
-void ViaForm::look_there() {
-    if (require_usable() && !bench_.running()) {
-        bench_.stop(); // An earlier try may still be waiting for its machine.
-        bench_.look_at_machine(0);
+void ViaForm::survey_machine() {
+    if (require_usable() && !controller_.running()) {
+        controller_.stop(); // An earlier try may still be waiting for its machine.
+        controller_.survey_machine(0);
     }
 }
 

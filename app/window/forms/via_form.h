@@ -13,7 +13,7 @@ class FormField;
 /// The command that takes runs to another machine.
 class ViaForm : public QWidget {
 public:
-    explicit ViaForm(Bench& bench);
+    explicit ViaForm(RunController& controller);
 
     [[nodiscard]] QString command() const;
     /// Starts nothing: reaching the machine may cost a login or a place in a queue.
@@ -23,10 +23,10 @@ public:
 
 private:
     bool apply();
-    void look_there();
+    void survey_machine();
     void unfold();
 
-    Bench& bench_;
+    RunController& controller_;
     QLineEdit* edit_;
     FormField* field_ = nullptr;
 };

@@ -5,10 +5,10 @@
 #include <QLineEdit>
 #include <QPushButton>
 
-#include "app/window/widgets/form_field.h"
 #include "app/window/widgets/builders.h"
-#include "engine/model/units.h"
+#include "app/window/widgets/form_field.h"
 #include "engine/input/typed_values.h"
+#include "engine/model/units.h"
 
 namespace breakeven {
 namespace {

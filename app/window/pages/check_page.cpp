@@ -8,9 +8,9 @@
 #include <QLineEdit>
 #include <QScrollArea>
 
-#include "app/window/widgets/form_field.h"
 #include "app/window/forms/choices.h"
 #include "app/window/widgets/builders.h"
+#include "app/window/widgets/form_field.h"
 #include "engine/input/typed_values.h"
 #include "engine/report/check_report.h"
 #include "engine/report/labels.h"
@@ -29,8 +29,8 @@ void offer(QComboBox* box, const std::vector<Chip>& choices) {
 
 } // namespace
 
-CheckPage::CheckPage(const Workspace& workspace, const Bench& bench)
-    : Page("Is my time believable?"), workspace_(workspace), bench_(bench) {}
+CheckPage::CheckPage(const Workspace& workspace, const RunController& controller)
+    : Page("Is my time believable?"), workspace_(workspace), controller_(controller) {}
 
 void CheckPage::build(QBoxLayout* column, QBoxLayout* /*heading*/) {
     set_text(subtitle(),
@@ -57,7 +57,7 @@ void CheckPage::build(QBoxLayout* column, QBoxLayout* /*heading*/) {
     }
     where_->addItem("CPU");
     against_->addItems({"This machine", "The open run"});
-    if (const auto& survey = bench_.survey(); survey && !survey->machine.gpu) {
+    if (const auto& survey = controller_.survey(); survey && !survey->machine.gpu) {
         // Open on a question that can be answered.
         if (const auto& run = workspace_.current(); run && run->recording.machine.gpu) {
             against_->setCurrentIndex(1);
@@ -138,13 +138,13 @@ std::optional<Claim> CheckPage::read_claim() {
 
 void CheckPage::judge(const Claim& claim) {
     const Run* run = workspace_.current().get();
-    Run here{.origin = Origin::live};
+    Run here{.origin = RunOrigin::live};
     if (against_->currentIndex() == 1 && run == nullptr) {
         throw std::runtime_error("No run is open. Open a recording, or check against this machine.");
     }
     // A live run is of this machine, and its measurements are better than a model.
-    if (against_->currentIndex() == 0 && (run == nullptr || run->origin != Origin::live || run->beneath)) {
-        const Survey survey = bench_.survey().value_or(Survey{});
+    if (against_->currentIndex() == 0 && (run == nullptr || run->origin != RunOrigin::live || run->recorded_gpu_run)) {
+        const Survey survey = controller_.survey().value_or(Survey{});
         here.recording = {.machine = survey.machine, .ceilings = survey.ceilings};
         run = &here;
     }

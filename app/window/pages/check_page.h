@@ -17,7 +17,7 @@ class FormField;
 /// Says whether a time that somebody measured is believable, as they type it.
 class CheckPage : public Page {
 public:
-    CheckPage(const Workspace& workspace, const Bench& bench);
+    CheckPage(const Workspace& workspace, const RunController& controller);
 
 protected:
     void build(QBoxLayout* column, QBoxLayout* heading) override;
@@ -30,7 +30,7 @@ private:
     void judge(const Claim& claim);
 
     const Workspace& workspace_;
-    const Bench& bench_;
+    const RunController& controller_;
     std::map<Field, FormField*> fields_;
     FormField* time_field_ = nullptr;
     QComboBox* operation_ = nullptr;

@@ -40,19 +40,20 @@ void HeadlineCard::show_scene(const Scene& scene) {
     set_role(text_, headline.text.size() > 90 ? "long-headline" : "headline");
     set_text(detail_, joined_parts({headline.other_modes, headline.against_eigen}, " "));
     // Why this machine has no GPU already stands above the page.
-    const bool said = track.origin == Origin::live && headline.caveat == track.curves.recording->machine.no_gpu_reason;
+    const bool said =
+        track.origin == RunOrigin::live && headline.caveat == track.curves.recording->machine.no_gpu_reason;
     set_text(caveat_, said ? "" : headline.caveat);
     const bool two_machines = is_two_machines(track.curves.recording->machine);
     std::string source = label_of(track.curves.series);
-    if (track.origin == Origin::modelled) {
+    if (track.origin == RunOrigin::modelled) {
         source += "  ·  Modelled with " + label_of(track.curves.recording->supposed);
-    } else if (track.origin == Origin::recorded || two_machines) {
+    } else if (track.origin == RunOrigin::recorded || two_machines) {
         source += "  ·  " + provenance_of(*track.curves.recording, track.origin);
     }
     set_text(source_, source);
     set_role(badge_, qt(name_of(track.origin)));
-    set_text(badge_,
-             two_machines && track.origin == Origin::live ? "Live and recorded" : capitalised(name_of(track.origin)));
+    set_text(badge_, two_machines && track.origin == RunOrigin::live ? "Live and recorded"
+                                                                     : capitalised(name_of(track.origin)));
 }
 
 } // namespace breakeven

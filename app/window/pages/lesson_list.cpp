@@ -46,10 +46,10 @@ QPushButton* make_lesson_card(const LessonSource& source, int number, std::funct
 
 } // namespace
 
-LessonShelf::LessonShelf(std::function<void(const LessonSource&)> on_open, std::function<void()> on_open_own)
+LessonList::LessonList(std::function<void(const LessonSource&)> on_open, std::function<void()> on_open_own)
     : Page("Lessons"), on_open_(std::move(on_open)), on_open_own_(std::move(on_open_own)) {}
 
-void LessonShelf::build(QBoxLayout* column, QBoxLayout* heading) {
+void LessonList::build(QBoxLayout* column, QBoxLayout* heading) {
     const std::vector<LessonSource> sources = shipped_lessons();
     set_text(subtitle(), sources.empty() ? "No lessons are installed in " + default_share_folder().string() + "."
                                          : "Guess, then see the measurement. Each runs live, or from a recording of a "

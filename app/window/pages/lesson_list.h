@@ -6,9 +6,9 @@
 namespace breakeven {
 
 /// The lessons that come with the program, a card for each.
-class LessonShelf : public Page {
+class LessonList : public Page {
 public:
-    LessonShelf(std::function<void(const LessonSource&)> on_open, std::function<void()> on_open_own);
+    LessonList(std::function<void(const LessonSource&)> on_open, std::function<void()> on_open_own);
 
 protected:
     void build(QBoxLayout* column, QBoxLayout* heading) override;

@@ -6,15 +6,15 @@
 #include <QScreen>
 
 #include "app/lessons/handout.h"
+#include "app/window/pages/run_actions.h"
 #include "app/window/shell/files.h"
 #include "app/window/widgets/builders.h"
-#include "app/window/pages/run_actions.h"
 
 namespace breakeven {
 
-LessonStage::LessonStage(Workspace& workspace, Bench& bench, Files& files, Handlers handlers)
+LessonView::LessonView(Workspace& workspace, RunController& controller, Files& files, Handlers handlers)
     : workspace_(workspace),
-      bench_(bench),
+      controller_(controller),
       files_(files),
       handlers_(std::move(handlers)),
       view_(new SlideView([this](SlideView::Move move) { go(move); })),
@@ -34,7 +34,7 @@ LessonStage::LessonStage(Workspace& workspace, Bench& bench, Files& files, Handl
     add_controls(row);
 }
 
-void LessonStage::add_controls(QBoxLayout* row) {
+void LessonView::add_controls(QBoxLayout* row) {
     const auto add = [&](const QString& text, const char* name, const char* help, std::function<void()> action) {
         QPushButton* button = make_button(text, "", name, std::move(action));
         button->setToolTip(tooltip(help));
@@ -42,7 +42,7 @@ void LessonStage::add_controls(QBoxLayout* row) {
         return button;
     };
     add("All lessons", "lesson-leave", "", [this] {
-        classroom_->stop();
+        session_->stop();
         screen_->close();
         handlers_.leave();
     });
@@ -50,7 +50,7 @@ void LessonStage::add_controls(QBoxLayout* row) {
     figures_->setToolTip(figures_->accessibleName());
     row->addWidget(figures_);
     measure_ = add({}, "lesson-measure", "", [this] {
-        classroom_->measuring() ? classroom_->stop() : classroom_->measure_again();
+        session_->measuring() ? session_->stop() : session_->measure_again();
         refresh();
     });
     row->addStretch();
@@ -61,22 +61,22 @@ void LessonStage::add_controls(QBoxLayout* row) {
     add("Explore", "lesson-explore", "Open these measurements in the views, to zoom, ask why, or replay them.",
         [this] { explore(); });
     add("Handout…", "lesson-handout", "The questions and the answers as one HTML page.", [this] {
-        files_.ask_and_write(classroom_->loaded().name, "HTML handout", "html",
-                             [this] { return handout_of(classroom_->loaded().lesson, classroom_->measurements()); });
+        files_.ask_and_write(session_->loaded().name, "HTML handout", "html",
+                             [this] { return handout_of(session_->loaded().lesson, session_->measurements()); });
     });
     set_role(
         add("Present", "lesson-present", "Full screen (F5). B blanks it, and Esc comes back.", [this] { present(); }),
         "accent");
     connect(figures_, &QComboBox::activated, this, [this] {
-        classroom_->use(static_cast<Figures>(figures_->currentData().toInt()));
+        session_->use(static_cast<Figures>(figures_->currentData().toInt()));
         refresh();
         view_->setFocus();
     });
 }
 
-void LessonStage::open(LoadedLesson loaded) {
-    if (classroom_) {
-        classroom_->stop();
+void LessonView::open(LoadedLesson loaded) {
+    if (session_) {
+        session_->stop();
     }
     figures_->clear();
     const auto offer = [this](const QString& label, Figures figures) {
@@ -89,48 +89,48 @@ void LessonStage::open(LoadedLesson loaded) {
     if (can_take_own_cpu(loaded.recorded.get())) {
         offer("My CPU, recorded GPU", Figures::own_cpu);
     }
-    classroom_.emplace(std::move(loaded), workspace_, bench_);
-    follow_bench();
+    session_.emplace(std::move(loaded), workspace_, controller_);
+    follow_controller();
 }
 
-void LessonStage::follow_bench() {
-    if (classroom_) {
-        classroom_->follow_bench();
+void LessonView::follow_controller() {
+    if (session_) {
+        session_->follow_controller();
         refresh();
     }
 }
 
-void LessonStage::present() {
+void LessonView::present() {
     screen_->setScreen(screen());
     screen_->setGeometry(screen()->geometry());
     screen_->showFullScreen();
     screen_->activateWindow();
 }
 
-void LessonStage::go(SlideView::Move move) {
-    const auto here = static_cast<std::ptrdiff_t>(classroom_->position());
+void LessonView::go(SlideView::Move move) {
+    const auto here = static_cast<std::ptrdiff_t>(session_->position());
     const std::array<std::ptrdiff_t, 4> destinations{here + 1, here - 1, 0, PTRDIFF_MAX};
-    classroom_->go_to(destinations.at(static_cast<std::size_t>(move)));
+    session_->go_to(destinations.at(static_cast<std::size_t>(move)));
     refresh();
 }
 
-void LessonStage::explore() {
-    if (classroom_->explore()) {
+void LessonView::explore() {
+    if (session_->explore()) {
         handlers_.show_results(from_name<View>(name_of(view_->slide().answer.view)).value_or(View::time));
     }
 }
 
-void LessonStage::refresh() {
-    const Slide slide = classroom_->slide();
+void LessonView::refresh() {
+    const Slide slide = session_->slide();
     view_->show_slide(slide);
     screen_->show_slide(slide);
-    figures_->setCurrentIndex(figures_->findData(static_cast<int>(classroom_->figures())));
-    measure_->setHidden(classroom_->figures() == Figures::recorded);
-    measure_->setText(classroom_->measuring() ? "Stop" : "Measure again");
+    figures_->setCurrentIndex(figures_->findData(static_cast<int>(session_->figures())));
+    measure_->setHidden(session_->figures() == Figures::recorded);
+    measure_->setText(session_->measuring() ? "Stop" : "Measure again");
     constexpr std::array ways_on{"Begin", "Reveal", "Why?", "Next", "Next"};
-    next_->setText(ways_on.at(static_cast<std::size_t>(slide.place.beat)));
-    next_->setEnabled(classroom_->position() + 1 < classroom_->slides());
-    back_->setEnabled(classroom_->position() > 0);
+    next_->setText(ways_on.at(static_cast<std::size_t>(slide.place.kind)));
+    next_->setEnabled(session_->position() + 1 < session_->slides());
+    back_->setEnabled(session_->position() > 0);
 }
 
 } // namespace breakeven

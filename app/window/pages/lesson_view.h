@@ -17,7 +17,7 @@ namespace breakeven {
 class Files;
 
 /// The open lesson: its slide over the teacher's controls, and the same slide on a screen of its own.
-class LessonStage : public QFrame {
+class LessonView : public QFrame {
 public:
     struct Handlers {
         std::function<void()> leave;
@@ -25,11 +25,11 @@ public:
         std::function<void(View)> show_results;
     };
 
-    LessonStage(Workspace& workspace, Bench& bench, Files& files, Handlers handlers);
+    LessonView(Workspace& workspace, RunController& controller, Files& files, Handlers handlers);
 
     void open(LoadedLesson loaded);
     void present();
-    void follow_bench();
+    void follow_controller();
 
 private:
     void add_controls(QBoxLayout* row);
@@ -38,10 +38,10 @@ private:
     void refresh();
 
     Workspace& workspace_;
-    Bench& bench_;
+    RunController& controller_;
     Files& files_;
     Handlers handlers_;
-    std::optional<Classroom> classroom_;
+    std::optional<LessonSession> session_;
     SlideView* view_;
     SlideView* screen_;
     QComboBox* figures_;

@@ -9,17 +9,17 @@ namespace breakeven {
 /// The shelf of lessons, or the one that is open.
 class LessonsPage : public QStackedWidget {
 public:
-    LessonsPage(Workspace& workspace, Bench& bench, Files& files, std::function<void(View)> show_results);
+    LessonsPage(Workspace& workspace, RunController& controller, Files& files, std::function<void(View)> show_results);
 
     void open(LoadedLesson loaded);
     /// Does nothing unless a lesson is open.
     void present();
-    void follow_bench();
+    void follow_controller();
 
 private:
     /// Made with the first lesson, so that the window starts no slower.
-    std::function<LessonStage*()> make_stage_;
-    LessonStage* stage_ = nullptr;
+    std::function<LessonView*()> make_view_;
+    LessonView* view_ = nullptr;
 };
 
 } // namespace breakeven

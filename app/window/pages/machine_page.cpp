@@ -6,23 +6,23 @@
 #include <QPushButton>
 #include <QScrollArea>
 
-#include "app/window/widgets/name_value_list.h"
 #include "app/window/widgets/builders.h"
+#include "app/window/widgets/name_value_list.h"
 #include "engine/report/labels.h"
 #include "engine/report/machine_report.h"
 
 namespace breakeven {
 
-MachinePage::MachinePage(const Workspace& workspace, Bench& bench)
-    : Page("What the hardware can do"), workspace_(workspace), bench_(bench) {}
+MachinePage::MachinePage(const Workspace& workspace, RunController& controller)
+    : Page("What the hardware can do"), workspace_(workspace), controller_(controller) {}
 
 void MachinePage::build(QBoxLayout* column, QBoxLayout* heading) {
     source_ = make_combo("Machine to show", "machine-source");
     source_->addItems({"This machine", "The open run's machine"});
     source_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     again_ = make_button("Measure again", "", "measure-again", [this] {
-        const std::optional<Gpu>& gpu = bench_.survey()->machine.gpu;
-        bench_.look_at_machine(gpu ? gpu->index : 0, CeilingsPolicy::again);
+        const std::optional<Gpu>& gpu = controller_.survey()->machine.gpu;
+        controller_.survey_machine(gpu ? gpu->index : 0, CeilingsPolicy::again);
     });
     heading->addWidget(source_);
     heading->addWidget(again_);
@@ -42,21 +42,22 @@ void MachinePage::build(QBoxLayout* column, QBoxLayout* heading) {
 void MachinePage::refresh() {
     const Run* run = source_->currentIndex() == 1 ? workspace_.current().get() : nullptr;
     source_->setHidden(!workspace_.current());
-    again_->setEnabled(run == nullptr && bench_.survey() && !bench_.busy());
+    again_->setEnabled(run == nullptr && controller_.survey() && !controller_.busy());
     std::vector<Section> sections;
     if (run != nullptr) {
         sections = machine_sections(run->recording.machine, run->recording.ceilings);
         set_text(subtitle(), provenance_of(run->recording, run->origin));
-    } else if (bench_.survey()) {
-        sections = machine_sections(bench_.survey()->machine, bench_.survey()->ceilings);
-        const bool measuring = bench_.busy() && !bench_.running();
-        const std::string where = bench_.surveyed_via().empty() ? "on this machine" : "via " + bench_.surveyed_via();
+    } else if (controller_.survey()) {
+        sections = machine_sections(controller_.survey()->machine, controller_.survey()->ceilings);
+        const bool measuring = controller_.busy() && !controller_.running();
+        const std::string where =
+            controller_.surveyed_via().empty() ? "on this machine" : "via " + controller_.surveyed_via();
         set_text(subtitle(),
                  measuring ? "Measuring…" : "Ceilings measured " + where + ", not taken from a data sheet.");
     }
     while (sections_.size() < sections.size()) {
         QBoxLayout* side = columns_.at(sections_.size() % columns_.size());
-        const auto [title, facts] = sections_.emplace_back(make_label("heading"), new Facts);
+        const auto [title, facts] = sections_.emplace_back(make_label("heading"), new NameValueList);
         facts->setContentsMargins(0, 0, 0, 18);
         set_role(facts, "large");
         side->insertWidget(side->count() - 1, title);

@@ -8,12 +8,12 @@ class QPushButton;
 
 namespace breakeven {
 
-class Facts;
+class NameValueList;
 
 /// The hardware and its measured ceilings: this machine's, or those of the open recording.
 class MachinePage : public Page {
 public:
-    MachinePage(const Workspace& workspace, Bench& bench);
+    MachinePage(const Workspace& workspace, RunController& controller);
 
 protected:
     void build(QBoxLayout* column, QBoxLayout* heading) override;
@@ -21,11 +21,11 @@ protected:
 
 private:
     const Workspace& workspace_;
-    Bench& bench_;
+    RunController& controller_;
     QComboBox* source_ = nullptr;
     QPushButton* again_ = nullptr;
     std::array<QBoxLayout*, 2> columns_{};
-    std::vector<std::pair<QLabel*, Facts*>> sections_;
+    std::vector<std::pair<QLabel*, NameValueList*>> sections_;
 };
 
 } // namespace breakeven

@@ -9,8 +9,8 @@
 #include <QScrollArea>
 
 #include "app/charts/colours.h"
-#include "app/window/widgets/name_value_list.h"
 #include "app/window/widgets/builders.h"
+#include "app/window/widgets/name_value_list.h"
 #include "app/window/widgets/timeline.h"
 #include "engine/report/labels.h"
 #include "engine/report/phrases.h"
@@ -68,7 +68,7 @@ PointPanel::PointPanel()
       timeline_caption_(make_caption("One run, traced apart from the timed ones")),
       timeline_(new Timeline),
       trust_caption_(make_caption("Can I trust it?")),
-      trust_(new Facts) {
+      trust_(new NameValueList) {
     set_role(this, "card");
     setFixedWidth(296);
     speedup_->setFont(font_of(24, QFont::Bold));
@@ -96,7 +96,7 @@ PointPanel::PointPanel()
 
 void PointPanel::colour_speedup() {
     // A palette of the label's own would be overwritten by the next theme.
-    const QString sheet = "color: " + colours_for(QGuiApplication::palette()).of(speedup_ink_).name();
+    const QString sheet = "color: " + colours_for(QGuiApplication::palette()).of(speedup_colour_).name();
     if (speedup_->styleSheet() != sheet) {
         speedup_->setStyleSheet(sheet);
     }
@@ -115,7 +115,7 @@ void PointPanel::show_scene(const Scene& scene) {
         scene.size > 0 ? point_report(curves, scene.transfer, scene.size) : PointReport{.title = "No time yet"};
     set_text(title_, report.title);
     set_text(speedup_, report.speedup);
-    speedup_ink_ = report.winner == Device::gpu ? ink_of(scene.transfer) : Ink::cpu;
+    speedup_colour_ = report.winner == Device::gpu ? colour_role_of(scene.transfer) : ColourRole::cpu;
     colour_speedup();
     set_text(times_, report.times);
     set_text(doubt_, report.doubt);

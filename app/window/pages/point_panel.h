@@ -9,7 +9,7 @@ class QLabel;
 
 namespace breakeven {
 
-class Facts;
+class NameValueList;
 class Timeline;
 
 /// All about the selected size in the selected mode.
@@ -44,8 +44,8 @@ private:
     QLabel* timeline_caption_;
     Timeline* timeline_;
     QLabel* trust_caption_;
-    Facts* trust_;
-    Ink speedup_ink_ = Ink::cpu;
+    NameValueList* trust_;
+    ColourRole speedup_colour_ = ColourRole::cpu;
 };
 
 } // namespace breakeven

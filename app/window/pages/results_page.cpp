@@ -6,10 +6,10 @@
 
 #include "app/charts/figure_widget.h"
 #include "app/window/pages/headline_card.h"
-#include "app/window/widgets/builders.h"
 #include "app/window/pages/point_panel.h"
 #include "app/window/pages/results_table.h"
 #include "app/window/pages/view_options.h"
+#include "app/window/widgets/builders.h"
 
 namespace breakeven {
 namespace {

@@ -9,7 +9,7 @@
 namespace breakeven {
 
 bool can_replay(const Run* run) {
-    return run != nullptr && !run->growing && !run->recording.results.empty();
+    return run != nullptr && !run->measuring && !run->recording.results.empty();
 }
 
 bool can_take_own_cpu(const Run* run) {
@@ -17,7 +17,7 @@ bool can_take_own_cpu(const Run* run) {
         return std::ranges::any_of(run->recording.results,
                                    [&](const Result& result) { return result.measured.device == device; });
     };
-    return can_replay(run) && (run->origin == Origin::recorded || !run->via.empty()) && has(Device::cpu) &&
+    return can_replay(run) && (run->origin == RunOrigin::recorded || !run->via.empty()) && has(Device::cpu) &&
            has(Device::gpu);
 }
 

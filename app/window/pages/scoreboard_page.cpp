@@ -10,8 +10,8 @@
 
 #include "app/charts/colours.h"
 #include "app/charts/labels.h"
-#include "app/window/widgets/builders.h"
 #include "app/window/pages/results_table.h"
+#include "app/window/widgets/builders.h"
 #include "engine/operations/operation.h"
 #include "engine/report/labels.h"
 #include "engine/report/tables.h"
@@ -41,7 +41,7 @@ void colour_wins(QTableWidget& table, const Table& words, const std::vector<Curv
             const auto column = std::ranges::find(words.header, label_of(transfer));
             if (column != words.header.end() && !leads.empty() && leads.back().winner == Device::gpu) {
                 table.item(row, static_cast<int>(column - words.header.begin()))
-                    ->setForeground(colours.of(ink_of(transfer)));
+                    ->setForeground(colours.of(colour_role_of(transfer)));
             }
         }
     }

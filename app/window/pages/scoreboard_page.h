@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/window/widgets/page.h"
 #include "app/window/pages/run_actions.h"
+#include "app/window/widgets/page.h"
 
 class QTableWidget;
 

@@ -1,13 +1,13 @@
 #include <QTabBar>
 
-#include "app/window/shell/main_window.h"
-#include "app/window/widgets/notice.h"
-#include "app/window/widgets/builders.h"
 #include "app/window/forms/plan_form.h"
-#include "app/window/pages/replay_bar.h"
-#include "app/window/pages/results_page.h"
 #include "app/window/forms/sidebar.h"
 #include "app/window/forms/via_form.h"
+#include "app/window/pages/replay_bar.h"
+#include "app/window/pages/results_page.h"
+#include "app/window/shell/main_window.h"
+#include "app/window/widgets/builders.h"
+#include "app/window/widgets/notice.h"
 #include "engine/report/command.h"
 #include "engine/report/escape.h"
 #include "engine/schedule/scoreboard.h"
@@ -19,7 +19,7 @@ namespace breakeven {
 void MainWindow::run_scoreboard(Precision precision) {
     Plan plan = scoreboard_plan(precision);
     plan.gpu_index = sidebar_->form().plan().value_or(plan).gpu_index;
-    bench_.run(std::move(plan));
+    controller_.run(std::move(plan));
     show_page(PageId::scoreboard);
 }
 
@@ -40,7 +40,7 @@ void MainWindow::replay() {
 void MainWindow::add_own_cpu() {
     if (!can_take_own_cpu(workspace_.current().get())) {
         notice_->say("Open a recording with both CPU and GPU times first.", Tone::news);
-    } else if (!bench_.run_own_cpu_over(workspace_.current())) {
+    } else if (!controller_.run_own_cpu_over(workspace_.current())) {
         notice_->say("A run is going. Stop it first, or let it end.", Tone::news);
     }
 }

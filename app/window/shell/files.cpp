@@ -8,12 +8,12 @@
 #include <QMessageBox>
 #include <QPushButton>
 
-#include "app/window/state/exports.h"
-#include "app/window/widgets/notice.h"
-#include "app/window/widgets/builders.h"
 #include "app/window/forms/picture_dialog.h"
-#include "engine/recording/recording_file.h"
+#include "app/window/state/exports.h"
+#include "app/window/widgets/builders.h"
+#include "app/window/widgets/notice.h"
 #include "engine/platform/write_file.h"
+#include "engine/recording/recording_file.h"
 #include "engine/report/phrases.h"
 
 namespace breakeven {
@@ -30,7 +30,7 @@ std::string name_for(const Recording& recording) {
 std::shared_ptr<Run> read_run(const std::filesystem::path& path, std::vector<std::string>& notes) {
     OpenedRecording opened = read_recording(path);
     notes.insert(notes.end(), opened.notes.begin(), opened.notes.end());
-    return std::make_shared<Run>(Run{std::move(opened.recording), Origin::recorded, path.stem()});
+    return std::make_shared<Run>(Run{std::move(opened.recording), RunOrigin::recorded, path.stem()});
 }
 
 Files::Files(QWidget* window, Workspace& workspace, Notice& notice, Preferences& preferences)

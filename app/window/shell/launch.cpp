@@ -5,8 +5,8 @@
 #include <QCommandLineParser>
 
 #include "app/lessons/handout.h"
-#include "app/window/state/exports.h"
 #include "app/window/shell/files.h"
+#include "app/window/state/exports.h"
 #include "app/window/widgets/builders.h"
 #include "engine/platform/write_file.h"
 #include "engine/report/phrases.h"

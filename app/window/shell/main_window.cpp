@@ -11,18 +11,18 @@
 #include <QTabBar>
 
 #include "app/charts/figure_widget.h"
+#include "app/window/forms/plan_form.h"
+#include "app/window/forms/sidebar.h"
+#include "app/window/forms/via_form.h"
 #include "app/window/pages/check_page.h"
 #include "app/window/pages/lessons_page.h"
 #include "app/window/pages/machine_page.h"
-#include "app/window/widgets/notice.h"
-#include "app/window/widgets/builders.h"
-#include "app/window/forms/plan_form.h"
 #include "app/window/pages/replay_bar.h"
 #include "app/window/pages/results_page.h"
 #include "app/window/pages/scoreboard_page.h"
-#include "app/window/forms/sidebar.h"
-#include "app/window/forms/via_form.h"
 #include "app/window/pages/welcome_page.h"
+#include "app/window/widgets/builders.h"
+#include "app/window/widgets/notice.h"
 #include "engine/report/labels.h"
 
 namespace breakeven {
@@ -47,8 +47,8 @@ MainWindow::MainWindow(Preferences preferences, const Folders& folders)
       warnings_(new Notice("warnings")),
       no_gpu_(new Notice("no-gpu")),
       files_(this, workspace_, *notice_, preferences_),
-      bench_(workspace_, folders, journal_folder()),
-      sidebar_(new Sidebar(workspace_, bench_)),
+      controller_(workspace_, folders, autosave_folder()),
+      sidebar_(new Sidebar(workspace_, controller_)),
       page_tabs_(new QTabBar),
       stack_(new QStackedWidget),
       replay_bar_(new ReplayBar(workspace_)),
@@ -91,7 +91,7 @@ MainWindow::MainWindow(Preferences preferences, const Folders& folders)
     offer_interrupted_run();
     show_run();
     // After the first paint, which starting the runners would slow.
-    QTimer::singleShot(0, this, [this] { bench_.look_at_this_machine(); });
+    QTimer::singleShot(0, this, [this] { controller_.survey_this_machine(); });
 }
 
 MainWindow::~MainWindow() {
@@ -102,8 +102,8 @@ MainWindow::~MainWindow() {
 void MainWindow::add_pages() {
     const RunActions::Handlers actions{[this] { replay(); }, [this] { add_own_cpu(); }};
     results_ = new ResultsPage(workspace_, [this] { export_picture(); }, actions);
-    machine_pages_ = {new MachinePage(workspace_, bench_), new CheckPage(workspace_, bench_)};
-    lessons_ = new LessonsPage(workspace_, bench_, files_,
+    machine_pages_ = {new MachinePage(workspace_, controller_), new CheckPage(workspace_, controller_)};
+    lessons_ = new LessonsPage(workspace_, controller_, files_,
                                [this](View view) { show_view(view == View::scoreboard ? View::time : view); });
     stack_->addWidget(results_);
     stack_->addWidget(new ScoreboardPage(workspace_, {.run = [this](Precision precision) { run_scoreboard(precision); },
@@ -130,9 +130,9 @@ void MainWindow::add_pages() {
 }
 
 void MainWindow::connect_parts() {
-    bench_.on_survey = [this] { show_survey(); };
-    bench_.on_activity = [this] { show_activity(); };
-    bench_.on_notice = [this](const std::string& text, bool failure) {
+    controller_.on_survey = [this] { show_survey(); };
+    controller_.on_activity = [this] { show_activity(); };
+    controller_.on_notice = [this](const std::string& text, bool failure) {
         warnings_->say(text, failure ? Tone::failure : Tone::advice);
     };
     sidebar_->on_run = [this] {
@@ -160,7 +160,7 @@ void MainWindow::connect_parts() {
 }
 
 void MainWindow::offer_interrupted_run() {
-    if (const std::optional<std::filesystem::path> run = Journal::take_abandoned(journal_folder())) {
+    if (const std::optional<std::filesystem::path> run = Autosave::take_abandoned(autosave_folder())) {
         interrupted_->say("Breakeven ended before the last run was saved. Its results were kept.", Tone::advice,
                           "Open it", [this, path = qt(run->string())] { files_.open({path}); });
     }
@@ -191,9 +191,9 @@ void MainWindow::show_stack() {
 }
 
 void MainWindow::show_survey() {
-    const Machine& machine = bench_.survey()->machine;
-    sidebar_->form().offer(*bench_.survey());
-    const std::string& via = bench_.surveyed_via();
+    const Machine& machine = controller_.survey()->machine;
+    sidebar_->form().offer(*controller_.survey());
+    const std::string& via = controller_.surveyed_via();
     set_text(machine_, (via.empty() ? "This machine: " : "Via " + via + ": ") + label_of(machine));
     if (machine.gpu || stack_->currentWidget() == lessons_) {
         no_gpu_->hide();
@@ -204,9 +204,9 @@ void MainWindow::show_survey() {
 
 void MainWindow::show_activity() {
     sidebar_->show_activity();
-    activity_->setText(qt(bench_.busy() ? bench_.progress().activity : bench_.summary()));
+    activity_->setText(qt(controller_.busy() ? controller_.progress().activity : controller_.summary()));
     std::ranges::for_each(machine_pages_, &Page::invalidate);
-    lessons_->follow_bench();
+    lessons_->follow_controller();
 }
 
 void MainWindow::show_run() {
@@ -217,8 +217,8 @@ void MainWindow::show_run() {
         action->setEnabled(!workspace_.empty());
     }
     show_stack();
-    if (!bench_.running() && workspace_.unsaved_runs().empty()) {
-        bench_.release_journal();
+    if (!controller_.running() && workspace_.unsaved_runs().empty()) {
+        controller_.release_autosave();
     }
 }
 
@@ -236,8 +236,8 @@ void MainWindow::closeEvent(QCloseEvent* event) {
         event->ignore();
         return;
     }
-    bench_.stop();
-    bench_.release_journal();
+    controller_.stop();
+    controller_.release_autosave();
     remember_settings();
 }
 

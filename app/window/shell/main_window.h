@@ -3,9 +3,9 @@
 #include <QMainWindow>
 #include <array>
 
-#include "app/window/state/run_controller.h"
 #include "app/window/shell/files.h"
 #include "app/window/state/preferences.h"
+#include "app/window/state/run_controller.h"
 #include "app/window/state/workspace.h"
 
 class QLabel;
@@ -31,7 +31,7 @@ public:
     ~MainWindow() override;
 
     [[nodiscard]] Workspace& workspace() { return workspace_; }
-    [[nodiscard]] const Bench& bench() const { return bench_; }
+    [[nodiscard]] const RunController& controller() const { return controller_; }
     [[nodiscard]] Files& files() { return files_; }
     void show_page(PageId page);
     void show_view(View view);
@@ -73,7 +73,7 @@ private:
     Notice* warnings_;
     Notice* no_gpu_;
     Files files_;
-    Bench bench_;
+    RunController controller_;
     Sidebar* sidebar_;
     QTabBar* page_tabs_;
     QStackedWidget* stack_;

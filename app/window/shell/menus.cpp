@@ -4,12 +4,12 @@
 #include <QMessageBox>
 
 #include "app/charts/figure_widget.h"
+#include "app/window/forms/plan_form.h"
+#include "app/window/forms/sidebar.h"
 #include "app/window/pages/lessons_page.h"
+#include "app/window/pages/results_page.h"
 #include "app/window/shell/main_window.h"
 #include "app/window/widgets/builders.h"
-#include "app/window/forms/plan_form.h"
-#include "app/window/pages/results_page.h"
-#include "app/window/forms/sidebar.h"
 #include "app/window/widgets/theme.h"
 #include "engine/report/documents.h"
 
@@ -102,7 +102,7 @@ void MainWindow::add_file_menu(QMenu* menu) {
     add_list("&Recent files", "recent", [this] { return preferences_.recent_files; });
     add_list("Ear&lier runs", "earlier", [] {
         QStringList paths;
-        for (const std::filesystem::path& path : Journal::runs_in(journal_folder())) {
+        for (const std::filesystem::path& path : Autosave::runs_in(autosave_folder())) {
             paths << qt(path.string());
         }
         return paths;
@@ -136,7 +136,7 @@ void MainWindow::add_file_menu(QMenu* menu) {
 
 void MainWindow::add_run_menu(QMenu* menu) {
     add(menu, "&Run", "run-action", "Ctrl+R", [this] { sidebar_->run(); });
-    add(menu, "&Stop", "stop-action", "Esc", [this] { bench_.stop(); });
+    add(menu, "&Stop", "stop-action", "Esc", [this] { controller_.stop(); });
     add(menu, "Score &every operation", "scoreboard-action", "", [this] { run_scoreboard(Precision::f64); });
     menu->addSeparator();
     need_a_run_ << add(menu, "Re&play", "replay", "Ctrl+P", [this] { replay(); });

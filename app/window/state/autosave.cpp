@@ -18,7 +18,7 @@ std::filesystem::path mark_of(std::filesystem::path run) {
 
 } // namespace
 
-std::vector<std::filesystem::path> Journal::runs_in(const std::filesystem::path& folder) {
+std::vector<std::filesystem::path> Autosave::runs_in(const std::filesystem::path& folder) {
     std::vector<std::filesystem::path> runs;
     std::error_code no_folder_yet;
     for (const auto& entry : std::filesystem::directory_iterator(folder, no_folder_yet)) {
@@ -30,7 +30,7 @@ std::vector<std::filesystem::path> Journal::runs_in(const std::filesystem::path&
     return runs;
 }
 
-std::optional<std::filesystem::path> Journal::take_abandoned(const std::filesystem::path& folder) {
+std::optional<std::filesystem::path> Autosave::take_abandoned(const std::filesystem::path& folder) {
     std::optional<std::filesystem::path> newest;
     for (const std::filesystem::path& run : runs_in(folder)) {
         const Descriptor lock(open(mark_of(run).c_str(), O_RDWR | O_CLOEXEC));
@@ -42,7 +42,7 @@ std::optional<std::filesystem::path> Journal::take_abandoned(const std::filesyst
     return newest;
 }
 
-void Journal::mark(const std::filesystem::path& run) {
+void Autosave::mark(const std::filesystem::path& run) {
     release();
     const std::scoped_lock held(mark_mutex_);
     mark_ = mark_of(run);
@@ -50,14 +50,14 @@ void Journal::mark(const std::filesystem::path& run) {
     flock(mark_lock_.get(), LOCK_EX | LOCK_NB);
 }
 
-void Journal::release() {
+void Autosave::release() {
     const std::scoped_lock held(mark_mutex_);
     if (!mark_.empty()) {
         unlink(std::exchange(mark_, {}).c_str());
     }
 }
 
-void Journal::begin(const Recording& recording) {
+void Autosave::begin(const Recording& recording) {
     std::filesystem::create_directories(folder_);
     const std::vector<std::filesystem::path> earlier = runs_in(folder_);
     for (std::size_t index = runs_kept - 1; index < earlier.size(); ++index) {
@@ -75,7 +75,7 @@ void Journal::begin(const Recording& recording) {
     file_ = file;
 }
 
-void Journal::note(const Event& event) {
+void Autosave::note(const Event& event) {
     if (const auto* started = std::get_if<Started>(&event)) {
         file_.clear();
         begin(started->recording);

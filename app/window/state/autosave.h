@@ -11,11 +11,11 @@
 namespace breakeven {
 
 /// Writes each run to a file of its own as it is measured, so that neither a crash nor the next run loses it.
-class Journal {
+class Autosave {
 public:
     static constexpr std::size_t runs_kept = 100;
 
-    explicit Journal(std::filesystem::path folder) : folder_(std::move(folder)) {}
+    explicit Autosave(std::filesystem::path folder) : folder_(std::move(folder)) {}
 
     /// Throws std::runtime_error the first time that a run's file cannot be written.
     void note(const Event& event);

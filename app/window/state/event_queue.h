@@ -13,9 +13,9 @@ namespace breakeven {
 
 /// Carries the engine's events to the window's thread, in batches. Painting would compete with the CPU being measured,
 /// so the engine is held between two cases while the window draws a batch.
-class EventRelay {
+class EventQueue {
 public:
-    explicit EventRelay(std::function<void(std::vector<Event>)> receive);
+    explicit EventQueue(std::function<void(std::vector<Event>)> receive);
 
     /// For the engine's thread.
     void send(Event event);
@@ -25,7 +25,7 @@ private:
 
     std::function<void(std::vector<Event>)> receive_;
     /// Shows what arrived just before a long case.
-    QTimer straggler_timer_;
+    QTimer flush_timer_;
     std::mutex mutex_;
     std::condition_variable drawn_;
     std::vector<Event> pending_;

@@ -7,8 +7,8 @@
 
 namespace breakeven {
 
-Classroom::Classroom(LoadedLesson loaded, Workspace& workspace, Bench& bench)
-    : loaded_(std::move(loaded)), workspace_(workspace), bench_(bench), places_(places_in(loaded_.lesson)) {
+LessonSession::LessonSession(LoadedLesson loaded, Workspace& workspace, RunController& controller)
+    : loaded_(std::move(loaded)), workspace_(workspace), controller_(controller), places_(places_in(loaded_.lesson)) {
     runs_[Figures::recorded] = loaded_.recorded;
     if (!loaded_.recorded) {
         figures_ = Figures::live;
@@ -17,89 +17,89 @@ Classroom::Classroom(LoadedLesson loaded, Workspace& workspace, Bench& bench)
     }
 }
 
-std::shared_ptr<Run> Classroom::run() const {
+std::shared_ptr<Run> LessonSession::run() const {
     const auto found = runs_.find(figures_);
     return found == runs_.end() ? nullptr : found->second;
 }
 
-bool Classroom::measuring() const {
-    return waiting_ || (run() && run()->growing);
+bool LessonSession::measuring() const {
+    return waiting_ || (run() && run()->measuring);
 }
 
-Measurements Classroom::measurements() const {
+Measurements LessonSession::measurements() const {
     static const Recording nothing;
-    return run() ? measurements_of(*run()) : Measurements{nothing, Origin::live, waiting_};
+    return run() ? measurements_of(*run()) : Measurements{nothing, RunOrigin::live, waiting_};
 }
 
-Slide Classroom::slide() const {
+Slide LessonSession::slide() const {
     return slide_at(loaded_.lesson, places_[position_], measurements());
 }
 
-void Classroom::go_to(std::ptrdiff_t position) {
+void LessonSession::go_to(std::ptrdiff_t position) {
     position_ = std::clamp<std::ptrdiff_t>(position, 0, std::ssize(places_) - 1);
     undecided_ = false;
 }
 
-void Classroom::use(Figures figures) {
+void LessonSession::use(Figures figures) {
     figures_ = figures;
     undecided_ = false;
     waiting_ = !run();
     asked_for_survey_ = false;
     choices_when_asked_ = workspace_.choices();
-    follow_bench();
+    follow_controller();
 }
 
-void Classroom::measure_again() {
+void LessonSession::measure_again() {
     if (figures_ != Figures::recorded) {
         runs_.erase(figures_);
         use(figures_);
     }
 }
 
-void Classroom::stop() {
+void LessonSession::stop() {
     if (measuring()) {
         waiting_ = false;
-        bench_.stop();
+        controller_.stop();
     }
 }
 
-void Classroom::follow_bench() {
+void LessonSession::follow_controller() {
     if (workspace_.choices() != choices_when_asked_) {
         // The user has gone on to another run, which a measurement started now would replace.
         undecided_ = false;
         waiting_ = false;
     }
-    if (bench_.busy()) {
+    if (controller_.busy()) {
         return;
     }
-    if (undecided_ && bench_.knows_machine()) {
-        use(bench_.survey()->machine.gpu ? Figures::live : Figures::recorded);
+    if (undecided_ && controller_.knows_machine()) {
+        use(controller_.survey()->machine.gpu ? Figures::live : Figures::recorded);
     } else if (waiting_) {
         start();
     }
 }
 
-void Classroom::start() {
-    if (figures_ == Figures::live && !bench_.knows_machine()) {
-        // Its cases are sized for the machine. If that cannot be reached, the bench has said why.
+void LessonSession::start() {
+    if (figures_ == Figures::live && !controller_.knows_machine()) {
+        // Its cases are sized for the machine. If that cannot be reached, the controller has said why.
         waiting_ = !std::exchange(asked_for_survey_, true);
         if (waiting_) {
-            bench_.look_at_machine(0);
+            controller_.survey_machine(0);
         }
         return;
     }
     if (figures_ == Figures::live) {
-        const Machine& machine = bench_.survey()->machine;
+        const Machine& machine = controller_.survey()->machine;
         Plan plan = plan_of(loaded_.lesson, machine).plan;
         plan.gpu_index = machine.gpu ? machine.gpu->index : 0;
-        runs_[figures_] = bench_.run(std::move(plan), {.name = loaded_.name, .of_lesson = true});
+        runs_[figures_] = controller_.run(std::move(plan), {.name = loaded_.name, .of_lesson = true});
     } else {
-        runs_[figures_] = bench_.run_own_cpu_over(loaded_.recorded);
+        runs_[figures_] = controller_.run_own_cpu_over(loaded_.recorded);
     }
     waiting_ = false;
 }
 
-bool Classroom::explore() {
+bool LessonSession::explore() {
     if (!run() || run()->recording.results.empty()) {
         return false;
     }

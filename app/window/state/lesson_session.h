@@ -3,8 +3,8 @@
 #include <functional>
 #include <map>
 
-#include "app/window/state/run_controller.h"
 #include "app/window/state/loaded_lesson.h"
+#include "app/window/state/run_controller.h"
 
 namespace breakeven {
 
@@ -12,10 +12,10 @@ namespace breakeven {
 enum class Figures { recorded, live, own_cpu };
 
 /// A lesson in progress: how far it has got, and the measurements that it is told with.
-class Classroom {
+class LessonSession {
 public:
     /// With a GPU to hand, or no recording, it measures.
-    Classroom(LoadedLesson loaded, Workspace& workspace, Bench& bench);
+    LessonSession(LoadedLesson loaded, Workspace& workspace, RunController& controller);
 
     [[nodiscard]] const LoadedLesson& loaded() const { return loaded_; }
     [[nodiscard]] Slide slide() const;
@@ -31,8 +31,8 @@ public:
     void use(Figures figures);
     void measure_again();
     void stop();
-    /// Starts what is waiting for the bench. To be called whenever that changes.
-    void follow_bench();
+    /// Starts what is waiting for the controller. To be called whenever that changes.
+    void follow_controller();
     /// Gives the workspace the whole run, with what the step is about selected. False if there is no run.
     bool explore();
 
@@ -42,7 +42,7 @@ private:
 
     LoadedLesson loaded_;
     Workspace& workspace_;
-    Bench& bench_;
+    RunController& controller_;
     std::vector<SlideId> places_;
     std::size_t position_ = 0;
     Figures figures_ = Figures::recorded;

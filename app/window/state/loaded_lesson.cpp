@@ -26,7 +26,7 @@ LoadedLesson load_lesson(const LessonSource& source, std::vector<std::string>& n
 }
 
 Measurements measurements_of(const Run& run) {
-    return {run.recording, run.origin, run.growing};
+    return {run.recording, run.origin, run.measuring};
 }
 
 } // namespace breakeven

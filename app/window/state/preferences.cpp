@@ -84,7 +84,7 @@ void Preferences::store() const {
     settings.setValue("via", via);
 }
 
-std::filesystem::path journal_folder() {
+std::filesystem::path autosave_folder() {
     return QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation).toStdString() + "/breakeven/runs";
 }
 

@@ -27,6 +27,6 @@ struct Preferences {
 };
 
 /// Where each run is copied as it is measured.
-std::filesystem::path journal_folder();
+std::filesystem::path autosave_folder();
 
 } // namespace breakeven

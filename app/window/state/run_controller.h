@@ -6,28 +6,28 @@
 #include <memory>
 #include <optional>
 
-#include "app/window/state/event_queue.h"
 #include "app/window/state/autosave.h"
+#include "app/window/state/event_queue.h"
 #include "app/window/state/workspace.h"
 #include "engine/schedule/engine.h"
 
 namespace breakeven {
 
 /// The machine that measures, as the window sees it: what it has, and what it is doing. Runs go into the workspace.
-class Bench {
+class RunController {
 public:
-    Bench(Workspace& workspace, const Folders& folders, const std::filesystem::path& journal_folder);
+    RunController(Workspace& workspace, const Folders& folders, const std::filesystem::path& autosave_folder);
 
     /// Where jobs run from now on. Nothing is started there until one does.
-    void go_via(Via via) { via_ = std::move(via); }
-    void look_at_this_machine();
-    void look_at_machine(int gpu_index, CeilingsPolicy ceilings = CeilingsPolicy::cached);
+    void set_via(Via via) { via_ = std::move(via); }
+    void survey_this_machine();
+    void survey_machine(int gpu_index, CeilingsPolicy ceilings = CeilingsPolicy::cached);
     /// These return the run, which fills as it is measured, or null if another is going. `blank` may name it.
     std::shared_ptr<Run> run(Plan plan, Run blank = {});
     std::shared_ptr<Run> run_own_cpu_over(const std::shared_ptr<const Run>& recorded);
     void stop() { engine_.stop(); }
     /// No run is at risk any more.
-    void release_journal() { journal_.release(); }
+    void release_autosave() { autosave_.release(); }
 
     /// Empty until the runners have greeted.
     [[nodiscard]] const std::optional<Survey>& survey() const { return survey_; }
@@ -35,7 +35,7 @@ public:
     [[nodiscard]] const std::string& surveyed_via() const { return surveyed_via_.command; }
     /// Whether the survey is of the machine that the next run would use.
     [[nodiscard]] bool knows_machine() const { return survey_ && surveyed_via_.command == via_.command; }
-    [[nodiscard]] bool running() const { return run_ && run_->growing; }
+    [[nodiscard]] bool running() const { return run_ && run_->measuring; }
     [[nodiscard]] bool busy() const { return !jobs_.empty(); }
     [[nodiscard]] const Progress& progress() const { return progress_; }
     /// How the last run ended: "68 cases measured in 3.8 s".
@@ -73,8 +73,8 @@ private:
     int choices_when_asked_ = 0;
     int cases_ = 0;
     int timed_ = 0;
-    Journal journal_;
-    EventRelay relay_;
+    Autosave autosave_;
+    EventQueue queue_;
     Engine engine_; // Last, because its thread uses the two above.
 };
 

@@ -98,7 +98,7 @@ void Workspace::suppose(const WhatIf& change) {
 void Workspace::replay_to(std::optional<std::size_t> results) {
     if (results && current_) {
         if (!replay_) {
-            replay_ = Run{current_->recording, Origin::recorded, current_->name};
+            replay_ = Run{current_->recording, RunOrigin::recorded, current_->name};
         }
         const std::vector<Result>& all = current_->recording.results;
         std::vector<Result>& shown = replay_->recording.results;
@@ -114,31 +114,31 @@ void Workspace::replay_to(std::optional<std::size_t> results) {
 void Workspace::results_changed() {
     scene_.tracks.clear();
     if (current_ && what_if_ != WhatIf{}) {
-        modelled_ = {what_if(as_shown(*current_).recording, what_if_), Origin::modelled, "Modelled"};
+        modelled_ = {what_if(as_shown(*current_).recording, what_if_), RunOrigin::modelled, "Modelled"};
         add_tracks(scene_, modelled_);
     }
     if (current_) {
         add_tracks(scene_, as_shown(*current_));
     }
-    if (current_ && current_->beneath) {
-        add_tracks(scene_, *current_->beneath);
+    if (current_ && current_->recorded_gpu_run) {
+        add_tracks(scene_, *current_->recorded_gpu_run);
     }
     for (const std::shared_ptr<Run>& baseline : baselines_) {
-        if (baseline != current_ && !(current_ && baseline == current_->beneath)) {
+        if (baseline != current_ && !(current_ && baseline == current_->recorded_gpu_run)) {
             add_tracks(scene_, *baseline);
         }
     }
-    settle(Change::results);
+    notify(Change::results);
 }
 
 void Workspace::select_track(std::size_t track) {
     scene_.track = track;
-    settle(Change::series);
+    notify(Change::series);
 }
 
 void Workspace::select_transfer(Transfer transfer) {
     chosen_transfer_ = transfer;
-    settle(Change::look);
+    notify(Change::look);
 }
 
 void Workspace::select(const Pick& pick) {
@@ -148,7 +148,7 @@ void Workspace::select(const Pick& pick) {
     scene_.track = track;
     chosen_size_ = pick.size;
     chosen_transfer_ = pick.transfer ? pick.transfer : chosen_transfer_;
-    settle(change);
+    notify(change);
 }
 
 void Workspace::step_size(int steps) {
@@ -174,27 +174,27 @@ void Workspace::toggle_line(const std::string& label) {
     if (scene_.toggled_lines.erase(label) == 0) {
         scene_.toggled_lines.insert(label);
     }
-    settle(Change::look);
+    notify(Change::look);
 }
 
 void Workspace::toggle_track(std::size_t track) {
     if (scene_.hidden_tracks.erase(track) == 0) {
         scene_.hidden_tracks.insert(track);
     }
-    settle(Change::look);
+    notify(Change::look);
 }
 
 void Workspace::show_absolute_breakdown(bool absolute) {
     scene_.absolute_breakdown = absolute;
-    settle(Change::look);
+    notify(Change::look);
 }
 
 void Workspace::show_rate(Unit rate) {
     scene_.rate = rate;
-    settle(Change::look);
+    notify(Change::look);
 }
 
-void Workspace::settle(Change change) {
+void Workspace::notify(Change change) {
     if (!empty()) {
         focus_on(scene_, chosen_transfer_, chosen_size_);
     }

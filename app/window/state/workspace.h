@@ -13,16 +13,16 @@ namespace breakeven {
 
 struct Run {
     Recording recording;
-    Origin origin = Origin::recorded;
+    RunOrigin origin = RunOrigin::recorded;
     std::string name;
     /// Measured here, and not yet in a file that the user chose.
     bool unsaved = false;
     /// Still being measured.
-    bool growing = false;
+    bool measuring = false;
     /// Its many studies do not make it a scoreboard.
     bool of_lesson = false;
     /// The recording whose GPU this run's CPU is set against, drawn underneath.
-    std::shared_ptr<const Run> beneath;
+    std::shared_ptr<const Run> recorded_gpu_run;
     /// The command that reached the machine that measured it. No file holds one.
     std::string via;
 };
@@ -85,7 +85,7 @@ public:
 
 private:
     void make_current(std::shared_ptr<Run> run);
-    void settle(Change change);
+    void notify(Change change);
 
     int choices_ = 0;
     std::shared_ptr<Run> current_;

@@ -7,9 +7,9 @@
 
 namespace breakeven {
 
-Facts::Facts() : column_(column_in(this, 0, 5)) {}
+NameValueList::NameValueList() : column_(column_in(this, 0, 5)) {}
 
-void Facts::show_rows(const std::vector<Row>& rows) {
+void NameValueList::show_rows(const std::vector<Row>& rows) {
     while (labels_.size() < rows.size()) {
         const auto [name, value] = labels_.emplace_back(make_label("name"), make_label("value"));
         name->setWordWrap(false);

@@ -11,9 +11,9 @@ class QLabel;
 namespace breakeven {
 
 /// Names on the left and values on the right. Its labels are reused, because making them is slow.
-class Facts : public QWidget {
+class NameValueList : public QWidget {
 public:
-    Facts();
+    NameValueList();
     void show_rows(const std::vector<Row>& rows);
 
 private:

@@ -64,14 +64,14 @@ void Timeline::paintEvent(QPaintEvent* /*event*/) {
             if (span.phase == phase) {
                 // Neighbouring slices touch, so they differ in shade.
                 bar(index, span.start_seconds, span.end_seconds,
-                    colours.of(bar_inks.at(index)).darker(odd ? 125 : 100));
+                    colours.of(bar_colours.at(index)).darker(odd ? 125 : 100));
                 odd = !odd;
             }
         }
     }
     if (cpu_seconds_) {
         lane(3, "CPU", *cpu_seconds_);
-        bar(3, 0, std::min(*cpu_seconds_, longest), colours.of(Ink::cpu));
+        bar(3, 0, std::min(*cpu_seconds_, longest), colours.of(ColourRole::cpu));
     }
     if (cpu_seconds_ > longest) {
         painter.setRenderHint(QPainter::Antialiasing);

@@ -31,7 +31,7 @@ struct Pairs {
     T* result;
     Index count;
     Index dimensions;
-    Stretch partners;
+    IndexRange partners;
 
     __device__ static Index row(int i) { return (Index{blockIdx.x} * reach + i) * warp_size + threadIdx.x; }
     __device__ static Index col(int j) { return (Index{blockIdx.y} * warps + threadIdx.y) * reach + j; }
@@ -104,7 +104,7 @@ void find_squared_lengths(const Context& gpu, Pairs<T> p, T* squared_lengths) {
 
 template <class T>
 Pairs<T> pairs_of(const Problem& problem, const Buffers& b) {
-    return {b.as<T>(0), b.as<T>(1), problem.rows, problem.cols, problem.partners.value_or(Stretch{0, problem.rows})};
+    return {b.as<T>(0), b.as<T>(1), problem.rows, problem.cols, problem.partners.value_or(IndexRange{0, problem.rows})};
 }
 
 template <class T, class Kernel, class... Arguments>

@@ -1,5 +1,5 @@
-#include "kernels/cuda/routines/factor.cuh"
 #include "kernels/cuda/launch.cuh"
+#include "kernels/cuda/routines/factor.cuh"
 
 // The ladder of a first CUDA course. Each kernel has one thread for each entry of C, in blocks of 32 by 32.
 namespace breakeven::cuda {

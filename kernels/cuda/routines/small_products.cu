@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "kernels/cuda/routines/factor.cuh"
 #include "kernels/cuda/launch.cuh"
+#include "kernels/cuda/routines/factor.cuh"
 #include "kernels/product_sides.h"
 
 namespace breakeven::cuda {

@@ -6,8 +6,8 @@
 
 #include <algorithm>
 
-#include "engine/recording/recording_file.h"
 #include "engine/platform/write_file.h"
+#include "engine/recording/recording_file.h"
 #include "engine/report/escape.h"
 #include "tests/support/scripted_machine.h"
 
@@ -32,7 +32,7 @@ protected:
     [[nodiscard]] Recording saved() const { return read_recording(folder / "run.breakeven").recording; }
     /// Shell lines that start a job and go on once run.breakeven has 3 results. Its next case hangs on `hanging`.
     static std::string until_it_hangs(const ScriptedMachine& hanging, const std::string& flags = "") {
-        hanging.rewrite({.faults = {{Misdeed::hang, Device::gpu, 32}}});
+        hanging.rewrite({.faults = {{FaultKind::hang, Device::gpu, 32}}});
         return fmt::format(
             "set -m; rm -f run.breakeven\n"
             "breakeven-cli run gemm --size 16,32 --device gpu -o run.breakeven --csv run.csv {} &\n"

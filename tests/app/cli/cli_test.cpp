@@ -81,7 +81,7 @@ TEST_F(Cli, WrongUsageIsRefusedBeforeAnythingRuns) {
 }
 
 TEST_F(Cli, AFailedCaseGivesStatusOneAndASkippedOneZero) {
-    machine.rewrite({.faults = {{Misdeed::crash, Device::gpu, 32, "*", "pinned"}}});
+    machine.rewrite({.faults = {{FaultKind::crash, Device::gpu, 32, "*", "pinned"}}});
     EXPECT_EQ(cli("run gemm --size 16,1e7"), 0);
     EXPECT_THAT(out, HasSubstr("2.4 PB"));
     EXPECT_EQ(cli("run gemm --size 32,64 -o run.breakeven"), 1);

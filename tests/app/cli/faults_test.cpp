@@ -140,8 +140,8 @@ TEST_F(CliFaults, ADecimalCommaChangesNoFile) {
     const std::string csv = out;
     const auto every_format = [&] {
         const Recording recording = saved();
-        return encode_recording(recording) + to_csv(recording) + explain_json(recording, Origin::recorded) +
-               to_markdown(recording, Origin::recorded) + typed_seconds(parse_seconds("1.5 s"));
+        return encode_recording(recording) + to_csv(recording) + explain_json(recording, RunOrigin::recorded) +
+               to_markdown(recording, RunOrigin::recorded) + typed_seconds(parse_seconds("1.5 s"));
     };
     const std::string usual = every_format();
 

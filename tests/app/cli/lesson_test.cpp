@@ -42,7 +42,7 @@ TEST_F(CliLesson, WithoutAGpuItUsesTheRecordingAndSaysSo) {
 TEST_F(CliLesson, AFailedCaseOrAFullDiskGivesStatusOne) {
     EXPECT_EQ(cli("lesson dot -o /dev/full"), 1);
     EXPECT_THAT(err, HasSubstr("The results are saved in"));
-    machine.rewrite({.faults = {{Misdeed::crash, Device::gpu, 1000}}});
+    machine.rewrite({.faults = {{FaultKind::crash, Device::gpu, 1000}}});
     EXPECT_EQ(cli("lesson dot"), 1);
     EXPECT_THAT(err, HasSubstr("crashed"));
 }

@@ -6,8 +6,8 @@
 #include "engine/model/text.h"
 #include "tests/app/cli/cli.h"
 #include "tests/app/cli/ssh_server.h"
-#include "tests/support/watched_engine.h"
 #include "tests/support/waiting.h"
+#include "tests/support/watched_engine.h"
 
 namespace breakeven::test {
 namespace {
@@ -116,7 +116,7 @@ TEST_F(CliVia, ALostConnectionKeepsWhatArrivedAndEndsTheFarSide) {
 }
 
 TEST_F(CliVia, AnEnginesStopEndsTheFarSideWithOrWithoutATerminal) {
-    far.rewrite({.faults = {{Misdeed::hang, Device::gpu, 32}}});
+    far.rewrite({.faults = {{FaultKind::hang, Device::gpu, 32}}});
     WatchedEngine engine(machine);
     for (const std::string options : {"-T", "-tt"}) {
         const auto asked = far.cases_asked();
@@ -127,9 +127,9 @@ TEST_F(CliVia, AnEnginesStopEndsTheFarSideWithOrWithoutATerminal) {
         EXPECT_EQ(engine.wait().finished.ending, Ending::stopped);
         wait_until_ended(far.process_ids());
     }
-    const Story story = engine.run({.operation = "dot", .size = "8"}, {server->command()});
-    EXPECT_TRUE(story.surveys.at(0).machine.gpu);
-    EXPECT_TRUE(story.progress.back().fraction);
+    const JobEvents events = engine.run({.operation = "dot", .size = "8"}, {server->command()});
+    EXPECT_TRUE(events.surveys.at(0).machine.gpu);
+    EXPECT_TRUE(events.progress.back().fraction);
     EXPECT_FALSE(engine.run({.operation = "dot", .size = "8"}).recording.machine.gpu);
 }
 

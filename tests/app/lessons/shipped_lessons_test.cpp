@@ -50,19 +50,19 @@ TEST_P(ShippedLesson, PlaysToItsEndWithNoGpu) {
     screen.resize(slide_size);
     for (std::size_t press = 0; press < 3 * screen.slide().steps + 2; ++press) {
         const Slide& slide = driver.slide_view("presentation").slide();
-        const std::string name = fmt::format("lesson-{}-{:02}-{}", GetParam(), press, name_of(slide.place.beat));
+        const std::string name = fmt::format("lesson-{}-{:02}-{}", GetParam(), press, name_of(slide.place.kind));
         SCOPED_TRACE(name);
         Driver::screenshot(name, screen);
         EXPECT_THAT(slide.provenance, testing::ContainsRegex("^Recorded on .*NVIDIA"));
         expect_legible(slide);
-        if (slide.place.beat == Beat::measurement || slide.place.beat == Beat::explanation) {
+        if (slide.place.kind == SlideKind::measurement || slide.place.kind == SlideKind::explanation) {
             expect_answered(slide);
         }
         Driver::press(screen, Qt::Key_PageDown);
     }
-    EXPECT_EQ(screen.slide().place.beat, Beat::closing);
+    EXPECT_EQ(screen.slide().place.kind, SlideKind::closing);
     EXPECT_EQ(screen.slide().findings.size(), screen.slide().steps);
-    EXPECT_FALSE(driver.window().bench().busy());
+    EXPECT_FALSE(driver.window().controller().busy());
 }
 
 TEST_P(ShippedLesson, HasAHandout) {
@@ -79,7 +79,7 @@ std::vector<std::string> shipped_names() {
     return names;
 }
 
-INSTANTIATE_TEST_SUITE_P(Classroom, ShippedLesson, testing::ValuesIn(shipped_names()),
+INSTANTIATE_TEST_SUITE_P(LessonSession, ShippedLesson, testing::ValuesIn(shipped_names()),
                          [](const auto& lesson) { return lesson.param; });
 
 } // namespace

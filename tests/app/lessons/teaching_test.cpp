@@ -70,7 +70,7 @@ TEST_F(Teaching, AClickerDrivesThePresentation) {
     for (const Qt::Key key : {Qt::Key_PageDown, Qt::Key_Right, Qt::Key_Space, Qt::Key_Down}) {
         Driver::press(screen, key);
     }
-    EXPECT_EQ(screen.slide().place, (SlideId{Beat::question, 1}));
+    EXPECT_EQ(screen.slide().place, (SlideId{SlideKind::question, 1}));
     for (const Qt::Key key : {Qt::Key_PageUp, Qt::Key_Left, Qt::Key_Up}) {
         Driver::press(screen, key);
     }
@@ -79,40 +79,40 @@ TEST_F(Teaching, AClickerDrivesThePresentation) {
         EXPECT_EQ(screen.grab().toImage().pixelColor(2, 300), Qt::black);
         Driver::press(screen, Qt::Key_PageDown);
         EXPECT_EQ(screen.grab().toImage().pixelColor(2, 300), Qt::white);
-        EXPECT_EQ(screen.slide().place, (SlideId{Beat::question, 0}));
+        EXPECT_EQ(screen.slide().place, (SlideId{SlideKind::question, 0}));
     }
     Driver::press(screen, Qt::Key_End);
     Driver::press(screen, Qt::Key_PageDown);
     Driver::press(screen, Qt::Key_Escape);
     EXPECT_FALSE(screen.isVisible());
-    EXPECT_EQ(slide().place.beat, Beat::closing);
+    EXPECT_EQ(slide().place.kind, SlideKind::closing);
 }
 
 TEST_F(Teaching, WithAGpuItRunsLiveAndTheRecordingIsAChoiceAway) {
     restart_with({});
     open();
-    wait_until([&] { return slide().origin == Origin::live && !slide().growing; });
+    wait_until([&] { return slide().origin == RunOrigin::live && !slide().measuring; });
     driver.click("lesson-next");
     driver.click("lesson-next");
     EXPECT_THAT(slide().provenance, StartsWith("Measured live"));
     EXPECT_EQ(slide().answer.bars.at(0).value, driver.scene().curves().cpu_best.back()->total_seconds.median);
     driver.choose("lesson-figures", "Recorded");
     EXPECT_THAT(slide().provenance, StartsWith("Recorded on Synthetic"));
-    EXPECT_EQ(slide().place.beat, Beat::measurement);
+    EXPECT_EQ(slide().place.kind, SlideKind::measurement);
 }
 
 TEST_F(Teaching, NoGuessIsCalledRightFromHalfARun) {
-    restart_with({.faults = {{test::Misdeed::hang, Device::cpu, 1024}}});
+    restart_with({.faults = {{test::FaultKind::hang, Device::cpu, 1024}}});
     driver.wait_until_idle();
     open();
     wait_until([&] { return !driver.window().workspace().empty() && !driver.scene().curves().gpu_best.empty(); });
     driver.click("lesson-next");
     driver.click("lesson-next");
-    EXPECT_TRUE(slide().growing);
+    EXPECT_TRUE(slide().measuring);
     EXPECT_FALSE(slide().answer.right_guess);
     driver.click("lesson-measure");
     driver.wait_until_idle();
-    EXPECT_FALSE(slide().growing);
+    EXPECT_FALSE(slide().measuring);
     EXPECT_THAT(driver.text("activity"), HasSubstr("Stopped"));
 }
 

@@ -34,12 +34,12 @@ Triple cielab(const QColor& colour, const Matrix& eye) {
     return {116 * std::cbrt(y) - 16, 500 * (std::cbrt(x) - std::cbrt(y)), 200 * (std::cbrt(y) - std::cbrt(z))};
 }
 
-void expect_apart(const Colours& colours, const std::vector<Ink>& inks) {
+void expect_apart(const Colours& colours, const std::vector<ColourRole>& roles) {
     for (const Matrix& eye : eyes) {
-        for (std::size_t one = 0; one < inks.size(); ++one) {
+        for (std::size_t one = 0; one < roles.size(); ++one) {
             for (std::size_t other = 0; other < one; ++other) {
-                const Triple a = cielab(colours.of(inks[one]), eye);
-                const Triple b = cielab(colours.of(inks[other]), eye);
+                const Triple a = cielab(colours.of(roles[one]), eye);
+                const Triple b = cielab(colours.of(roles[other]), eye);
                 EXPECT_GT(std::hypot(a[0] - b[0], a[1] - b[1], a[2] - b[2]), 15) << one << " and " << other;
             }
         }
@@ -49,9 +49,9 @@ void expect_apart(const Colours& colours, const std::vector<Ink>& inks) {
 TEST(Colours, StayApartForColourBlindEyes) {
     for (const bool dark : {false, true}) {
         SCOPED_TRACE(dark);
-        expect_apart(colours_for(dark),
-                     {Ink::cpu, Ink::eigen, Ink::pageable, Ink::pinned, Ink::staged, Ink::overlapped, Ink::resident});
-        expect_apart(colours_for(dark), {bar_inks.begin(), bar_inks.end()});
+        expect_apart(colours_for(dark), {ColourRole::cpu, ColourRole::eigen, ColourRole::pageable, ColourRole::pinned,
+                                         ColourRole::staged, ColourRole::overlapped, ColourRole::resident});
+        expect_apart(colours_for(dark), {bar_colours.begin(), bar_colours.end()});
     }
 }
 

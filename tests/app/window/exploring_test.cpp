@@ -60,9 +60,9 @@ TEST_F(Exploring, HoverReadsAndAClickSelects) {
     driver.hover(point + QPointF(3, 2));
     ASSERT_TRUE(driver.chart().readout());
     EXPECT_EQ(driver.chart().readout()->heading, "n = 512");
-    EXPECT_THAT(
-        driver.chart().readout()->rows,
-        Contains(testing::FieldsAre(Ink::pinned, "GPU pinned", format_seconds(gpu_seconds(Transfer::pinned, 512)))));
+    EXPECT_THAT(driver.chart().readout()->rows,
+                Contains(testing::FieldsAre(ColourRole::pinned, "GPU pinned",
+                                            format_seconds(gpu_seconds(Transfer::pinned, 512)))));
     driver.click(point);
     EXPECT_EQ(driver.text("point-title"), "At n = 512, pinned");
     EXPECT_THAT(driver.chart().figure().charts.at(1).title, HasSubstr("pinned"));
@@ -155,7 +155,7 @@ TEST_F(Exploring, ColourIsTheModeAndLineStyleTheSeries) {
     const Figure figure = driver.chart().figure();
     ASSERT_EQ(figure.variants.size(), 4);
     for (const ChartLine& drawn : figure.charts.at(0).lines) {
-        EXPECT_EQ(drawn.ink, line(drawn.label).ink);
+        EXPECT_EQ(drawn.colour_role, line(drawn.label).colour_role);
         EXPECT_EQ(drawn.prominent, drawn.variant == 3);
     }
     tick(qt(figure.variants[0].label));

@@ -8,8 +8,8 @@
 #include <csignal>
 
 #include "app/window/widgets/builders.h"
-#include "engine/recording/recording_file.h"
 #include "engine/platform/write_file.h"
+#include "engine/recording/recording_file.h"
 #include "tests/app/window/driver/driver.h"
 #include "tests/app/window/driver/small_lesson.h"
 #include "tests/app/window/driver/synthetic.h"
@@ -54,7 +54,7 @@ protected:
 
     /// The real program, in the driver's home, measuring a lesson that hangs at the size that it visits last.
     void start_second_window() {
-        other_machine.rewrite({.faults = {{test::Misdeed::hang, Device::cpu, 128}}});
+        other_machine.rewrite({.faults = {{test::FaultKind::hang, Device::cpu, 128}}});
         write_file(driver.path("small.lesson"), small_lesson);
         second.start(qt(other_machine.install("breakeven").string()), {qt(driver.path("small.lesson"))});
         wait_until([&] {
@@ -106,7 +106,7 @@ TEST_F(WindowFaults, TwoWindowsMeasuringAtOnceAreWarnedOf) {
     start_second_window();
     run_small();
     EXPECT_THAT(driver.text("warnings"), HasSubstr("disturb each other"));
-    EXPECT_EQ(Journal::runs_in(journal_folder()).size(), 2);
+    EXPECT_EQ(Autosave::runs_in(autosave_folder()).size(), 2);
     kill_second_window();
     driver.run();
     EXPECT_EQ(driver.text("warnings"), "");
@@ -131,8 +131,8 @@ TEST_F(WindowFaults, AfterAFailedSaveTheResultsAreStillThere) {
 }
 
 TEST_F(WindowFaults, ARunGoesOnWithoutItsAutomaticCopy) {
-    std::filesystem::create_directories(journal_folder().parent_path());
-    write_file(journal_folder(), "a file in the folder's place");
+    std::filesystem::create_directories(autosave_folder().parent_path());
+    write_file(autosave_folder(), "a file in the folder's place");
     run_small();
     EXPECT_THAT(driver.text("warnings"), HasSubstr("save it yourself"));
     EXPECT_EQ(driver.scene().curves().sizes.size(), 3);

@@ -6,8 +6,8 @@
 
 #include "app/charts/figure_widget.h"
 #include "app/lessons/slide_view.h"
-#include "app/window/widgets/builders.h"
 #include "app/window/pages/results_page.h"
+#include "app/window/widgets/builders.h"
 #include "engine/recording/recording_file.h"
 #include "engine/runners/runner.h"
 #include "tests/app/window/driver/driver.h"
@@ -85,14 +85,14 @@ TEST(WindowGpu, TeachesALessonLive) {
     std::cout << "numpy: " << driver.text("activity") << "\n";
     const Slide& slide = driver.slide_view().slide();
     for (std::size_t step = 0; step < slide.steps; ++step) {
-        for (int beat = 0; beat < 3; ++beat) {
+        for (int kind = 0; kind < 3; ++kind) {
             driver.click("lesson-next");
         }
         driver.screenshot("gpu-lesson-" + std::to_string(step + 1));
         EXPECT_THAT(slide.provenance, testing::StartsWith("Measured live"));
         EXPECT_TRUE(slide.answer.complete && slide.answer.right_guess) << slide.title;
     }
-    EXPECT_EQ(slide.place, (SlideId{Beat::explanation, slide.steps - 1}));
+    EXPECT_EQ(slide.place, (SlideId{SlideKind::explanation, slide.steps - 1}));
 }
 
 } // namespace

@@ -66,7 +66,7 @@ TEST_P(Looks, EveryViewFitsTheScreen) {
     expect_nothing_cut(driver, screen, kind + "lessons");
     driver.click("lesson-solve");
     driver.wait_until_idle();
-    for (int beat = 0; beat < 3; ++beat) {
+    for (int kind = 0; kind < 3; ++kind) {
         driver.click("lesson-next");
     }
     expect_nothing_cut(driver, screen, kind + "lesson");

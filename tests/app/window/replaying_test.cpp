@@ -85,7 +85,7 @@ TEST_F(Replaying, MyCpuOverARecordingSaysThatItIsTwoMachines) {
     driver.click("results-own-cpu");
     driver.wait_until_idle();
     driver.screenshot("scripted-own-cpu");
-    const std::string own_cpu = driver.window().bench().survey()->machine.cpu.name;
+    const std::string own_cpu = driver.window().controller().survey()->machine.cpu.name;
     const Curves& both = driver.scene().curves();
     const std::vector<Curves> original = curves_of(recorded);
     EXPECT_EQ(both.cpu_best.size(), original[0].sizes.size());

@@ -19,8 +19,8 @@
 namespace breakeven {
 namespace {
 
+using test::FaultKind;
 using test::Hardware;
-using test::Misdeed;
 using test::ScriptedMachine;
 using testing::ElementsAre;
 using testing::HasSubstr;
@@ -46,7 +46,7 @@ TEST_F(Running, ARunThatBeginsLateLeavesAnOpenedRecordingOnShow) {
     driver.open(synthetic_recording(), "opened.breakeven");
     driver.wait_until_idle();
     EXPECT_EQ(driver.window().workspace().current()->name, "opened");
-    EXPECT_EQ(Journal::runs_in(journal_folder()).size(), 1);
+    EXPECT_EQ(Autosave::runs_in(autosave_folder()).size(), 1);
     run_small();
     EXPECT_THAT(driver.scene().curves().sizes, ElementsAre(32, 64, 128));
 }
@@ -65,7 +65,7 @@ TEST_F(Running, ALessonLeftForARecordingDoesNotStartMeasuring) {
     driver.open(synthetic_recording(), "opened.breakeven");
     driver.wait_until_idle();
     EXPECT_EQ(driver.window().workspace().current()->name, "opened");
-    EXPECT_EQ(Journal::runs_in(journal_folder()).size(), 1);
+    EXPECT_EQ(Autosave::runs_in(autosave_folder()).size(), 1);
 }
 
 TEST_F(Running, TheDefaultRunFillsTheChartsAndTheHeadline) {
@@ -141,7 +141,7 @@ TEST_F(Running, BadInputIsRefusedBesideItsField) {
         driver.click("run");
         EXPECT_NE(driver.text(QString(field) + "-error"), "");
         EXPECT_TRUE(driver.find(field).hasFocus());
-        EXPECT_FALSE(driver.window().bench().running());
+        EXPECT_FALSE(driver.window().controller().running());
         driver.type(field, right);
         EXPECT_EQ(driver.text(QString(field) + "-error"), "");
     }
@@ -156,7 +156,7 @@ TEST_F(Running, RunOpensTheFoldThatHidesAnError) {
 }
 
 TEST_F(Running, StopInsideACallKeepsWhatWasMeasured) {
-    machine.rewrite({.faults = {{Misdeed::hang, Device::cpu, 128}}});
+    machine.rewrite({.faults = {{FaultKind::hang, Device::cpu, 128}}});
     driver.restart();
     driver.wait_until_idle();
     driver.click("run");
@@ -171,7 +171,7 @@ TEST_F(Running, StopInsideACallKeepsWhatWasMeasured) {
 }
 
 TEST_F(Running, AWrongResultIsNeverDrawn) {
-    machine.rewrite({.faults = {{Misdeed::wrong_result, Device::gpu, 64}}});
+    machine.rewrite({.faults = {{FaultKind::wrong_result, Device::gpu, 64}}});
     driver.restart();
     run_small();
     const Figure figure = driver.chart().figure();
@@ -239,7 +239,7 @@ TEST_F(Running, AKeptRunIsTheBaselineOfTheNext) {
     const Figure figure = driver.chart().figure();
     EXPECT_EQ(figure.charts.at(1).title, "Run 2 against Run 1: above 1 is faster");
     EXPECT_EQ(figure.charts[1].lines.size(), 5);
-    EXPECT_EQ(Journal::runs_in(journal_folder()).size(), 2);
+    EXPECT_EQ(Autosave::runs_in(autosave_folder()).size(), 2);
 }
 
 TEST_F(Running, TheScoreboardHasEveryOperationAndAClickOpensOne) {
@@ -286,7 +286,7 @@ TEST_F(Running, ATimeIsCheckedAsItIsTyped) {
 TEST(RealRunners, AMissingOneIsNamedAndRecordingsStillOpen) {
     const Driver driver("no-runners");
     driver.click("run");
-    wait_until([&] { return !driver.window().bench().busy(); });
+    wait_until([&] { return !driver.window().controller().busy(); });
     EXPECT_THAT(driver.text("warnings"), HasSubstr("no-runners"));
     driver.click("welcome-example");
     EXPECT_EQ(driver.text("badge"), "Recorded");

@@ -7,8 +7,8 @@
 
 #include "app/lessons/slide_view.h"
 #include "app/window/widgets/builders.h"
-#include "engine/recording/recording_file.h"
 #include "engine/platform/write_file.h"
+#include "engine/recording/recording_file.h"
 #include "tests/app/window/driver/driver.h"
 #include "tests/app/window/driver/small_lesson.h"
 #include "tests/support/scripted_machine.h"
@@ -78,7 +78,7 @@ TEST_F(FarGpu, AWrongOrMissingCommandIsNamed) {
     driver.type("via", "'unclosed");
     driver.click("run");
     EXPECT_NE(driver.text("via-error"), "");
-    EXPECT_FALSE(driver.window().bench().busy());
+    EXPECT_FALSE(driver.window().controller().busy());
     driver.type("via", qt(driver.path("no-such-program")));
     driver.run();
     EXPECT_THAT(driver.text("warnings"), HasSubstr("no-such-program"));

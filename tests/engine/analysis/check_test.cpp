@@ -14,29 +14,29 @@ Claim gpu_claim(const Problem& problem, double seconds, std::optional<Transfer> 
 }
 
 TEST(Check, KnowsTheUsualMistakes) {
-    const auto suspect = [](const Claim& claim, const Recording& against) { return assess(claim, against).suspect; };
+    const auto cause = [](const Claim& claim, const Recording& against) { return assess(claim, against).cause; };
     const Problem gemv = series("gemv").at(5000);
     const Problem gemm = series("gemm", Precision::f32).at(1024);
     const Problem small_qrs = Series{"qr", {{3}, {3}}, {270'000}, Precision::f32}.at(3);
-    EXPECT_EQ(suspect(gpu_claim(gemv, 0.5e-3), laptop()), Suspect::no_synchronisation);
-    EXPECT_EQ(suspect(gpu_claim(gemv, 2e-3, Transfer::pinned), laptop()), Suspect::copies_left_out);
-    EXPECT_EQ(suspect(gpu_claim(gemv, 80e-3, Transfer::resident), laptop()), Suspect::copies_included);
-    EXPECT_EQ(suspect(gpu_claim(gemv, 40e-3, Transfer::pinned), server()), Suspect::pageable_memory);
-    EXPECT_EQ(suspect(gpu_claim(gemm, 0.238), server()), Suspect::startup);
-    EXPECT_EQ(suspect(gpu_claim(small_qrs, 8.1), server()), Suspect::looped_routine);
-    EXPECT_EQ(suspect(gpu_claim(series("dot").at(10'000), 75e-6, Transfer::resident), server()),
-              Suspect::call_overhead);
-    EXPECT_EQ(suspect({gemm, Device::cpu, {}, 1e-6}, server()), Suspect::work_not_done);
-    EXPECT_EQ(suspect({gemm, Device::cpu, {}, 25e-3}, server()), Suspect::one_thread);
-    EXPECT_EQ(suspect({gemm, Device::cpu, {}, 3}, server()), Suspect::naive_code);
+    EXPECT_EQ(cause(gpu_claim(gemv, 0.5e-3), laptop()), LikelyCause::no_synchronisation);
+    EXPECT_EQ(cause(gpu_claim(gemv, 2e-3, Transfer::pinned), laptop()), LikelyCause::copies_left_out);
+    EXPECT_EQ(cause(gpu_claim(gemv, 80e-3, Transfer::resident), laptop()), LikelyCause::copies_included);
+    EXPECT_EQ(cause(gpu_claim(gemv, 40e-3, Transfer::pinned), server()), LikelyCause::pageable_memory);
+    EXPECT_EQ(cause(gpu_claim(gemm, 0.238), server()), LikelyCause::startup);
+    EXPECT_EQ(cause(gpu_claim(small_qrs, 8.1), server()), LikelyCause::looped_routine);
+    EXPECT_EQ(cause(gpu_claim(series("dot").at(10'000), 75e-6, Transfer::resident), server()),
+              LikelyCause::call_overhead);
+    EXPECT_EQ(cause({gemm, Device::cpu, {}, 1e-6}, server()), LikelyCause::work_not_done);
+    EXPECT_EQ(cause({gemm, Device::cpu, {}, 25e-3}, server()), LikelyCause::one_thread);
+    EXPECT_EQ(cause({gemm, Device::cpu, {}, 3}, server()), LikelyCause::naive_code);
 }
 
 TEST(Check, NamesNoCauseThatWouldTakeFarLongerThanTheClaim) {
     const Problem gemv = series("gemv").at(20'000);
-    EXPECT_EQ(assess(gpu_claim(gemv, 6e-3, Transfer::resident), server()).suspect, Suspect::unknown);
+    EXPECT_EQ(assess(gpu_claim(gemv, 6e-3, Transfer::resident), server()).cause, LikelyCause::unknown);
     Recording recording = server();
     recording.results = {on_cpu(series("gemm"), 1024, 4e-3), on_cpu(series("gemm"), 1024, 50e-3, "openblas", 1)};
-    EXPECT_EQ(assess({series("gemm").at(1024), Device::cpu, {}, 10e-3}, recording).suspect, Suspect::few_threads);
+    EXPECT_EQ(assess({series("gemm").at(1024), Device::cpu, {}, 10e-3}, recording).cause, LikelyCause::few_threads);
 }
 
 TEST(Check, BlamesASlowerLibraryThatTakesAboutAsLong) {
@@ -46,28 +46,29 @@ TEST(Check, BlamesASlowerLibraryThatTakesAboutAsLong) {
                          on_gpu(small, 3, Transfer::resident, {.kernel = 1.9e-3}, "cublas"),
                          on_gpu(small, 3, Transfer::pinned, {1.4e-3, 48e-6, 0.6e-3}, "tuned")};
     const Assessment assessment = assess(gpu_claim(small.at(3), 1.4e-3, Transfer::resident), recording);
-    EXPECT_EQ(assessment.suspect, Suspect::other_implementation);
-    EXPECT_EQ(assessment.resemblance.value().variant.implementation, "cublas");
+    EXPECT_EQ(assessment.cause, LikelyCause::other_implementation);
+    EXPECT_EQ(assessment.similar.value().variant.implementation, "cublas");
 }
 
 TEST(Check, BlamesTheThreadCountWhereTheRoutineIsTheBest) {
     Recording recording = server();
     recording.results = {on_cpu(series("svd"), 100, 2.7e-3), on_cpu(series("svd"), 100, 1.3e-3, "openblas", 1)};
-    EXPECT_EQ(assess({series("svd").at(100), Device::cpu, {}, 2.7e-3}, recording).suspect, Suspect::other_thread_count);
+    EXPECT_EQ(assess({series("svd").at(100), Device::cpu, {}, 2.7e-3}, recording).cause,
+              LikelyCause::other_thread_count);
 }
 
 TEST(Check, WorksOutOneThreadsTimeFromMoreWhereItWasDropped) {
     const Series small{"qr", {{3}, {3}}, {270'000}, Precision::f32};
     Recording recording = server();
     recording.results = {on_cpu(small, 3, 6.9e-3, "eigen"), on_cpu(small, 3, 23e-3, "eigen", 4)};
-    EXPECT_EQ(assess({small.at(3), Device::cpu, {}, 0.11}, recording).suspect, Suspect::one_thread);
+    EXPECT_EQ(assess({small.at(3), Device::cpu, {}, 0.11}, recording).cause, LikelyCause::one_thread);
 }
 
 TEST(Check, SuspectsTf32OfAnF32ProductThatIsTooFast) {
     const Problem f32 = series("gemm", Precision::f32).at(2048);
-    EXPECT_EQ(assess(gpu_claim(f32, 66e-6), server()).suspect, Suspect::tf32);
-    EXPECT_EQ(assess(gpu_claim(f32, 6e-6), server()).suspect, Suspect::no_synchronisation);
-    EXPECT_EQ(assess(gpu_claim(series("gemm").at(2048), 66e-6), server()).suspect, Suspect::no_synchronisation);
+    EXPECT_EQ(assess(gpu_claim(f32, 66e-6), server()).cause, LikelyCause::tf32);
+    EXPECT_EQ(assess(gpu_claim(f32, 6e-6), server()).cause, LikelyCause::no_synchronisation);
+    EXPECT_EQ(assess(gpu_claim(series("gemm").at(2048), 66e-6), server()).cause, LikelyCause::no_synchronisation);
 }
 
 TEST(Check, DoesNotCallImpossibleWhatWeMeasuredAtASizeNearby) {

@@ -167,7 +167,7 @@ TEST(CurvesThatRunTogether, AreSaidToDoSo) {
     int said = 0;
     for (int run = 0; run < runs; ++run) {
         const Verdict verdict = host.verdict([](double size) { return std::min(0.0, 2 * std::log(size / 150)); }, {});
-        said += verdict.level || (verdict.crossover && runs_together(verdict, *verdict.crossover)) ? 1 : 0;
+        said += verdict.level || (verdict.crossover && is_tie(verdict, *verdict.crossover)) ? 1 : 0;
     }
     EXPECT_GE(said, runs * 0.95);
 }
@@ -183,7 +183,7 @@ TEST(CurvesThatRunTogether, AreSaidToDoSoWhenRoundSizesSuitTheCpu) {
     for (int run = 0; run < runs; ++run) {
         const Verdict verdict = host.verdict(truth, {.between_sizes = 0.1});
         const auto& band = verdict.crossover;
-        said += band && runs_together(verdict, *band) && holds(*band, 256) ? 1 : 0;
+        said += band && is_tie(verdict, *band) && holds(*band, 256) ? 1 : 0;
     }
     EXPECT_GE(said, runs * 0.95);
 }
@@ -193,7 +193,7 @@ TEST(CurvesThatRunTogether, AreNotMadeOfAClearCrossingByWildSizes) {
     int said = 0;
     for (int run = 0; run < runs; ++run) {
         const Verdict verdict = host.verdict(line_through(host.between(50, 700), 1.5), {.outliers = 0.05});
-        said += verdict.crossover && runs_together(verdict, *verdict.crossover) ? 1 : 0;
+        said += verdict.crossover && is_tie(verdict, *verdict.crossover) ? 1 : 0;
     }
     EXPECT_LE(said, runs * 0.05);
 }

@@ -44,7 +44,7 @@ TEST(Crossover, BetweenFarSizesMayBeAnywhereBetweenThem) {
     EXPECT_NEAR(verdict.crossover->size, 1000, 1e-6);
     EXPECT_NEAR(verdict.crossover->low, 100, 1e-6);
     EXPECT_NEAR(verdict.crossover->high, 10'000, 1e-6);
-    EXPECT_FALSE(runs_together(verdict, *verdict.crossover));
+    EXPECT_FALSE(is_tie(verdict, *verdict.crossover));
 }
 
 TEST(Crossover, AllowsForDriftHoweverSteepItLooks) {
@@ -103,7 +103,7 @@ TEST(Crossover, IsNotMadeOfScatterBetweenFarSizes) {
         with_speedups({{1, 1.16}, {2, 0.8}, {4, 1.07}, {8, 1.02}, {16, 1.04}, {32, 1.08}, {64, 1.4}, {128, 2.3}});
     const Verdict verdict = verdict_in(recording);
     EXPECT_EQ(verdict.outcome, Outcome::gpu_from);
-    EXPECT_TRUE(runs_together(verdict, verdict.crossover.value()));
+    EXPECT_TRUE(is_tie(verdict, verdict.crossover.value()));
 }
 
 TEST(Crossover, TakesInTheContestThatFollowsAShortLead) {
@@ -113,7 +113,7 @@ TEST(Crossover, TakesInTheContestThatFollowsAShortLead) {
                        {192, 0.77}, {208, 1.23}, {224, 1.29}, {240, 1.24}, {256, 0.87}, {288, 1.18}, {320, 0.83},
                        {352, 1.78}, {384, 0.81}, {416, 1.38}, {448, 1.55}, {512, 1.32}, {768, 1.61}, {1024, 1.87}});
     const Verdict verdict = verdict_in(recording);
-    EXPECT_TRUE(runs_together(verdict, verdict.crossover.value()));
+    EXPECT_TRUE(is_tie(verdict, verdict.crossover.value()));
     EXPECT_LT(verdict.crossover->low, 176);
     EXPECT_EQ(verdict.crossover->high, 384);
     EXPECT_FALSE(verdict.level);
@@ -126,7 +126,7 @@ TEST(Crossover, TakesInLevelSizesThatComeBeforeAShortLead) {
                                                          {512, 1.5}, {768, 1.7}, {1024, 2}};
     const Recording recording = with_speedups(speedups);
     const Verdict verdict = verdict_in(recording);
-    EXPECT_TRUE(runs_together(verdict, verdict.crossover.value()));
+    EXPECT_TRUE(is_tie(verdict, verdict.crossover.value()));
     EXPECT_EQ(verdict.crossover->low, 160);
 }
 
@@ -152,7 +152,7 @@ TEST(Crossover, IsNotSharpWhereOnlyRoundSizesKeepTheCpuAhead) {
                                                {768, 1.42},
                                                {1024, 1.59}});
     const Verdict verdict = verdict_in(recording);
-    EXPECT_TRUE(runs_together(verdict, verdict.crossover.value()));
+    EXPECT_TRUE(is_tie(verdict, verdict.crossover.value()));
     EXPECT_EQ(verdict.crossover->low, 160);
     EXPECT_GT(verdict.crossover->high, 384);
     EXPECT_TRUE(verdict.exceptions.empty());
@@ -161,13 +161,13 @@ TEST(Crossover, IsNotSharpWhereOnlyRoundSizesKeepTheCpuAhead) {
 TEST(Crossover, RunsTogetherSoonerForAMatrixThanForAVector) {
     Recording recording = with_speedups({{250, 0.5}, {300, 1}, {350, 1}, {400, 1}, {475, 2}});
     const Crossing band{.size = 350, .low = 250, .high = 475};
-    EXPECT_TRUE(runs_together(verdict_in(recording), band));
-    EXPECT_FALSE(runs_together(verdict_in(recording), {.size = 350, .low = 275, .high = 450}));
+    EXPECT_TRUE(is_tie(verdict_in(recording), band));
+    EXPECT_FALSE(is_tie(verdict_in(recording), {.size = 350, .low = 275, .high = 450}));
 
     for (Result& result : recording.results) {
         result.measured.series = series("axpy");
     }
-    EXPECT_FALSE(runs_together(verdict_in(recording), band));
+    EXPECT_FALSE(is_tie(verdict_in(recording), band));
 }
 
 TEST(Crossover, StaysSharpBesideALoneException) {
@@ -193,8 +193,8 @@ TEST(Outcome, IsNeverWhenTheLinkIsSlowerThanTheCpusMemory) {
     Recording recording = swept(server(), series("dot"), SizeRange{1024, 1 << 25});
     const Verdict verdict = verdict_in(recording, Transfer::pinned);
     EXPECT_EQ(verdict.outcome, Outcome::cpu_always);
-    EXPECT_EQ(verdict.barrier->kind, Barrier::Kind::link);
-    EXPECT_NEAR(verdict.barrier->gpu_rate, 40e9, 1e6);
+    EXPECT_EQ(verdict.limiting_ceiling->kind, LimitingCeiling::Kind::link);
+    EXPECT_NEAR(verdict.limiting_ceiling->gpu_rate, 40e9, 1e6);
     EXPECT_EQ(verdict_in(recording, Transfer::resident).outcome, Outcome::gpu_from);
 
     recording.ceilings = {};
@@ -204,7 +204,7 @@ TEST(Outcome, IsNeverWhenTheLinkIsSlowerThanTheCpusMemory) {
 TEST(Outcome, NeverRestsOnALinkCeilingThatTheRunItselfPassed) {
     Recording recording = swept(server(), series("dot"), SizeRange{1024, 1 << 25});
     recording.ceilings.gpu->pinned.h2d_bytes_per_second = 20e9;
-    EXPECT_NEAR(verdict_in(recording, Transfer::pinned).barrier.value().gpu_rate, 40e9, 0.1e9);
+    EXPECT_NEAR(verdict_in(recording, Transfer::pinned).limiting_ceiling.value().gpu_rate, 40e9, 0.1e9);
     recording.ceilings.cpu->roofs.memory_bytes_per_second = 30e9;
     EXPECT_EQ(verdict_in(recording, Transfer::pinned).outcome, Outcome::cpu_so_far);
 }
@@ -221,7 +221,7 @@ TEST(Outcome, OnALaptopIsNeverInF64ButACrossoverInF32) {
     const Recording f64 = swept(laptop(), series("gemm"), SizeRange{16, 2048});
     const Verdict verdict = verdict_in(f64);
     EXPECT_EQ(verdict.outcome, Outcome::cpu_always);
-    EXPECT_EQ(verdict.barrier->kind, Barrier::Kind::arithmetic);
+    EXPECT_EQ(verdict.limiting_ceiling->kind, LimitingCeiling::Kind::arithmetic);
     EXPECT_EQ(verdict.diagnosis->limiter, Limiter::fp64_rate);
     EXPECT_EQ(verdict_in(swept(laptop(), series("gemm", Precision::f32), SizeRange{16, 4096})).outcome,
               Outcome::gpu_from);

@@ -3,8 +3,8 @@
 #include <gmock/gmock.h>
 
 #include "engine/lessons/lesson_plan.h"
-#include "tests/support/made_up.h"
 #include "tests/engine/lessons/sample_lesson.h"
+#include "tests/support/made_up.h"
 
 namespace breakeven::test {
 namespace {

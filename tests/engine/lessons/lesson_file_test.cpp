@@ -3,9 +3,9 @@
 
 #include <random>
 
+#include "engine/input/typed_plan.h"
 #include "engine/lessons/answer.h"
 #include "engine/lessons/lesson_limits.h"
-#include "engine/input/typed_plan.h"
 #include "engine/model/text.h"
 #include "tests/engine/lessons/sample_lesson.h"
 #include "tests/support/temporary_folder.h"

@@ -8,8 +8,8 @@
 #include "engine/lessons/lesson_file.h"
 #include "engine/lessons/lesson_plan.h"
 #include "engine/lessons/quantities.h"
-#include "engine/recording/recording_file.h"
 #include "engine/model/text.h"
+#include "engine/recording/recording_file.h"
 #include "tests/support/watched_engine.h"
 
 namespace breakeven {

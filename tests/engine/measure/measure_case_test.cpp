@@ -12,9 +12,9 @@ using testing::HasSubstr;
 /// Given the workload and how many calls came before.
 using Call = std::function<void(const Workload&, int)>;
 
-class CallingSubject : public Subject {
+class CallingCase : public PreparedCase {
 public:
-    CallingSubject(const Workload& workload, Call call) : workload_(workload), call_(std::move(call)) {}
+    CallingCase(const Workload& workload, Call call) : workload_(workload), call_(std::move(call)) {}
 
     [[nodiscard]] std::string routine() const override { return "test routine"; }
     [[nodiscard]] Index most_calls_per_sample() const override { return 8; }
@@ -42,8 +42,8 @@ public:
     Ceilings ceilings() override { return {}; }
     void admit(const Case& /*to_measure*/, double /*host_bytes*/) override {}
 
-    std::unique_ptr<Subject> prepare(const Case& /*to_measure*/, const Workload& workload) override {
-        return std::make_unique<CallingSubject>(workload, call_);
+    std::unique_ptr<PreparedCase> prepare(const Case& /*to_measure*/, const Workload& workload) override {
+        return std::make_unique<CallingCase>(workload, call_);
     }
 
 private:

@@ -13,32 +13,32 @@ std::vector<double> readings(std::size_t quiet, std::size_t crowded) {
     return all;
 }
 
-TEST(CoreWatch, FlagsACaseOnlyIfMostOfItWasCrowded) {
-    CoreWatch watch;
-    EXPECT_FALSE(watch.was_shared(readings(20, 0)));
-    EXPECT_FALSE(watch.was_shared(readings(12, 8)));
-    EXPECT_TRUE(watch.was_shared(readings(8, 12)));
-    EXPECT_TRUE(watch.was_shared(readings(0, 3)));
-    EXPECT_FALSE(watch.was_shared({}));
+TEST(SharedCoreDetector, FlagsACaseOnlyIfMostOfItWasCrowded) {
+    SharedCoreDetector detector;
+    EXPECT_FALSE(detector.was_shared(readings(20, 0)));
+    EXPECT_FALSE(detector.was_shared(readings(12, 8)));
+    EXPECT_TRUE(detector.was_shared(readings(8, 12)));
+    EXPECT_TRUE(detector.was_shared(readings(0, 3)));
+    EXPECT_FALSE(detector.was_shared({}));
 }
 
-TEST(CoreWatch, LearnsWhatQuietIsFromALaterSpell) {
-    CoreWatch watch;
-    EXPECT_FALSE(watch.was_shared(readings(0, 20)));
-    EXPECT_TRUE(watch.was_shared(readings(7, 13)));
-    EXPECT_TRUE(watch.was_shared(readings(0, 20)));
+TEST(SharedCoreDetector, LearnsWhatQuietIsFromALaterSpell) {
+    SharedCoreDetector detector;
+    EXPECT_FALSE(detector.was_shared(readings(0, 20)));
+    EXPECT_TRUE(detector.was_shared(readings(7, 13)));
+    EXPECT_TRUE(detector.was_shared(readings(0, 20)));
 }
 
-TEST(CoreWatch, TakesNoStrayReadingsForQuiet) {
-    CoreWatch watch;
-    EXPECT_FALSE(watch.was_shared(readings(1, 19)));
-    EXPECT_FALSE(watch.was_shared(readings(5, 0)));
-    EXPECT_FALSE(watch.was_shared(readings(0, 20)));
+TEST(SharedCoreDetector, TakesNoStrayReadingsForQuiet) {
+    SharedCoreDetector detector;
+    EXPECT_FALSE(detector.was_shared(readings(1, 19)));
+    EXPECT_FALSE(detector.was_shared(readings(5, 0)));
+    EXPECT_FALSE(detector.was_shared(readings(0, 20)));
 }
 
-TEST(CoreWatch, ReadsAFiniteRatio) {
-    const double crowding = read_crowding();
-    EXPECT_TRUE(std::isfinite(crowding) && crowding > 0) << crowding;
+TEST(SharedCoreDetector, ReadsAFiniteRatio) {
+    const double contention = read_contention();
+    EXPECT_TRUE(std::isfinite(contention) && contention > 0) << contention;
 }
 
 } // namespace

@@ -21,7 +21,7 @@ TEST(Shares, CoverEverythingOnceAndDifferByOneAtMost) {
     for (const Index count : {0, 1, 7, 16, 1001}) {
         Index next = 0;
         for (Index part = 0; part < 16; ++part) {
-            const Stretch share = share_of(count, part, 16);
+            const IndexRange share = share_of(count, part, 16);
             EXPECT_EQ(share.first, next);
             EXPECT_LE(share.count - count / 16, 1);
             next = share.end();

@@ -9,11 +9,11 @@
 namespace breakeven {
 namespace {
 
-void in_one_piece(Index count, Index /*grain*/, const std::function<void(Stretch)>& body) {
+void in_one_piece(Index count, Index /*grain*/, const std::function<void(IndexRange)>& body) {
     body({.count = count});
 }
 
-void in_seven_pieces_backwards(Index count, Index /*grain*/, const std::function<void(Stretch)>& body) {
+void in_seven_pieces_backwards(Index count, Index /*grain*/, const std::function<void(IndexRange)>& body) {
     for (Index part = 6; part >= 0; --part) {
         body(share_of(count, part, 7));
     }

@@ -6,10 +6,10 @@
 #include <random>
 #include <sstream>
 
-#include "engine/recording/json_lines.h"
 #include "engine/model/limits.h"
 #include "engine/model/text.h"
 #include "engine/platform/write_file.h"
+#include "engine/recording/json_lines.h"
 #include "tests/support/temporary_folder.h"
 
 namespace breakeven {

@@ -6,11 +6,11 @@
 #include <set>
 #include <sstream>
 
-#include "engine/operations/operation.h"
-#include "engine/model/limits.h"
-#include "engine/recording/recording_file.h"
 #include "engine/input/typed_plan.h"
 #include "engine/input/typed_values.h"
+#include "engine/model/limits.h"
+#include "engine/operations/operation.h"
+#include "engine/recording/recording_file.h"
 
 namespace breakeven {
 namespace {

@@ -8,14 +8,14 @@
 #include <span>
 #include <sstream>
 
-#include "engine/platform/descriptor.h"
-#include "engine/recording/recording_file.h"
 #include "engine/model/text.h"
+#include "engine/platform/descriptor.h"
 #include "engine/platform/write_file.h"
-#include "engine/remote/server.h"
 #include "engine/protocol/remote_messages.h"
-#include "tests/support/watched_engine.h"
+#include "engine/recording/recording_file.h"
+#include "engine/remote/server.h"
 #include "tests/support/waiting.h"
+#include "tests/support/watched_engine.h"
 
 namespace breakeven::test {
 namespace {
@@ -37,7 +37,7 @@ TEST(Via, SplitsAsAShellWouldAndNamesTheFarProgramOnce) {
     }
 }
 
-class NearSide : public testing::Test {
+class RemoteClient : public testing::Test {
 protected:
     /// A far side that is a shell script, in which `hello` greets and takes the order.
     Via scripted(const std::string& script, const Hello& hello = {}) {
@@ -50,7 +50,7 @@ protected:
         return {fmt::format("sh '{}'", (folder / "far").string())};
     }
 
-    Story run(const Via& via) {
+    JobEvents run(const Via& via) {
         engine->run(recording.plan, CeilingsPolicy::again, via);
         return engine.wait();
     }
@@ -61,28 +61,29 @@ protected:
     WatchedEngine engine{machine};
 };
 
-TEST_F(NearSide, SendsThePlanOnStandardInputAndPassesOverOtherText) {
-    const Story story = run(scripted(R"(echo '{"plan": 1}'; hello; sed 's/$/\r\n\nA broadcast./' recording; finish)"));
-    EXPECT_EQ(story.finished.ending, Ending::done) << story.finished.reason;
-    EXPECT_TRUE(story.recording == recording);
+TEST_F(RemoteClient, SendsThePlanOnStandardInputAndPassesOverOtherText) {
+    const JobEvents events =
+        run(scripted(R"(echo '{"plan": 1}'; hello; sed 's/$/\r\n\nA broadcast./' recording; finish)"));
+    EXPECT_EQ(events.finished.ending, Ending::done) << events.finished.reason;
+    EXPECT_TRUE(events.recording == recording);
     EXPECT_EQ(contents_of(folder / "arguments"), "breakeven-cli serve\n");
-    EXPECT_TRUE(decode_order(contents_of(folder / "order")) ==
-                (Order{Job::run, recording.plan, CeilingsPolicy::again}));
+    EXPECT_TRUE(decode_job_request(contents_of(folder / "order")) ==
+                (JobRequest{Job::run, recording.plan, CeilingsPolicy::again}));
     EXPECT_TRUE(machine.requests().empty());
 }
 
-TEST_F(NearSide, NamesAMissingOrMismatchedProgram) {
+TEST_F(RemoteClient, NamesAMissingOrMismatchedProgram) {
     EXPECT_THAT(run({"no-such-ssh lab"}).finished.reason, HasSubstr("Cannot start no-such-ssh on this machine"));
     EXPECT_THAT(run(scripted("echo 'There is no command serve.' >&2; exit 2")).finished.reason,
                 AllOf(HasSubstr("status 2"), HasSubstr("no command serve"), HasSubstr(BREAKEVEN_VERSION)));
     EXPECT_THAT(run(scripted("hello", {.protocol = 2, .version = "9.0"})).finished.reason,
                 AllOf(HasSubstr("breakeven-cli 9.0"), HasSubstr(BREAKEVEN_VERSION), HasSubstr("protocols 2 and 1")));
-    const Story story = run(scripted("hello; cat recording; finish", {.version = "9.0"}));
-    EXPECT_EQ(story.finished.ending, Ending::done);
-    EXPECT_THAT(story.warnings, HasSubstr("breakeven-cli 9.0"));
+    const JobEvents events = run(scripted("hello; cat recording; finish", {.version = "9.0"}));
+    EXPECT_EQ(events.finished.ending, Ending::done);
+    EXPECT_THAT(events.warnings, HasSubstr("breakeven-cli 9.0"));
 }
 
-TEST_F(NearSide, KeepsWhatCameBeforeAFault) {
+TEST_F(RemoteClient, KeepsWhatCameBeforeAFault) {
     const std::vector<std::tuple<std::string, std::size_t, std::string>> faults{
         {"head -c -20 recording", 2, "The connection was lost"},
         {"cat recording; echo 'Time limit reached' >&2; kill $$", 3, R"((Terminated), saying "Time limit reached")"},
@@ -98,20 +99,20 @@ TEST_F(NearSide, KeepsWhatCameBeforeAFault) {
         {R"(echo '{"finished":{"job":"run","ending":"failed","reason":"No GPU."}}')", 0, "`: No GPU."},
     };
     for (const auto& [script, results, cause] : faults) {
-        const Story story = run(scripted("hello; " + script));
-        EXPECT_EQ(story.finished.ending, Ending::failed) << script;
-        EXPECT_THAT(story.finished.reason, HasSubstr(cause));
-        EXPECT_EQ(story.recording.results.size(), results) << script;
+        const JobEvents events = run(scripted("hello; " + script));
+        EXPECT_EQ(events.finished.ending, Ending::failed) << script;
+        EXPECT_THAT(events.finished.reason, HasSubstr(cause));
+        EXPECT_EQ(events.recording.results.size(), results) << script;
     }
 }
 
-TEST_F(NearSide, TakesSilenceForALostConnection) {
-    const Story story = run(scripted("hello; exec sleep 1000", {.pulse_seconds = 0.001}));
-    EXPECT_THAT(story.finished.reason, HasSubstr("fallen silent"));
+TEST_F(RemoteClient, TakesSilenceForALostConnection) {
+    const JobEvents events = run(scripted("hello; exec sleep 1000", {.heartbeat_seconds = 0.001}));
+    EXPECT_THAT(events.finished.reason, HasSubstr("fallen silent"));
     wait_until_ended({std::stoi(contents_of(folder / "id"))});
 }
 
-TEST_F(NearSide, StopEndsACommandThatQueuesOrChattersOrIgnoresItsInput) {
+TEST_F(RemoteClient, StopEndsACommandThatQueuesOrChattersOrIgnoresItsInput) {
     for (const std::string script :
          {"touch up; exec sleep 1000", "touch up; exec yes", "hello; touch up; exec sleep 1000"}) {
         engine->run(recording.plan, CeilingsPolicy::cached, scripted(script));
@@ -122,7 +123,7 @@ TEST_F(NearSide, StopEndsACommandThatQueuesOrChattersOrIgnoresItsInput) {
     }
 }
 
-class FarSide : public testing::Test {
+class RemoteServer : public testing::Test {
 protected:
     void start(const std::string& input) {
         std::signal(SIGPIPE, SIG_IGN);
@@ -131,7 +132,7 @@ protected:
         near = Descriptor(ends[0]);
         ending = std::async(std::launch::async, [this, number = ends[1]] {
             const Descriptor far(number);
-            return serve_near_side(far.get(), far.get(), machine.folders());
+            return serve_client(far.get(), far.get(), machine.folders());
         });
         ASSERT_TRUE(write_all(near.get(), input));
     }
@@ -152,8 +153,8 @@ protected:
     Descriptor near;
 };
 
-TEST_F(FarSide, StreamsTheRecordingWithItsOtherEventsBetween) {
-    start(encode_order({.plan = plan}) + '\n');
+TEST_F(RemoteServer, StreamsTheRecordingWithItsOtherEventsBetween) {
+    start(encode_job_request({.plan = plan}) + '\n');
     const std::vector<std::string> lines = lines_to_the_end();
     EXPECT_EQ(ending.get(), Ending::done);
     EXPECT_EQ(decode_hello(lines.at(0)).value().version, BREAKEVEN_VERSION);
@@ -169,9 +170,9 @@ TEST_F(FarSide, StreamsTheRecordingWithItsOtherEventsBetween) {
     EXPECT_EQ(std::get<Finished>(decode_event(lines.back())).ending, Ending::done);
 }
 
-TEST_F(FarSide, StopsInsideACallWhenItsInputEnds) {
-    machine.rewrite({.faults = {{Misdeed::hang, Device::gpu, 32}}});
-    start(encode_order({.plan = plan}) + '\n');
+TEST_F(RemoteServer, StopsInsideACallWhenItsInputEnds) {
+    machine.rewrite({.faults = {{FaultKind::hang, Device::gpu, 32}}});
+    start(encode_job_request({.plan = plan}) + '\n');
     wait_until([&] { return machine.cases_asked() == 4; });
     shutdown(near.get(), SHUT_WR);
     EXPECT_EQ(std::get<Finished>(decode_event(lines_to_the_end().back())).ending, Ending::stopped);
@@ -179,8 +180,9 @@ TEST_F(FarSide, StopsInsideACallWhenItsInputEnds) {
     wait_until_ended(machine.process_ids());
 }
 
-TEST_F(FarSide, RefusesWhatIsNotAValidOrder) {
-    for (const std::string& line : {std::string("run gemm"), replaced(encode_order({.plan = plan}), "gemm", "fft")}) {
+TEST_F(RemoteServer, RefusesWhatIsNotAValidOrder) {
+    for (const std::string& line :
+         {std::string("run gemm"), replaced(encode_job_request({.plan = plan}), "gemm", "fft")}) {
         start(line + '\n');
         EXPECT_THROW(ending.get(), std::exception) << line;
     }

@@ -62,13 +62,13 @@ TEST(Reports, KeepARecordingsTextText) {
     }
     recording.results[3].status = Status::failed;
 
-    const std::string html = to_html(recording, Origin::recorded, {{text, text, text}});
-    const std::string markdown = to_markdown(recording, Origin::recorded);
+    const std::string html = to_html(recording, RunOrigin::recorded, {{text, text, text}});
+    const std::string markdown = to_markdown(recording, RunOrigin::recorded);
     EXPECT_THAT(html, Not(HasSubstr("<b>")));
     EXPECT_THAT(markdown, Not(testing::AnyOf(HasSubstr("<b>"), HasSubstr("[x]"), HasSubstr("`z`"))));
     for (const std::string& report :
-         {html, markdown, to_csv(recording), explain_text(recording, Origin::recorded),
-          explain_json(recording, Origin::recorded), to_text(machine_sections(recording.machine, {})),
+         {html, markdown, to_csv(recording), explain_text(recording, RunOrigin::recorded),
+          explain_json(recording, RunOrigin::recorded), to_text(machine_sections(recording.machine, {})),
           machine_json(recording.machine, {})}) {
         EXPECT_THAT(report, Not(testing::AnyOf(HasSubstr("\x1b"), HasSubstr("\n# "))));
     }
@@ -76,11 +76,11 @@ TEST(Reports, KeepARecordingsTextText) {
 
 TEST(Reports, SayWhereTheirFiguresComeFrom) {
     const Recording recording = swept(server(), series("gemm"), SizeRange{16, 4096});
-    EXPECT_THAT(explain_text(recording, Origin::live), HasSubstr("Measured live on Server CPU"));
-    EXPECT_THAT(to_markdown(recording, Origin::modelled), HasSubstr("Modelled from a run on"));
-    EXPECT_THAT(to_markdown(what_if(recording, {.gpu_speed = 2}), Origin::modelled),
+    EXPECT_THAT(explain_text(recording, RunOrigin::live), HasSubstr("Measured live on Server CPU"));
+    EXPECT_THAT(to_markdown(recording, RunOrigin::modelled), HasSubstr("Modelled from a run on"));
+    EXPECT_THAT(to_markdown(what_if(recording, {.gpu_speed = 2}), RunOrigin::modelled),
                 testing::AllOf(HasSubstr("supposing the GPU 2× as fast"), HasSubstr("ceilings as supposed")));
-    EXPECT_THAT(to_html(recording, Origin::recorded, {{"Time", "image/png", "AAAA"}}),
+    EXPECT_THAT(to_html(recording, RunOrigin::recorded, {{"Time", "image/png", "AAAA"}}),
                 testing::AllOf(HasSubstr("Recorded on"), HasSubstr("src=\"data:image/png;base64,AAAA\""),
                                HasSubstr("The GPU wins from"), HasSubstr("GPU ceilings"),
                                HasSubstr("breakeven-cli run gemm --size 16..4096")));
@@ -91,7 +91,7 @@ TEST(Reports, SetALoopBesideTheBatchedRoutine) {
     Recording recording = server();
     recording.results = {on_gpu(batch, 2, Transfer::resident, {.kernel = 1e-4}),
                          on_gpu(batch, 2, Transfer::resident, {.kernel = 0.3}, "looped")};
-    EXPECT_THAT(explain_text(recording, Origin::recorded),
+    EXPECT_THAT(explain_text(recording, RunOrigin::recorded),
                 testing::AllOf(HasSubstr("3000× slower"), HasSubstr("10,000 members, at 30 µs a call")));
 }
 
@@ -106,7 +106,7 @@ TEST(Reports, HoldNoBrokenFigureWhateverIsMissing) {
                 recording.ceilings = round == 1 ? Ceilings{} : Ceilings{CpuCeilings{}, GpuCeilings{}};
             }
             const std::string text =
-                explain_text(recording, Origin::recorded) + explain_json(recording, Origin::recorded);
+                explain_text(recording, RunOrigin::recorded) + explain_json(recording, RunOrigin::recorded);
             EXPECT_THAT(text, Not(testing::AnyOf(HasSubstr("nan"), HasSubstr("inf")))) << operation.id;
         }
     }
@@ -115,7 +115,7 @@ TEST(Reports, HoldNoBrokenFigureWhateverIsMissing) {
 TEST(ExplainJson, HasAnEntryForEachSeriesAndMode) {
     const Recording recording =
         swept(swept(server(), series("gemm"), SizeRange{16, 4096}), series("dot"), SizeRange{1024, 1 << 25});
-    const nlohmann::json verdicts = nlohmann::json::parse(explain_json(recording, Origin::recorded)).at("verdicts");
+    const nlohmann::json verdicts = nlohmann::json::parse(explain_json(recording, RunOrigin::recorded)).at("verdicts");
     ASSERT_EQ(verdicts.size(), 6);
     const nlohmann::json& gemm = verdicts[0];
     const nlohmann::json expected{{"operation", "gemm"},

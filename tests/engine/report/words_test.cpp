@@ -138,7 +138,7 @@ TEST(Labels, NameWhatIsSwept) {
     EXPECT_EQ(band_label(crossing), "16,000 to 25,000");
     EXPECT_EQ(size_label(series("intensity"), 64), "64 steps");
     EXPECT_EQ(size_label({"solve", {{2}, {1}}, {10'000}}, 2), "2 × 1 in a batch of 10,000");
-    EXPECT_EQ(provenance_of(laptop(), Origin::modelled),
+    EXPECT_EQ(provenance_of(laptop(), RunOrigin::modelled),
               "Modelled from a run on Laptop CPU (4 threads) and Laptop GPU");
 }
 

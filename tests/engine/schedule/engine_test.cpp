@@ -4,8 +4,8 @@
 
 #include "engine/platform/write_file.h"
 #include "engine/schedule/scoreboard.h"
-#include "tests/support/watched_engine.h"
 #include "tests/support/waiting.h"
+#include "tests/support/watched_engine.h"
 
 namespace breakeven::test {
 namespace {
@@ -25,7 +25,7 @@ TEST(Engine, KeepsItsRunnersBetweenJobsAndLeavesNoneBehind) {
     {
         WatchedEngine engine(machine);
         engine->survey();
-        const Story survey = engine.wait();
+        const JobEvents survey = engine.wait();
         EXPECT_EQ(survey.finished.job, Job::survey);
         EXPECT_FALSE(survey.surveys.front().ceilings.cpu);
         EXPECT_TRUE(survey.surveys.back().ceilings.cpu && survey.surveys.back().ceilings.gpu);
@@ -64,18 +64,18 @@ TEST(Engine, NamesADamagedCeilingsFileAndReplacesIt) {
         for (const auto& entry : std::filesystem::directory_iterator(machine.folders().cache)) {
             write_file(entry.path(), damage);
         }
-        const Story story = WatchedEngine(machine).run(small_run);
-        EXPECT_THAT(story.warnings, testing::ContainsRegex("ceilings-gpu-.* are damaged")) << damage;
-        EXPECT_TRUE(story.recording.ceilings == sound);
+        const JobEvents events = WatchedEngine(machine).run(small_run);
+        EXPECT_THAT(events.warnings, testing::ContainsRegex("ceilings-gpu-.* are damaged")) << damage;
+        EXPECT_TRUE(events.recording.ceilings == sound);
     }
     EXPECT_THAT(WatchedEngine(machine).run(small_run).warnings, testing::Not(HasSubstr("damaged")));
 }
 
 TEST(Engine, RunsWithoutCeilingsThatCannotBeMeasured) {
-    const Story story = run_on({.faults = {{Misdeed::crash_in_ceilings, Device::gpu}}}, small_run);
-    EXPECT_THAT(story.warnings, HasSubstr("GPU's ceilings could not be measured"));
-    EXPECT_FALSE(story.recording.ceilings.gpu);
-    EXPECT_EQ(story.where(&Result::ok).size(), 12U);
+    const JobEvents events = run_on({.faults = {{FaultKind::crash_in_ceilings, Device::gpu}}}, small_run);
+    EXPECT_THAT(events.warnings, HasSubstr("GPU's ceilings could not be measured"));
+    EXPECT_FALSE(events.recording.ceilings.gpu);
+    EXPECT_EQ(events.where(&Result::ok).size(), 12U);
 }
 
 TEST(Engine, WithoutAGpuMeasuresTheCpuAndSaysWhatToDo) {
@@ -84,13 +84,13 @@ TEST(Engine, WithoutAGpuMeasuresTheCpuAndSaysWhatToDo) {
         {{.hardware = Hardware::built_without_cuda}, "install the CUDA toolkit"},
         {{.hardware = Hardware::no_cuda_libraries},
          "cannot load libcublas.so.13. If this machine has an NVIDIA card, install"},
-        {{.faults = {{Misdeed::crash_at_start, Device::gpu}}}, "scripted crash"},
+        {{.faults = {{FaultKind::crash_at_start, Device::gpu}}}, "scripted crash"},
     };
     for (const auto& [script, reason] : causes) {
-        const Story story = run_on(script, small_run);
-        EXPECT_EQ(story.finished.ending, Ending::done);
-        EXPECT_THAT(story.recording.machine.no_gpu_reason, HasSubstr(reason));
-        EXPECT_EQ(story.recording.results.size(), 3U);
+        const JobEvents events = run_on(script, small_run);
+        EXPECT_EQ(events.finished.ending, Ending::done);
+        EXPECT_THAT(events.recording.machine.no_gpu_reason, HasSubstr(reason));
+        EXPECT_EQ(events.recording.results.size(), 3U);
         const Finished gpu_only = run_on(script, {.operation = "dot", .device = "gpu"}).finished;
         EXPECT_EQ(gpu_only.ending, Ending::failed);
         EXPECT_THAT(gpu_only.reason, HasSubstr(reason));
@@ -113,86 +113,86 @@ TEST(Engine, SaysThatTheCpuRunnerIsMissing) {
 }
 
 TEST(Engine, AFaultCostsOneCase) {
-    const std::vector<std::tuple<Misdeed, Status, std::string>> faults{
-        {Misdeed::crash, Status::crashed, "scripted crash"},
-        {Misdeed::rubbish, Status::crashed, "On entry to DGEMM"},
-        {Misdeed::impossible_time, Status::crashed, "impossible result"},
-        {Misdeed::sticky_error, Status::failed, "illegal address"},
-        {Misdeed::wrong_result, Status::wrong, "wrong"},
+    const std::vector<std::tuple<FaultKind, Status, std::string>> faults{
+        {FaultKind::crash, Status::crashed, "scripted crash"},
+        {FaultKind::rubbish, Status::crashed, "On entry to DGEMM"},
+        {FaultKind::impossible_time, Status::crashed, "impossible result"},
+        {FaultKind::sticky_error, Status::failed, "illegal address"},
+        {FaultKind::wrong_result, Status::wrong, "wrong"},
     };
-    for (const auto& [misdeed, status, message] : faults) {
-        const Story story = run_on({.faults = {{misdeed, Device::gpu, 32, "*", "pinned"}}}, small_run);
-        EXPECT_EQ(story.finished.ending, Ending::done);
-        EXPECT_EQ(story.recording.results.size(), 12U);
-        ASSERT_EQ(story.untimed().size(), 1U);
-        EXPECT_EQ(story.untimed()[0].status, status);
-        EXPECT_THAT(story.untimed()[0].message, HasSubstr(message));
+    for (const auto& [kind, status, message] : faults) {
+        const JobEvents events = run_on({.faults = {{kind, Device::gpu, 32, "*", "pinned"}}}, small_run);
+        EXPECT_EQ(events.finished.ending, Ending::done);
+        EXPECT_EQ(events.recording.results.size(), 12U);
+        ASSERT_EQ(events.untimed().size(), 1U);
+        EXPECT_EQ(events.untimed()[0].status, status);
+        EXPECT_THAT(events.untimed()[0].message, HasSubstr(message));
     }
 }
 
 TEST(Engine, AGpuThatFillsUpCostsOnlyTheCasesThatDoNotFit) {
     Script script;
     for (const Index size : {256, 384, 512}) {
-        script.faults.push_back({Misdeed::out_of_memory, Device::gpu, size});
+        script.faults.push_back({FaultKind::out_of_memory, Device::gpu, size});
     }
-    const Story story = run_on(script, {.operation = "gemm", .size = "16..512", .device = "gpu"});
-    EXPECT_EQ(story.finished.ending, Ending::done);
-    ASSERT_EQ(story.recording.results.size(), 33U);
-    for (const Result& result : story.recording.results) {
+    const JobEvents events = run_on(script, {.operation = "gemm", .size = "16..512", .device = "gpu"});
+    EXPECT_EQ(events.finished.ending, Ending::done);
+    ASSERT_EQ(events.recording.results.size(), 33U);
+    for (const Result& result : events.recording.results) {
         EXPECT_EQ(result.status, result.measured.size < 256 ? Status::ok : Status::skipped);
     }
-    EXPECT_FALSE(std::ranges::is_partitioned(story.recording.results, &Result::ok)); // Some came after a skipped one.
+    EXPECT_FALSE(std::ranges::is_partitioned(events.recording.results, &Result::ok)); // Some came after a skipped one.
 }
 
 TEST(Engine, ARunnerThatGoesMissingEndsTheRunWithTheReason) {
-    const ScriptedMachine machine({.faults = {{Misdeed::crash, Device::cpu, 64}}});
+    const ScriptedMachine machine({.faults = {{FaultKind::crash, Device::cpu, 64}}});
     WatchedEngine engine(machine);
     engine->survey();
     engine.wait();
     std::filesystem::remove(machine.folders().runners / "breakeven-runner-x86-64");
-    const Story story = engine.run(small_run);
-    EXPECT_THAT(story.finished.reason, HasSubstr("CPU runner is missing"));
-    EXPECT_EQ(story.where(&Result::ok).size(), 7U);
+    const JobEvents events = engine.run(small_run);
+    EXPECT_THAT(events.finished.reason, HasSubstr("CPU runner is missing"));
+    EXPECT_EQ(events.where(&Result::ok).size(), 7U);
 }
 
 TEST(Engine, EndsARunnerThatHangsAndSparesItTheLargerSizes) {
     TypedPlan typed = small_run;
     typed.case_limit = "50 ms";
-    const Story story = run_on({.faults = {{Misdeed::hang, Device::cpu, 16}}}, typed);
-    EXPECT_EQ(story.finished.ending, Ending::done);
-    ASSERT_EQ(story.untimed().size(), 3U);
-    EXPECT_THAT(story.untimed()[0].message, HasSubstr("did not answer within"));
-    EXPECT_EQ(story.untimed()[1].status, Status::skipped);
+    const JobEvents events = run_on({.faults = {{FaultKind::hang, Device::cpu, 16}}}, typed);
+    EXPECT_EQ(events.finished.ending, Ending::done);
+    ASSERT_EQ(events.untimed().size(), 3U);
+    EXPECT_THAT(events.untimed()[0].message, HasSubstr("did not answer within"));
+    EXPECT_EQ(events.untimed()[1].status, Status::skipped);
 }
 
 TEST(Engine, RepeatedFailureEndsTheRunWithTheReason) {
-    const ScriptedMachine machine({.faults = {{Misdeed::crash, Device::gpu}}});
+    const ScriptedMachine machine({.faults = {{FaultKind::crash, Device::gpu}}});
     WatchedEngine engine(machine);
-    const Story story = engine.run(small_run);
-    EXPECT_EQ(story.finished.ending, Ending::failed);
-    EXPECT_THAT(story.finished.reason, HasSubstr("6 faults in a row. The CUDA runner crashed"));
+    const JobEvents events = engine.run(small_run);
+    EXPECT_EQ(events.finished.ending, Ending::failed);
+    EXPECT_THAT(events.finished.reason, HasSubstr("6 faults in a row. The CUDA runner crashed"));
     machine.rewrite({});
     EXPECT_EQ(engine.run(small_run).where(&Result::ok).size(), 12U);
 }
 
 TEST(Engine, StopsInsideACallThatNeverEnds) {
-    const ScriptedMachine machine({.faults = {{Misdeed::hang, Device::gpu, 16}}});
+    const ScriptedMachine machine({.faults = {{FaultKind::hang, Device::gpu, 16}}});
     WatchedEngine engine(machine);
     engine->run(parse_plan(small_run));
     engine->run(parse_plan(small_run));
     wait_until([&] { return machine.cases_asked() == 2; });
     const int hung = machine.requests().back().process_id;
     engine->stop();
-    const Story story = engine.wait();
-    EXPECT_EQ(story.finished.ending, Ending::stopped);
-    EXPECT_EQ(story.recording.results.size(), 1U);
+    const JobEvents events = engine.wait();
+    EXPECT_EQ(events.finished.ending, Ending::stopped);
+    EXPECT_EQ(events.recording.results.size(), 1U);
     EXPECT_EQ(engine.wait().finished.ending, Ending::stopped);
     wait_until_ended({hung});
     EXPECT_EQ(engine.run({.operation = "dot", .size = "8"}).finished.ending, Ending::done);
 }
 
 TEST(Engine, StopsAndClosesAtAnyMoment) {
-    const ScriptedMachine silent({.faults = {{Misdeed::hang_at_start, Device::gpu}}});
+    const ScriptedMachine silent({.faults = {{FaultKind::hang_at_start, Device::gpu}}});
     const ScriptedMachine slow({.pause_seconds = 0.02});
     for (int milliseconds = 0; milliseconds < 60; milliseconds += 6) {
         WatchedEngine engine(milliseconds % 12 == 0 ? silent : slow);
@@ -205,7 +205,7 @@ TEST(Engine, StopsAndClosesAtAnyMoment) {
 }
 
 TEST(Engine, WarnsOfAnotherRun) {
-    const ScriptedMachine machine({.faults = {{Misdeed::hang, Device::cpu, 16}}});
+    const ScriptedMachine machine({.faults = {{FaultKind::hang, Device::cpu, 16}}});
     WatchedEngine first(machine);
     first->run(parse_plan(small_run));
     wait_until([&] { return machine.cases_asked() == 1; });

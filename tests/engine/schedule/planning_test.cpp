@@ -1,10 +1,10 @@
 #include <gmock/gmock.h>
 
 #include "engine/input/typed_plan.h"
-#include "engine/schedule/cost.h"
-#include "engine/schedule/dropping.h"
 #include "engine/platform/load_monitor.h"
 #include "engine/runners/runner_environment.h"
+#include "engine/schedule/cost.h"
+#include "engine/schedule/dropping.h"
 
 namespace breakeven {
 namespace {
@@ -50,7 +50,7 @@ protected:
         }
     }
     [[nodiscard]] bool drops(const char* implementation, int threads, Index size) const {
-        return is_far_behind({lu(implementation, threads, size), Standing::contender}, history);
+        return is_far_behind({lu(implementation, threads, size), Droppable::for_any_rival}, history);
     }
 
     History history{{}, 16};
@@ -126,10 +126,10 @@ TEST_F(Dropping, OnlySuspectsALeaderWhoseShortCallsPredictItBehind) {
     add("openblas", 1, {{64, 32e-6}, {256, 0.67e-3}});
     add("openblas", 16, {{64, 32e-6}, {256, 0.86e-3}, {1024, 12.7e-3}});
     EXPECT_FALSE(drops("openblas", 1, 1024));
-    EXPECT_TRUE(may_be_outrun({lu("openblas", 1, 1024), Standing::contender}, history));
-    EXPECT_FALSE(may_be_outrun({lu("openblas", 1, 1024), Standing::required}, history));
-    EXPECT_FALSE(may_be_outrun({lu("openblas", 1, 512), Standing::contender}, history));
-    EXPECT_TRUE(may_be_outrun({lu("openblas", 1, 2048), Standing::contender}, history)) << "too far to say";
+    EXPECT_TRUE(may_be_outrun({lu("openblas", 1, 1024), Droppable::for_any_rival}, history));
+    EXPECT_FALSE(may_be_outrun({lu("openblas", 1, 1024), Droppable::never}, history));
+    EXPECT_FALSE(may_be_outrun({lu("openblas", 1, 512), Droppable::for_any_rival}, history));
+    EXPECT_TRUE(may_be_outrun({lu("openblas", 1, 2048), Droppable::for_any_rival}, history)) << "too far to say";
 }
 
 TEST_F(Dropping, DropsThreadsBetweenTwoSizesThatOneThreadWinsClearly) {

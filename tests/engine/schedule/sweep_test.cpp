@@ -14,36 +14,36 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 
 /// Such as "cpu eigen", with the status unless it is ok.
-std::set<std::string> lineup_of(const Story& story) {
+std::set<std::string> lineup_of(const JobEvents& events) {
     std::set<std::string> names;
-    for (const Result& result : story.recording.results) {
+    for (const Result& result : events.recording.results) {
         names.insert(std::string(name_of(result.measured.device)) + " " + result.measured.implementation +
                      (result.ok() ? "" : " " + std::string(name_of(result.status))));
     }
     return names;
 }
 
-void expect_each_case_once(const Story& story) {
+void expect_each_case_once(const JobEvents& events) {
     std::set<Case> cases;
-    for (const Result& result : story.recording.results) {
+    for (const Result& result : events.recording.results) {
         EXPECT_TRUE(cases.insert(result.measured).second) << result.measured.size;
     }
 }
 
 TEST(Sweep, GoesCoarseFirstThenSearchesNearTheCrossings) {
-    const Story story = run_on({}, {.operation = "gemm"});
-    EXPECT_EQ(story.finished.ending, Ending::done);
-    expect_each_case_once(story);
+    const JobEvents events = run_on({}, {.operation = "gemm"});
+    EXPECT_EQ(events.finished.ending, Ending::done);
+    expect_each_case_once(events);
     std::vector<Index> order;
     for (const Result& result :
-         story.where([](const Result& one) { return one.measured.transfer == Transfer::pinned; })) {
+         events.where([](const Result& one) { return one.measured.transfer == Transfer::pinned; })) {
         order.push_back(result.measured.size);
     }
     ASSERT_GT(order.size(), 15U);
     order.resize(8);
     EXPECT_THAT(order, ElementsAre(16, 64, 256, 1024, 2048, 32, 128, 512));
 
-    const Curves curves = curves_of(story.recording).at(0);
+    const Curves curves = curves_of(events.recording).at(0);
     EXPECT_EQ(curves.eigen.size(), curves.sizes.size());
     for (const Transfer transfer : {Transfer::pageable, Transfer::pinned, Transfer::resident}) {
         EXPECT_EQ(curves.gpu(transfer).size(), curves.sizes.size());
@@ -54,21 +54,21 @@ TEST(Sweep, GoesCoarseFirstThenSearchesNearTheCrossings) {
 }
 
 TEST(Sweep, ProgressNeverGoesBack) {
-    const Story story = run_on({}, {.operation = "solve", .size = "16..64"});
+    const JobEvents events = run_on({}, {.operation = "solve", .size = "16..64"});
     double fraction = 0;
-    for (const Progress& progress : story.progress) {
+    for (const Progress& progress : events.progress) {
         EXPECT_GE(progress.fraction.value_or(fraction), fraction);
         EXPECT_GE(progress.seconds_left.value_or(0), 0);
         fraction = progress.fraction.value_or(fraction);
     }
     EXPECT_GT(fraction, 0);
     EXPECT_LT(fraction, 1);
-    EXPECT_THAT(story.progress.back().activity, HasSubstr("solve f64 N at "));
+    EXPECT_THAT(events.progress.back().activity, HasSubstr("solve f64 N at "));
 }
 
 TEST(Sweep, AListIsNeverRefined) {
-    const Story story = run_on({}, {.operation = "gemm", .size = "16,320,2048"});
-    EXPECT_THAT(curves_of(story.recording).at(0).sizes, ElementsAre(16, 320, 2048));
+    const JobEvents events = run_on({}, {.operation = "gemm", .size = "16,320,2048"});
+    EXPECT_THAT(curves_of(events.recording).at(0).sizes, ElementsAre(16, 320, 2048));
 }
 
 TEST(Sweep, DroppingSavesCasesAndNeverCostsTheCpuItsBest) {
@@ -79,9 +79,9 @@ TEST(Sweep, DroppingSavesCasesAndNeverCostsTheCpuItsBest) {
         std::size_t all_cases = 0;
         for (const Operation& operation : operations()) {
             TypedPlan typed{.operation = std::string(operation.id), .device = "cpu"};
-            const Story searched = engine.run(typed);
+            const JobEvents searched = engine.run(typed);
             typed.threads = threads;
-            const Story complete = engine.run(typed);
+            const JobEvents complete = engine.run(typed);
             const Curve found = curves_of(searched.recording).at(0).cpu_best;
             const Curve best = curves_of(complete.recording).at(0).cpu_best;
             ASSERT_EQ(found.size(), best.size());
@@ -97,23 +97,24 @@ TEST(Sweep, DroppingSavesCasesAndNeverCostsTheCpuItsBest) {
 }
 
 TEST(Sweep, WhatWasAskedForIsNeverDropped) {
-    const Story all = run_on({}, {.operation = "gemm", .device = "cpu", .implementation = "all"});
+    const JobEvents all = run_on({}, {.operation = "gemm", .device = "cpu", .implementation = "all"});
     EXPECT_EQ(all.where([](const Result& one) { return one.measured.implementation == "naive"; }).size(), 15U);
-    const Story scaling = run_on({}, {.operation = "gemm", .device = "cpu", .threads = "1,2,16"});
+    const JobEvents scaling = run_on({}, {.operation = "gemm", .device = "cpu", .threads = "1,2,16"});
     EXPECT_EQ(scaling.recording.results.size(), 15U * 2 * 3);
 }
 
 TEST(Sweep, WhatWasDroppedStandsInForALeaderThatFails) {
-    const Story story = run_on({.faults = {{Misdeed::wrong_result, Device::cpu, 24, "openblas"}}},
-                               {.operation = "gemm", .size = "16..64", .device = "cpu"});
-    EXPECT_EQ(story.where([](const Result& one) { return one.measured.size == 24; }).size(), 6U);
+    const JobEvents events = run_on({.faults = {{FaultKind::wrong_result, Device::cpu, 24, "openblas"}}},
+                                    {.operation = "gemm", .size = "16..64", .device = "cpu"});
+    EXPECT_EQ(events.where([](const Result& one) { return one.measured.size == 24; }).size(), 6U);
 }
 
 TEST(Sweep, TriesASurprisinglySlowCaseAgainOnEitherDevice) {
     const TypedPlan typed{.operation = "gemm", .size = "256,320", .transfer = "pinned", .threads = "16"};
-    const Story calm = run_on({}, typed);
-    const Story disturbed = run_on(
-        {.faults = {{Misdeed::disturbed_once, Device::cpu, 320}, {Misdeed::disturbed_once, Device::gpu, 320}}}, typed);
+    const JobEvents calm = run_on({}, typed);
+    const JobEvents disturbed = run_on(
+        {.faults = {{FaultKind::disturbed_once, Device::cpu, 320}, {FaultKind::disturbed_once, Device::gpu, 320}}},
+        typed);
     ASSERT_EQ(disturbed.recording.results.size(), 6U);
     for (std::size_t index = 0; index < 6; ++index) {
         EXPECT_EQ(disturbed.recording.results[index].total_seconds.median,
@@ -126,46 +127,47 @@ TEST(Sweep, WaitsBrieflyForAQuietCoreWhereThatCouldChangeTheCpusBest) {
     const auto last_result = [&](std::vector<Fault> faults) {
         return run_on({.faults = std::move(faults)}, typed).recording.results.back();
     };
-    EXPECT_EQ(last_result({{Misdeed::shared_twice}}).total_seconds, last_result({}).total_seconds);
-    EXPECT_TRUE(last_result({{Misdeed::shared_always}}).had(Disturbance::shared_core));
+    EXPECT_EQ(last_result({{FaultKind::shared_twice}}).total_seconds, last_result({}).total_seconds);
+    EXPECT_TRUE(last_result({{FaultKind::shared_always}}).had(Disturbance::shared_core));
 
     typed.threads = "16,1";
-    EXPECT_TRUE(last_result({{Misdeed::shared_twice}}).had(Disturbance::shared_core)) << "far behind anyway";
+    EXPECT_TRUE(last_result({{FaultKind::shared_twice}}).had(Disturbance::shared_core)) << "far behind anyway";
 }
 
 TEST(Sweep, ANameSpeaksOnlyForTheDevicesThatHaveIt) {
     const ScriptedMachine machine;
     WatchedEngine engine(machine);
-    const auto lineup = [&](const char* implementation, const char* device = "") {
+    const auto candidates = [&](const char* implementation, const char* device = "") {
         return lineup_of(
             engine.run({.operation = "gemm", .size = "32", .device = device, .implementation = implementation}));
     };
-    EXPECT_THAT(lineup(""), ElementsAre("cpu eigen", "cpu openblas", "gpu cublas"));
-    EXPECT_THAT(lineup("tiled"), ElementsAre("cpu eigen", "cpu openblas", "gpu tiled"));
-    EXPECT_THAT(lineup("openblas"), ElementsAre("cpu openblas", "gpu cublas"));
-    EXPECT_THAT(lineup("naive"), ElementsAre("cpu naive", "gpu naive"));
-    EXPECT_THAT(lineup("tiled,eigen", "gpu"), ElementsAre("gpu eigen skipped", "gpu tiled"));
-    EXPECT_THAT(lineup("looped,eigen"), ElementsAre("cpu eigen", "gpu looped skipped"));
-    EXPECT_THAT(lineup("cusolver,eigen"), ElementsAre("cpu eigen", "gpu cublas", "gpu cusolver skipped"));
-    EXPECT_THAT(lineup("all"),
+    EXPECT_THAT(candidates(""), ElementsAre("cpu eigen", "cpu openblas", "gpu cublas"));
+    EXPECT_THAT(candidates("tiled"), ElementsAre("cpu eigen", "cpu openblas", "gpu tiled"));
+    EXPECT_THAT(candidates("openblas"), ElementsAre("cpu openblas", "gpu cublas"));
+    EXPECT_THAT(candidates("naive"), ElementsAre("cpu naive", "gpu naive"));
+    EXPECT_THAT(candidates("tiled,eigen", "gpu"), ElementsAre("gpu eigen skipped", "gpu tiled"));
+    EXPECT_THAT(candidates("looped,eigen"), ElementsAre("cpu eigen", "gpu looped skipped"));
+    EXPECT_THAT(candidates("cusolver,eigen"), ElementsAre("cpu eigen", "gpu cublas", "gpu cusolver skipped"));
+    EXPECT_THAT(candidates("all"),
                 ElementsAre("cpu eigen", "cpu naive", "cpu openblas", "gpu cublas", "gpu naive", "gpu tiled"));
 }
 
 TEST(Sweep, SaysWhenAnImplementationCannotUseTheThreads) {
-    const Story story =
+    const JobEvents events =
         run_on({}, {.operation = "dot", .size = "1k", .device = "cpu", .implementation = "eigen", .threads = "1,2"});
-    EXPECT_EQ(story.recording.results.size(), 2U);
-    EXPECT_THAT(story.untimed().at(0).message, HasSubstr("one thread"));
+    EXPECT_EQ(events.recording.results.size(), 2U);
+    EXPECT_THAT(events.untimed().at(0).message, HasSubstr("one thread"));
 }
 
 TEST(Sweep, Tf32SharesTheCpuResultsOfF32) {
-    const Story story = run_on({}, {.operation = "gemm", .size = "16..256", .precision = "f32,tf32", .cold = true});
-    expect_each_case_once(story);
-    for (const Result& result : story.recording.results) {
+    const JobEvents events =
+        run_on({}, {.operation = "gemm", .size = "16..256", .precision = "f32,tf32", .cold = true});
+    expect_each_case_once(events);
+    for (const Result& result : events.recording.results) {
         EXPECT_TRUE(result.measured.cold);
         EXPECT_TRUE(result.measured.device == Device::gpu || result.measured.series.precision == Precision::f32);
     }
-    for (const Curves& curves : curves_of(story.recording)) {
+    for (const Curves& curves : curves_of(events.recording)) {
         EXPECT_EQ(curves.gpu(Transfer::pinned).size(), curves.cpu_best.size());
     }
 }
@@ -187,23 +189,23 @@ TEST(Sweep, LeavesAQuietGapAfterTheCpu) {
 
 TEST(Sweep, SkipsWhatWouldPassTheLimitUntilItIsRaised) {
     TypedPlan typed{.operation = "gemm", .size = "256..8192", .device = "cpu", .implementation = "naive"};
-    const Story story = run_on({}, typed);
-    ASSERT_FALSE(story.untimed().empty());
-    for (const Result& result : story.recording.results) {
+    const JobEvents events = run_on({}, typed);
+    ASSERT_FALSE(events.untimed().empty());
+    for (const Result& result : events.recording.results) {
         // By the scripted model, 4 calls take 56 s at 2200.
         EXPECT_EQ(result.ok(), result.measured.size < 2200) << result.measured.size;
     }
-    EXPECT_THAT(story.untimed().at(0).message, HasSubstr("--case-limit"));
+    EXPECT_THAT(events.untimed().at(0).message, HasSubstr("--case-limit"));
     typed.case_limit = "2 h";
-    const Story raised = run_on({}, typed);
+    const JobEvents raised = run_on({}, typed);
     EXPECT_TRUE(raised.untimed().empty());
     EXPECT_THAT(raised.warnings, HasSubstr("at 8192, CPU, naive, 1 thread is predicted to take"));
 }
 
 TEST(Sweep, SkipsWhatCannotFitAndGivesItsSize) {
-    const Story story = run_on({.hardware = Hardware::laptop}, {.operation = "gemv", .size = "64,20000,2^40"});
-    EXPECT_EQ(story.finished.ending, Ending::done);
-    for (const Result& result : story.recording.results) {
+    const JobEvents events = run_on({.hardware = Hardware::laptop}, {.operation = "gemv", .size = "64,20000,2^40"});
+    EXPECT_EQ(events.finished.ending, Ending::done);
+    for (const Result& result : events.recording.results) {
         const bool fits = result.measured.size <= (result.measured.device == Device::cpu ? 20000 : 64);
         EXPECT_EQ(result.status, fits ? Status::ok : Status::skipped);
         if (!fits) {
@@ -214,17 +216,17 @@ TEST(Sweep, SkipsWhatCannotFitAndGivesItsSize) {
 
 TEST(Sweep, KeepsCallsShortOnAGpuWithAWatchdog) {
     const TypedPlan typed{.operation = "gemm", .size = "1024..6144", .transfer = "resident", .device = "gpu"};
-    const Story story = run_on({.hardware = Hardware::laptop}, typed);
-    ASSERT_EQ(story.untimed().size(), 2U);
-    EXPECT_THAT(story.untimed()[0].message, HasSubstr("watchdog"));
-    for (const Result& result : story.recording.results) {
+    const JobEvents events = run_on({.hardware = Hardware::laptop}, typed);
+    ASSERT_EQ(events.untimed().size(), 2U);
+    EXPECT_THAT(events.untimed()[0].message, HasSubstr("watchdog"));
+    for (const Result& result : events.recording.results) {
         EXPECT_LT(result.total_seconds.median, 1);
     }
 }
 
 TEST(Sweep, ForeseesALoopOverABatch) {
     TypedPlan typed{.operation = "qr", .shape = "3x3", .batch = "270000", .transfer = "resident", .device = "gpu"};
-    const Story warned = run_on({}, typed);
+    const JobEvents warned = run_on({}, typed);
     EXPECT_THAT(warned.warnings, HasSubstr("cuSOLVER, resident is predicted to take"));
     ASSERT_EQ(warned.recording.results.size(), 1U);
     EXPECT_TRUE(warned.recording.results[0].ok());
@@ -238,8 +240,8 @@ TEST(Sweep, TheScoreboardHasEveryOperation) {
     const ScriptedMachine machine({.hardware = Hardware::no_gpu});
     WatchedEngine engine(machine);
     engine->run(scoreboard_plan());
-    const Story story = engine.wait();
-    const std::vector<Curves> all = curves_of(story.recording);
+    const JobEvents events = engine.wait();
+    const std::vector<Curves> all = curves_of(events.recording);
     EXPECT_EQ(all.size(), operations().size());
     for (const Curves& curves : all) {
         EXPECT_GE(curves.cpu_best.size(), 9U) << curves.series.operation;

@@ -27,7 +27,7 @@ Script read_script(const std::filesystem::path& path) {
     script.hardware = static_cast<Hardware>(number);
     Fault fault;
     for (std::string device; file >> number >> device >> fault.size >> fault.implementation >> fault.transfer;) {
-        fault.misdeed = static_cast<Misdeed>(number);
+        fault.kind = static_cast<FaultKind>(number);
         fault.device = *from_name<Device>(device);
         script.faults.push_back(fault);
     }
@@ -64,8 +64,8 @@ public:
             std::cerr << "runner: error while loading shared libraries: libcublas.so.13: cannot open shared object\n";
             return 127;
         }
-        die_if(Misdeed::crash_at_start, crash);
-        die_if(Misdeed::hang_at_start, hang);
+        die_if(FaultKind::crash_at_start, crash);
+        die_if(FaultKind::hang_at_start, hang);
         const Greeting greeting = machine_.greeting();
         send(encode_reply(greeting));
         for (std::string line; greeting.machine.no_gpu_reason.empty() && std::getline(std::cin, line);) {
@@ -81,18 +81,18 @@ public:
     }
 
 private:
-    [[nodiscard]] bool commits(Misdeed misdeed, const Case& to_measure = {}) const {
+    [[nodiscard]] bool commits(FaultKind kind, const Case& to_measure = {}) const {
         const std::string_view transfer = to_measure.transfer ? name_of(*to_measure.transfer) : "";
         return std::ranges::any_of(script_.faults, [&](const Fault& fault) {
-            return fault.misdeed == misdeed && fault.device == device_ &&
+            return fault.kind == kind && fault.device == device_ &&
                    (fault.size == 0 || fault.size == to_measure.size) &&
                    (fault.implementation == "*" || fault.implementation == to_measure.implementation) &&
                    (fault.transfer == "*" || fault.transfer == transfer);
         });
     }
 
-    void die_if(Misdeed misdeed, void (*die)(), const Case& to_measure = {}) const {
-        if (commits(misdeed, to_measure)) {
+    void die_if(FaultKind kind, void (*die)(), const Case& to_measure = {}) const {
+        if (commits(kind, to_measure)) {
             die();
         }
     }
@@ -102,36 +102,36 @@ private:
     }
 
     [[nodiscard]] Reply answer(const CeilingsRequest& /*request*/) const {
-        die_if(Misdeed::crash_in_ceilings, crash);
+        die_if(FaultKind::crash_in_ceilings, crash);
         return machine_.ceilings();
     }
 
     [[nodiscard]] Reply answer(const MeasureRequest& request) {
         const Case& asked = request.to_measure;
         std::this_thread::sleep_for(std::chrono::duration<double>(script_.pause_seconds));
-        die_if(Misdeed::crash, crash, asked);
-        die_if(Misdeed::hang, hang, asked);
-        if (commits(Misdeed::rubbish, asked)) {
+        die_if(FaultKind::crash, crash, asked);
+        die_if(FaultKind::hang, hang, asked);
+        if (commits(FaultKind::rubbish, asked)) {
             send("** On entry to DGEMM \xff");
         }
-        if (commits(Misdeed::sticky_error, asked)) {
+        if (commits(FaultKind::sticky_error, asked)) {
             return Measured{{.measured = asked, .status = Status::failed, .message = "An illegal address."}, true};
         }
-        if (commits(Misdeed::wrong_result, asked)) {
+        if (commits(FaultKind::wrong_result, asked)) {
             return Measured{
                 {.measured = asked, .status = Status::wrong, .message = "The result is wrong.", .error = 1}};
         }
-        if (commits(Misdeed::out_of_memory, asked)) {
+        if (commits(FaultKind::out_of_memory, asked)) {
             return Measured{{.measured = asked, .status = Status::skipped, .message = "Memory ran out."}};
         }
         tries_ = std::exchange(last_asked_, asked) == asked ? tries_ + 1 : 1;
-        if (commits(Misdeed::shared_always, asked) || (commits(Misdeed::shared_twice, asked) && tries_ <= 2)) {
+        if (commits(FaultKind::shared_always, asked) || (commits(FaultKind::shared_twice, asked) && tries_ <= 2)) {
             Result shared = machine_.measure(asked, 1.4);
             shared.disturbances = {Disturbance::shared_core};
             return Measured{shared};
         }
-        const double slowness = commits(Misdeed::disturbed_once, asked) && tries_ == 1 ? 5 : 1;
-        return Measured{commits(Misdeed::impossible_time, asked) ? Result{asked} : machine_.measure(asked, slowness)};
+        const double slowness = commits(FaultKind::disturbed_once, asked) && tries_ == 1 ? 5 : 1;
+        return Measured{commits(FaultKind::impossible_time, asked) ? Result{asked} : machine_.measure(asked, slowness)};
     }
 
     std::filesystem::path folder_;

@@ -77,7 +77,7 @@ void time_stop(const Driver& driver) {
     // One such call takes seconds.
     const Stopwatch running;
     wait_until([&] { return running.seconds() > 1.5; });
-    if (!driver.window().bench().running()) {
+    if (!driver.window().controller().running()) {
         throw std::runtime_error("The long call was over before Stop.");
     }
     const Stopwatch stopping;
@@ -114,7 +114,7 @@ void time_interference() {
     driver.click("implementations-fold");
     driver.click("gpu");
     driver.type("size", "64, 128, 256, 512, 768");
-    driver.type("threads", QString::number(driver.window().bench().survey()->machine.cpu.threads));
+    driver.type("threads", QString::number(driver.window().controller().survey()->machine.cpu.threads));
     const Plan plan = driver.find<Sidebar>("sidebar").form().plan().value();
     Windowless windowless(driver.path("cache/breakeven"));
     Times before = windowless.run(plan);

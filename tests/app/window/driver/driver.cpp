@@ -15,8 +15,8 @@
 
 #include "app/charts/figure_widget.h"
 #include "app/lessons/slide_view.h"
-#include "app/window/widgets/builders.h"
 #include "app/window/pages/results_page.h"
+#include "app/window/widgets/builders.h"
 #include "app/window/widgets/theme.h"
 #include "engine/recording/recording_file.h"
 
@@ -24,7 +24,7 @@ namespace breakeven {
 namespace {
 
 /// Twice, since a layout asks for a repaint.
-void settle() {
+void notify() {
     QApplication::processEvents();
     QApplication::processEvents();
 }
@@ -58,7 +58,7 @@ void wait_until(const std::function<bool()>& done, double seconds) {
         }
         QApplication::processEvents(QEventLoop::WaitForMoreEvents);
     }
-    settle();
+    notify();
 }
 
 Driver::Driver(std::filesystem::path runners) : runners_(std::move(runners)) {
@@ -79,7 +79,7 @@ void Driver::restart() {
     window_->resize(1440, 900);
     window_->show();
     window_->activateWindow();
-    settle();
+    notify();
 }
 
 FigureWidget& Driver::chart() const {
@@ -116,7 +116,7 @@ void Driver::click(const QString& name) const {
     auto& button = find<QAbstractButton>(name);
     require_usable(button);
     QTest::mouseClick(&button, Qt::LeftButton, {}, {8, button.height() / 2});
-    settle();
+    notify();
 }
 
 void Driver::type(const QString& name, const QString& text) const {
@@ -128,7 +128,7 @@ void Driver::type(const QString& name, const QString& text) const {
     QTest::keyClick(edit, Qt::Key_Delete);
     QKeyEvent typing(QEvent::KeyPress, Qt::Key_unknown, {}, text);
     QApplication::sendEvent(edit, &typing);
-    settle();
+    notify();
 }
 
 void Driver::choose(const QString& name, const QString& item) const {
@@ -140,7 +140,7 @@ void Driver::choose(const QString& name, const QString& item) const {
     }
     box.setCurrentIndex(index);
     emit box.activated(index);
-    settle();
+    notify();
 }
 
 void Driver::trigger(const QString& action) const {
@@ -149,24 +149,24 @@ void Driver::trigger(const QString& action) const {
     if (QApplication::activeWindow() == nullptr) {
         window_->activateWindow();
     }
-    settle();
+    notify();
 }
 
 void Driver::press(QWidget& widget, Qt::Key key, Qt::KeyboardModifiers modifiers) {
     QTest::keyClick(&widget, key, modifiers);
-    settle();
+    notify();
 }
 
 void Driver::hover(QPointF on_chart) const {
     QMouseEvent move(QEvent::MouseMove, on_chart, chart().canvas()->mapToGlobal(on_chart), Qt::NoButton, Qt::NoButton,
                      {});
     QApplication::sendEvent(chart().canvas(), &move);
-    settle();
+    notify();
 }
 
 void Driver::click(QPointF on_chart) const {
     QTest::mouseClick(chart().canvas(), Qt::LeftButton, {}, on_chart.toPoint());
-    settle();
+    notify();
 }
 
 void Driver::show_view(View view) const {
@@ -174,17 +174,17 @@ void Driver::show_view(View view) const {
     require_usable(tabs);
     const auto index = static_cast<int>(std::ranges::find(ResultsPage::views, view) - ResultsPage::views.begin());
     QTest::mouseClick(&tabs, Qt::LeftButton, {}, tabs.tabRect(index).center());
-    settle();
+    notify();
 }
 
 void Driver::open(const Recording& recording, const std::string& name) const {
     save_recording(path(name), recording);
     window_->files().open({qt(path(name))});
-    settle();
+    notify();
 }
 
 void Driver::wait_until_idle(double seconds) const {
-    wait_until([this] { return window_->bench().survey() && !window_->bench().busy(); }, seconds);
+    wait_until([this] { return window_->controller().survey() && !window_->controller().busy(); }, seconds);
 }
 
 void Driver::run(double seconds) const {
@@ -227,7 +227,7 @@ void Driver::answer_message(const QString& button) const {
 }
 
 void Driver::screenshot(const std::string& name, QWidget& widget) {
-    settle();
+    notify();
     if (const QString folder = qEnvironmentVariable("BREAKEVEN_SCREENSHOTS"); !folder.isEmpty()) {
         if (!QDir().mkpath(folder) || !widget.grab().save(folder + "/" + qt(name) + ".png")) {
             throw std::runtime_error("Cannot save a screenshot in " + folder.toStdString());

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/recording/recording.h"
 #include "engine/input/typed_plan.h"
+#include "engine/recording/recording.h"
 
 namespace breakeven {
 
