@@ -10,6 +10,7 @@ constexpr auto pick(Single for_f32, Double for_f64) {
     if constexpr (std::is_same_v<T, float>) {
         return for_f32;
     } else {
+        static_assert(std::is_same_v<T, double>);
         return for_f64;
     }
 }

@@ -12,7 +12,7 @@ struct ProductSides {
 };
 
 inline ProductSides product_sides(const Problem& problem) {
-    if (problem.operation == "gemm") {
+    if (problem.operation->dimensions.size() == 3) {
         return {problem.rows, problem.cols, problem.inner};
     }
     if (transposes_a(problem.transpose)) {

@@ -16,7 +16,7 @@ namespace breakeven {
 
 enum class ColourRole {
     cpu,
-    eigen,
+    cpu_reference,
     other_cpu,
     pageable,
     pinned,

@@ -226,9 +226,8 @@ bool FigureWidget::eventFilter(QObject* /*watched*/, QEvent* event) {
             break;
         case QEvent::MouseButtonRelease:
             hover(mouse->position());
-            if (readout_ && readout_->pick.size > 0 && on_pick &&
-                (mouse->position() - pressed_at_).manhattanLength() < 4) {
-                on_pick(Pick(readout_->pick));
+            if (readout_ && readout_->pick.size > 0 && (mouse->position() - pressed_at_).manhattanLength() < 4) {
+                emit picked(Pick(readout_->pick));
             }
             break;
         case QEvent::MouseButtonDblClick:

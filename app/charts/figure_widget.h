@@ -16,6 +16,8 @@ namespace breakeven {
 
 /// Draws a figure, in the palette's theme. The wheel zooms, a drag pans, and a double click resets.
 class FigureWidget : public QWidget {
+    Q_OBJECT
+
 public:
     explicit FigureWidget(QWidget* parent = nullptr);
 
@@ -37,7 +39,8 @@ public:
     static void print(const Figure& figure, const Colours& colours, QPaintDevice& page, double scale, const QRect& area,
                       const std::function<void(QPainter&)>& paint_page);
 
-    std::function<void(const Pick&)> on_pick;
+signals:
+    void picked(const Pick& pick);
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;

@@ -11,9 +11,8 @@ namespace breakeven {
 void paint_table(QPainter& painter, const Table& table, const Colours& colours, const QRect& area) {
     constexpr int row_height = 24;
     const QFontMetrics metrics(font_of(13, QFont::DemiBold));
-    std::vector<std::vector<std::string>> rows{table.header};
-    rows.insert(rows.end(), table.rows.begin(), table.rows.end());
-    std::vector<int> widths(table.header.size());
+    const std::vector<std::vector<std::string>> rows = table.texts();
+    std::vector<int> widths(table.columns.size());
     for (const auto& row : rows) {
         for (std::size_t column = 0; column < row.size(); ++column) {
             widths.at(column) = std::max(widths.at(column), metrics.horizontalAdvance(printable(row[column])) + 18);

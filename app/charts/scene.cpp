@@ -75,8 +75,12 @@ ColourRole colour_role_of(Transfer transfer) {
 }
 
 std::vector<NamedCurve> named_curves(const Scene& scene, const Curves& curves) {
-    std::vector<NamedCurve> named{{.label = "CPU, best", .colour_role = ColourRole::cpu, .curve = &curves.cpu_best},
-                                  {.label = "Eigen", .colour_role = ColourRole::eigen, .curve = &curves.eigen}};
+    std::vector<NamedCurve> named{{.label = "CPU, best", .colour_role = ColourRole::cpu, .curve = &curves.cpu_best}};
+    if (!curves.cpu_reference.empty()) {
+        named.push_back({.label = reference_label(curves),
+                         .colour_role = ColourRole::cpu_reference,
+                         .curve = &curves.cpu_reference});
+    }
     for (const auto& [transfer, curve] : curves.gpu_best) {
         named.push_back({.label = transfer == Transfer::resident ? std::string(label_of(transfer))
                                                                  : fmt::format("GPU {}", name_of(transfer)),
@@ -93,7 +97,7 @@ std::vector<NamedCurve> named_curves(const Scene& scene, const Curves& curves) {
                          .transfer = variant.transfer,
                          .curve = &curve,
                          .detail = true,
-                         .shown = was_asked_for(scene, curves, variant) && curve != curves.eigen});
+                         .shown = was_asked_for(scene, curves, variant) && curve != curves.cpu_reference});
     }
     std::erase_if(named, [](const NamedCurve& line) { return line.curve->empty(); });
     for (NamedCurve& line : named) {
@@ -135,7 +139,8 @@ std::vector<std::string> track_labels(const Scene& scene, const std::vector<std:
     };
     const bool several_runs =
         any([&](const Track& track) { return track.curves.recording != scene.curves().recording; });
-    const bool any_tf32 = any([](const Track& track) { return track.curves.series.precision == Precision::tf32; });
+    const bool any_coarse =
+        any([](const Track& track) { return track.curves.series.precision->stored_as.has_value(); });
     const bool several_operations = differs(&Series::operation);
     const bool several_shapes = differs(&Series::shape);
     const bool several_batches = differs(&Series::batch);
@@ -146,14 +151,14 @@ std::vector<std::string> track_labels(const Scene& scene, const std::vector<std:
         const Track& track = scene.tracks[index];
         const Series& series = track.curves.series;
         std::string label = several_runs ? track.run + ": " : "";
-        label += several_operations ? series.operation + ", " : "";
+        label += several_operations ? series.operation->id + ", " : "";
         label += several_shapes && !several_operations ? to_string(series.shape) + ", " : "";
         label += several_batches ? fmt::format("batch {}, ", to_string(series.batch)) : "";
         label += name_of(series.precision);
         label += several_transposes && series.transpose != Transpose::none
                      ? fmt::format(", {}", name_of(series.transpose))
                      : "";
-        labels.push_back(label + (any_tf32 ? error_note(scene, track.curves) : ""));
+        labels.push_back(label + (any_coarse ? error_note(scene, track.curves) : ""));
     }
     return labels;
 }

@@ -64,6 +64,8 @@ Points rate_points(const Curve& curve, double Throughput::* rate) {
                                   {value, value * time.median / time.high, value * time.median / time.low},
                                   doubt_of(*result).any()));
     }
+    // A result need not know its flop count.
+    std::erase_if(points, [](const ChartPoint& point) { return point.y <= 0; });
     return points;
 }
 
@@ -96,7 +98,8 @@ std::vector<Roof> roofs_in(const Scene& scene) {
 /// The greater over the lesser of the intensities at the first and the last size.
 double intensity_growth(const Curves& curves) {
     const auto at = [&](Index size) {
-        return throughput_of({.measured = {curves.series, size}, .total_seconds = {1, 1, 1}}).flops_per_byte;
+        const Work& work = measured_work(curves, size);
+        return work.flop_count / work.moved_bytes();
     };
     const double growth = at(curves.sizes.back()) / at(curves.sizes.front());
     return std::max(growth, 1 / growth);
@@ -180,8 +183,8 @@ Chart roofline_chart(const Scene& scene) {
     const bool one_size = !scene.curves().sizes.empty() && intensity_growth(scene.curves()) < 1.5;
     const auto against_intensity = [&](const Curves& /*curves*/, const NamedCurve& named) {
         Points points = rate_points(*named.curve, &Throughput::flops);
-        for (std::size_t index = 0; index < points.size(); ++index) {
-            points[index].x = throughput_of(*(*named.curve)[index]).flops_per_byte;
+        for (ChartPoint& point : points) {
+            point.x = throughput_of(*at_size(*named.curve, point.size)).flops_per_byte;
         }
         std::erase_if(points, [&](const ChartPoint& point) { return one_size && point.size != scene.size; });
         std::ranges::stable_sort(points, {}, &ChartPoint::x);

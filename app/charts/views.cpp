@@ -145,7 +145,7 @@ std::vector<VariantKey> variant_keys(const Scene& scene, const std::vector<Chart
     if (has_one_size(scene)) {
         return {};
     }
-    return keys.size() > 1 || scene.curves().series.precision == Precision::tf32 ? keys : std::vector<VariantKey>{};
+    return keys.size() > 1 || scene.curves().series.precision->stored_as ? keys : std::vector<VariantKey>{};
 }
 
 std::string footer_of(const Scene& scene, const Figure& figure) {
@@ -159,7 +159,7 @@ std::string footer_of(const Scene& scene, const Figure& figure) {
             footer += fmt::format(" {}: {}.", other.run, provenance_of(*other.curves.recording, other.origin));
         }
     }
-    if (figure.table && has_doubt_marks(*figure.table)) {
+    if (figure.table && figure.table->has_doubt()) {
         return footer + " A question mark means doubt.";
     }
     for (const Chart& chart : figure.charts) {

@@ -40,7 +40,7 @@ Claim claim_of(const CheckCommand& command, const Study& study) {
 }
 
 Exit report(const CheckCommand& command, const Claim& claim, const Recording& against, RunOrigin origin) {
-    const Assessment assessment = assess(claim, against);
+    const Assessment assessment = require_assessment(claim, against);
     const std::string provenance = provenance_of(against, origin);
     print(command.json ? check_json(assessment, provenance) : check_text(assessment, provenance));
     return Exit::done;

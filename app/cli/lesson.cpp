@@ -30,7 +30,7 @@ std::vector<LessonSource> installed_lessons() {
 }
 
 void list_lessons() {
-    Table table{.header = {"", "Name", "Lesson"}};
+    Table table{.columns = {{""}, {"Name"}, {"Lesson"}}};
     for (const LessonSource& source : installed_lessons()) {
         table.rows.push_back({std::to_string(table.rows.size() + 1), source.name, read_lesson(source.file).title});
     }
@@ -72,7 +72,7 @@ Exit teach_recorded(const Lesson& lesson, const std::filesystem::path& file) {
     return Exit::done;
 }
 
-/// Its ending is `done` only if no case failed, and the writer is whole.
+/// Its ending is `done` only if no case failed, and the recording was written whole.
 std::pair<Exit, std::optional<Recording>> measure(const Plan& plan, const Via& via,
                                                   std::optional<RecordingWriter>& writer) {
     Session session([&](const Recording& so_far) {

@@ -1,8 +1,6 @@
 #include "app/cli/recording_writer.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/file.h>
 
 #include <random>
 
@@ -16,23 +14,23 @@ namespace fs = std::filesystem;
 
 RecordingWriter::RecordingWriter(std::string file) : file_(std::move(file)) {
     require_writable(file_);
-    claim();
+    lock();
 }
 
-void RecordingWriter::claim() {
-    Descriptor opened(open(file_.c_str(), O_WRONLY | O_CLOEXEC));
-    claim_ = Descriptor();
+void RecordingWriter::lock() {
+    Descriptor opened = open_for_writing(file_, /*create=*/false);
+    lock_ = Descriptor();
     std::error_code absent;
-    if (fs::is_regular_file(file_, absent) && flock(opened.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    if (fs::is_regular_file(file_, absent) && !try_lock(opened)) {
         throw std::runtime_error(fmt::format("Cannot write {}: another Breakeven is recording to it.", file_));
     }
-    claim_ = std::move(opened);
+    lock_ = std::move(opened);
 }
 
 void RecordingWriter::save(const Recording& recording) {
-    claim(); // Another run may have made the file since it was last looked for.
+    lock(); // Another run may have made the file since it was last looked for.
     save_recording(file_, recording);
-    claim(); // Saving made a new file, which has no lock.
+    lock(); // Saving made a new file, which has no lock.
 }
 
 void RecordingWriter::add(const Recording& so_far) {

@@ -19,12 +19,12 @@ public:
     [[nodiscard]] bool finish(const Recording& recording);
 
 private:
-    void claim();
+    void lock();
     void save(const Recording& recording);
 
     std::string file_;
     /// Holds the lock, and keeps a named pipe's reader waiting between results.
-    Descriptor claim_;
+    Descriptor lock_;
     bool whole_ = true;
 };
 

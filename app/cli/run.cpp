@@ -30,7 +30,7 @@ Plan plan_of(const RunCommand& command) {
     typed.operation = "gemm"; // It has every precision, so it can stand for all operations while the flags are parsed.
     Plan plan = parse_plan(typed);
     const Study settings = plan.studies.front();
-    if (settings.precisions.size() > 1 || settings.precisions.front() == Precision::tf32) {
+    if (settings.precisions.size() > 1 || settings.precisions.front()->stored_as) {
         throw FieldError(Field::precision, "A scoreboard is in either f32 or f64.");
     }
     const Plan scoreboard = scoreboard_plan(settings.precisions.front());
@@ -46,12 +46,12 @@ Plan plan_of(const RunCommand& command) {
     return plan;
 }
 
-void announce(const Recording& recording) {
+void announce(const Recording& recording, const Survey& survey) {
     const std::vector<Device>& devices = recording.plan.studies.front().devices;
     if (!recording.machine.gpu && std::ranges::count(devices, Device::gpu) > 0) {
         say("Only the CPU is measured. " + recording.machine.no_gpu_reason);
     }
-    const Cost cost = estimate_cost(recording.plan, recording.machine, recording.ceilings);
+    const Cost cost = estimate_cost(recording.plan, survey);
     say(fmt::format("Estimated: {} and {} of memory.",
                     cost.seconds < 1 ? "under a second" : format_seconds(cost.seconds), format_bytes(cost.host_bytes)));
     for (const std::string& warning : cost.warnings) {
@@ -123,7 +123,7 @@ Exit execute(const RunCommand& command) {
     Outputs outputs(command);
     Session session([&](const Recording& so_far) {
         if (so_far.results.empty()) {
-            announce(so_far);
+            announce(so_far, session.surveyed());
         }
         return outputs.add(so_far);
     });

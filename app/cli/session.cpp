@@ -30,12 +30,12 @@ Session::~Session() {
 }
 
 Exit Session::survey(int gpu_index, CeilingsPolicy ceilings, const Via& via) {
-    engine_->survey(gpu_index, ceilings, via);
+    engine_->add({Job::survey, {.gpu_index = gpu_index}, ceilings}, executor_for(via));
     return wait();
 }
 
 Exit Session::run(const Plan& plan, CeilingsPolicy ceilings, const Via& via) {
-    engine_->run(plan, ceilings, via);
+    engine_->add({Job::run, plan, ceilings}, executor_for(via));
     return wait();
 }
 

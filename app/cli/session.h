@@ -5,7 +5,7 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/progress_bar.h"
-#include "engine/schedule/engine.h"
+#include "engine/remote/client.h"
 
 namespace breakeven::cli {
 

@@ -1,1 +1,2 @@
 breakeven_library(breakeven_slides . breakeven_charts breakeven_lessons)
+set_target_properties(breakeven_slides PROPERTIES AUTOMOC ON)

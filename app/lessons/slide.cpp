@@ -41,10 +41,9 @@ Figure figure_for(const Answer& answer, const Measurements& measurements) {
         figure.charts.front().x.title = figure.charts.back().x.title;
         figure.charts.resize(1);
     }
-    figure.subtitle =
-        joined_parts({view == View::scoreboard ? "" : label_of(scene.curves().series),
-                      figure.table && has_doubt_marks(*figure.table) ? "A question mark means doubt" : ""},
-                     ". ");
+    figure.subtitle = joined_parts({view == View::scoreboard ? "" : label_of(scene.curves().series),
+                                    figure.table && figure.table->has_doubt() ? "A question mark means doubt" : ""},
+                                   ". ");
     return figure;
 }
 

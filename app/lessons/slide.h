@@ -7,7 +7,7 @@
 
 #include "app/charts/chart.h"
 #include "engine/lessons/answer.h"
-#include "engine/report/origin.h"
+#include "engine/recording/recording.h"
 
 namespace breakeven {
 

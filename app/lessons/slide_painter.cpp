@@ -138,7 +138,7 @@ public:
     void paint(Canvas& canvas, QRectF box) const {
         box.setTop(box.top() + canvas.write(explanation_, main_, box) + gap);
         const double height = canvas.write(reported_, aside_, box.adjusted(gap, 0, 0, 0));
-        canvas.panel({box.topLeft(), QSizeF(5, height)}, canvas.colours().of(ColourRole::eigen), 2);
+        canvas.panel({box.topLeft(), QSizeF(5, height)}, canvas.colours().of(ColourRole::cpu_reference), 2);
     }
 
 private:

@@ -54,7 +54,7 @@ std::string words_on(const Slide& slide) {
 
 } // namespace
 
-SlideView::SlideView(std::function<void(Move)> on_move) : on_move_(std::move(on_move)) {
+SlideView::SlideView() {
     setAccessibleName("Slide");
     setFocusPolicy(Qt::StrongFocus);
     reveal_.setStartValue(0.0);
@@ -100,7 +100,7 @@ void SlideView::set_blank(bool blank) {
 
 /// From a blank screen, a key brings back the same slide, so that no answer is given away by accident.
 void SlideView::ask_for(Move move) {
-    blank_ ? set_blank(false) : on_move_(move);
+    blank_ ? set_blank(false) : emit moved(move);
 }
 
 void SlideView::keyPressEvent(QKeyEvent* event) {

@@ -2,7 +2,6 @@
 
 #include <QVariantAnimation>
 #include <QWidget>
-#include <functional>
 
 #include "app/lessons/slide.h"
 
@@ -10,13 +9,18 @@ namespace breakeven {
 
 /// Shows a slide as large as it fits, and takes a clicker's keys. As a window of its own it is the presentation.
 class SlideView : public QWidget {
+    Q_OBJECT
+
 public:
     enum class Move { next, back, first, last };
 
-    explicit SlideView(std::function<void(Move)> on_move);
+    SlideView();
 
     void show_slide(Slide slide);
     [[nodiscard]] const Slide& slide() const { return slide_; }
+
+signals:
+    void moved(Move move);
 
 protected:
     void paintEvent(QPaintEvent* event) override;
@@ -28,7 +32,6 @@ private:
     void ask_for(Move move);
     void set_blank(bool blank);
 
-    std::function<void(Move)> on_move_;
     Slide slide_;
     QVariantAnimation reveal_{this};
     bool blank_ = false;

@@ -16,7 +16,7 @@ constexpr double tallest_row = 84;
 
 QColor colour_of(const LessonBar& bar, const Colours& colours) {
     if (bar.source == Source::reported) {
-        return colours.of(ColourRole::eigen);
+        return colours.of(ColourRole::cpu_reference);
     }
     if (bar.device == Device::cpu) {
         return colours.of(ColourRole::cpu);

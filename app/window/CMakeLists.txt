@@ -1,4 +1,5 @@
 breakeven_library(breakeven_window "state;widgets;forms;pages;shell" breakeven_slides breakeven_remote)
+set_target_properties(breakeven_window PROPERTIES AUTOMOC ON)
 
 set(resources ${PROJECT_SOURCE_DIR}/resources)
 qt_add_resources(breakeven_window resources PREFIX / BASE ${resources}

@@ -5,8 +5,6 @@
 
 #include "engine/analysis/reuse.h"
 #include "engine/analysis/what_if.h"
-#include "engine/catalogue/implementations.h"
-#include "engine/operations/operation.h"
 #include "engine/predict/time_model.h"
 #include "engine/predict/time_parts.h"
 
@@ -23,7 +21,7 @@ const Result* best_of(const Recording& recording, const Series& series, Index si
     for (const Result& result : recording.results) {
         const Case& other = result.measured;
         if (other.size == size && other.transfer == transfer && result.ok() && other.series == series &&
-            !is_teaching(other.implementation) &&
+            !other.implementation->teaching &&
             (best == nullptr || result.total_seconds.median < best->total_seconds.median)) {
             best = &result;
         }
@@ -40,7 +38,10 @@ public:
     bool add_measured(Change change, const Case& changed) {
         const Result* result = best_of(*recording_, changed.series, changed.size, changed.transfer);
         if (result != nullptr) {
-            add({.change = change, .changed = result->measured, .seconds = result->total_seconds.median});
+            add({.change = change,
+                 .changed = result->measured,
+                 .seconds = result->total_seconds.median,
+                 .modelled = result->origin == Origin::modelled});
         }
         return result != nullptr;
     }
@@ -49,9 +50,8 @@ public:
         if (advice.seconds * least_gain > now_->total_seconds.median || (best_ && best_->seconds <= advice.seconds)) {
             return;
         }
-        Series series = advice.changed.series;
-        series.precision = cpu_precision(series.precision);
-        if (const Result* cpu = best_of(*recording_, series, advice.changed.size, std::nullopt)) {
+        if (const Result* cpu =
+                best_of(*recording_, advice.changed.series.on_cpu(), advice.changed.size, std::nullopt)) {
             advice.cpu_seconds = cpu->total_seconds.median;
         }
         best_ = std::move(advice);
@@ -88,22 +88,38 @@ void add_resident(Options& options, const Result& now) {
     }
 }
 
+/// Of the operation's precisions, the finest that is coarser than the series's own.
+std::optional<Precision> next_coarser(const Series& series) {
+    std::vector<Precision> coarser = series.operation->precisions;
+    std::erase_if(coarser, [&](const Precision& type) {
+        return type->rounding_unit <= series.precision->rounding_unit || type->complex != series.precision->complex;
+    });
+    const auto finest =
+        std::ranges::min_element(coarser, {}, [](const Precision& type) { return type->rounding_unit; });
+    return finest == coarser.end() ? std::nullopt : std::optional(*finest);
+}
+
 void add_lower_precision(Options& options, const Recording& recording, const Result& now, Limiter limiter) {
-    const Problem problem = now.measured.problem();
+    const Precision& precision = now.measured.series.precision;
     Case lower = now.measured;
-    lower.series.precision = problem.precision == Precision::f64 ? Precision::f32 : Precision::tf32;
-    const auto& offered = operation_of(problem).precisions;
-    if (problem.precision == Precision::tf32 || std::ranges::find(offered, lower.series.precision) == offered.end() ||
-        options.add_measured(Change::precision, lower) || limiter == Limiter::routine) {
+    lower.series.precision = next_coarser(lower.series).value_or(precision);
+    if (lower.series.precision == precision || options.add_measured(Change::precision, lower) ||
+        limiter == Limiter::routine) {
         return;
     }
+    const double copy_share_left = static_cast<double>(lower.series.precision->bytes) / precision->bytes;
+    Work work = now.work;
+    for (const auto bytes : {&Work::input_bytes, &Work::output_bytes, &Work::operand_bytes}) {
+        work.*bytes *= copy_share_left;
+    }
+    const TimeModel model(recording);
     const auto parts = time_parts_of(now, recording);
-    const auto before = least_times_of(problem, now.measured.transfer, recording);
-    const auto after = least_times_of(lower.problem(), now.measured.transfer, recording);
+    const auto before = model.least_times(now.work, precision, now.measured.transfer);
+    const auto after = model.least_times(work, lower.series.precision, now.measured.transfer);
     if (parts && before && after && before->kernel_seconds() > 0) {
         const double kernel_saved =
             parts->kernel.working_seconds * (1 - after->kernel_seconds() / before->kernel_seconds());
-        const double copy_share_left = problem.precision == Precision::f64 ? 0.5 : 1;
+
         const double copying = parts->working_copy_seconds();
         const double seconds =
             now.total_seconds.median - kernel_saved - (parts->overlapped ? 0 : copying * (1 - copy_share_left));
@@ -112,7 +128,7 @@ void add_lower_precision(Options& options, const Recording& recording, const Res
 }
 
 void add_transposes(Options& options, const Result& now) {
-    for (const Transpose transpose : operation_of(now.measured.problem()).transposes) {
+    for (const Transpose transpose : now.measured.series.operation->transposes) {
         Case changed = now.measured;
         changed.series.transpose = transpose;
         options.add_measured(Change::transpose, changed);
@@ -138,7 +154,7 @@ std::optional<Advice> advise(const Curves& curves, const Result& result) {
         }
     }
     if (limiter == Limiter::latency && result.queued_seconds) {
-        options.add({Change::queue_calls, result.measured, *result.queued_seconds});
+        options.add({Change::queue_calls, result.measured, *result.queued_seconds, result.origin == Origin::modelled});
     }
     if (limiter != Limiter::latency && limiter != Limiter::h2d && limiter != Limiter::d2h) {
         add_transposes(options, result);

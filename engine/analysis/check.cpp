@@ -2,10 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <stdexcept>
 
 #include "engine/analysis/expected_times.h"
-#include "engine/operations/operation.h"
 #include "engine/predict/time_model.h"
 
 namespace breakeven {
@@ -52,11 +50,13 @@ bool is_reached_by(const std::optional<Expectation>& expected, double seconds) {
 
 /// Some libraries and frameworks put tf32 in place of f32 without being asked.
 bool tf32_would_allow(const Claim& claim, const Recording& against) {
-    Problem lowered = claim.problem;
-    lowered.precision = Precision::tf32;
-    return claim.problem.precision == Precision::f32 &&
-           std::ranges::count(operation_of(lowered).precisions, Precision::tf32) > 0 &&
-           claim.seconds >= impossible_below * least_times_of(lowered, Transfer::resident, against)->seconds();
+    const Problem& problem = claim.problem;
+    return std::ranges::any_of(problem.operation->precisions, [&](const Precision& coarser) {
+        return coarser->stored_as == problem.precision &&
+               claim.seconds >=
+                   impossible_below *
+                       TimeModel(against).least_times(work_of(problem), coarser, Transfer::resident)->seconds();
+    });
 }
 
 LikelyCause why_impossible(const Claim& claim, const ExpectedTimes& times, const Recording& against) {
@@ -66,7 +66,7 @@ LikelyCause why_impossible(const Claim& claim, const ExpectedTimes& times, const
     if (claim.seconds >= impossible_below * *times.least_seconds(Transfer::resident)) {
         return LikelyCause::copies_left_out;
     }
-    return tf32_would_allow(claim, against) ? LikelyCause::tf32 : LikelyCause::no_synchronisation;
+    return tf32_would_allow(claim, against) ? LikelyCause::tf32_arithmetic : LikelyCause::no_synchronisation;
 }
 
 LikelyCause why_slow_on_cpu(const Assessment& assessment, const ExpectedTimes& times) {
@@ -124,14 +124,12 @@ LikelyCause why_slow_on_gpu(const Assessment& assessment, const ExpectedTimes& t
 
 } // namespace
 
-Assessment assess(const Claim& claim, const Recording& against) {
+std::optional<Assessment> assess(const Claim& claim, const Recording& against) {
     const ExpectedTimes times(claim, against);
     const bool on_gpu = claim.device == Device::gpu;
     const std::vector<Expectation> expectations = expectations_for(claim, times);
     if (expectations.empty()) {
-        throw std::runtime_error(
-            std::string("There is nothing to check this time against: neither a result for this case nor the ") +
-            (on_gpu ? "GPU's" : "CPU's") + " ceilings. Check it against a recording that has them.");
+        return std::nullopt;
     }
     const auto lowest_mode = on_gpu ? std::optional(claim.transfer.value_or(Transfer::resident)) : std::nullopt;
     Assessment assessment{

@@ -26,7 +26,7 @@ enum class LikelyCause {
     none,
     no_synchronisation,
     copies_left_out,
-    tf32,
+    tf32_arithmetic,
     work_not_done, ///< The compiler dropped it, or a lazy expression was never evaluated.
     startup,
     looped_routine,
@@ -72,8 +72,8 @@ struct Assessment {
     std::optional<SimilarResult> similar;
 };
 
-/// Uses the recording's results for that problem if it has any, and else models them from its ceilings. Throws
-/// std::runtime_error, with a message for the user, if it has neither for the claim's device.
-Assessment assess(const Claim& claim, const Recording& against);
+/// Uses the recording's results for that problem if it has any, and else models them from its ceilings. Empty if it has
+/// neither for the claim's device.
+std::optional<Assessment> assess(const Claim& claim, const Recording& against);
 
 } // namespace breakeven

@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <utility>
 
-#include "engine/catalogue/implementations.h"
+#include "engine/model/statistics.h"
 
 namespace breakeven {
 namespace {
@@ -37,13 +37,13 @@ void add(Curves& curves, const Result& result) {
     }
     curves.sizes.push_back(measured.size);
     curves.variants[variant_of(measured)].push_back(&result);
-    if (is_teaching(measured.implementation)) {
+    if (measured.implementation->teaching) {
         return;
     }
     if (measured.device == Device::cpu) {
         curves.cpu_best.push_back(&result);
-        if (measured.implementation == "eigen") {
-            curves.eigen.push_back(&result);
+        if (measured.implementation->cpu_reference) {
+            curves.cpu_reference.push_back(&result);
         }
     } else if (measured.transfer) {
         curves.gpu_best[*measured.transfer].push_back(&result);
@@ -53,7 +53,7 @@ void add(Curves& curves, const Result& result) {
 void arrange(Curves& curves) {
     const auto seconds = [](const Result* result) { return result->total_seconds.median; };
     const int default_threads = curves.recording->machine.cpu.threads;
-    keep_least(curves.eigen,
+    keep_least(curves.cpu_reference,
                [&](const Result* result) { return std::abs(result->measured.threads.value_or(1) - default_threads); });
     keep_least(curves.cpu_best, seconds);
     for (auto& [transfer, curve] : curves.gpu_best) {
@@ -105,17 +105,19 @@ void add_planned(CurvesBySeries& by_series, const Study& study) {
 
 void add_cpu_result(CurvesBySeries& by_series, const Result& result) {
     const Series& series = result.measured.series;
-    if (series.precision == Precision::f32) {
-        Series twin = series;
-        twin.precision = Precision::tf32;
-        if (Curves* curves = by_series.find(twin)) {
+    bool shared = false;
+    for (const Precision& precision : series.operation->precisions) {
+        Series on_gpu = series;
+        on_gpu.precision = precision;
+        if (Curves* curves = precision->stored_as == series.precision ? by_series.find(on_gpu) : nullptr) {
             add(*curves, result);
-            if (by_series.find(series) == nullptr) {
-                return; // It was measured only for its twin.
-            }
+            shared = true;
         }
     }
-    add(by_series.find_or_add(series), result);
+    // It may have been measured only to be compared with those.
+    if (!shared || by_series.find(series) != nullptr) {
+        add(by_series.find_or_add(series), result);
+    }
 }
 
 } // namespace
@@ -123,10 +125,6 @@ void add_cpu_result(CurvesBySeries& by_series, const Result& result) {
 const Result* at_size(const Curve& curve, Index size) {
     const auto found = std::ranges::lower_bound(curve, size, {}, size_of);
     return found != curve.end() && size_of(*found) == size ? *found : nullptr;
-}
-
-Variant variant_of(const Case& measured) {
-    return {measured.device, measured.implementation, measured.transfer, measured.threads};
 }
 
 const Curve& Curves::gpu(Transfer transfer) const {
@@ -140,7 +138,7 @@ std::vector<Curves> curves_of(const Recording& recording) {
     for (const Study& study : recording.plan.studies) {
         add_planned(by_series, study);
     }
-    // The GPU's come first, so that every tf32 series exists by the time its CPU results do.
+    // The GPU's come first, so that every series of theirs exists by the time its CPU results do.
     for (const Result& result : recording.results) {
         if (result.measured.device == Device::gpu) {
             add(by_series.find_or_add(result.measured.series), result);
@@ -161,18 +159,47 @@ const Curves* find_series(const std::vector<Curves>& all, const Series& series) 
     return found == all.end() ? nullptr : &*found;
 }
 
+const Work& measured_work(const Curves& curves, Index size) {
+    const auto has_it = [&](const auto& variant) { return at_size(variant.second, size) != nullptr; };
+    return at_size(std::ranges::find_if(curves.variants, has_it)->second, size)->work;
+}
+
+std::optional<Work> work_at(const Curve& curve, Index size) {
+    if (const Series& series = curve.front()->measured.series; series.operation->work != nullptr) {
+        return work_of(series.at(size));
+    }
+    if (curve.size() < 2) {
+        return std::nullopt;
+    }
+    const auto next = std::ranges::lower_bound(curve.begin() + 1, curve.end() - 1, size, {}, size_of);
+    const Result& below = **std::prev(next);
+    Work work = (*next)->work;
+    for (const auto count : {&Work::flop_count, &Work::input_bytes, &Work::output_bytes, &Work::operand_bytes}) {
+        work.*count = along_line(static_cast<double>(size), static_cast<double>(size_of(&below)), below.work.*count,
+                                 static_cast<double>(size_of(*next)), work.*count);
+    }
+    return work;
+}
+
 const Result* slower_library_result(const Curves& curves, const Case& measured) {
     constexpr double notable_factor = 1.5;
-    const auto result_of = [&](const char* implementation) {
-        const auto curve = curves.variants.find({Device::gpu, implementation, measured.transfer});
-        return curve == curves.variants.end() ? nullptr : at_size(curve->second, measured.size);
-    };
-    const Result* ours =
-        measured.series == curves.series && measured.implementation == "tuned" ? result_of("tuned") : nullptr;
-    const Result* library = result_of("cublas");
-    const bool outrun = ours != nullptr && library != nullptr &&
-                        library->total_seconds.median >= notable_factor * ours->total_seconds.median;
-    return outrun ? library : nullptr;
+    const Result* ours = nullptr;
+    const Result* library = nullptr;
+    for (const auto& [variant, curve] : curves.variants) {
+        const Result* result = variant.transfer == measured.transfer ? at_size(curve, measured.size) : nullptr;
+        if (result == nullptr || variant.implementation->teaching) {
+            continue;
+        }
+        if (result->measured == measured && variant.implementation->author == Author::ours) {
+            ours = result;
+        } else if (variant.implementation->author == Author::library &&
+                   (library == nullptr || result->total_seconds.median < library->total_seconds.median)) {
+            library = result;
+        }
+    }
+    const bool notable = ours != nullptr && library != nullptr &&
+                         library->total_seconds.median >= notable_factor * ours->total_seconds.median;
+    return notable ? library : nullptr;
 }
 
 Transfer headline_transfer(const Curves& curves) {

@@ -16,20 +16,8 @@ using Curve = std::vector<const Result*>;
 /// Null if the curve lacks that size.
 const Result* at_size(const Curve& curve, Index size);
 
-/// One way to compute a series: a case without its series and size.
-struct Variant {
-    Device device = Device::cpu;
-    std::string implementation;
-    std::optional<Transfer> transfer;
-    std::optional<int> threads;
-
-    auto operator<=>(const Variant&) const = default;
-};
-
-Variant variant_of(const Case& measured);
-
 /// The results of one series, arranged for comparing. It points into its recording: make it again whenever the
-/// recording changes or moves. A tf32 series holds the CPU results of its f32 twin.
+/// recording changes or moves. A series in a GPU's own precision holds the CPU results of its stored type.
 struct Curves {
     const Recording* recording = nullptr;
     Series series;
@@ -43,8 +31,8 @@ struct Curves {
     Curve cpu_best;
     /// The fastest implementation at each size, teaching ones aside, for each mode that has a time.
     std::map<Transfer, Curve> gpu_best;
-    /// Plain Eigen, at its default threads or the nearest count that was measured.
-    Curve eigen;
+    /// The implementation of that trait, plain Eigen, at its default threads or the nearest count that was measured.
+    Curve cpu_reference;
     /// Every implementation, thread count and mode, teaching ones too.
     std::map<Variant, Curve> variants;
     /// The results that have no time.
@@ -61,8 +49,16 @@ std::vector<Curves> curves_of(Recording&&) = delete;
 /// Null if it is not among them.
 const Curves* find_series(const std::vector<Curves>& all, const Series& series);
 
-/// cuBLAS's result at that size and mode, if the case is our own kernel's and cuBLAS takes 1.5 times as long; else
-/// null. Most programs call the library, and should not be promised the speed of a kernel that they do not have.
+/// The counts of the results at one of `curves.sizes`.
+const Work& measured_work(const Curves& curves, Index size);
+
+/// By the operation's formula, or else along the line through the two nearest results. Empty with neither.
+/// The curve must have a result.
+std::optional<Work> work_at(const Curve& curve, Index size);
+
+/// The best library's result at that size and mode, if the case is our own kernel's and the library takes 1.5 times as
+/// long; else null. Most programs call the library, and should not be promised the speed of a kernel that they do not
+/// have.
 const Result* slower_library_result(const Curves& curves, const Case& measured);
 
 /// The mode that speaks for the series: pageable if it has times, else the first that has.

@@ -3,9 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/catalogue/implementations.h"
-#include "engine/predict/time_model.h"
-
 namespace breakeven {
 namespace {
 
@@ -34,10 +31,10 @@ double log_distance(double value, double other) {
     return std::abs(std::log(value / other));
 }
 
-ExpectedTimes::ExpectedTimes(const Claim& claim, const Recording& recording) : claim_(claim), recording_(&recording) {
+ExpectedTimes::ExpectedTimes(const Claim& claim, const Recording& recording) : claim_(claim), model_(recording) {
     Problem& problem = claim_.problem;
     if (claim.device == Device::cpu) {
-        problem.precision = cpu_precision(problem.precision);
+        problem.precision = stored_type(problem.precision);
         claim_.transfer.reset();
     }
     for (const Result& result : recording.results) {
@@ -55,7 +52,7 @@ const Result* ExpectedTimes::nearest_best(std::optional<Transfer> transfer, bool
     for (const Result* result : results_) {
         const Case& measured = result->measured;
         const std::pair rank{distance_between(claim_.problem, measured.problem()), result->total_seconds.median};
-        if (measured.transfer == transfer && !is_teaching(measured.implementation) &&
+        if (measured.transfer == transfer && !measured.implementation->teaching &&
             (!one_thread || measured.threads == 1) && rank < least) {
             nearest = result;
             least = rank;
@@ -70,8 +67,7 @@ std::optional<Expectation> ExpectedTimes::expect(std::optional<Transfer> transfe
         return Expectation{transfer, nearest->total_seconds.median, false, doubt_of(*nearest)};
     }
     const auto model = [&](const Problem& problem) {
-        return one_thread ? modelled_one_thread_seconds(problem, *recording_)
-                          : modelled_seconds(problem, transfer, *recording_);
+        return model_.call_seconds(problem, transfer, one_thread ? std::optional(1) : std::nullopt);
     };
     const std::optional<double> seconds = model(claim_.problem);
     if (!seconds || *seconds <= 0) {
@@ -94,7 +90,7 @@ std::optional<Expectation> ExpectedTimes::expect_of_one_thread() const {
     // A sweep drops one thread where more are well ahead, and then their work in all says more than the ceilings.
     double seconds = HUGE_VAL;
     for (const Result* result : results_) {
-        if (result->measured.problem() == claim_.problem && !is_teaching(result->measured.implementation)) {
+        if (result->measured.problem() == claim_.problem && !result->measured.implementation->teaching) {
             seconds = std::min(seconds, result->total_seconds.median * result->measured.threads.value_or(1));
         }
     }
@@ -108,7 +104,7 @@ std::optional<SimilarResult> ExpectedTimes::similar() const {
     for (const Result* result : results_) {
         const Case& measured = result->measured;
         const double seconds = result->total_seconds.median;
-        if (measured.problem() != claim_.problem || is_teaching(measured.implementation) ||
+        if (measured.problem() != claim_.problem || measured.implementation->teaching ||
             (claim_.transfer && measured.transfer != claim_.transfer) ||
             log_distance(claim_.seconds, seconds) >= least) {
             continue;
@@ -123,13 +119,14 @@ std::optional<SimilarResult> ExpectedTimes::similar() const {
 }
 
 std::optional<double> ExpectedTimes::least_seconds(std::optional<Transfer> transfer) const {
-    const auto& [cpu, gpu] = recording_->ceilings;
+    const auto& [cpu, gpu] = model_.ceilings();
+    const Work work = work_of(claim_.problem);
+    const Precision& precision = claim_.problem.precision;
     // Pageable copies beat a ceiling that was disturbed, or when they come from the CPU's cache. None beats the link.
     const bool link_alone =
-        transfer == Transfer::pageable &&
-        ((gpu && gpu->disturbed) || fits_in_cache(claim_.problem, Device::cpu, recording_->machine));
+        transfer == Transfer::pageable && ((gpu && gpu->disturbed) || model_.fits_in_cache(work, Device::cpu));
     const std::optional<Transfer> bounding = link_alone ? Transfer::pinned : transfer;
-    const std::optional<LeastTimes> least = least_times_of(claim_.problem, bounding, *recording_);
+    const std::optional<LeastTimes> least = model_.least_times(work, precision, bounding);
     if (!least || (!transfer && cpu->disturbed)) {
         return std::nullopt;
     }
@@ -138,8 +135,8 @@ std::optional<double> ExpectedTimes::least_seconds(std::optional<Transfer> trans
         const Problem problem = result->measured.problem();
         const bool bounds_it = result->measured.transfer == transfer || transfer == Transfer::resident;
         if (bounds_it && distance_between(problem, claim_.problem) < farthest_problem) {
-            share =
-                std::min(share, shortest_seconds(*result) / least_times_of(problem, bounding, *recording_)->seconds());
+            share = std::min(
+                share, shortest_seconds(*result) / model_.least_times(result->work, precision, bounding)->seconds());
         }
     }
     const std::optional<Expectation> expected = expect(transfer);

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "engine/analysis/check.h"
+#include "engine/predict/time_model.h"
 
 namespace breakeven {
 
@@ -32,7 +33,7 @@ private:
     [[nodiscard]] std::optional<Expectation> expect(std::optional<Transfer> transfer, bool one_thread) const;
 
     Claim claim_;
-    const Recording* recording_;
+    TimeModel model_;
     std::vector<const Result*> results_;
 };
 

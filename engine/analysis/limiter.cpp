@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "engine/operations/operation.h"
 #include "engine/predict/time_model.h"
 #include "engine/predict/time_parts.h"
 
@@ -13,11 +12,6 @@ namespace {
 constexpr double near_ceiling = 0.3;
 /// Data-centre cards run f64 at half the rate of f32 or better, the others at a thirty-second or worse.
 constexpr double weak_f64_ratio = 8;
-
-bool is_looped(const Result& result) {
-    return result.measured.problem().batch > 1 && result.measured.device == Device::gpu &&
-           (result.measured.implementation == "looped" || result.routine.find("looped") != std::string::npos);
-}
 
 /// Null without ceilings.
 const Roofs* roofs_for(const Case& measured, const Ceilings& ceilings) {
@@ -37,21 +31,19 @@ std::optional<Limiter> judge_kernel(Diagnosis& diagnosis, const Case& measured, 
         return diagnosis.looped ? std::optional(Limiter::routine) : std::nullopt;
     }
     const bool on_gpu = measured.device == Device::gpu;
-    const Precision precision = measured.series.precision;
+    const Precision& precision = measured.series.precision;
     const double of_dram = over_known(diagnosis.bytes_per_second, roofs->memory_bytes_per_second);
     const double of_cache = over_known(diagnosis.bytes_per_second, roofs->cache_bytes_per_second);
     const double of_memory = diagnosis.fits_in_cache && of_cache > 0 ? std::min(of_cache, of_dram) : of_dram;
-    const double of_arithmetic =
-        over_known(diagnosis.flops, on_gpu ? peak_flops(*ceilings.gpu, precision) : peak_flops(*roofs, precision));
+    const double peak = on_gpu ? peak_flops(*ceilings.gpu, precision) : peak_flops(*roofs, precision);
+    const double of_arithmetic = over_known(diagnosis.flops, peak);
     diagnosis.of_memory_ceiling = of_dram;
-    diagnosis.of_arithmetic_ceiling = of_arithmetic;
+    diagnosis.of_arithmetic_ceiling = of_arithmetic > 0 ? std::optional(of_arithmetic) : std::nullopt;
 
-    // Cache is a ladder of levels, so a kernel that keeps up with main memory is limited by memory wherever its data
+    // Cache has several levels, so a kernel that keeps up with main memory is limited by memory wherever its data
     // is.
     if (of_arithmetic >= near_ceiling && of_arithmetic >= of_memory) {
-        const bool weak =
-            on_gpu && precision == Precision::f64 && roofs->f32_flops >= weak_f64_ratio * roofs->f64_flops;
-        return weak ? Limiter::fp64_rate : Limiter::compute;
+        return on_gpu && roofs->f32_flops >= weak_f64_ratio * peak ? Limiter::fp64_rate : Limiter::compute;
     }
     return of_dram >= near_ceiling ? Limiter::memory : Limiter::routine;
 }
@@ -61,8 +53,7 @@ std::optional<Limiter> judge_kernel(Diagnosis& diagnosis, const Case& measured, 
 std::optional<Diagnosis> diagnose(const Curves& curves, const Result& result) {
     const Recording& recording = *curves.recording;
     const Case& measured = result.measured;
-    const Problem problem = measured.problem();
-    const Work work = work_of(problem);
+    const Work& work = result.work;
     const double total = result.total_seconds.median;
     const std::optional<TimeParts> parts = time_parts_of(result, recording);
     if (measured.device == Device::gpu && !parts) {
@@ -70,8 +61,8 @@ std::optional<Diagnosis> diagnose(const Curves& curves, const Result& result) {
     }
 
     Diagnosis diagnosis{.kernel_seconds = parts ? parts->kernel.seconds : total,
-                        .fits_in_cache = !measured.cold && fits_in_cache(problem, measured.device, recording.machine),
-                        .looped = is_looped(result)};
+                        .fits_in_cache = !measured.cold && TimeModel(recording).fits_in_cache(work, measured.device),
+                        .looped = result.looped};
     diagnosis.flops = over_known(work.flop_count, diagnosis.kernel_seconds);
     diagnosis.bytes_per_second = over_known(work.moved_bytes(), diagnosis.kernel_seconds);
     diagnosis.share = diagnosis.kernel_seconds / total;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "engine/operations/operation.h"
 #include "engine/predict/time_model.h"
 
 namespace breakeven {
@@ -22,10 +21,10 @@ double cpu_seconds_at(const Work& work, const Result& measured, const CpuCeiling
 }
 
 /// The link's speed varies, so a ceiling may be below what the largest case reached. Then that speed counts.
-LeastTimes at_best_link(const Problem& problem, const Result& largest, const Recording& recording) {
-    const std::optional<Transfer> transfer = largest.measured.transfer;
-    LeastTimes least = *least_times_of(problem, transfer, recording);
-    const LeastTimes at_largest = *least_times_of(largest.measured.problem(), transfer, recording);
+LeastTimes at_best_link(const Work& work, const Result& largest, const TimeModel& model) {
+    const Case& measured = largest.measured;
+    LeastTimes least = *model.least_times(work, measured.series.precision, measured.transfer);
+    const LeastTimes at_largest = *model.least_times(largest.work, measured.series.precision, measured.transfer);
     const auto share_needed = [&](Phase phase, double floor_seconds) {
         const double seconds = largest.trace ? largest.trace->busy_seconds(phase) : 0;
         return seconds > 0 && seconds < floor_seconds ? seconds / floor_seconds : 1;
@@ -50,14 +49,16 @@ LimitingCeiling lowest_ceiling(const LeastTimes& gpu, const Work& work, double c
 
 std::optional<LimitingCeiling> limiting_ceiling_beyond(const Curves& curves, const Ratio& largest) {
     const Recording& recording = *curves.recording;
-    if (!curves.series.swept() || !recording.ceilings.cpu || !recording.ceilings.gpu) {
+    const Curve& gpu_curve = curves.gpu(*largest.subject->measured.transfer);
+    // Without a flop count, nothing says how fast the CPU's time grows.
+    if (!curves.series.swept() || largest.subject->work.flop_count == 0 || !recording.ceilings.cpu ||
+        !recording.ceilings.gpu || !work_at(gpu_curve, largest.size)) {
         return std::nullopt;
     }
     LimitingCeiling limiting_ceiling;
     for (Index multiple = 2; multiple <= farthest_multiple; multiple *= 2) {
-        const Problem problem = curves.series.at(largest.size * multiple);
-        const Work work = work_of(problem);
-        const LeastTimes gpu = at_best_link(problem, *largest.subject, recording);
+        const Work work = *work_at(gpu_curve, largest.size * multiple);
+        const LeastTimes gpu = at_best_link(work, *largest.subject, TimeModel(recording));
         const double cpu_seconds = cpu_seconds_at(work, *largest.reference, *recording.ceilings.cpu);
         if (gpu.seconds() < safety_factor * cpu_seconds) {
             return std::nullopt;

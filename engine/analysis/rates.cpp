@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/catalogue/implementations.h"
-#include "engine/operations/operation.h"
 #include "engine/predict/time_model.h"
 
 namespace breakeven {
@@ -43,7 +41,7 @@ Ratio ratio_to_cpu_best(const Curves& curves, const Result& on_gpu) {
     // Not the best alone: sharing may be why one thread lost to several.
     for (const auto& [variant, curve] : curves.variants) {
         const Result* rival = at_size(curve, ratio.size);
-        if (rival != nullptr && rival->had(Disturbance::shared_core) && !is_teaching(variant.implementation)) {
+        if (rival != nullptr && rival->had(Disturbance::shared_core) && !variant.implementation->teaching) {
             ratio.unshared_gain = std::max(
                 ratio.unshared_gain, shared_core_slowness * best.total_seconds.median / rival->total_seconds.median);
         }
@@ -60,7 +58,7 @@ std::vector<Ratio> speedups_over_cpu_best(const Curves& curves, Transfer transfe
 }
 
 Throughput throughput_of(const Result& result) {
-    const Work work = work_of(result.measured.problem());
+    const Work& work = result.work;
     const double seconds = result.total_seconds.median;
     return {.flops = work.flop_count / seconds,
             .bytes_per_second = work.moved_bytes() / seconds,
@@ -69,10 +67,7 @@ Throughput throughput_of(const Result& result) {
 
 bool is_arithmetic_heavy(const Curves& curves) {
     constexpr double typical_ridge_flops_per_byte = 4;
-    if (curves.sizes.empty()) {
-        return false;
-    }
-    const Work work = work_of(curves.series.at(curves.sizes.back()));
+    const Work work = curves.sizes.empty() ? Work{} : measured_work(curves, curves.sizes.back());
     return work.flop_count > typical_ridge_flops_per_byte * work.moved_bytes();
 }
 
@@ -80,7 +75,7 @@ double Roof::flops_at(double flops_per_byte) const {
     return std::min(flops, bytes_per_second * flops_per_byte);
 }
 
-std::vector<Roof> roofs_of(const Ceilings& ceilings, Precision precision) {
+std::vector<Roof> roofs_of(const Ceilings& ceilings, const Precision& precision) {
     std::vector<Roof> roofs;
     if (const auto& cpu = ceilings.cpu) {
         roofs.push_back({Device::cpu, {}, peak_flops(cpu->roofs, precision), cpu->roofs.memory_bytes_per_second});

@@ -54,7 +54,7 @@ struct Roof {
 };
 
 /// Those that were measured, of: the CPU, the GPU, the pinned link and the pageable link.
-std::vector<Roof> roofs_of(const Ceilings& ceilings, Precision precision);
+std::vector<Roof> roofs_of(const Ceilings& ceilings, const Precision& precision);
 
 /// The parts of a GPU result's traced sample. They sum to `traced_seconds`.
 struct Breakdown {

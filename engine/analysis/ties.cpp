@@ -4,8 +4,6 @@
 #include <cmath>
 #include <ranges>
 
-#include "engine/operations/operation.h"
-
 namespace breakeven {
 namespace {
 
@@ -16,10 +14,12 @@ constexpr double steady_lead = 2;
 constexpr double rounding = 1.01;
 
 /// Doubling a matrix's side is a longer way than doubling a vector's length, so the growth of the data counts too.
-bool is_wide(const Crossing& crossing, const Series& series) {
+bool is_wide(const Crossing& crossing, const std::vector<Ratio>& ratios) {
     constexpr double widest_clear_in_size = 2;
     constexpr double widest_clear_in_bytes = 3;
-    const auto bytes_at = [&](double size) { return work_of(series.at(std::llround(size))).moved_bytes(); };
+    Curve gpu(ratios.size());
+    std::ranges::transform(ratios, gpu.begin(), &Ratio::subject);
+    const auto bytes_at = [&](double size) { return work_at(gpu, std::llround(size))->moved_bytes(); };
     return crossing.high > widest_clear_in_size * crossing.low ||
            bytes_at(crossing.high) > widest_clear_in_bytes * bytes_at(crossing.low);
 }
@@ -61,7 +61,7 @@ bool is_inside(const Ratio& ratio, const Crossing& crossing) {
 
 bool is_tie(const Verdict& verdict, const Crossing& crossing) {
     return std::ranges::count_if(verdict.ratios, [&](const Ratio& ratio) { return is_inside(ratio, crossing); }) >= 3 &&
-           is_wide(crossing, verdict.ratios.front().subject->measured.series);
+           is_wide(crossing, verdict.ratios);
 }
 
 void widen_over_nearby_ties(Verdict& verdict) {

@@ -153,7 +153,7 @@ Verdict verdict_of(const Curves& curves, Transfer transfer) {
     if (verdict.outcome == Outcome::gpu_from) {
         widen_over_nearby_ties(verdict);
     }
-    verdict.ahead_of_eigen_from = ahead_from(speedups(curves.eigen, gpu));
+    verdict.ahead_of_reference_from = ahead_from(speedups(curves.cpu_reference, gpu));
     verdict.doubt = doubt_in(verdict);
     return verdict;
 }

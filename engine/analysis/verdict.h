@@ -43,8 +43,8 @@ struct Verdict {
     std::vector<Index> exceptions;
     /// With `cpu_always`: what rules out larger sizes.
     std::optional<LimitingCeiling> limiting_ceiling;
-    /// The measured size from which the GPU stays ahead of plain Eigen.
-    std::optional<Index> ahead_of_eigen_from;
+    /// The measured size from which the GPU stays ahead of the CPU's reference implementation.
+    std::optional<Index> ahead_of_reference_from;
     /// Of the GPU's result at the largest size.
     std::optional<Diagnosis> diagnosis;
     /// Of the results on which the verdict rests.

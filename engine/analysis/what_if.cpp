@@ -3,14 +3,11 @@
 #include <algorithm>
 #include <array>
 
-#include "engine/operations/operation.h"
 #include "engine/predict/time_model.h"
 #include "engine/predict/time_parts.h"
 
 namespace breakeven {
 namespace {
-
-constexpr std::string_view modelled_message = "Modelled for other hardware, not measured.";
 
 void scale_roofs(Roofs& roofs, double speed) {
     roofs.memory_bytes_per_second *= speed;
@@ -99,7 +96,8 @@ void change_gpu_result(Result& result, const Recording& recording, const WhatIf&
     }
     double h2d_on_link = parts->h2d.working_seconds;
     double d2h_on_link = parts->d2h.working_seconds;
-    const auto pinned = least_times_of(result.measured.problem(), Transfer::pinned, recording);
+    const auto pinned =
+        TimeModel(recording).least_times(result.work, result.measured.series.precision, Transfer::pinned);
     if (pinned && (result.measured.transfer == Transfer::pageable || result.measured.transfer == Transfer::staged)) {
         h2d_on_link = std::min(h2d_on_link, pinned->h2d_seconds);
         d2h_on_link = std::min(d2h_on_link, pinned->d2h_seconds);
@@ -128,7 +126,7 @@ Recording what_if(const Recording& recording, const WhatIf& change) {
         if (!result.ok()) {
             continue;
         }
-        result.message = modelled_message;
+        result.origin = Origin::modelled;
         if (result.measured.device == Device::cpu) {
             scale_times(result, 1 / change.cpu_speed);
         } else {
@@ -138,10 +136,6 @@ Recording what_if(const Recording& recording, const WhatIf& change) {
     return modelled;
 }
 
-bool is_modelled(const Recording& recording) {
-    return recording.supposed != WhatIf{};
-}
-
 std::optional<double> link_bytes_per_second(const Recording& recording) {
     if (const auto& gpu = recording.ceilings.gpu; gpu && gpu->pinned.h2d_bytes_per_second > 0) {
         return gpu->pinned.h2d_bytes_per_second;
@@ -149,22 +143,19 @@ std::optional<double> link_bytes_per_second(const Recording& recording) {
     double fastest = 0;
     for (const Result& result : recording.results) {
         if (result.ok() && result.trace) {
-            const double bytes = work_of(result.measured.problem()).input_bytes;
-            fastest = std::max(fastest, over_known(bytes, result.trace->busy_seconds(Phase::h2d)));
+            fastest = std::max(fastest, over_known(result.work.input_bytes, result.trace->busy_seconds(Phase::h2d)));
         }
     }
     return fastest > 0 ? std::optional(fastest) : std::nullopt;
 }
 
 double seconds_over_link(const Result& round_trip, const Link& measured, const Link& other) {
-    const Problem problem = round_trip.measured.problem();
-    const Work work = work_of(problem);
-    const CopyCounts copies = copy_counts(problem);
+    const Work& work = round_trip.work;
     const auto copy_seconds = [&](const Link& link) {
         // The outputs pass through the CPU's cache too.
         return over_known(work.input_bytes, h2d_bytes_per_second(link, work.operand_bytes)) +
                over_known(work.output_bytes, link.d2h_bytes_per_second) +
-               (copies.h2d + copies.d2h) * link.latency_seconds;
+               (work.inputs + work.outputs) * link.latency_seconds;
     };
     const double total = round_trip.total_seconds.median;
     if (copy_seconds(measured) >= total) {
@@ -189,7 +180,7 @@ std::optional<double> breakeven_link_bytes_per_second(const Curves& curves, Tran
     if (std::max(without_copies, parts->kernel.seconds) >= cpu_seconds) {
         return std::nullopt;
     }
-    const Work work = work_of(gpu->measured.problem());
+    const Work& work = gpu->work;
     const double bytes = parts->overlapped ? std::max(work.input_bytes, work.output_bytes) : work.moved_bytes();
     return bytes / (cpu_seconds - without_copies);
 }

@@ -6,11 +6,8 @@
 
 namespace breakeven {
 
-/// The recording as other hardware would have made it. All its figures are modelled, and each result's message says so.
+/// The recording as other hardware would have made it. Each time's origin is `modelled`.
 Recording what_if(const Recording& recording, const WhatIf& change);
-
-/// Whether what_if() has changed it.
-bool is_modelled(const Recording& recording);
 
 /// What `link_speed` multiplies: the pinned H2D ceiling, else the fastest copy in the results. Empty with neither.
 std::optional<double> link_bytes_per_second(const Recording& recording);

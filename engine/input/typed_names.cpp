@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <numeric>
+#include <span>
 #include <stdexcept>
 
-#include "engine/catalogue/implementations.h"
 #include "engine/model/text.h"
 
 namespace breakeven {
@@ -74,54 +74,46 @@ std::string_view match(std::string_view text, std::string_view kind, std::span<c
 }
 
 template <class Choice>
-Choice match(std::string_view text, std::string_view kind, std::vector<Alias> aliases) {
+Choice match_choice(std::string_view text, std::string_view kind, std::vector<Alias> aliases) {
     const std::span<const std::string_view> names = names_of<Choice>;
     return *from_name<Choice>(match(text, kind, names.subspan(names.front().empty() ? 1 : 0), std::move(aliases)));
 }
 
-} // namespace
-
-const Operation& parse_operation(std::string_view text) {
-    std::vector<std::string_view> ids;
-    std::ranges::transform(operations(), std::back_inserter(ids), &Operation::id);
-    return *find_operation(match(text, "operation", ids,
-                                 {{"matmul", "gemm"},
-                                  {"matvec", "gemv"},
-                                  {"gesv", "solve"},
-                                  {"getrf", "lu"},
-                                  {"potrf", "cholesky"},
-                                  {"chol", "cholesky"},
-                                  {"syevd", "eigh"},
-                                  {"gesvd", "svd"},
-                                  {"cdist", "distance"}}));
+template <class Description>
+Shared<Description> match(std::string_view text, std::string_view kind, const Descriptions<Description>& all) {
+    std::vector<Alias> aliases;
+    for (const Shared<Description>& row : all.rows) {
+        for (const std::string& word : row->aliases) {
+            aliases.push_back({word, row->id});
+        }
+    }
+    return *all.find(match(text, kind, names_in(all.rows), std::move(aliases)));
 }
 
-Precision parse_precision(std::string_view text) {
-    return match<Precision>(text, "precision",
-                            {{"double", "f64"},
-                             {"fp64", "f64"},
-                             {"float64", "f64"},
-                             {"single", "f32"},
-                             {"float", "f32"},
-                             {"fp32", "f32"},
-                             {"float32", "f32"}});
+} // namespace
+
+Shared<Operation> parse_operation(std::string_view text, const Catalogue& catalogue) {
+    return match(text, "operation", catalogue.operations);
+}
+
+Precision parse_precision(std::string_view text, const Catalogue& catalogue) {
+    return match(text, "precision", catalogue.scalar_types);
 }
 
 Transpose parse_transpose(std::string_view text) {
-    return match<Transpose>(text, "transpose", {});
+    return match_choice<Transpose>(text, "transpose", {});
 }
 
 Transfer parse_transfer(std::string_view text) {
-    return match<Transfer>(text, "transfer mode", {{"pagelocked", "pinned"}, {"overlap", "overlapped"}});
+    return match_choice<Transfer>(text, "transfer mode", {{"pagelocked", "pinned"}, {"overlap", "overlapped"}});
 }
 
 Device parse_device(std::string_view text) {
-    return match<Device>(text, "device", {{"host", "cpu"}, {"cuda", "gpu"}});
+    return match_choice<Device>(text, "device", {{"host", "cpu"}, {"cuda", "gpu"}});
 }
 
-std::string parse_implementation(std::string_view text) {
-    std::vector<std::string_view> ids;
-    std::ranges::transform(implementation_names, std::back_inserter(ids), &ImplementationName::id);
+std::string parse_implementation(std::string_view text, const Catalogue& catalogue) {
+    std::vector<std::string_view> ids = names_in(catalogue.implementations.rows);
     ids.emplace_back("all");
     return std::string(match(text, "implementation", ids, {}));
 }

@@ -44,8 +44,8 @@ std::vector<Value> parse_each(const std::vector<std::string>& items, Parse parse
 }
 
 /// A parser for a list of names, where "all" gives `every` one.
-template <class Value>
-auto list_of(Value (*parse)(std::string_view), const std::vector<Value>& every) {
+template <class Value, class Parse>
+auto list_of(Parse parse, const std::vector<Value>& every) {
     return
         [=](std::string_view text) { return plain(text) == "all" ? every : parse_each<Value>(items_of(text), parse); };
 }
@@ -71,26 +71,34 @@ Sizes parse_study_sizes(const std::optional<std::string>& text, const Study& stu
     return std::vector{study.shape.front().factor};
 }
 
-Study parse_study(const TypedPlan& typed) {
+Study parse_study(const TypedPlan& typed, const Catalogue& catalogue) {
     using enum Transfer;
-    const Operation& operation = parse_field(Field::operation, typed.operation, parse_operation);
-    Study study{.operation = std::string(operation.id)};
-    study.shape = parse_or(operation.default_shape, Field::shape, typed.shape, parse_shape);
-    study.batch = parse_or(Extent{}, Field::batch, typed.batch, parse_extent);
+    const auto described = [&](auto parse) {
+        return [parse, &catalogue](std::string_view text) { return parse(text, catalogue); };
+    };
+    Study study = default_study(parse_field(Field::operation, typed.operation, described(parse_operation)));
+    const Operation& operation = *study.operation;
+    const auto replace = [](auto& value, Field field, std::string_view text, const auto& parse) {
+        value = parse_or(value, field, text, parse);
+    };
+    replace(study.shape, Field::shape, typed.shape, parse_shape);
+    replace(study.batch, Field::batch, typed.batch, parse_extent);
     study.sizes = parse_study_sizes(typed.size, study, operation);
-    study.precisions = parse_or(std::vector{Precision::f64}, Field::precision, typed.precision,
-                                list_of(parse_precision, operation.precisions));
-    study.transposes = parse_or(std::vector{operation.transposes.front()}, Field::transpose, typed.transpose,
-                                list_of(parse_transpose, operation.transposes));
-    study.transfers = parse_or(std::vector{pageable, pinned, resident}, Field::transfer, typed.transfer,
-                               list_of(parse_transfer, {pageable, pinned, staged, overlapped, resident}));
-    const std::vector both{Device::cpu, Device::gpu};
-    study.devices = parse_or(both, Field::device, typed.device, list_of(parse_device, both));
-    study.implementations = parse_or(std::vector<std::string>{}, Field::implementation, typed.implementation,
-                                     list_of(parse_implementation, {"all"}));
-    study.threads = parse_or(std::vector<int>{}, Field::threads, typed.threads, parse_threads);
-    if (study.devices == std::vector{Device::cpu} && std::ranges::count(study.precisions, Precision::tf32) > 0) {
-        throw FieldError(Field::precision, "Only the GPU has tf32. Choose f32 for the CPU, or measure the GPU too.");
+    replace(study.precisions, Field::precision, typed.precision,
+            list_of(described(parse_precision), operation.precisions));
+    replace(study.transposes, Field::transpose, typed.transpose, list_of(parse_transpose, operation.transposes));
+    replace(study.transfers, Field::transfer, typed.transfer,
+            list_of<Transfer>(parse_transfer, {pageable, pinned, staged, overlapped, resident}));
+    replace(study.devices, Field::device, typed.device, list_of(parse_device, study.devices));
+    replace(study.implementations, Field::implementation, typed.implementation,
+            list_of<std::string>(described(parse_implementation), {"all"}));
+    replace(study.threads, Field::threads, typed.threads, parse_threads);
+    for (const Precision& precision : study.precisions) {
+        if (precision->stored_as && study.devices == std::vector{Device::cpu}) {
+            throw FieldError(Field::precision,
+                             fmt::format("Only the GPU has {}. Choose {} for the CPU, or measure the GPU too.",
+                                         precision->id, stored_type(precision)->id));
+        }
     }
     return study;
 }
@@ -99,7 +107,7 @@ template <class Value>
 std::string typed_list(const std::vector<Value>& values) {
     std::vector<std::string> items;
     for (const Value& value : values) {
-        if constexpr (Named<Value>) {
+        if constexpr (requires { name_of(value); }) {
             items.emplace_back(name_of(value));
         } else {
             items.push_back(fmt::format("{}", value));
@@ -116,8 +124,19 @@ int parse_gpu_index(std::string_view text) {
     return plan.gpu_index;
 }
 
-Plan parse_plan(const TypedPlan& typed) {
-    Plan plan{.studies = {parse_study(typed)}, .cold = typed.cold};
+Study default_study(const Shared<Operation>& operation) {
+    return {.operation = operation,
+            .shape = operation->default_shape,
+            .sizes = operation->default_sizes,
+            .precisions = {std::ranges::min(operation->precisions, {},
+                                            [](const Precision& type) { return type->rounding_unit; })},
+            .transposes = {operation->transposes.front()},
+            .transfers = {Transfer::pageable, Transfer::pinned, Transfer::resident},
+            .devices = {Device::cpu, Device::gpu}};
+}
+
+Plan parse_plan(const TypedPlan& typed, const Catalogue& catalogue) {
+    Plan plan{.studies = {parse_study(typed, catalogue)}, .cold = typed.cold};
     plan.gpu_index = parse_gpu_index(typed.gpu);
     plan.budget.seconds = parse_or(plan.budget.seconds, Field::budget, typed.budget, parse_seconds);
     plan.budget.tolerance = parse_or(plan.budget.tolerance, Field::tolerance, typed.tolerance, parse_percentage);
@@ -128,7 +147,7 @@ Plan parse_plan(const TypedPlan& typed) {
 
 TypedPlan typed_plan(const Plan& plan, const Study& study) {
     const bool swept = Series{.shape = study.shape, .batch = study.batch}.swept();
-    return {.operation = study.operation,
+    return {.operation = study.operation->id,
             .size = swept ? std::optional(typed_sizes(study.sizes)) : std::nullopt,
             .shape = to_string(study.shape),
             .batch = to_string(study.batch),

@@ -1,10 +1,11 @@
 #pragma once
 
 #include <optional>
-#include <stdexcept>
 #include <string>
 
+#include "engine/model/field_error.h"
 #include "engine/model/plan.h"
+#include "engine/operations/operation.h"
 
 namespace breakeven {
 
@@ -31,41 +32,12 @@ struct TypedPlan {
     bool operator==(const TypedPlan&) const = default;
 };
 
-/// Named as on the command line, where all but the first are flags.
-enum class Field {
-    operation,
-    size,
-    shape,
-    batch,
-    precision,
-    transpose,
-    transfer,
-    device,
-    implementation,
-    threads,
-    gpu,
-    budget,
-    tolerance,
-    case_limit,
-};
-template <>
-inline constexpr auto names_of<Field> = std::to_array<std::string_view>(
-    {"operation", "size", "shape", "batch", "precision", "transpose", "transfer", "device", "implementation", "threads",
-     "gpu", "budget", "tolerance", "case-limit"});
-
-/// Its message is a sentence to show beside the field.
-class FieldError : public std::invalid_argument {
-public:
-    FieldError(Field field, const std::string& message) : std::invalid_argument(message), field_(field) {}
-    [[nodiscard]] Field field() const { return field_; }
-
-private:
-    Field field_;
-};
-
 /// Every list of the study is filled in, but for `implementations` and `threads`. Throws FieldError, also for a size
 /// given with a shape and batch that have no `n`.
-Plan parse_plan(const TypedPlan& typed);
+Plan parse_plan(const TypedPlan& typed, const Catalogue& catalogue = builtin_catalogue());
+
+/// What is measured when only the operation is named: among other things, its finest precision.
+Study default_study(const Shared<Operation>& operation);
 
 /// The `gpu` field alone. Throws FieldError.
 int parse_gpu_index(std::string_view text);

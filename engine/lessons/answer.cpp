@@ -98,11 +98,8 @@ Focus focus_of(const std::vector<Selection>& selections, Evaluator& evaluator) {
     return focus;
 }
 
-bool belongs_to(const Case& measured, Series series) {
-    if (measured.device == Device::cpu) {
-        series.precision = cpu_precision(series.precision);
-    }
-    return measured.series == series;
+bool belongs_to(const Case& measured, const Series& series) {
+    return measured.series == (measured.device == Device::cpu ? series.on_cpu() : series);
 }
 
 } // namespace

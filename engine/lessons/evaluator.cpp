@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "engine/analysis/log_speedups.h"
-#include "engine/catalogue/implementations.h"
+#include "engine/catalogue/scalar_types.h"
 #include "engine/lessons/lesson_plan.h"
 #include "engine/report/labels.h"
 #include "engine/report/phrases.h"
@@ -16,7 +16,7 @@ namespace breakeven {
 namespace {
 
 bool is_selected(const Variant& variant, const Selection& selection, const Place& place) {
-    const bool named = selection.implementation.empty() ? !is_teaching(variant.implementation)
+    const bool named = selection.implementation.empty() ? !variant.implementation->teaching
                                                         : variant.implementation == selection.implementation;
     return named && variant.device == place.device && variant.transfer.value_or(place.transfer) == place.transfer;
 }
@@ -61,7 +61,7 @@ Evaluator::Evaluator(const Lesson& lesson, const Recording& recording)
 Place Evaluator::place_of(const Selection& selection) {
     Place place{.recording = &recording_, .device = selection.device.value_or(Device::gpu)};
     if (!selection.run) {
-        place.series.precision = selection.precision.value_or(Precision::f64);
+        place.series.precision = selection.precision.value_or(f64);
         place.transfer = selection.transfer.value_or(Transfer::pinned);
         return place;
     }
@@ -102,7 +102,7 @@ void Evaluator::note_doubt(const Result& result) {
     if (const Doubt doubt = doubt_of(result); doubt.any()) {
         doubt_.add(doubt);
         doubtful_.insert(
-            fmt::format("{} on the {}", result.measured.series.operation, label_of(result.measured.device)));
+            fmt::format("{} on the {}", result.measured.series.operation->id, label_of(result.measured.device)));
     }
 }
 

@@ -64,7 +64,7 @@ Study parse_study(Lines lines) {
 bool overlap(const Study& one, const Study& other) {
     return one.operation == other.operation && one.shape == other.shape && one.batch == other.batch &&
            std::ranges::find_first_of(one.transposes, other.transposes) != one.transposes.end() &&
-           std::ranges::find_first_of(one.precisions, other.precisions, {}, cpu_precision, cpu_precision) !=
+           std::ranges::find_first_of(one.precisions, other.precisions, {}, stored_type, stored_type) !=
                one.precisions.end();
 }
 

@@ -110,7 +110,7 @@ std::string shrinking_note(const LessonRun& run, const Study& measured) {
     const auto label = [&](const Study& study) {
         return same_series || !study.series().front().swept() ? largest_label(study) : to_string(study.shape);
     };
-    return fmt::format("Shrunk to fit the memory: {} was cut from {} to {}.", measured.operation, label(run.study),
+    return fmt::format("Shrunk to fit the memory: {} was cut from {} to {}.", measured.operation->id, label(run.study),
                        label(measured));
 }
 

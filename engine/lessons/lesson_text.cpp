@@ -37,7 +37,7 @@ std::string guess_label(const Step& step, std::size_t guess) {
 
 std::string bars_text(const Answer& answer) {
     const double most = std::ranges::max(answer.bars, {}, &LessonBar::value).value.value_or(1);
-    Table table{.header = {"", "", ""}};
+    Table table{.columns = std::vector<Column>(3)};
     for (const LessonBar& bar : answer.bars) {
         std::string blocks;
         for (auto count = std::lround(bar.value.value_or(0) / most * longest_bar); count > 0; --count) {

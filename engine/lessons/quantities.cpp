@@ -40,7 +40,7 @@ Number memory(const Place& at) {
 }
 
 Number peak(const Place& at) {
-    const Precision precision = at.series.precision;
+    const Precision& precision = at.series.precision;
     return if_measured(at.device == Device::gpu ? peak_flops(gpu_at(at), precision)
                                                 : peak_flops(roofs_at(at), precision));
 }
@@ -50,7 +50,7 @@ Number link(const Place& at) {
     return if_measured(link_of(gpu, at.transfer).h2d_bytes_per_second);
 }
 
-Work work_at(const Place& at) {
+Work work_in(const Place& at) {
     return work_of(at.series.at(at.size));
 }
 
@@ -139,8 +139,8 @@ constexpr auto table = std::to_array<Quantity>({
     {.name = "name", .words = [](const Place& at) { return Words(label_of(variant_of(at.result->measured))); }},
     {.name = "limiter", .words = limiter},
 
-    {"bytes", problem, in_bytes, [](const Place& at) { return Number(work_at(at).moved_bytes()); }},
-    {"work", problem, in_flops, [](const Place& at) { return Number(work_at(at).flop_count); }},
+    {"bytes", problem, in_bytes, [](const Place& at) { return Number(work_in(at).moved_bytes()); }},
+    {"work", problem, in_flops, [](const Place& at) { return Number(work_in(at).flop_count); }},
     {.name = "size", .scope = problem, .words = [](const Place& at) { return Words(size_label(at.series, at.size)); }},
 
     on_gpu({.name = "verdict", .scope = curves, .words = verdict}),

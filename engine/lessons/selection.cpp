@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "engine/catalogue/implementations.h"
 #include "engine/input/typed_values.h"
 #include "engine/model/text.h"
+#include "engine/operations/operation.h"
 
 namespace breakeven {
 namespace {
@@ -36,10 +36,12 @@ Selection selection_of(std::span<const std::string> words) {
     for (const std::string& word : words) {
         if (is_digit(word.front())) {
             set_once(selection.size, parse_count(word), word);
-        } else if (find_implementation(word) != nullptr) {
+        } else if (const Precision* precision = builtin_catalogue().scalar_types.find(word)) {
+            set_once(selection.precision, *precision, word);
+        } else if (builtin_catalogue().implementations.find(word) != nullptr) {
             set_once(implementation, word, word);
         } else if (!take_choice(selection.device, word) && !take_choice(selection.transfer, word) &&
-                   !take_choice(selection.precision, word) && !take_choice(selection.transpose, word)) {
+                   !take_choice(selection.transpose, word)) {
             refuse("{} is not a device, transfer mode, implementation, precision, transpose or size.", in_quotes(word));
         }
     }
@@ -53,8 +55,8 @@ Selection selection_of(std::span<const std::string> words) {
     return selection;
 }
 
-template <Named Choice>
-void require_measured(const LessonRun& run, const std::vector<Choice>& measured, std::optional<Choice> wanted) {
+template <class Choice>
+void require_measured(const LessonRun& run, const std::vector<Choice>& measured, const std::optional<Choice>& wanted) {
     if (wanted && std::ranges::count(measured, *wanted) == 0) {
         refuse("The run {} does not measure {}.", run.name, name_of(*wanted));
     }
@@ -70,7 +72,8 @@ void require_measured(const LessonRun& run, const Selection& selection) {
         refuse("The run {} does not measure n = {}.", run.name, *selection.size);
     }
     const auto names = [&](std::string_view id) { return std::ranges::count(study.implementations, id) > 0; };
-    if (is_teaching(selection.implementation) && !names(selection.implementation) && !names("all")) {
+    if (builtin_catalogue().implementation(selection.implementation)->teaching && !names(selection.implementation) &&
+        !names("all")) {
         refuse("The run {} does not measure {}. Add it to the run's implementations.", run.name,
                selection.implementation);
     }

@@ -4,6 +4,7 @@
 #include <system_error>
 
 #include "engine/lessons/lesson_file.h"
+#include "engine/platform/folders.h"
 
 namespace breakeven {
 namespace {
@@ -16,7 +17,7 @@ std::optional<std::filesystem::path> if_present(const std::filesystem::path& fil
 } // namespace
 
 std::filesystem::path default_share_folder() {
-    return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() / "share" / "breakeven";
+    return installation_folder() / "share" / "breakeven";
 }
 
 std::optional<std::filesystem::path> shipped_recording(std::string_view name, const std::filesystem::path& share) {

@@ -12,7 +12,10 @@ namespace breakeven {
 /// ../share/breakeven, from the folder of this program.
 std::filesystem::path default_share_folder();
 
-/// recordings/NAME.breakeven, where NAME is a lesson's, "scoreboard" or "gemm". Empty if it is not there.
+/// What is offered where there is no GPU.
+inline constexpr std::string_view example_recording = "gemm";
+
+/// recordings/NAME.breakeven, where NAME is a lesson's, "scoreboard" or the example's. Empty if it is not there.
 std::optional<std::filesystem::path> shipped_recording(std::string_view name,
                                                        const std::filesystem::path& share = default_share_folder());
 

@@ -24,6 +24,8 @@ public:
     virtual ~PreparedCase() = default;
 
     [[nodiscard]] virtual std::string routine() const = 0;
+    /// Whether the routine is called once for each member of a batch.
+    [[nodiscard]] virtual bool looped() const { return false; }
     /// More than 1 where a call may be too short for the clock.
     [[nodiscard]] virtual Index most_calls_per_sample() const { return 1; }
 

@@ -17,12 +17,14 @@ public:
         }
     }
 
-    [[nodiscard]] std::map<std::string, std::vector<std::string>> names_by_operation() const {
-        std::map<std::string, std::vector<std::string>> names;
+    /// Says what the table has, and describes it.
+    [[nodiscard]] Greeting greeting(Machine machine) const {
+        Greeting greeting{std::move(machine)};
         for (const Row& row : rows_) {
-            names[std::string(row.operation)].emplace_back(row.name);
+            greeting.implementations[std::string(row.operation)].emplace_back(row.name);
+            greeting.catalogue.add(builtin_catalogue().implementation(row.name));
         }
-        return names;
+        return greeting;
     }
 
     [[nodiscard]] std::vector<Row> rows_for(const Problem& problem) const {
@@ -42,7 +44,7 @@ public:
                 return row;
             }
         }
-        throw Skip(to_measure.implementation + " is not offered for this " + to_measure.series.operation);
+        throw Skip(to_measure.implementation->id + " is not offered for this " + to_measure.series.operation->id);
     }
 
 private:

@@ -103,6 +103,7 @@ Result wrong(Result result, const Accuracy& accuracy) {
 
 Result sample_and_check(PreparedCase& prepared, const Workload& workload, Result result, const Budget& budget) {
     result.routine = prepared.routine();
+    result.looped = prepared.looped();
     prepared.poison();
     const double first_call_seconds = seconds_per_call(prepared, 1);
 
@@ -159,10 +160,12 @@ Result measure_case(Backend& backend, Workload& workload, const Case& to_measure
         const Problem problem = to_measure.problem();
         const double host_bytes =
             usable_share_of_memory * static_cast<double>(available_memory_bytes() + workload.held_bytes());
-        require_memory(work_of(problem).memory_bytes(), host_bytes, "host");
+        const Work work = work_of(problem);
+        require_memory(work.memory_bytes(), host_bytes, "host");
         backend.admit(to_measure, host_bytes);
 
-        const Result result{.measured = to_measure, .checking_seconds = seconds_of([&] { workload.load(problem); })};
+        const Result result{
+            .measured = to_measure, .checking_seconds = seconds_of([&] { workload.load(problem); }), .work = work};
         return sample_and_check(*backend.prepare(to_measure, workload), workload, result, budget);
     } catch (const Skip& skip) {
         return {.measured = to_measure, .status = Status::skipped, .message = skip.what()};

@@ -46,7 +46,7 @@ void Workload::load(const Problem& problem) {
     const Inputs inputs{.problem = problem, .buffers = pristine_, .parallel_for = parallel_for};
     make_inputs(inputs);
     restore(default_threads());
-    checker_ = operation_of(problem).make_checker(inputs);
+    checker_ = definition_of(problem).make_checker(inputs);
 }
 
 void Workload::restore(int threads) const {

@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "engine/catalogue/implementations.h"
-
 namespace breakeven {
 
 bool Series::swept() const {
@@ -25,9 +23,8 @@ Problem Series::at(Index size) const {
 
 std::string describe(const Case& to_measure) {
     const Series& series = to_measure.series;
-    const ImplementationName* name = find_implementation(to_measure.implementation);
-    const std::string_view implementation = name == nullptr ? to_measure.implementation : name->label;
-    const std::string problem = fmt::format("{} {}{}{} at {}", series.operation, name_of(series.precision),
+    const std::string& implementation = to_measure.implementation->label;
+    const std::string problem = fmt::format("{} {}{}{} at {}", series.operation->id, name_of(series.precision),
                                             series.transpose == Transpose::none ? "" : " ", name_of(series.transpose),
                                             series.swept() ? std::to_string(to_measure.size) : to_string(series.shape));
     if (to_measure.device == Device::gpu) {

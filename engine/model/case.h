@@ -4,21 +4,23 @@
 #include <optional>
 #include <string>
 
-#include "engine/model/shape.h"
+#include "engine/model/problem.h"
 
 namespace breakeven {
 
 /// A family of problems that differ only in the swept size: one chart, and one verdict for each transfer mode.
 struct Series {
-    std::string operation;
+    Shared<Operation> operation;
     Shape shape;
     Extent batch;
-    Precision precision = Precision::f64;
+    Precision precision;
     Transpose transpose = Transpose::none;
 
     /// Whether `n` stands in the shape or the batch. If not, there is one size: the first dimension.
     [[nodiscard]] bool swept() const;
     [[nodiscard]] Problem at(Index size) const;
+    /// The series whose CPU results this one's GPU results are compared with.
+    [[nodiscard]] Series on_cpu() const { return {operation, shape, batch, stored_type(precision), transpose}; }
     auto operator<=>(const Series&) const = default;
 };
 
@@ -27,7 +29,7 @@ struct Case {
     Series series;
     Index size = 1;
     Device device = Device::cpu;
-    std::string implementation;
+    Shared<Implementation> implementation;
     std::optional<Transfer> transfer; ///< GPU only.
     std::optional<int> threads;       ///< CPU only.
     bool cold = false;                ///< Caches are emptied before each sample.
@@ -35,6 +37,20 @@ struct Case {
     [[nodiscard]] Problem problem() const { return series.at(size); }
     auto operator<=>(const Case&) const = default;
 };
+
+/// One way to compute a series: a case without its series and size.
+struct Variant {
+    Device device = Device::cpu;
+    Shared<Implementation> implementation;
+    std::optional<Transfer> transfer;
+    std::optional<int> threads;
+
+    auto operator<=>(const Variant&) const = default;
+};
+
+inline Variant variant_of(const Case& measured) {
+    return {measured.device, measured.implementation, measured.transfer, measured.threads};
+}
 
 /// "gemm f64 at 512, GPU, cuBLAS, pinned"
 std::string describe(const Case& to_measure);

@@ -1,14 +1,13 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <optional>
 #include <string_view>
+#include <vector>
 
 namespace breakeven {
-
-/// tf32 stores f32 and multiplies with a 10-bit mantissa. Only the GPU has it.
-enum class Precision { f32, f64, tf32 };
 
 /// `none` for an operation without the choice; one letter for each matrix otherwise.
 enum class Transpose { none, n, t, nn, nt, tn, tt };
@@ -24,8 +23,6 @@ enum class Status { ok, skipped, wrong, failed, crashed };
 template <class Choice>
 inline constexpr std::array<std::string_view, 0> names_of{};
 
-template <>
-inline constexpr auto names_of<Precision> = std::to_array<std::string_view>({"f32", "f64", "tf32"});
 template <>
 inline constexpr auto names_of<Transpose> = std::to_array<std::string_view>({"", "N", "T", "NN", "NT", "TN", "TT"});
 template <>
@@ -60,17 +57,20 @@ constexpr std::optional<Choice> from_name(std::string_view name) {
     return std::nullopt;
 }
 
+/// Of choices, or of descriptions.
+template <class Values>
+std::vector<std::string_view> names_in(const Values& values) {
+    std::vector<std::string_view> names(values.size());
+    std::ranges::transform(values, names.begin(), [](const auto& value) { return name_of(value); });
+    return names;
+}
+
 constexpr bool transposes_a(Transpose transpose) {
     return transpose == Transpose::t || transpose == Transpose::tn || transpose == Transpose::tt;
 }
 
 constexpr bool transposes_b(Transpose transpose) {
     return transpose == Transpose::nt || transpose == Transpose::tt;
-}
-
-/// The precision of the CPU results that a GPU precision is compared with.
-constexpr Precision cpu_precision(Precision precision) {
-    return precision == Precision::tf32 ? Precision::f32 : precision;
 }
 
 } // namespace breakeven

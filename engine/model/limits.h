@@ -3,6 +3,7 @@
 #include <cstddef>
 
 #include "engine/model/problem.h"
+#include "engine/platform/streams.h"
 
 // The most that a plan or a recording may hold, well above real use. Anything larger is refused before it costs time
 // or memory.
@@ -15,7 +16,7 @@ inline constexpr std::size_t listed_values = 1000; ///< In one field.
 inline constexpr std::size_t cases = 100'000;      ///< In a plan, and results in a recording.
 inline constexpr double budget_seconds = 3600;
 inline constexpr std::size_t file_bytes = 500'000'000;
-inline constexpr std::size_t line_bytes = 4'000'000;
+inline constexpr std::size_t line_bytes = longest_line_bytes;
 inline constexpr int nesting = 32;
 
 } // namespace breakeven::limits

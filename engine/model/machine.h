@@ -43,6 +43,8 @@ struct Machine {
     std::map<std::string, std::string> library_versions;
     /// Settings that change timings.
     std::vector<std::string> warnings;
+    /// The CPU was measured in one machine and the GPU in another.
+    bool two_machines = false;
 
     bool operator==(const Machine&) const = default;
 };

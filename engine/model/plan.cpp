@@ -4,7 +4,7 @@ namespace breakeven {
 
 std::vector<Series> Study::series() const {
     std::vector<Series> all;
-    for (const Precision precision : precisions) {
+    for (const Precision& precision : precisions) {
         for (const Transpose transpose : transposes) {
             all.push_back({operation, shape, batch, precision, transpose});
         }

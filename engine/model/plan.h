@@ -13,7 +13,7 @@ using Sizes = std::variant<SizeRange, std::vector<Index>>;
 
 /// One operation and shape, in every combination of the other choices.
 struct Study {
-    std::string operation;
+    Shared<Operation> operation;
     Shape shape;
     Extent batch;
     Sizes sizes;

@@ -1,15 +1,10 @@
 #pragma once
 
-#include <cstdint>
 #include <optional>
-#include <string>
 
-#include "engine/model/choices.h"
+#include "engine/model/descriptions.h"
 
 namespace breakeven {
-
-/// Any size, count or offset. Operands pass 2³¹ elements.
-using Index = std::int64_t;
 
 /// `count` neighbouring indices.
 struct IndexRange {
@@ -29,8 +24,8 @@ constexpr IndexRange share_of(Index count, Index part, Index parts) {
 
 /// What is computed, with every size known. A dimension that the operation lacks is 1.
 struct Problem {
-    std::string operation;
-    Precision precision = Precision::f64;
+    Shared<Operation> operation;
+    Precision precision;
     Transpose transpose = Transpose::none;
     Index rows = 1;
     Index cols = 1;
@@ -41,5 +36,30 @@ struct Problem {
 
     bool operator==(const Problem&) const = default;
 };
+
+/// A problem's counts, for its whole batch. They are real numbers, so that an absurd size cannot overflow them.
+struct Work {
+    double flop_count = 0;   ///< 0 if it is not known.
+    double input_bytes = 0;  ///< What H2D copies.
+    double output_bytes = 0; ///< What D2H copies.
+    double operand_bytes = 0;
+    /// The spare copy of each operand that is put back before a sample.
+    double restored_bytes = 0;
+    /// How many operands are copied each way, each with its own latency.
+    int inputs = 0;
+    int outputs = 0;
+
+    /// Each input and each output once, and so an in-out operand twice.
+    [[nodiscard]] double moved_bytes() const { return input_bytes + output_bytes; }
+    /// What a runner holds to measure it, without the libraries' workspace.
+    [[nodiscard]] double memory_bytes() const { return operand_bytes + restored_bytes; }
+
+    bool operator==(const Work&) const = default;
+};
+
+/// All zero if the operation cannot count.
+inline Work work_of(const Problem& problem) {
+    return problem.operation->work != nullptr ? problem.operation->work(problem) : Work{};
+}
 
 } // namespace breakeven

@@ -50,6 +50,12 @@ inline constexpr auto names_of<Disturbance> =
 /// About how many times as long one thread takes while other work runs on its sibling hyperthread.
 inline constexpr double shared_core_slowness = 1.5;
 
+/// Where a result's figures come from.
+enum class Origin { measured, modelled };
+
+template <>
+inline constexpr auto names_of<Origin> = std::to_array<std::string_view>({"measured", "modelled"});
+
 /// What became of a case. Only an `ok` result has times; every other has a message.
 struct Result {
     Case measured;
@@ -71,6 +77,10 @@ struct Result {
     /// What making the inputs and checking the output took, outside every clock above.
     double checking_seconds = 0;
     std::vector<Disturbance> disturbances;
+    /// The routine was called once for each member of a batch.
+    bool looped = false;
+    Work work;
+    Origin origin = Origin::measured;
 
     [[nodiscard]] bool ok() const { return status == Status::ok; }
     [[nodiscard]] bool had(Disturbance disturbance) const;

@@ -1,12 +1,14 @@
 #pragma once
 
 #include <compare>
+#include <cstdint>
 #include <string>
 #include <vector>
 
-#include "engine/model/problem.h"
-
 namespace breakeven {
+
+/// Any size, count or offset. Operands pass 2³¹ elements.
+using Index = std::int64_t;
 
 /// One dimension of a shape, or a batch: a number (`32`) or a multiple of the swept size (`n`, `16n`).
 struct Extent {
@@ -24,6 +26,8 @@ using Shape = std::vector<Extent>;
 
 std::string to_string(Extent extent);
 std::string to_string(const Shape& shape); ///< "16nxn"
+/// The reverse, in any letter case and spacing. Empty for any other text.
+Shape shape_from_string(std::string_view text);
 
 /// The sizes from `first` to `last`, both included.
 struct SizeRange {

@@ -25,6 +25,10 @@ double median(std::vector<double> values) {
     return quantile(std::move(values), 0.5);
 }
 
+double along_line(double x, double x0, double y0, double x1, double y1) {
+    return x0 == x1 || y0 == 0 ? y1 : y0 * std::pow(y1 / y0, std::log(x / x0) / std::log(x1 / x0));
+}
+
 Estimate estimate_median(std::vector<double> values) {
     std::ranges::sort(values);
     // The count of values below the true median is binomial; this is its normal approximation.

@@ -15,4 +15,7 @@ double median(std::vector<double> values);
 /// interval is their whole range.
 Estimate estimate_median(std::vector<double> values);
 
+/// The straight line through two points on log-log axes, at `x`.
+double along_line(double x, double x0, double y0, double x1, double y1);
+
 } // namespace breakeven

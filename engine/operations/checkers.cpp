@@ -90,12 +90,12 @@ Entry sum_of_products(const Member& member, const Matrix& left, Index row, const
     });
 
     // Rounding errors add up as a random walk. The worst-case bound, terms·ε, would let a result of zero pass.
-    const Precision precision = member.problem().precision;
+    const Precision& precision = member.problem().precision;
     const auto terms = static_cast<Wide>(left.cols());
     Wide relative = 6 * epsilon_of(precision) * std::sqrt(terms);
-    if (precision == Precision::tf32) {
-        // The factors are rounded to 10 bits, and tensor cores cut their sums off, which does not average out.
-        relative += 0x1p-8L + std::min(terms * epsilon_of(precision) / 2, 0x1p-4L);
+    if (precision->stored_as) {
+        // The factors are rounded to fewer bits, and tensor cores cut their sums off, which does not average out.
+        relative += 4 * precision->rounding_unit + std::min(terms * epsilon_of(precision) / 2, 0x1p-4L);
     }
     const Wide scale = std::sqrt(total_squares);
     return {.exact = total, .scale = scale, .tolerance = relative * scale};

@@ -55,25 +55,26 @@ Entry gaussian_entry(const Member& member, Index row, Index col) {
 
 } // namespace
 
-std::vector<Operation> distance_operations() {
+std::vector<Definition> distance_operations() {
     return {
-        {.id = "distance",
-         .title = "Pairwise distances",
-         .formula = "d = |xᵢ − xⱼ|",
-         .dimensions = {"points", "dimensions"},
-         .default_shape = {swept_size, {.factor = 120}},
-         .default_sizes = point_counts,
+        {.description = {.id = "distance",
+                         .title = "Pairwise distances",
+                         .formula = "d = |xᵢ − xⱼ|",
+                         .aliases = {"cdist"},
+                         .dimensions = {"points", "dimensions"},
+                         .default_shape = {swept_size, {.factor = 120}},
+                         .default_sizes = point_counts},
          .operands = pairwise_operands,
          .sliced_along = {partners},
          .flop_count = pairwise_flop_count,
          .make_checker =
              [](const Inputs& inputs) { return check_entries(inputs, inputs.problem.cols, distance_entry); }},
-        {.id = "gaussian",
-         .title = "Gaussian weights",
-         .formula = "exp(−d²/2h²)",
-         .dimensions = {"points", "dimensions"},
-         .default_shape = {swept_size, {.factor = 2}},
-         .default_sizes = point_counts,
+        {.description = {.id = "gaussian",
+                         .title = "Gaussian weights",
+                         .formula = "exp(−d²/2h²)",
+                         .dimensions = {"points", "dimensions"},
+                         .default_shape = {swept_size, {.factor = 2}},
+                         .default_sizes = point_counts},
          .operands = pairwise_operands,
          .sliced_along = {partners},
          .flop_count = pairwise_flop_count,

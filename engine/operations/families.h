@@ -7,10 +7,10 @@
 // The rows of the table of operations, one function for each file.
 namespace breakeven {
 
-std::vector<Operation> vector_operations();
-std::vector<Operation> product_operations();
-std::vector<Operation> triangular_operations();
-std::vector<Operation> orthogonal_operations();
-std::vector<Operation> distance_operations();
+std::vector<Definition> vector_operations();
+std::vector<Definition> product_operations();
+std::vector<Definition> triangular_operations();
+std::vector<Definition> orthogonal_operations();
+std::vector<Definition> distance_operations();
 
 } // namespace breakeven

@@ -15,13 +15,9 @@ constexpr Index elements_per_thread = 1 << 14;
 
 } // namespace
 
-Wide epsilon_of(Precision precision) {
-    return with_real_type(precision, []<class T>(T) -> Wide { return std::numeric_limits<T>::epsilon(); });
-}
-
 Matrix::Matrix(const Problem& problem, const Operand& operand, const std::byte* address, Index member)
     : data_(address + member * member_elements(problem, operand) * element_bytes(problem, operand)),
-      is_f64_(problem.precision == Precision::f64),
+      type_(zero_of(problem.precision)),
       rows_(extent_of(problem, operand.rows)),
       cols_(extent_of(problem, operand.cols)),
       col_stride_(rows_) {}

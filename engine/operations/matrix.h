@@ -12,9 +12,11 @@ using Wide = long double;
 using Vector = std::vector<Wide>;
 
 /// The distance from 1 to the next number of the type that the precision is stored in.
-Wide epsilon_of(Precision precision);
+inline Wide epsilon_of(const Precision& precision) {
+    return stored_type(precision)->rounding_unit;
+}
 
-/// A view of one member of an operand, in either precision.
+/// A view of one member of an operand, in any precision.
 class Matrix {
 public:
     Matrix(const Problem& problem, const Operand& operand, const std::byte* address, Index member);
@@ -27,7 +29,7 @@ public:
             return 0;
         }
         const Index index = row * row_stride_ + col * col_stride_;
-        return is_f64_ ? reinterpret_cast<const double*>(data_)[index] : reinterpret_cast<const float*>(data_)[index];
+        return std::visit([&]<class T>(T) -> Wide { return reinterpret_cast<const T*>(data_)[index]; }, type_);
     }
 
     [[nodiscard]] Matrix transposed(bool yes = true) const;
@@ -39,7 +41,7 @@ private:
     enum class Part { all, lower, upper };
 
     const std::byte* data_;
-    bool is_f64_;
+    StoredType type_;
     Index rows_;
     Index cols_;
     Index row_stride_ = 1;

@@ -1,7 +1,9 @@
 #include "engine/operations/operand.h"
 
 #include <algorithm>
+#include <stdexcept>
 
+#include "engine/catalogue/scalar_types.h"
 #include "engine/operations/operation.h"
 
 namespace breakeven {
@@ -27,7 +29,16 @@ Index extent_of(const Problem& problem, Axis axis) {
 }
 
 Index element_bytes(const Problem& problem, const Operand& operand) {
-    return operand.element == Element::real && problem.precision == Precision::f64 ? 8 : 4;
+    return operand.element == Element::int32 ? Index{sizeof(std::int32_t)} : problem.precision->bytes;
+}
+
+StoredType zero_of(const Precision& precision) {
+    for (const auto& [type, zero] : {std::pair<const Precision&, StoredType>{f32, 0.0F}, {f64, 0.0}}) {
+        if (type == stored_type(precision)) {
+            return zero;
+        }
+    }
+    throw std::invalid_argument("there are no routines for " + precision->id);
 }
 
 Index member_elements(const Problem& problem, const Operand& operand) {
@@ -39,7 +50,7 @@ Index operand_bytes(const Problem& problem, const Operand& operand) {
 }
 
 std::vector<Operand> operands_of(const Problem& problem) {
-    return operation_of(problem).operands(problem.transpose);
+    return definition_of(problem).operands(problem.transpose);
 }
 
 } // namespace breakeven

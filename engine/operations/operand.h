@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <string_view>
+#include <variant>
 #include <vector>
 
 #include "engine/model/problem.h"
@@ -78,10 +79,24 @@ struct Buffers {
     }
 };
 
+/// The C++ types in which built-in operations keep their data.
+using StoredType = std::variant<float, double>;
+
+/// Throws std::invalid_argument for a precision that is stored in none of them.
+StoredType zero_of(const Precision& precision);
+
 /// Calls `function` with a zero of the type that the precision is stored in.
 template <class Function>
-decltype(auto) with_real_type(Precision precision, Function&& function) {
-    return precision == Precision::f64 ? function(0.0) : function(0.0F);
+decltype(auto) with_real_type(const Precision& precision, Function&& function) {
+    return std::visit(function, zero_of(precision));
 }
+
+/// One value for each stored type, in their order.
+template <class Value>
+struct ForEachType {
+    Value values[std::variant_size_v<StoredType>];
+
+    const Value& operator[](const Precision& precision) const { return values[zero_of(precision).index()]; }
+};
 
 } // namespace breakeven

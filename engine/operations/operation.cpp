@@ -3,14 +3,18 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "engine/catalogue/implementations.h"
+#include "engine/catalogue/scalar_types.h"
 #include "engine/operations/families.h"
 #include "engine/operations/noise.h"
 
 namespace breakeven {
 
-std::span<const Operation> operations() {
-    static const std::vector<Operation> table = [] {
-        std::vector<Operation> rows;
+namespace {
+
+const std::vector<Definition>& definitions() {
+    static const std::vector<Definition> table = [] {
+        std::vector<Definition> rows;
         for (const auto& family : {vector_operations(), product_operations(), triangular_operations(),
                                    orthogonal_operations(), distance_operations()}) {
             rows.insert(rows.end(), family.begin(), family.end());
@@ -20,22 +24,9 @@ std::span<const Operation> operations() {
     return table;
 }
 
-const Operation* find_operation(std::string_view id) {
-    const auto found = std::ranges::find(operations(), id, &Operation::id);
-    return found == operations().end() ? nullptr : &*found;
-}
-
-const Operation& operation_of(const Problem& problem) {
-    const Operation* operation = find_operation(problem.operation);
-    if (operation == nullptr) {
-        throw std::invalid_argument("there is no operation named " + problem.operation);
-    }
-    return *operation;
-}
-
-Work work_of(const Problem& problem) {
+Work count_work(const Problem& problem) {
     const auto along = [&](Axis axis) { return static_cast<double>(extent_of(problem, axis)); };
-    const Operation& operation = operation_of(problem);
+    const Definition& operation = definition_of(problem);
     Work work{.flop_count =
                   along(Axis::batch) * operation.flop_count(along(Axis::rows), along(Axis::cols), along(Axis::inner))};
     for (const Operand& operand : operation.operands(problem.transpose)) {
@@ -45,8 +36,38 @@ Work work_of(const Problem& problem) {
         work.input_bytes += is_input(operand.role) ? bytes : 0;
         work.output_bytes += is_output(operand.role) ? bytes : 0;
         work.restored_bytes += is_restored(operand.role) ? bytes : 0;
+        work.inputs += is_input(operand.role) ? 1 : 0;
+        work.outputs += is_output(operand.role) ? 1 : 0;
     }
     return work;
+}
+
+} // namespace
+
+const Catalogue& builtin_catalogue() {
+    static const Catalogue builtin = [] {
+        Catalogue all;
+        for (const Definition& definition : definitions()) {
+            Operation operation = definition.description;
+            operation.precisions = operation.precisions.empty() ? std::vector{f32, f64} : operation.precisions;
+            operation.work = count_work;
+            all.add(Shared(std::move(operation)));
+        }
+        for (const Implementation& implementation : builtin_implementations()) {
+            all.add(Shared(implementation));
+        }
+        return all;
+    }();
+    return builtin;
+}
+
+const Definition& definition_of(const Problem& problem) {
+    const auto found = std::ranges::find_if(
+        definitions(), [&](const Definition& row) { return problem.operation == row.description.id; });
+    if (found == definitions().end()) {
+        throw std::invalid_argument("there is no operation named " + problem.operation->id);
+    }
+    return *found;
 }
 
 void make_inputs(const Inputs& inputs) {
@@ -66,7 +87,7 @@ void make_inputs(const Inputs& inputs) {
             });
         });
     }
-    if (const auto condition = operation_of(problem).condition) {
+    if (const auto condition = definition_of(problem).condition) {
         condition(inputs);
     }
 }

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "engine/catalogue/scalar_types.h"
 #include "engine/operations/checkers.h"
 #include "engine/operations/families.h"
 
@@ -34,29 +35,31 @@ Checker check_gemv(const Inputs& inputs) {
 
 } // namespace
 
-std::vector<Operation> product_operations() {
+std::vector<Definition> product_operations() {
     return {
-        {.id = "gemv",
-         .title = "Matrix times vector",
-         .formula = "y = op(A)·x",
-         .dimensions = {"rows", "cols"},
-         .default_shape = {swept_size, swept_size},
-         .default_sizes = {.first = 16, .last = 8192},
-         .transposes = {Transpose::n, Transpose::t},
-         .batched = true,
+        {.description = {.id = "gemv",
+                         .title = "Matrix times vector",
+                         .formula = "y = op(A)·x",
+                         .aliases = {"matvec"},
+                         .dimensions = {"rows", "cols"},
+                         .default_shape = {swept_size, swept_size},
+                         .default_sizes = {.first = 16, .last = 8192},
+                         .transposes = {Transpose::n, Transpose::t},
+                         .batched = true},
          .operands = gemv_operands,
          .sliced_along = {cols, rows},
          .flop_count = [](double m, double n, double) { return 2 * m * n; },
          .make_checker = check_gemv},
-        {.id = "gemm",
-         .title = "Matrix product",
-         .formula = "C = op(A)·op(B)",
-         .dimensions = {"rows", "cols", "inner"},
-         .default_shape = {swept_size, swept_size, swept_size},
-         .default_sizes = {.first = 16, .last = 2048},
-         .transposes = {Transpose::nn, Transpose::nt, Transpose::tn, Transpose::tt},
-         .precisions = {Precision::f32, Precision::f64, Precision::tf32},
-         .batched = true,
+        {.description = {.id = "gemm",
+                         .title = "Matrix product",
+                         .formula = "C = op(A)·op(B)",
+                         .aliases = {"matmul"},
+                         .dimensions = {"rows", "cols", "inner"},
+                         .default_shape = {swept_size, swept_size, swept_size},
+                         .default_sizes = {.first = 16, .last = 2048},
+                         .transposes = {Transpose::nn, Transpose::nt, Transpose::tn, Transpose::tt},
+                         .precisions = {f32, f64, tf32},
+                         .batched = true},
          .operands = gemm_operands,
          .sliced_along = {cols, rows, inner},
          .flop_count = [](double m, double n, double k) { return 2 * m * n * k; },

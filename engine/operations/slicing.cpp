@@ -72,7 +72,7 @@ std::optional<Axis> slicing_axis(const Problem& problem) {
     if (problem.batch > 1) {
         return Axis::batch;
     }
-    const std::vector<Axis>& axes = operation_of(problem).sliced_along;
+    const std::vector<Axis>& axes = definition_of(problem).sliced_along;
     if (axes.empty()) {
         return std::nullopt;
     }

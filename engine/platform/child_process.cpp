@@ -1,21 +1,19 @@
 #include "engine/platform/child_process.h"
 
 #include <fcntl.h>
-#include <poll.h>
 #include <spawn.h>
-#include <sys/eventfd.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
+#include <wordexp.h>
 
 #include <algorithm>
 #include <array>
-#include <cmath>
+#include <cstring>
 #include <system_error>
 #include <thread>
 
-#include "engine/model/limits.h"
-#include "engine/model/text.h"
 #include "engine/platform/clock.h"
+#include "engine/platform/streams.h"
 
 namespace breakeven {
 namespace {
@@ -68,14 +66,6 @@ int spawn(std::vector<std::string> command, std::vector<std::string> environment
     return id;
 }
 
-/// False at the end of the stream.
-bool read_some(const Descriptor& stream, std::string& text) {
-    std::array<char, 65536> bytes;
-    const ssize_t count = read(stream.get(), bytes.data(), bytes.size());
-    text.append(bytes.data(), static_cast<std::size_t>(std::max<ssize_t>(count, 0)));
-    return count > 0 || (count < 0 && errno == EINTR);
-}
-
 } // namespace
 
 std::vector<std::string> inherited_environment() {
@@ -84,6 +74,19 @@ std::vector<std::string> inherited_environment() {
         environment.emplace_back(*variable);
     }
     return environment;
+}
+
+std::vector<std::string> shell_words(const std::string& command) {
+    wordexp_t expanded{};
+    if (const int error = wordexp(command.c_str(), &expanded, WRDE_NOCMD); error != 0) {
+        throw std::invalid_argument(
+            error == WRDE_BADCHAR || error == WRDE_CMDSUB
+                ? "Give one command and its arguments, like ssh lab-gpu. Put any of | & ; < > ( ) ` in single quotes."
+                : "A quotation mark or a bracket is not closed.");
+    }
+    std::vector<std::string> words(expanded.we_wordv, expanded.we_wordv + expanded.we_wordc);
+    wordfree(&expanded);
+    return words;
 }
 
 ChildProcess::ChildProcess(const std::filesystem::path& program, std::vector<std::string> arguments,
@@ -114,21 +117,20 @@ void ChildProcess::write_line(std::string line) {
 
 ChildProcess::Read ChildProcess::read_line(std::string& line, double seconds, const std::stop_token& stop) {
     // Sleeping until woken, rather than looking now and then, leaves the cores to the runner.
-    const Descriptor alarm(eventfd(0, EFD_CLOEXEC));
-    const std::stop_callback wake(stop, [&] { eventfd_write(alarm.get(), 1); });
+    const Wakeup wakeup;
+    const std::stop_callback wake(stop, [&] { wakeup.wake(); });
     const double deadline = now_seconds() + seconds;
     while (unread_.find('\n') == std::string::npos) {
-        if (unread_.size() > limits::line_bytes) {
+        if (unread_.size() > longest_line_bytes) {
             return Read::too_long;
         }
-        std::array<pollfd, 3> watched{{{output_.get(), POLLIN}, {errors_.get(), POLLIN}, {alarm.get(), POLLIN}}};
         const double left = std::clamp(deadline - now_seconds(), 0.0, 3600.0);
-        poll(watched.data(), watched.size(), static_cast<int>(std::ceil(left * 1e3)));
-        if (watched[1].revents != 0) {
+        const std::vector<bool> readable = wait_readable({output_.get(), errors_.get(), wakeup.descriptor()}, left);
+        if (readable[1]) {
             read_errors();
         }
-        if (watched[0].revents != 0) {
-            if (!read_some(output_, unread_)) {
+        if (readable[0]) {
+            if (!read_some(output_.get(), unread_)) {
                 return Read::ended;
             }
         } else if (stop.stop_requested()) {
@@ -144,29 +146,30 @@ ChildProcess::Read ChildProcess::read_line(std::string& line, double seconds, co
 
 void ChildProcess::read_errors() {
     constexpr std::size_t kept = 400;
-    if (!read_some(errors_, error_text_)) {
+    if (!read_some(errors_.get(), error_text_)) {
         errors_ = Descriptor();
     }
     error_text_.erase(0, error_text_.size() - std::min(error_text_.size(), kept));
 }
 
-std::optional<int> ChildProcess::wait_status(const std::stop_token& stop) {
+std::optional<ExitStatus> ChildProcess::wait_status(const std::stop_token& stop) {
     for (const double deadline = now_seconds() + 3; now_seconds() < deadline && !stop.stop_requested();) {
-        pollfd errors{errors_.get(), POLLIN};
         int status = 0;
-        if (poll(&errors, 1, 1) > 0) {
+        if (wait_readable({errors_.get()}, 1e-3).front()) {
             read_errors();
         } else if (const pid_t ended = waitpid(id_, &status, WNOHANG); ended != 0) {
             reaped_ = true;
-            return ended == id_ ? std::optional(status) : std::nullopt;
+            const int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+            return ended == id_ ? std::optional(ExitStatus{WEXITSTATUS(status), signal, strsignal(signal)})
+                                : std::nullopt;
         }
     }
     return std::nullopt;
 }
 
 std::string ChildProcess::last_error_line() const {
-    const std::string_view text = trimmed(error_text_);
-    return std::string(trimmed(text.substr(text.find_last_of('\n') + 1)));
+    const std::string text = error_text_.substr(0, error_text_.find_last_not_of(" \t\r\n") + 1);
+    return text.substr(std::min(text.find_first_not_of(" \t\r", text.find_last_of('\n') + 1), text.size()));
 }
 
 void ChildProcess::kill(int signal) const {

@@ -14,6 +14,15 @@ namespace breakeven {
 /// This process's own, as NAME=VALUE.
 std::vector<std::string> inherited_environment();
 
+/// Quotes, ~ and $NAME mean what they do in a shell, but no shell runs. Throws std::invalid_argument.
+std::vector<std::string> shell_words(const std::string& command);
+
+struct ExitStatus {
+    int code = 0;
+    int signal = 0; ///< The one that ended the program, or 0.
+    std::string signal_name;
+};
+
 /// A program that takes lines on its standard input and gives lines on its standard output.
 class ChildProcess {
 public:
@@ -37,8 +46,8 @@ public:
     enum class Read { line, ended, too_long, timed_out, stopped };
     Read read_line(std::string& line, double seconds, const std::stop_token& stop);
 
-    /// Once its output has ended: as from waitpid(), or nothing if it lingers.
-    std::optional<int> wait_status(const std::stop_token& stop);
+    /// Once its output has ended: how it ended, or nothing if it lingers.
+    std::optional<ExitStatus> wait_status(const std::stop_token& stop);
     /// The last line on its standard error.
     [[nodiscard]] std::string last_error_line() const;
 

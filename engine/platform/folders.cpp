@@ -4,8 +4,8 @@
 
 namespace breakeven {
 
-std::filesystem::path default_runner_folder() {
-    return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() / "libexec" / "breakeven";
+std::filesystem::path installation_folder() {
+    return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
 }
 
 std::filesystem::path default_cache_folder() {

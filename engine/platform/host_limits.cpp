@@ -14,19 +14,19 @@ namespace {
 namespace fs = std::filesystem;
 
 /// The file's `position`-th number. Empty for "max", and for the -1 that means the same.
-std::optional<Index> number_in(const fs::path& file, int position = 0) {
+std::optional<std::int64_t> number_in(const fs::path& file, int position = 0) {
     std::ifstream stream(file);
-    Index number = -1;
+    std::int64_t number = -1;
     for (int read = 0; read <= position; ++read) {
         stream >> number;
     }
     return stream && number >= 0 ? std::optional(number) : std::nullopt;
 }
 
-Index number_after(const fs::path& file, const std::string& key) {
+std::int64_t number_after(const fs::path& file, const std::string& key) {
     std::ifstream stream(file);
     std::string word;
-    Index number = 0;
+    std::int64_t number = 0;
     while (stream >> word) {
         if (word == key) {
             stream >> number;
@@ -68,9 +68,9 @@ constexpr auto memory_files = std::to_array<MemoryFiles>({
 
 std::optional<int> cpu_quota(const fs::path& root) {
     std::optional<int> least;
-    const auto consider = [&](std::optional<Index> quota, std::optional<Index> period) {
+    const auto consider = [&](std::optional<std::int64_t> quota, std::optional<std::int64_t> period) {
         if (quota && period > 0) {
-            const auto cpus = static_cast<int>(std::max<Index>(1, *quota / *period));
+            const auto cpus = static_cast<int>(std::max<std::int64_t>(1, *quota / *period));
             least = std::min(least.value_or(cpus), cpus);
         }
     };
@@ -92,21 +92,21 @@ std::optional<std::string> quota_warning(int cores, const fs::path& root) {
         allowed, cores);
 }
 
-Index available_memory_bytes(const fs::path& root) {
-    Index least = number_after(root / "proc/meminfo", "MemAvailable:") * 1024;
+std::int64_t available_memory_bytes(const fs::path& root) {
+    std::int64_t least = number_after(root / "proc/meminfo", "MemAvailable:") * 1024;
     for (const fs::path& folder : cgroup_folders(root)) {
         for (const MemoryFiles& files : memory_files) {
             if (const auto limit = number_in(folder / files.limit)) {
-                const Index in_use = number_in(folder / files.usage).value_or(0) -
-                                     number_after(folder / "memory.stat", files.reclaimable);
-                least = std::min(least, *limit - std::clamp<Index>(in_use, 0, *limit));
+                const std::int64_t in_use = number_in(folder / files.usage).value_or(0) -
+                                            number_after(folder / "memory.stat", files.reclaimable);
+                least = std::min(least, *limit - std::clamp<std::int64_t>(in_use, 0, *limit));
             }
         }
     }
     return least;
 }
 
-Index total_memory_bytes(const fs::path& root) {
+std::int64_t total_memory_bytes(const fs::path& root) {
     return number_after(root / "proc/meminfo", "MemTotal:") * 1024;
 }
 

@@ -1,10 +1,9 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string>
-
-#include "engine/model/problem.h"
 
 // What the kernel and this process's cgroups, of either version, allow. Tests pass a root of their own.
 namespace breakeven {
@@ -16,8 +15,8 @@ std::optional<int> cpu_quota(const std::filesystem::path& root = "/");
 std::optional<std::string> quota_warning(int cores, const std::filesystem::path& root = "/");
 
 /// What can be allocated without swapping or being killed.
-Index available_memory_bytes(const std::filesystem::path& root = "/");
+std::int64_t available_memory_bytes(const std::filesystem::path& root = "/");
 
-Index total_memory_bytes(const std::filesystem::path& root = "/");
+std::int64_t total_memory_bytes(const std::filesystem::path& root = "/");
 
 } // namespace breakeven

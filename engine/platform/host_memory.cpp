@@ -10,10 +10,10 @@ void HostMemory::Unmap::operator()(std::byte* address) const {
     munmap(address, bytes);
 }
 
-std::byte* HostMemory::reserve(Index bytes) {
+std::byte* HostMemory::reserve(std::int64_t bytes) {
     if (bytes > capacity_bytes()) {
         memory_.reset();
-        constexpr Index huge_page_bytes = 2 << 20;
+        constexpr std::int64_t huge_page_bytes = 2 << 20;
         bytes = round_up(bytes, huge_page_bytes);
         void* address = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
         if (address == MAP_FAILED) {

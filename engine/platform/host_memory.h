@@ -1,13 +1,12 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
-
-#include "engine/model/problem.h"
 
 namespace breakeven {
 
-constexpr Index round_up(Index value, Index unit) {
+constexpr std::int64_t round_up(std::int64_t value, std::int64_t unit) {
     return (value + unit - 1) / unit * unit;
 }
 
@@ -15,14 +14,14 @@ constexpr Index round_up(Index value, Index unit) {
 class HostMemory {
 public:
     /// Throws std::bad_alloc.
-    std::byte* reserve(Index bytes);
+    std::byte* reserve(std::int64_t bytes);
 
     [[nodiscard]] std::byte* data() const { return memory_.get(); }
-    [[nodiscard]] Index capacity_bytes() const { return memory_ ? memory_.get_deleter().bytes : 0; }
+    [[nodiscard]] std::int64_t capacity_bytes() const { return memory_ ? memory_.get_deleter().bytes : 0; }
 
 private:
     struct Unmap {
-        Index bytes;
+        std::int64_t bytes;
         void operator()(std::byte* address) const;
     };
 

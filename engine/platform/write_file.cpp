@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 
 #include <cerrno>
@@ -9,7 +10,7 @@
 #include <random>
 #include <system_error>
 
-#include "engine/platform/descriptor.h"
+#include "engine/platform/streams.h"
 
 namespace breakeven {
 namespace {
@@ -68,15 +69,12 @@ private:
 
 } // namespace
 
-bool write_all(int descriptor, std::string_view bytes) {
-    while (!bytes.empty()) {
-        const ssize_t written = write(descriptor, bytes.data(), bytes.size());
-        if (written < 0 && errno != EINTR) {
-            return false;
-        }
-        bytes.remove_prefix(written < 0 ? 0 : static_cast<std::size_t>(written));
-    }
-    return true;
+Descriptor open_for_writing(const fs::path& path, bool create) {
+    return Descriptor(open(path.c_str(), O_CLOEXEC | (create ? O_RDWR | O_CREAT : O_WRONLY), 0666));
+}
+
+bool try_lock(const Descriptor& file, bool shared) {
+    return flock(file.get(), (shared ? LOCK_SH : LOCK_EX) | LOCK_NB) == 0 || errno != EWOULDBLOCK;
 }
 
 void write_file(const fs::path& path, std::string_view bytes) {

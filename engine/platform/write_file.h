@@ -3,12 +3,11 @@
 #include <filesystem>
 #include <string_view>
 
+#include "engine/platform/descriptor.h"
+
 namespace breakeven {
 
-/// False, with errno set, if not every byte was written.
-[[nodiscard]] bool write_all(int descriptor, std::string_view bytes);
-
-// The rest throw std::runtime_error, with a sentence that names the file and the cause.
+// These throw std::runtime_error, with a sentence that names the file and the cause.
 
 /// Makes `bytes` the whole content of the file. On any failure, an old file stays as it was.
 void write_file(const std::filesystem::path& path, std::string_view bytes);
@@ -18,5 +17,11 @@ void append_file(const std::filesystem::path& path, std::string_view bytes);
 
 /// Throws what write_file() would for this path, short of a full disk, and changes nothing.
 void require_writable(const std::filesystem::path& path);
+
+/// Holds no descriptor if the file cannot be opened.
+Descriptor open_for_writing(const std::filesystem::path& path, bool create);
+
+/// An advisory lock, which lasts as long as the descriptor. False only if another process holds one in the way.
+bool try_lock(const Descriptor& file, bool shared = false);
 
 } // namespace breakeven

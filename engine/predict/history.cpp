@@ -3,15 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/predict/case_time.h"
+#include "engine/model/statistics.h"
 
 namespace breakeven {
-
-double along_line(double x, double x0, double y0, double x1, double y1) {
-    return x0 == x1 ? y1 : y0 * std::pow(y1 / y0, std::log(x / x0) / std::log(x1 / x0));
-}
-
-History::History(const Ceilings& ceilings, int cpu_threads) : ceilings_(with_assumed_ceilings(ceilings, cpu_threads)) {}
 
 void History::add(const Case& measured, double call_seconds, bool on_shared_core) {
     times_[measured.series][variant_of(measured)][measured.size] = call_seconds;
@@ -58,7 +52,7 @@ std::optional<double> History::extrapolate(const Case& to_measure) const {
     const auto modelled = [&](Index size) {
         Case resized = to_measure;
         resized.size = size;
-        return modelled_call_seconds(resized, ceilings_);
+        return model_.call_seconds(resized);
     };
     const double at_below = modelled(below->first);
     const double growth = modelled(to_measure.size) / at_below;
@@ -78,7 +72,7 @@ std::optional<double> History::extrapolate(const Case& to_measure) const {
 
 double History::predict(const Case& to_measure) const {
     const auto seconds = extrapolate(to_measure);
-    return seconds ? *seconds : modelled_call_seconds(to_measure, ceilings_);
+    return seconds ? *seconds : model_.call_seconds(to_measure);
 }
 
 } // namespace breakeven

@@ -4,7 +4,7 @@
 #include <optional>
 #include <set>
 
-#include "engine/analysis/curves.h"
+#include "engine/predict/time_model.h"
 
 namespace breakeven {
 
@@ -14,7 +14,8 @@ public:
     /// Seconds for one call, by size.
     using Times = std::map<Index, double>;
 
-    History(const Ceilings& ceilings, int cpu_threads);
+    History(const Machine& machine, const Ceilings& ceilings)
+        : model_(TimeModel::with_assumed_ceilings(machine, ceilings)) {}
 
     void add(const Case& measured, double call_seconds, bool on_shared_core = false);
 
@@ -26,19 +27,15 @@ public:
 
     /// One call, from measured sizes that are near enough to tell.
     [[nodiscard]] std::optional<double> extrapolate(const Case& to_measure) const;
-    /// The same, or else from the ceilings.
+    /// The same, or else from the model.
     [[nodiscard]] double predict(const Case& to_measure) const;
 
-    /// With no figure missing.
-    [[nodiscard]] const Ceilings& ceilings() const { return ceilings_; }
+    [[nodiscard]] const TimeModel& model() const { return model_; }
 
 private:
-    Ceilings ceilings_;
+    TimeModel model_;
     std::map<Series, std::map<Variant, Times>> times_;
     std::set<Case> on_shared_core_;
 };
-
-/// The straight line through two points on log-log axes.
-double along_line(double x, double x0, double y0, double x1, double y1);
 
 } // namespace breakeven

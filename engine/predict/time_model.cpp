@@ -1,47 +1,10 @@
 #include "engine/predict/time_model.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <string_view>
-
-#include "engine/operations/operation.h"
 
 namespace breakeven {
 namespace {
-
-/// How near libraries come to the ceilings. A factorisation works through its columns one after another, and so pays
-/// a latency for each.
-struct Efficiency {
-    std::string_view operation;
-    double of_ceiling = 0.7;
-    double gpu_launches_per_column = 0;
-    double cpu_seconds_per_column = 0;
-};
-
-constexpr auto factorisations = std::to_array<Efficiency>({
-    {"cholesky", 0.3, 0.06, 1e-6},
-    {"lu", 0.25, 0.25, 4e-6},
-    {"solve", 0.25, 0.25, 4e-6},
-    {"qr", 0.15, 0.5, 20e-6},
-    {"eigh", 0.1, 1.2, 40e-6},
-    {"svd", 0.1, 3, 100e-6},
-});
-
-constexpr double cpu_call_seconds = 50e-9;
-constexpr double cpu_fork_seconds = 20e-6;
-/// The cache ceiling is that of each core's own cache. The shared level is nearer to main memory.
-constexpr double own_cache_bytes = 1e6;
-
-Efficiency efficiency_of(const Problem& problem) {
-    const auto* found = std::ranges::find(factorisations, problem.operation, &Efficiency::operation);
-    return found == factorisations.end() ? Efficiency{} : *found;
-}
-
-double columns_of(const Problem& problem) {
-    const bool rectangular = problem.operation == "qr" || problem.operation == "svd";
-    return static_cast<double>(rectangular ? std::min(problem.rows, problem.cols) : problem.rows);
-}
 
 LeastTimes least_kernel_times(const Work& work, const Roofs& roofs, double flops, bool cached) {
     const double bandwidth = std::max(roofs.memory_bytes_per_second, cached ? roofs.cache_bytes_per_second : 0);
@@ -49,37 +12,34 @@ LeastTimes least_kernel_times(const Work& work, const Roofs& roofs, double flops
             .arithmetic_seconds = over_known(work.flop_count, flops)};
 }
 
-LeastTimes least_cpu_times(const Problem& problem, const Roofs& roofs, bool cached) {
-    return least_kernel_times(work_of(problem), roofs, peak_flops(roofs, problem.precision), cached);
+double columns_of(const Problem& problem) {
+    return static_cast<double>(problem.operation->rectangular ? std::min(problem.rows, problem.cols) : problem.rows);
 }
 
-double cpu_kernel_seconds(const Problem& problem, const Roofs& roofs, int threads) {
-    const bool cached = work_of(problem).operand_bytes <= threads * own_cache_bytes;
-    return least_cpu_times(problem, roofs, cached).kernel_seconds() / efficiency_of(problem).of_ceiling;
+void fill_in(double& figure, double assumed) {
+    figure = figure > 0 ? figure : assumed;
 }
 
-LeastTimes least_gpu_times(const Problem& problem, Transfer transfer, const GpuCeilings& gpu, const Machine& machine) {
-    const Work work = work_of(problem);
-    LeastTimes least = least_kernel_times(work, gpu.roofs, peak_flops(gpu, problem.precision),
-                                          fits_in_cache(problem, Device::gpu, machine));
-    if (transfer != Transfer::resident) {
-        const Link& link = link_of(gpu, transfer);
-        // As a floor, the rate for the inputs alone, as if no output crowded them out of the CPU's cache.
-        least.h2d_seconds = over_known(work.input_bytes, h2d_bytes_per_second(link, work.input_bytes));
-        least.d2h_seconds = over_known(work.output_bytes, link.d2h_bytes_per_second);
-        least.overlapped = transfer == Transfer::overlapped;
-    }
-    return least;
+void fill_in(Roofs& roofs, double bytes_per_second, double f32_flops, double f64_flops) {
+    fill_in(roofs.memory_bytes_per_second, bytes_per_second);
+    fill_in(roofs.f32_flops, f32_flops);
+    fill_in(roofs.f64_flops, f64_flops);
 }
 
 } // namespace
 
-double peak_flops(const Roofs& roofs, Precision precision) {
-    return precision == Precision::f64 ? roofs.f64_flops : roofs.f32_flops;
+double peak_flops(const Roofs& roofs, const Precision& precision) {
+    const std::string& ceiling = stored_type(precision)->ceiling;
+    for (const auto& [name, flops] : {std::pair{"f32", roofs.f32_flops}, {"f64", roofs.f64_flops}}) {
+        if (ceiling == name) {
+            return flops;
+        }
+    }
+    return 0;
 }
 
-double peak_flops(const GpuCeilings& gpu, Precision precision) {
-    return precision == Precision::tf32 && gpu.tf32_flops ? *gpu.tf32_flops : peak_flops(gpu.roofs, precision);
+double peak_flops(const GpuCeilings& gpu, const Precision& precision) {
+    return precision->ceiling == "tf32" && gpu.tf32_flops ? *gpu.tf32_flops : peak_flops(gpu.roofs, precision);
 }
 
 const Link& link_of(const GpuCeilings& gpu, Transfer transfer) {
@@ -104,73 +64,119 @@ double over_known(double amount, double divisor) {
     return divisor > 0 ? amount / divisor : 0;
 }
 
-CopyCounts copy_counts(const Problem& problem) {
-    CopyCounts counts;
-    for (const Operand& operand : operands_of(problem)) {
-        counts.h2d += is_input(operand.role) ? 1 : 0;
-        counts.d2h += is_output(operand.role) ? 1 : 0;
+TimeModel::TimeModel(const Machine& machine, Ceilings ceilings)
+    : ceilings_(std::move(ceilings)),
+      default_threads_(machine.cpu.threads),
+      cpu_cache_bytes_(static_cast<double>(machine.cpu.cache_bytes)),
+      gpu_cache_bytes_(machine.gpu ? static_cast<double>(machine.gpu->cache_bytes) : 0) {}
+
+TimeModel TimeModel::with_assumed_ceilings(const Machine& machine, const Ceilings& known) {
+    CpuCeilings cpu = known.cpu.value_or(CpuCeilings{});
+    fill_in(cpu.one_thread, 10e9, 60e9, 30e9);
+    fill_in(cpu.roofs, 25e9, 60e9 * machine.cpu.threads, 30e9 * machine.cpu.threads);
+    GpuCeilings gpu = known.gpu.value_or(GpuCeilings{});
+    fill_in(gpu.roofs, 200e9, 8e12, 200e9);
+    fill_in(gpu.launch_seconds, 10e-6);
+    for (const auto rate : {&Link::h2d_bytes_per_second, &Link::d2h_bytes_per_second}) {
+        fill_in(gpu.pinned.*rate, 12e9);
+        fill_in(gpu.pageable.*rate, 6e9);
     }
-    return counts;
+    return {machine, {cpu, gpu}};
 }
 
-bool fits_in_cache(const Problem& problem, Device device, const Machine& machine) {
-    const Index gpu_cache_bytes = machine.gpu ? machine.gpu->cache_bytes : 0;
-    const Index cache_bytes = device == Device::cpu ? machine.cpu.cache_bytes : gpu_cache_bytes;
-    return work_of(problem).operand_bytes <= static_cast<double>(cache_bytes);
+bool TimeModel::fits_in_cache(const Work& work, Device device) const {
+    return work.operand_bytes <= (device == Device::cpu ? cpu_cache_bytes_ : gpu_cache_bytes_);
 }
 
-double LeastTimes::kernel_seconds() const {
-    return std::max(memory_seconds, arithmetic_seconds);
-}
-
-double LeastTimes::copy_seconds() const {
-    return overlapped ? std::max(h2d_seconds, d2h_seconds) : h2d_seconds + d2h_seconds;
-}
-
-double LeastTimes::seconds() const {
-    return overlapped ? std::max(copy_seconds(), kernel_seconds()) : copy_seconds() + kernel_seconds();
-}
-
-std::optional<LeastTimes> least_times_of(const Problem& problem, std::optional<Transfer> transfer,
-                                         const Recording& recording) {
-    const Ceilings& ceilings = recording.ceilings;
-    if (transfer && ceilings.gpu) {
-        return least_gpu_times(problem, *transfer, *ceilings.gpu, recording.machine);
+std::optional<LeastTimes> TimeModel::least_times(const Work& work, const Precision& precision,
+                                                 std::optional<Transfer> transfer) const {
+    const auto& [cpu, gpu] = ceilings_;
+    if (!transfer && cpu) {
+        return least_kernel_times(work, cpu->roofs, peak_flops(cpu->roofs, precision),
+                                  fits_in_cache(work, Device::cpu));
     }
-    if (!transfer && ceilings.cpu) {
-        return least_cpu_times(problem, ceilings.cpu->roofs, fits_in_cache(problem, Device::cpu, recording.machine));
+    if (!transfer || !gpu) {
+        return std::nullopt;
     }
-    return std::nullopt;
+    LeastTimes least =
+        least_kernel_times(work, gpu->roofs, peak_flops(*gpu, precision), fits_in_cache(work, Device::gpu));
+    if (transfer != Transfer::resident) {
+        const Link& link = link_of(*gpu, *transfer);
+        // The rate for the inputs alone, as if no output crowded them out of the CPU's cache.
+        least.h2d_seconds = over_known(work.input_bytes, h2d_bytes_per_second(link, work.input_bytes));
+        least.d2h_seconds = over_known(work.output_bytes, link.d2h_bytes_per_second);
+        least.overlapped = transfer == Transfer::overlapped;
+    }
+    return least;
 }
 
-std::optional<double> modelled_seconds(const Problem& problem, std::optional<Transfer> transfer,
-                                       const Recording& recording) {
-    const std::optional<LeastTimes> least = least_times_of(problem, transfer, recording);
+double TimeModel::cpu_seconds(const Problem& problem, int threads, const Implementation& implementation) const {
+    constexpr double call_overhead_seconds = 50e-9;
+    constexpr double fork_seconds = 20e-6;
+    constexpr double scalar_loop_flops = 1e9;
+    // The cache ceiling is that of each core's own cache. The shared level is nearer to main memory.
+    constexpr double own_cache_bytes = 1e6;
+    const Work work = work_of(problem);
+    const auto least_on = [&](const Roofs& roofs) {
+        const bool cached = work.operand_bytes <= threads * own_cache_bytes;
+        return least_kernel_times(work, roofs, peak_flops(roofs, problem.precision), cached).kernel_seconds();
+    };
+    const double alone = least_on(ceilings_.cpu->one_thread);
+    if (implementation.teaching) {
+        return call_overhead_seconds + std::max(alone, work.flop_count / scalar_loop_flops);
+    }
+    // Efficiencies are those of 16 threads. One thread waits for no other, and reaches about the root of that share.
+    const Efficiency& efficiency = problem.operation->efficiency;
+    const double share = std::pow(efficiency.share_of_ceiling, std::min(0.5 + std::log2(threads) / 8, 1.0));
+    const double column_seconds = columns_of(problem) * efficiency.cpu_seconds_per_column;
+    if (threads == 1) {
+        return call_overhead_seconds + column_seconds / 10 + alone / share;
+    }
+    const double least = std::max(least_on(ceilings_.cpu->roofs), threads < default_threads_ ? alone / threads : 0);
+    return fork_seconds + column_seconds + least / share;
+}
+
+double TimeModel::copy_seconds(const Problem& problem, Transfer transfer) const {
+    const Work work = work_of(problem);
+    const double latencies = (work.inputs + work.outputs) * link_of(*ceilings_.gpu, transfer).latency_seconds;
+    return transfer == Transfer::resident ? 0
+                                          : least_times(work, problem.precision, transfer)->copy_seconds() + latencies;
+}
+
+std::optional<double> TimeModel::call_seconds(const Problem& problem, std::optional<Transfer> transfer,
+                                              std::optional<int> threads, const Implementation& implementation) const {
+    constexpr double teaching_kernel_slowness = 10;
+    const std::optional<LeastTimes> least = least_times(work_of(problem), problem.precision, transfer);
     if (!least) {
         return std::nullopt;
     }
-    const Efficiency efficiency = efficiency_of(problem);
     if (!transfer) {
-        const double threaded =
-            cpu_fork_seconds + columns_of(problem) * efficiency.cpu_seconds_per_column +
-            cpu_kernel_seconds(problem, recording.ceilings.cpu->roofs, recording.machine.cpu.threads);
-        return std::min(threaded, *modelled_one_thread_seconds(problem, recording));
+        return std::min(cpu_seconds(problem, 1, implementation),
+                        cpu_seconds(problem, threads.value_or(default_threads_), implementation));
     }
-    const GpuCeilings& gpu = *recording.ceilings.gpu;
-    double seconds = least->kernel_seconds() / efficiency.of_ceiling +
-                     gpu.launch_seconds * (1 + columns_of(problem) * efficiency.gpu_launches_per_column);
-    if (transfer != Transfer::resident) {
-        const CopyCounts copies = copy_counts(problem);
-        seconds += least->copy_seconds() + (copies.h2d + copies.d2h) * link_of(gpu, *transfer).latency_seconds;
-    }
-    return seconds;
+    const Efficiency& efficiency = problem.operation->efficiency;
+    const double slowness = implementation.teaching && !implementation.looped ? teaching_kernel_slowness : 1;
+    const double calls = implementation.looped ? static_cast<double>(problem.batch) : 1;
+    const double launches = calls * (1 + columns_of(problem) * efficiency.gpu_launches_per_column);
+    return slowness * least->kernel_seconds() / efficiency.share_of_ceiling + launches * ceilings_.gpu->launch_seconds +
+           copy_seconds(problem, *transfer);
 }
 
-std::optional<double> modelled_one_thread_seconds(const Problem& problem, const Recording& recording) {
-    if (!recording.ceilings.cpu) {
-        return std::nullopt;
-    }
-    return cpu_call_seconds + cpu_kernel_seconds(problem, recording.ceilings.cpu->one_thread, 1);
+double TimeModel::call_seconds(const Case& to_measure) const {
+    return call_seconds(to_measure.problem(), to_measure.transfer, to_measure.threads, *to_measure.implementation)
+        .value();
+}
+
+double least_case_seconds(const Case& to_measure, double call_seconds) {
+    const bool slow = call_seconds > 0.05;
+    const int traced = to_measure.device == Device::gpu ? (slow ? 1 : 3) : 0;
+    return call_seconds * (1 + (slow ? 3 : 5) + traced);
+}
+
+double usual_case_seconds(const Case& to_measure, double call_seconds, const Budget& budget) {
+    const double sampling = budget.tolerance == 0 ? budget.seconds : budget.seconds / 2;
+    const double preparing = 0.005 + work_of(to_measure.problem()).memory_bytes() / 4e9;
+    return std::max(least_case_seconds(to_measure, call_seconds), sampling) + preparing;
 }
 
 } // namespace breakeven

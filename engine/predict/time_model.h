@@ -4,11 +4,11 @@
 
 #include "engine/recording/recording.h"
 
-// What the ceilings alone say about a problem.
 namespace breakeven {
 
-double peak_flops(const Roofs& roofs, Precision precision);
-double peak_flops(const GpuCeilings& gpu, Precision precision);
+/// 0 if the ceiling that bounds the precision was not measured.
+double peak_flops(const Roofs& roofs, const Precision& precision);
+double peak_flops(const GpuCeilings& gpu, const Precision& precision);
 
 /// Staged and overlapped copies go through pinned memory.
 const Link& link_of(const GpuCeilings& gpu, Transfer transfer);
@@ -19,16 +19,6 @@ double h2d_bytes_per_second(const Link& link, double bytes);
 /// The quotient, or 0 for a divisor of 0, which stands for a figure that was not measured.
 double over_known(double amount, double divisor);
 
-/// How many operands are copied each way, each copy with its own latency.
-struct CopyCounts {
-    double h2d = 0;
-    double d2h = 0;
-};
-
-CopyCounts copy_counts(const Problem& problem);
-
-bool fits_in_cache(const Problem& problem, Device device, const Machine& machine);
-
 /// The least time that each ceiling allows.
 struct LeastTimes {
     double h2d_seconds = 0;
@@ -37,18 +27,57 @@ struct LeastTimes {
     double arithmetic_seconds = 0;
     bool overlapped = false;
 
-    [[nodiscard]] double kernel_seconds() const;
-    [[nodiscard]] double copy_seconds() const;
-    [[nodiscard]] double seconds() const;
+    [[nodiscard]] double kernel_seconds() const { return std::max(memory_seconds, arithmetic_seconds); }
+    [[nodiscard]] double copy_seconds() const {
+        return overlapped ? std::max(h2d_seconds, d2h_seconds) : h2d_seconds + d2h_seconds;
+    }
+    [[nodiscard]] double seconds() const {
+        return overlapped ? std::max(copy_seconds(), kernel_seconds()) : copy_seconds() + kernel_seconds();
+    }
 };
 
-/// On the GPU in that mode, or on the CPU with none. Empty if the device's ceilings are not known.
-std::optional<LeastTimes> least_times_of(const Problem& problem, std::optional<Transfer> transfer,
-                                         const Recording& recording);
+/// What a machine's ceilings say about a call. Skipping, the time left, the limiter, `check` and what-if all ask it.
+class TimeModel {
+public:
+    TimeModel(const Machine& machine, Ceilings ceilings);
+    explicit TimeModel(const Recording& recording) : TimeModel(recording.machine, recording.ceilings) {}
 
-/// What a good library may be expected to take, latencies included: usually right to a factor of three.
-std::optional<double> modelled_seconds(const Problem& problem, std::optional<Transfer> transfer,
-                                       const Recording& recording);
-std::optional<double> modelled_one_thread_seconds(const Problem& problem, const Recording& recording);
+    /// For planning a run: a modest laptop's figures stand in for any that are missing.
+    static TimeModel with_assumed_ceilings(const Machine& machine, const Ceilings& known);
+
+    [[nodiscard]] const Ceilings& ceilings() const { return ceilings_; }
+    [[nodiscard]] bool fits_in_cache(const Work& work, Device device) const;
+
+    // Each is on the GPU in that mode, or on the CPU with none, and is empty if that device's ceilings are not known.
+
+    [[nodiscard]] std::optional<LeastTimes> least_times(const Work& work, const Precision& precision,
+                                                        std::optional<Transfer> transfer) const;
+    /// What a good library may be expected to take, latencies included: usually right to a factor of three. On the CPU
+    /// it
+    /// uses one thread if that is quicker than `threads`, or than the default count.
+    [[nodiscard]] std::optional<double> call_seconds(const Problem& problem, std::optional<Transfer> transfer,
+                                                     std::optional<int> threads = {},
+                                                     const Implementation& implementation = {}) const;
+
+    // These need the ceilings of the case's device.
+
+    [[nodiscard]] double call_seconds(const Case& to_measure) const;
+    /// The copies within a call, with their latencies.
+    [[nodiscard]] double copy_seconds(const Problem& problem, Transfer transfer) const;
+
+private:
+    [[nodiscard]] double cpu_seconds(const Problem& problem, int threads, const Implementation& implementation) const;
+
+    Ceilings ceilings_;
+    int default_threads_;
+    double cpu_cache_bytes_;
+    double gpu_cache_bytes_;
+};
+
+/// The calls that a case needs, however small its budget.
+double least_case_seconds(const Case& to_measure, double call_seconds);
+
+/// The whole case, with making its inputs, warming up and checking.
+double usual_case_seconds(const Case& to_measure, double call_seconds, const Budget& budget);
 
 } // namespace breakeven

@@ -1,12 +1,11 @@
 #pragma once
 
 #include <functional>
-#include <map>
 #include <optional>
 #include <string>
 #include <variant>
-#include <vector>
 
+#include "engine/protocol/runner_messages.h"
 #include "engine/recording/recording.h"
 
 // What the engine tells its user, as plain values.
@@ -16,9 +15,15 @@ namespace breakeven {
 struct Survey {
     Machine machine;
     Ceilings ceilings;
-    /// For each operation, the implementations in each runner's table. Without a GPU, the second is empty.
-    std::map<std::string, std::vector<std::string>> cpu_implementations;
-    std::map<std::string, std::vector<std::string>> gpu_implementations;
+    /// What the runners of each device can run. Without a GPU, the second is empty.
+    ImplementationIds cpu_implementations;
+    ImplementationIds gpu_implementations;
+    /// The built-in descriptions, and those of the runners.
+    Catalogue catalogue;
+
+    [[nodiscard]] const ImplementationIds& implementations_on(Device device) const {
+        return device == Device::cpu ? cpu_implementations : gpu_implementations;
+    }
 };
 
 /// A run begins. The recording has no results yet; each Result that follows belongs at its end.
@@ -41,6 +46,23 @@ struct Warning {
 
 enum class Job { survey, run };
 enum class Ending { done, stopped, failed };
+
+enum class CeilingsPolicy {
+    cached,  ///< Measures only those that the cache lacks.
+    again,   ///< Measures them all again.
+    ignored, ///< Measures none.
+};
+
+/// One job of an engine. A survey starts the runners, so that a later run begins at once: it gives Progress, a Survey
+/// as soon as the machine is known and another after measuring any ceilings, then Finished. A run gives the same but
+/// its Finished, then Started, each Result with Progress between, then Finished.
+struct JobRequest {
+    Job job = Job::run;
+    Plan plan; ///< A survey uses its `gpu_index` alone.
+    CeilingsPolicy ceilings = CeilingsPolicy::cached;
+
+    bool operator==(const JobRequest&) const = default;
+};
 
 /// The last event of each job.
 struct Finished {

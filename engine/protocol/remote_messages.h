@@ -4,10 +4,11 @@
 #include <string>
 #include <string_view>
 
-#include "engine/schedule/engine.h"
+#include "engine/protocol/events.h"
+#include "engine/recording/json_lines.h"
 
-// What two Breakevens say to each other, one JSON line at a time. The far side says Hello, and the near side sends one
-// JobRequest. The far side answers with the lines of the recording, and its other events between them. The end of its
+// What two Breakevens say to each other, one JSON line at a time. The server says Hello, and the client sends one
+// JobRequest. The server answers with the lines of the recording, and its other events between them. The end of its
 // input stops it.
 namespace breakeven {
 
@@ -20,15 +21,6 @@ struct Hello {
     double heartbeat_seconds = 5;
 };
 
-/// One job of an engine.
-struct JobRequest {
-    Job job = Job::run;
-    Plan plan; ///< A survey uses its `gpu_index` alone.
-    CeilingsPolicy ceilings = CeilingsPolicy::cached;
-
-    bool operator==(const JobRequest&) const = default;
-};
-
 // Each line is without its line end. The decoders throw std::runtime_error or std::invalid_argument for a line that is
 // damaged or holds an impossible value.
 
@@ -36,10 +28,11 @@ std::string encode_hello(const Hello& hello);
 /// Nothing for any other line, such as a login banner. Of another protocol's, only `protocol` and `version` are read.
 std::optional<Hello> decode_hello(std::string_view line);
 
-std::string encode_job_request(const JobRequest& job_request);
+std::string encode_job_request(const JobRequest& request);
 JobRequest decode_job_request(std::string_view line);
 
 std::string encode_event(const Event& event);
-Event decode_event(std::string_view line);
+/// One decoder serves the lines of one job.
+Event decode_event(std::string_view line, RecordingDecoder& decoder);
 
 } // namespace breakeven

@@ -6,6 +6,7 @@
 #include <variant>
 #include <vector>
 
+#include "engine/catalogue/catalogue.h"
 #include "engine/model/ceilings.h"
 #include "engine/model/machine.h"
 #include "engine/model/result.h"
@@ -14,11 +15,21 @@
 // request with one reply.
 namespace breakeven {
 
+/// For each operation, the ids of its implementations.
+using ImplementationIds = std::map<std::string, std::vector<std::string>>;
+
+inline bool lists(const ImplementationIds& ids, const std::string& operation, std::string_view implementation) {
+    const auto row = ids.find(operation);
+    return row != ids.end() && std::ranges::count(row->second, implementation) > 0;
+}
+
 struct Greeting {
-    /// The runner's own part: the CPU runner fills `cpu`, the CUDA runner `gpu` or `no_gpu_reason`.
+    /// The runner's own part: a CPU runner fills `cpu`, and a GPU runner `gpu` or `no_gpu_reason`.
     Machine machine;
-    /// For each operation, every implementation in the runner's table.
-    std::map<std::string, std::vector<std::string>> implementations;
+    /// What it can run.
+    ImplementationIds implementations;
+    /// Describes those implementations.
+    Catalogue catalogue;
 
     bool operator==(const Greeting&) const = default;
 };
@@ -32,7 +43,7 @@ struct OffersRequest {
 };
 
 struct Offer {
-    std::string implementation;
+    Shared<Implementation> implementation;
     /// Whether it can use more than one CPU thread on this problem.
     bool threaded = false;
 
@@ -69,8 +80,8 @@ using Reply = std::variant<Greeting, Offers, Measured, Ceilings>;
 std::string encode_request(const Request& request);
 std::string encode_reply(const Reply& reply);
 
-/// Throw std::runtime_error for a line that is not a message.
-Request decode_request(std::string_view line);
-Reply decode_reply(std::string_view line);
+/// Throw std::runtime_error or std::invalid_argument for a line that is not a message. Ids refer to `known`.
+Request decode_request(std::string_view line, const Catalogue& known);
+Reply decode_reply(std::string_view line, const Catalogue& known);
 
 } // namespace breakeven

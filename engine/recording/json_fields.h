@@ -2,7 +2,6 @@
 
 #include <type_traits>
 
-#include "engine/protocol/runner_messages.h"
 #include "engine/recording/recording.h"
 
 // The JSON key of each member of each value. One list serves both reading and writing: `field(key, member)` does
@@ -12,6 +11,69 @@ namespace breakeven::json {
 /// T, const or not.
 template <class Value, class T>
 concept Is = std::is_same_v<std::remove_const_t<Value>, T>;
+
+/// Marks a member that keeps its default if its key is absent.
+struct Optional {};
+
+void fields(Is<ScalarType> auto& type, auto field) {
+    field("id", type.id);
+    field("description", type.description);
+    field("bytes", type.bytes);
+    field("rounding_unit", type.rounding_unit);
+    field("complex", type.complex);
+    field("ceiling", type.ceiling);
+    field("stored_as", type.stored_as);
+    field("aliases", type.aliases);
+}
+
+void fields(Is<Efficiency> auto& efficiency, auto field) {
+    field("share_of_ceiling", efficiency.share_of_ceiling);
+    field("gpu_launches_per_column", efficiency.gpu_launches_per_column);
+    field("cpu_seconds_per_column", efficiency.cpu_seconds_per_column);
+}
+
+void fields(Is<Operation> auto& operation, auto field) {
+    field("id", operation.id);
+    field("title", operation.title);
+    field("formula", operation.formula);
+    field("aliases", operation.aliases);
+    field("dimensions", operation.dimensions);
+    field("default_shape", operation.default_shape);
+    field("default_sizes", operation.default_sizes);
+    field("transposes", operation.transposes);
+    field("precisions", operation.precisions);
+    field("batched", operation.batched);
+    field("counts_steps", operation.counts_steps);
+    field("rectangular", operation.rectangular);
+    field("efficiency", operation.efficiency, Optional{});
+}
+
+void fields(Is<Implementation> auto& implementation, auto field) {
+    field("id", implementation.id);
+    field("label", implementation.label);
+    field("description", implementation.description);
+    field("author", implementation.author, Optional{});
+    field("teaching", implementation.teaching);
+    field("looped", implementation.looped);
+    field("cpu_reference", implementation.cpu_reference);
+}
+
+/// In the order in which they refer to each other.
+void fields(Is<Catalogue> auto& catalogue, auto field) {
+    field("scalar_types", catalogue.scalar_types, Optional{});
+    field("operations", catalogue.operations, Optional{});
+    field("implementations", catalogue.implementations, Optional{});
+}
+
+void fields(Is<Work> auto& work, auto field) {
+    field("flop_count", work.flop_count, Optional{});
+    field("input_bytes", work.input_bytes);
+    field("output_bytes", work.output_bytes);
+    field("operand_bytes", work.operand_bytes);
+    field("restored_bytes", work.restored_bytes, Optional{});
+    field("inputs", work.inputs);
+    field("outputs", work.outputs);
+}
 
 void fields(Is<Series> auto& series, auto field) {
     field("operation", series.operation);
@@ -62,6 +124,8 @@ void fields(Is<Result> auto& result, auto field) {
     field("error", result.error);
     field("checking_seconds", result.checking_seconds);
     field("disturbances", result.disturbances);
+    field("looped", result.looped);
+    field("work", result.work, Optional{});
 }
 
 void fields(Is<Budget> auto& budget, auto field) {
@@ -121,6 +185,7 @@ void fields(Is<Machine> auto& machine, auto field) {
     field("gpu_names", machine.gpu_names);
     field("library_versions", machine.library_versions);
     field("warnings", machine.warnings);
+    field("two_machines", machine.two_machines);
 }
 
 void fields(Is<Roofs> auto& roofs, auto field) {
@@ -167,36 +232,10 @@ void fields(Is<Ceilings> auto& ceilings, auto field) {
 void fields(Is<Recording> auto& recording, auto field) {
     field("breakeven_version", recording.breakeven_version);
     field("started", recording.started);
+    field("catalogue", recording.catalogue, Optional{}); // Before the plan, which refers to it.
     field("plan", recording.plan);
     field("machine", recording.machine);
     field("ceilings", recording.ceilings);
 }
-
-void fields(Is<Greeting> auto& greeting, auto field) {
-    field("machine", greeting.machine);
-    field("implementations", greeting.implementations);
-}
-
-void fields(Is<OffersRequest> auto& request, auto field) {
-    fields(request.series, field);
-    field("size", request.size);
-}
-
-void fields(Is<Offer> auto& offer, auto field) {
-    field("implementation", offer.implementation);
-    field("threaded", offer.threaded);
-}
-
-void fields(Is<MeasureRequest> auto& request, auto field) {
-    field("case", request.to_measure);
-    field("budget", request.budget);
-}
-
-void fields(Is<Measured> auto& reply, auto field) {
-    field("result", reply.result);
-    field("must_restart", reply.must_restart);
-}
-
-void fields(Is<CeilingsRequest> auto& /*request*/, auto /*field*/) {}
 
 } // namespace breakeven::json

@@ -1,7 +1,8 @@
-// It also defines protocol.h.
 #include "engine/recording/json_lines.h"
 
 #include "engine/model/limits.h"
+#include "engine/model/text.h"
+#include "engine/operations/operation.h"
 #include "engine/recording/json_values.h"
 
 namespace breakeven::json {
@@ -48,52 +49,76 @@ namespace {
 using json::Json;
 
 constexpr const char* format_key = "breakeven_format";
-constexpr std::array request_keys{"offers", "measure", "ceilings"};
-constexpr std::array reply_keys{"greeting", "offers", "measured", "ceilings"};
+
+/// Format 1 had no field for two things, and said them in words.
+void migrate_format_1(Machine& machine) {
+    machine.two_machines =
+        std::erase(machine.warnings, "The CPU and the GPU were measured on two different machines.") > 0;
+}
+
+void migrate_format_1(Result& result) {
+    result.looped = result.measured.implementation->looped || contains(result.routine, "looped");
+}
 
 } // namespace
 
-std::string encode_request(const Request& request) {
-    return json::write_message(request, request_keys);
-}
-
-std::string encode_reply(const Reply& reply) {
-    return json::write_message(reply, reply_keys);
-}
-
-Request decode_request(std::string_view line) {
-    return json::read_message<Request>(json::parse(line), request_keys);
-}
-
-Reply decode_reply(std::string_view line) {
-    return json::read_message<Reply>(json::parse(line), reply_keys);
-}
-
-std::string encode_header(const Recording& recording, int format) {
-    Json header = json::write(recording);
-    header[format_key] = format; // Keys are sorted, so the file starts with this one.
-    return json::dump(header);
-}
-
-int format_of(std::string_view line) {
-    try {
-        const Json header = json::parse(line);
-        return header.contains(format_key) ? json::read<int>(header[format_key], format_key) : 0;
-    } catch (const std::runtime_error&) {
-        return 0;
+Catalogue catalogue_of(const Recording& recording) {
+    Catalogue all = recording.catalogue;
+    for (const Study& study : recording.plan.studies) {
+        all.add(study.operation);
     }
+    for (const Result& result : recording.results) {
+        all.add(result.measured.series.operation);
+        all.add(result.measured.implementation);
+    }
+    return all;
 }
 
-Recording decode_header(std::string_view line) {
-    return json::read<Recording>(json::parse(line), "header");
+std::string encode_header(const Recording& recording) {
+    Json header = json::write(recording);
+    header["catalogue"] = json::write(catalogue_of(recording));
+    header[format_key] = recording_format; // Keys are sorted, so the file starts with this one.
+    return json::dump(header);
 }
 
 std::string encode_result(const Result& result) {
     return json::dump(json::write(result));
 }
 
-Result decode_result(std::string_view line) {
-    return json::read<Result>(json::parse(line), "result");
+int format_of(std::string_view line) {
+    try {
+        const Json header = json::parse(line);
+        return header.contains(format_key) ? json::Reader().read<int>(header[format_key], format_key) : 0;
+    } catch (const std::runtime_error&) {
+        return 0;
+    }
+}
+
+RecordingDecoder::RecordingDecoder() : reader_(std::make_unique<json::Reader>(builtin_catalogue())) {}
+RecordingDecoder::~RecordingDecoder() = default;
+
+Recording RecordingDecoder::header(std::string_view line) {
+    auto recording = reader_->read<Recording>(json::parse(line), "header");
+    format_ = format_of(line);
+    if (format_ < 1) {
+        throw std::runtime_error("it has no format version");
+    }
+    if (format_ == 1) {
+        migrate_format_1(recording.machine);
+    }
+    require_valid(recording.plan);
+    require_valid(recording.machine);
+    require_valid(recording.ceilings);
+    return recording;
+}
+
+Result RecordingDecoder::result(std::string_view line) {
+    auto result = reader_->read<Result>(json::parse(line), "result");
+    if (format_ == 1) {
+        migrate_format_1(result);
+    }
+    complete_and_validate(result);
+    return result;
 }
 
 } // namespace breakeven

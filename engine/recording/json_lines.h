@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -11,19 +12,42 @@
 // throw std::runtime_error, with a phrase that names the key at fault.
 namespace breakeven {
 
+namespace json {
+class Reader;
+}
+
 /// The line is not JSON at all, as when it was cut short.
 class NotJson : public std::runtime_error {
 public:
     NotJson() : std::runtime_error("it is not valid JSON") {}
 };
 
-/// Everything but the results, marked with a format version.
-std::string encode_header(const Recording& recording, int format);
+inline constexpr int recording_format = 2;
+
+/// Everything but the results, with every description that they and the plan use.
+std::string encode_header(const Recording& recording);
+std::string encode_result(const Result& result);
+
 /// The format version of a header, or 0 for any other line.
 int format_of(std::string_view line);
-Recording decode_header(std::string_view line);
 
-std::string encode_result(const Result& result);
-Result decode_result(std::string_view line);
+/// Reads the lines of one recording, of any format up to ours, into today's values. Both also throw
+/// std::invalid_argument, for an impossible value.
+class RecordingDecoder {
+public:
+    RecordingDecoder();
+    ~RecordingDecoder();
+
+    Recording header(std::string_view line);
+    /// Its ids refer to the header's descriptions, or else to the built-in ones.
+    Result result(std::string_view line);
+
+private:
+    int format_ = recording_format;
+    std::unique_ptr<json::Reader> reader_;
+};
+
+/// Its own catalogue, with any further description that its plan or its results use.
+Catalogue catalogue_of(const Recording& recording);
 
 } // namespace breakeven

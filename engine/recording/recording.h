@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/catalogue/catalogue.h"
 #include "engine/model/ceilings.h"
 #include "engine/model/machine.h"
 #include "engine/model/plan.h"
@@ -19,6 +20,12 @@ struct WhatIf {
     bool operator==(const WhatIf&) const = default;
 };
 
+/// Whether a run is being shown as it was measured, from a file, or as a what-if. Everything shown says which.
+enum class RunOrigin { live, recorded, modelled };
+
+template <>
+inline constexpr auto names_of<RunOrigin> = std::to_array<std::string_view>({"live", "recorded", "modelled"});
+
 /// One run: what was asked, where, and what came of it. Everything shown or exported is a function of this.
 struct Recording {
     std::string breakeven_version;
@@ -30,6 +37,10 @@ struct Recording {
     std::vector<Result> results;
     /// What the figures were modelled for, if they were. A modelled recording is never saved.
     WhatIf supposed;
+    /// The descriptions that it uses, or that a result still to come may use.
+    Catalogue catalogue;
+
+    [[nodiscard]] bool modelled() const { return supposed != WhatIf{}; }
 
     bool operator==(const Recording&) const = default;
 };

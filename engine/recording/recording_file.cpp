@@ -11,7 +11,6 @@
 #include "engine/model/text.h"
 #include "engine/platform/write_file.h"
 #include "engine/recording/json_lines.h"
-#include "engine/recording/validation.h"
 
 namespace breakeven {
 namespace {
@@ -78,7 +77,7 @@ auto decode_line(std::size_t number, const std::string& name, Decode decode) {
     }
 }
 
-Recording read_header(Lines& lines, const std::string& name) {
+Recording read_header(Lines& lines, const std::string& name, RecordingDecoder& decoder) {
     const auto line = lines.next();
     if (!line) {
         refuse_file(name, "it is empty, so not a Breakeven recording");
@@ -94,24 +93,13 @@ Recording read_header(Lines& lines, const std::string& name) {
     if (format < 1 && line->find('\r') != std::string_view::npos) {
         refuse_file(name, "its lines end in CR alone. Save it with LF or CRLF");
     }
-    return decode_line(lines.number(), name, [&] {
-        Recording recording = decode_header(*line);
-        if (format < 1) {
-            throw std::runtime_error("it has no format version");
-        }
-        require_valid(recording.plan);
-        require_valid(recording.machine);
-        require_valid(recording.ceilings);
-        return recording;
-    });
+    return decode_line(lines.number(), name, [&] { return decoder.header(*line); });
 }
 
 /// Nothing for a line that is not JSON.
-std::optional<Result> read_result(std::string_view line) {
+std::optional<Result> read_result(std::string_view line, RecordingDecoder& decoder) {
     try {
-        Result result = decode_result(line);
-        require_valid(result);
-        return result;
+        return decoder.result(line);
     } catch (const NotJson&) {
         return std::nullopt;
     }
@@ -121,13 +109,14 @@ std::optional<Result> read_result(std::string_view line) {
 
 OpenedRecording read_recording(std::istream& stream, const std::string& name) {
     Lines lines(stream, name);
-    OpenedRecording opened{.recording = read_header(lines, name)};
+    RecordingDecoder decoder;
+    OpenedRecording opened{.recording = read_header(lines, name, decoder)};
     std::vector<Result>& results = opened.recording.results;
     std::map<Case, std::size_t> places;
     std::size_t repeats = 0;
     while (const auto line = lines.next()) {
         const std::size_t number = lines.number();
-        auto result = decode_line(number, name, [&] { return read_result(*line); });
+        auto result = decode_line(number, name, [&] { return read_result(*line, decoder); });
         if (!result) {
             if (lines.next()) {
                 refuse_file(name, fmt::format("line {} is damaged: {}", number, NotJson().what()));
@@ -146,6 +135,7 @@ OpenedRecording read_recording(std::istream& stream, const std::string& name) {
         opened.notes.push_back(fmt::format("{} {} an earlier case. The later result is used.", repeats,
                                            repeats == 1 ? "line repeats" : "lines repeat"));
     }
+    opened.recording.catalogue = catalogue_of(opened.recording);
     return opened;
 }
 
@@ -162,7 +152,8 @@ OpenedRecording read_recording(const std::filesystem::path& path) {
         }
         // Counting is far quicker than decoding, so a file past the other limits is refused at once too.
         Lines lines(file, name);
-        read_header(lines, name);
+        RecordingDecoder decoder;
+        read_header(lines, name, decoder);
         while (lines.next()) {
         }
         file.clear();
@@ -172,7 +163,7 @@ OpenedRecording read_recording(const std::filesystem::path& path) {
 }
 
 std::string encode_recording(const Recording& recording) {
-    std::string text = encode_header(recording, recording_format) + '\n';
+    std::string text = encode_header(recording) + '\n';
     for (const Result& result : recording.results) {
         text += encode_result(result) + '\n';
     }

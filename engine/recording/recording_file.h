@@ -11,11 +11,9 @@
 // std::runtime_error, with a sentence that names the file, the line and the cause.
 namespace breakeven {
 
-inline constexpr int recording_format = 1;
-
 struct OpenedRecording {
-    /// Can be trusted: every operation is known and has its own shape, precision and transpose; sizes are positive;
-    /// a GPU case has a transfer mode and a CPU case threads; an `ok` result has finite, positive times.
+    /// Can be trusted: every operation is described and has its own shape, precision and transpose; sizes are positive;
+    /// a GPU case has a transfer mode and a CPU case threads; an `ok` result has counts, and finite, positive times.
     Recording recording;
     /// What the reader should be told, such as that the last line was cut short.
     std::vector<std::string> notes;

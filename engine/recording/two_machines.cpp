@@ -8,8 +8,6 @@
 namespace breakeven {
 namespace {
 
-constexpr std::string_view two_machines_warning = "The CPU and the GPU were measured on two different machines.";
-
 /// The recording may come from a server, and whoever repeats it on a laptop is waiting.
 constexpr double longest_case_seconds = 10;
 
@@ -51,17 +49,12 @@ Recording with_cpu_of(const Recording& recorded, const Recording& own) {
     Recording both = recorded;
     both.machine.cpu = own.machine.cpu;
     both.ceilings.cpu = own.ceilings.cpu;
-    if (!is_two_machines(both.machine)) {
-        both.machine.warnings.emplace_back(two_machines_warning);
-    }
+    both.machine.two_machines = true;
+    both.catalogue.add(own.catalogue);
     std::erase_if(both.results, [](const Result& result) { return is_on(result, Device::cpu); });
     std::ranges::copy_if(own.results, std::back_inserter(both.results),
                          [](const Result& result) { return is_on(result, Device::cpu); });
     return both;
-}
-
-bool is_two_machines(const Machine& machine) {
-    return std::ranges::count(machine.warnings, two_machines_warning) > 0;
 }
 
 } // namespace breakeven

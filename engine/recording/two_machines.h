@@ -8,11 +8,7 @@ namespace breakeven {
 /// The recording's CPU cases alone, at the sizes that its GPU has, for another machine to measure.
 Plan cpu_plan_of(const Recording& recorded);
 
-/// The GPU, its results and the plan of `recorded`, with the CPU and its results from `own`. A warning of its machine
-/// says so, which survives saving.
+/// The GPU, its results and the plan of `recorded`, with the CPU and its results from `own`. Its machine says so.
 Recording with_cpu_of(const Recording& recorded, const Recording& own);
-
-/// Whether the machine came from with_cpu_of().
-bool is_two_machines(const Machine& machine);
 
 } // namespace breakeven

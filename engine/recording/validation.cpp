@@ -5,10 +5,9 @@
 #include <algorithm>
 #include <functional>
 
-#include "engine/input/typed_plan.h"
+#include "engine/model/field_error.h"
 #include "engine/model/limits.h"
 #include "engine/model/text.h"
-#include "engine/operations/operation.h"
 
 namespace breakeven {
 namespace {
@@ -32,30 +31,27 @@ bool is_time(double seconds) {
 }
 
 template <class Choice>
-void require_among(const std::vector<Choice>& offered, Choice choice, Field field, const std::string& operation) {
+void require_among(const std::vector<Choice>& offered, const Choice& choice, Field field,
+                   const std::string& operation) {
     if (std::ranges::find(offered, choice) != offered.end()) {
         return;
     }
-    std::vector<std::string_view> names(offered.size());
-    std::ranges::transform(offered, names.begin(), name_of<Choice>);
+    const std::vector<std::string_view> names = names_in(offered);
     require(!names.front().empty(), field, "{} has no {}.", operation, name_of(field));
     throw FieldError(field, fmt::format("{} has no {} {}. Choose from {}.", operation, name_of(field),
                                         in_quotes(name_of(choice)), joined(names, ", ")));
 }
 
 void require_valid(const Series& series, Index size) {
-    const Operation* operation = find_operation(series.operation);
-    if (operation == nullptr) {
-        throw FieldError(Field::operation, fmt::format("There is no operation {}.", in_quotes(series.operation)));
-    }
+    const Shared<Operation>& operation = series.operation;
     if (series.shape.size() != operation->dimensions.size()) {
         throw FieldError(Field::shape,
-                         fmt::format("The shape of {} is {}, such as {}.", series.operation,
+                         fmt::format("The shape of {} is {}, such as {}.", operation->id,
                                      joined(operation->dimensions, " x "), to_string(operation->default_shape)));
     }
-    require_among(operation->precisions, series.precision, Field::precision, series.operation);
-    require_among(operation->transposes, series.transpose, Field::transpose, series.operation);
-    require(operation->batched || series.batch == Extent{}, Field::batch, "{} has no batches.", series.operation);
+    require_among(operation->precisions, series.precision, Field::precision, operation->id);
+    require_among(operation->transposes, series.transpose, Field::transpose, operation->id);
+    require(operation->batched || series.batch == Extent{}, Field::batch, "{} has no batches.", operation->id);
     require(size >= 1, Field::size, "A size is at least 1.");
     const auto require_within_limit = [&](Extent extent, Field field) {
         require(extent.factor >= 1, field, "A dimension is at least 1.");
@@ -91,8 +87,9 @@ double require_valid(const Study& study) {
     require(!study.precisions.empty(), Field::precision, "Choose a precision.");
     require(!study.transposes.empty(), Field::transpose, "Choose a transpose.");
     require(!study.devices.empty(), Field::device, "Choose a device.");
-    require(std::max(study.precisions.size(), study.transposes.size()) <= names_of<Transpose>.size(), Field::precision,
-            "A precision or a transpose is repeated.");
+    require(study.precisions.size() <= study.operation->precisions.size() + names_of<Transpose>.size() &&
+                study.transposes.size() <= names_of<Transpose>.size(),
+            Field::precision, "A precision or a transpose is repeated.");
     std::ranges::for_each(study.threads, require_valid_threads);
     const SizeRange span = checked_span(study.sizes);
     const std::vector<Series> all = study.series();
@@ -141,19 +138,51 @@ void require_valid(const Plan& plan) {
     require(is_time(plan.case_limit_seconds), Field::case_limit, "The limit must be positive, and under 30 years.");
 }
 
-void require_valid(const Result& result) {
+void require_valid(const ScalarType& type) {
+    require(!type.id.empty() && type.bytes >= 1 && type.bytes <= 1024 && type.rounding_unit >= 0,
+            "A scalar type needs an id, from 1 to 1024 bytes, and a rounding unit.");
+    require(!type.stored_as || (!(*type.stored_as)->stored_as && *type.stored_as != type.id),
+            "A scalar type must be stored as another that is not itself stored as a third.");
+}
+
+void require_valid(const Operation& operation) {
+    require(
+        !operation.id.empty() && !operation.dimensions.empty() && operation.dimensions.size() <= 3 &&
+            operation.default_shape.size() == operation.dimensions.size() && !operation.precisions.empty() &&
+            !operation.transposes.empty(),
+        "An operation needs an id, one to three dimensions, a default shape of as many, a precision and a transpose.");
+    const auto [share, launches, seconds] = operation.efficiency;
+    require(share >= 1e-6 && share <= 1 && launches >= 0 && launches <= 1e6 && seconds >= 0 && seconds <= 1,
+            "An operation's efficiency is impossible.");
+}
+
+void require_valid(const Implementation& implementation) {
+    require(!implementation.id.empty() && !implementation.label.empty(), "An implementation needs an id and a label.");
+}
+
+void complete_and_validate(Result& result) {
     const Case& measured = result.measured;
     require_valid(measured.series, measured.size);
-    require(!measured.implementation.empty(), "A case must name its implementation.");
+    require(!measured.implementation->id.empty(), "A case must name its implementation.");
     if (measured.device == Device::gpu) {
         require(measured.transfer && !measured.threads, "A GPU case has a transfer mode, and no thread count.");
     } else {
         require(measured.threads && !measured.transfer, "A CPU case has a thread count, and no transfer mode.");
         require_valid_threads(*measured.threads);
     }
+    if (result.work == Work{}) {
+        result.work = work_of(measured.problem());
+    }
     if (!result.ok()) {
         return;
     }
+    const Work& work = result.work;
+    // A problem may have four dimensions of 2^40.
+    const auto is_count = [](double count) { return count == 0 || (count >= 1e-3 && count <= 1e60); };
+    require(std::ranges::all_of(std::array{work.flop_count, work.input_bytes, work.output_bytes, work.operand_bytes},
+                                is_count) &&
+                work.moved_bytes() > 0 && work.inputs >= 0 && work.outputs >= 0,
+            "An ok result needs its work: the bytes that it moves, and no negative count.");
     const auto [median, low, high] = result.total_seconds;
     require(is_time(low) && is_time(high) && low <= median && median <= high,
             "An ok result needs a positive time that lies within its interval.");

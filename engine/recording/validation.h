@@ -12,7 +12,11 @@ namespace breakeven {
 void require_valid(const Plan& plan);
 
 // These throw std::invalid_argument.
-void require_valid(const Result& result);
+void require_valid(const ScalarType& type);
+void require_valid(const Operation& operation);
+void require_valid(const Implementation& implementation);
+/// Gives a result without counts those of its operation.
+void complete_and_validate(Result& result);
 void require_valid(const Machine& machine);
 void require_valid(const Ceilings& ceilings);
 

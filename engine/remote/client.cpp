@@ -6,6 +6,7 @@
 
 #include "engine/model/limits.h"
 #include "engine/model/text.h"
+#include "engine/protocol/remote_messages.h"
 #include "engine/remote/connection.h"
 #include "engine/runners/runner.h"
 
@@ -15,7 +16,7 @@ namespace {
 /// Holds the far side to the order of events that an engine promises, which listeners rely on.
 class EventOrderCheck {
 public:
-    explicit EventOrderCheck(const JobRequest& order) : request_(order) {}
+    explicit EventOrderCheck(const JobRequest& request) : request_(request) {}
 
     void admit(const Event& event) {
         if (const auto* started = std::get_if<Started>(&event)) {
@@ -78,24 +79,23 @@ void require_match(const Hello& hello, const Via& via, const Listener& listener)
     }
 }
 
-} // namespace
-
-void run_job_via(const Via& via, const JobRequest& order, const Listener& listener, const std::stop_token& stop) {
+void run_job_via(const Via& via, const JobRequest& request, const Listener& listener, const std::stop_token& stop) {
     listener(Progress{.activity = "Waiting for " + via.command});
     Connection connection(via, stop);
     const Hello hello = await_hello(connection, via);
     require_match(hello, via, listener);
     // Not sooner, because a login script may read its input.
-    connection.begin(encode_job_request(order), hello.heartbeat_seconds);
+    connection.begin(encode_job_request(request), hello.heartbeat_seconds);
 
-    EventOrderCheck order_check(order);
+    EventOrderCheck order_check(request);
+    RecordingDecoder decoder;
     while (true) {
         const std::string line = connection.next_line();
         if (!line.starts_with('{')) {
             continue; // A message to every user, or the like.
         }
         Event event = understand(line, via, [&] {
-            Event decoded = decode_event(line);
+            Event decoded = decode_event(line, decoder);
             order_check.admit(decoded);
             return decoded;
         });
@@ -113,6 +113,12 @@ void run_job_via(const Via& via, const JobRequest& order, const Listener& listen
                                                  failed ? finished->reason : "The far side's input was closed."));
         }
     }
+}
+
+} // namespace
+
+Executor executor_for(const Via& via) {
+    return via.is_here() ? Executor() : std::bind_front(run_job_via, via);
 }
 
 } // namespace breakeven

@@ -1,13 +1,12 @@
 #pragma once
 
-#include <stop_token>
-
-#include "engine/protocol/remote_messages.h"
+#include "engine/remote/via.h"
+#include "engine/schedule/engine.h"
 
 namespace breakeven {
 
-/// Has another machine do the job, and gives the listener every event but Finished. Throws Stopped, or
-/// std::runtime_error with a sentence that says what went wrong on either side.
-void run_job_via(const Via& via, const JobRequest& job_request, const Listener& listener, const std::stop_token& stop);
+/// Has that machine do an engine's jobs. It throws Stopped, or std::runtime_error with a sentence that says what went
+/// wrong on either side.
+Executor executor_for(const Via& via);
 
 } // namespace breakeven

@@ -1,9 +1,6 @@
 #include "engine/remote/connection.h"
 
 #include <fmt/core.h>
-#include <sys/wait.h>
-
-#include <cstring>
 
 #include "engine/model/text.h"
 #include "engine/platform/clock.h"
@@ -27,12 +24,12 @@ ChildProcess start(const Via& via) {
     }
 }
 
-std::string how_it_ended(std::optional<int> status) {
+std::string how_it_ended(const std::optional<ExitStatus>& status) {
     if (!status) {
         return "closed its output";
     }
-    return WIFSIGNALED(*status) ? fmt::format("was ended ({})", strsignal(WTERMSIG(*status)))
-                                : fmt::format("ended with status {}", WEXITSTATUS(*status));
+    return status->signal != 0 ? fmt::format("was ended ({})", status->signal_name)
+                               : fmt::format("ended with status {}", status->code);
 }
 
 } // namespace
@@ -99,7 +96,7 @@ std::string Connection::lost(std::string_view cause) const {
 }
 
 std::string Connection::cause_of_end() {
-    const std::optional<int> status = process_.wait_status(stop_);
+    const std::optional<ExitStatus> status = process_.wait_status(stop_);
     std::string cause = how_it_ended(status);
     std::vector<std::string> last_words{last_text_, process_.last_error_line()};
     std::erase(last_words, "");
@@ -109,7 +106,7 @@ std::string Connection::cause_of_end() {
     if (heartbeat_seconds_) {
         return lost(cause + ".");
     }
-    if (status && WIFEXITED(*status) && WEXITSTATUS(*status) == ssh_failure_status) {
+    if (status && status->code == ssh_failure_status) {
         return fmt::format("Cannot reach the other machine: `{}` {}.", command_, cause);
     }
     return fmt::format(

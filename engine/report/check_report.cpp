@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "engine/model/units.h"
-#include "engine/operations/operation.h"
 #include "engine/report/escape.h"
 #include "engine/report/labels.h"
 #include "engine/report/phrases.h"
@@ -26,7 +25,7 @@ std::string cause_of(const Assessment& assessment) {
             return "Most likely only the launch was timed: synchronise with the GPU before stopping the clock.";
         case LikelyCause::copies_left_out:
             return "Most likely the copies were outside the timer, or had not finished when it stopped.";
-        case LikelyCause::tf32:
+        case LikelyCause::tf32_arithmetic:
             return "Most likely it ran in tf32, which is less accurate than f32, or else only the launch was timed.";
         case LikelyCause::work_not_done:
             return "Most likely the work was not done: the compiler dropped an unused result, or a lazy expression was "
@@ -62,7 +61,8 @@ std::string cause_of(const Assessment& assessment) {
 
 std::string our_time(const Expectation& expected) {
     std::string mode(expected.transfer ? situation_of(*expected.transfer) : "");
-    if (expected.transfer && mode.find(name_of(*expected.transfer)) == std::string::npos) {
+    if (expected.transfer == Transfer::pageable ||
+        expected.transfer == Transfer::resident) { // The others' words name them.
         mode += fmt::format(" ({})", name_of(*expected.transfer));
     }
     return joined_parts(
@@ -118,6 +118,16 @@ std::string finding_of(const Assessment& assessment) {
 }
 
 } // namespace
+
+Assessment require_assessment(const Claim& claim, const Recording& against) {
+    if (std::optional<Assessment> assessment = assess(claim, against)) {
+        return *assessment;
+    }
+    throw std::runtime_error(
+        fmt::format("There is nothing to check this time against: neither a result for this case nor the {}'s "
+                    "ceilings. Check it against a recording that has them.",
+                    label_of(claim.device)));
+}
 
 std::string sentence_of(const Assessment& assessment) {
     const Doubt& doubt = (assessment.outcome == Plausibility::slow ? assessment.upper : assessment.nearest).doubt;

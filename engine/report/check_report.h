@@ -6,6 +6,9 @@
 
 namespace breakeven {
 
+/// As assess(), but throws std::runtime_error with a message for the user.
+Assessment require_assessment(const Claim& claim, const Recording& against);
+
 /// "Impossible: ...", with the figures and the likely cause.
 std::string sentence_of(const Assessment& assessment);
 

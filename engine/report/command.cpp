@@ -33,8 +33,7 @@ std::string flag(Field field, const std::string& value) {
 }
 
 std::string command_for(const Plan& plan, const Study& study) {
-    const Plan usual_plan = parse_plan({.operation = study.operation});
-    const TypedPlan usual = typed_plan(usual_plan, usual_plan.studies.front());
+    const TypedPlan usual = typed_plan({}, default_study(study.operation));
     const TypedPlan typed = typed_plan(plan, study);
     std::vector<std::string> words{"breakeven-cli run", for_shell(typed.operation)};
     // Another shape or batch may have other default sizes.

@@ -30,7 +30,7 @@ private:
 void add_case(Line& line, const Case& measured) {
     const Problem problem = measured.problem();
     const std::size_t dimensions = measured.series.shape.size();
-    line.text(problem.operation);
+    line.text(problem.operation->id);
     line.text(name_of(problem.precision));
     line.text(name_of(problem.transpose));
     line.number(true, measured.size);
@@ -39,7 +39,7 @@ void add_case(Line& line, const Case& measured) {
     line.number(dimensions > 2, problem.inner);
     line.number(true, problem.batch);
     line.text(name_of(measured.device));
-    line.text(measured.implementation);
+    line.text(measured.implementation->id);
     line.text(measured.transfer ? name_of(*measured.transfer) : "");
     line.number(measured.threads.has_value(), measured.threads.value_or(0));
 }
@@ -59,7 +59,7 @@ void add_times(Line& line, const Result& result) {
         line.number(ok && seconds, seconds.value_or(0));
     }
     const Throughput throughput = ok ? throughput_of(result) : Throughput{};
-    line.number(ok, throughput.flops / 1e9);
+    line.number(ok && result.work.flop_count > 0, throughput.flops / 1e9);
     line.number(ok, throughput.bytes_per_second / 1e9);
 }
 
@@ -68,7 +68,7 @@ void add_times(Line& line, const Result& result) {
 std::string csv_header() {
     return "operation,precision,transpose,size,rows,cols,inner,batch,device,implementation,transfer,threads,status,"
            "samples,total_s,total_low_s,total_high_s,h2d_s,kernel_s,d2h_s,overhead_s,traced_s,queued_s,first_call_s,"
-           "gflops,gbytes_per_s,error,routine,machine,message\r\n";
+           "gflops,gbytes_per_s,error,routine,machine,message,origin\r\n";
 }
 
 std::string csv_row(const Result& result, const Machine& machine) {
@@ -79,7 +79,8 @@ std::string csv_row(const Result& result, const Machine& machine) {
     line.number(result.error.has_value(), result.error.value_or(0));
     line.text(result.routine);
     line.text(label_of(machine));
-    line.text(result.message);
+    line.text(note_of(result));
+    line.text(name_of(result.origin));
     return line.finish();
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <sstream>
+#include <utility>
 
 #include "engine/report/command.h"
 #include "engine/report/escape.h"
@@ -55,9 +56,9 @@ struct Markdown {
     }
 
     void operator()(const Table& table) {
-        row(table.header);
-        row(std::vector<std::string>(table.header.size(), "---"));
-        for (const auto& cells : table.rows) {
+        std::vector<std::vector<std::string>> lines = table.texts();
+        lines.emplace(lines.begin() + 1, table.columns.size(), "---");
+        for (const auto& cells : lines) {
             row(cells);
         }
         text += '\n';
@@ -98,9 +99,8 @@ struct Html {
 
     void operator()(const Table& table) {
         text += "<table>\n";
-        row("th", table.header);
-        for (const auto& cells : table.rows) {
-            row("td", cells);
+        for (const char* tag = "th"; const auto& cells : table.texts()) {
+            row(std::exchange(tag, "td"), cells);
         }
         text += "</table>\n";
     }
@@ -149,7 +149,7 @@ void write_evidence(Writer& writer, const std::vector<Curves>& all, const Record
         writer.heading(all.size() > 1 ? "Times: " + label_of(curves.series) : "Times");
         write_blocks(writer, detail_blocks(curves));
     }
-    const bool modelled = is_modelled(recording);
+    const bool modelled = recording.modelled();
     writer.heading(modelled ? "Machine, with its ceilings as supposed" : "Machine");
     for (const Section& section : machine_sections(recording.machine, recording.ceilings)) {
         writer(section);

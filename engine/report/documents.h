@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "engine/recording/recording.h"
-#include "engine/report/origin.h"
 
 namespace breakeven {
 

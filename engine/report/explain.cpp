@@ -8,7 +8,7 @@
 namespace breakeven {
 namespace {
 
-std::string text_of(const Block& block) {
+std::string block_text(const Block& block) {
     if (const auto* paragraph = std::get_if<Paragraph>(&block)) {
         return for_terminal(paragraph->text) + '\n';
     }
@@ -21,17 +21,17 @@ std::string text_of(const Block& block) {
 std::string explain_text(const Recording& recording, RunOrigin origin) {
     const std::vector<Curves> all = curves_of(recording);
     std::string text = for_terminal(provenance_of(recording, origin)) + '\n';
-    for (const std::string& warning : recording.machine.warnings) {
+    for (const std::string& warning : warnings_of(recording.machine)) {
         text += "Warning: " + for_terminal(warning) + '\n';
     }
     // The answer comes last, where a terminal leaves it in view.
     for (const Curves& curves : all) {
         text += "\n== " + for_terminal(label_of(curves.series)) + " ==\n\n";
         for (const Block& block : detail_blocks(curves)) {
-            text += text_of(block) + '\n';
+            text += block_text(block) + '\n';
         }
         for (const Block& block : answer_blocks(curves)) {
-            text += text_of(block);
+            text += block_text(block);
         }
     }
     if (all.size() > 1) {

@@ -3,7 +3,6 @@
 #include <string>
 
 #include "engine/recording/recording.h"
-#include "engine/report/origin.h"
 
 namespace breakeven {
 

@@ -60,29 +60,32 @@ std::string other_modes_of(const Curves& curves, Transfer headline) {
     return as_sentence(capitalised(joined_parts(clauses, "; ")));
 }
 
-std::string against_eigen_of(const Curves& curves, const Verdict& verdict) {
-    const std::vector<Ratio> ratios = speedups(curves.eigen, curves.gpu(verdict.transfer));
+std::string against_reference_of(const Curves& curves, const Verdict& verdict) {
+    const std::vector<Ratio> ratios = speedups(curves.cpu_reference, curves.gpu(verdict.transfer));
     if (ratios.empty() || !has_answer(verdict)) {
         return "";
     }
+    const std::string reference = reference_label(curves);
     if (ratios.size() == 1) {
-        return fmt::format("Against plain Eigen, the GPU is {}.", format_speedup(ratios.front().speedup.median));
+        return fmt::format("Against plain {}, the GPU is {}.", reference,
+                           format_speedup(ratios.front().speedup.median));
     }
-    if (verdict.ahead_of_eigen_from) {
-        return fmt::format("Against plain Eigen, the GPU stays ahead from {}.",
-                           size_label(curves.series, *verdict.ahead_of_eigen_from));
+    if (verdict.ahead_of_reference_from) {
+        return fmt::format("Against plain {}, the GPU stays ahead from {}.", reference,
+                           size_label(curves.series, *verdict.ahead_of_reference_from));
     }
-    return fmt::format("Even plain Eigen is ahead of the GPU at {}.", size_label(curves.series, ratios.back().size));
+    return fmt::format("Even plain {} is ahead of the GPU at {}.", reference,
+                       size_label(curves.series, ratios.back().size));
 }
 
 std::string untimed_caveat(const Curves& curves) {
-    static constexpr std::array<std::string_view, names_of<Status>.size()> fates{"", "skipped", "with a wrong result",
-                                                                                 "failed", "crashed"};
+    static constexpr std::array<std::string_view, names_of<Status>.size()> status_words{
+        "", "skipped", "with a wrong result", "failed", "crashed"};
     std::vector<std::string> counts;
     for (const Status status : {Status::wrong, Status::crashed, Status::failed, Status::skipped}) {
         if (const auto count = std::ranges::count(curves.untimed, status, &Result::status); count > 0) {
             counts.push_back(counted(static_cast<double>(count), "case") + " " +
-                             std::string(fates.at(static_cast<std::size_t>(status))));
+                             std::string(status_words.at(static_cast<std::size_t>(status))));
         }
     }
     return counts.empty() ? "" : fmt::format("Left out: {}.", joined_parts(counts, ", "));
@@ -114,16 +117,18 @@ std::string narrowed_choice_caveat(const Curves& curves, const Verdict& verdict)
                        all_ran ? "thread counts" : "implementations", all_ran ? "the CPU" : "either device");
 }
 
-std::string tf32_caveat(const Curves& curves, const Verdict& verdict) {
-    if (curves.series.precision != Precision::tf32 || verdict.ratios.empty()) {
+std::string accuracy_caveat(const Curves& curves, const Verdict& verdict) {
+    const Precision& precision = curves.series.precision;
+    if (!precision->stored_as || verdict.ratios.empty()) {
         return "";
     }
     const auto& gpu_error = verdict.ratios.back().subject->error;
     const auto& cpu_error = verdict.ratios.back().reference->error;
     return gpu_error && cpu_error
-               ? fmt::format("tf32 gives up accuracy: its error is {:.0e}, and that of the CPU's f32 {:.0e}.",
-                             *gpu_error, *cpu_error)
-               : "tf32 gives up accuracy, and is compared with the CPU's f32.";
+               ? fmt::format("{} gives up accuracy: its error is {:.0e}, and that of the CPU's {} {:.0e}.",
+                             precision->id, *gpu_error, stored_type(precision)->id, *cpu_error)
+               : fmt::format("{} gives up accuracy, and is compared with the CPU's {}.", precision->id,
+                             stored_type(precision)->id);
 }
 
 } // namespace
@@ -131,15 +136,16 @@ std::string tf32_caveat(const Curves& curves, const Verdict& verdict) {
 Headline headline_of(const Curves& curves) {
     const Verdict verdict = verdict_of(curves, headline_transfer(curves));
     const Machine& machine = curves.recording->machine;
-    return {
-        .text = sentence_of(curves, verdict),
-        .other_modes = other_modes_of(curves, verdict.transfer),
-        .against_eigen = against_eigen_of(curves, verdict),
-        .caveat = joined_parts(
-            {verdict.outcome == Outcome::no_gpu && !curves.cpu_best.empty() ? as_sentence(machine.no_gpu_reason) : "",
-             sentence_of(verdict.doubt), tf32_caveat(curves, verdict), narrowed_choice_caveat(curves, verdict),
-             short_sweep_caveat(curves, verdict), untimed_caveat(curves)},
-            " ")};
+    return {.text = sentence_of(curves, verdict),
+            .other_modes = other_modes_of(curves, verdict.transfer),
+            .against_reference = against_reference_of(curves, verdict),
+            .no_gpu = verdict.outcome == Outcome::no_gpu && !curves.cpu_best.empty()
+                          ? as_sentence(machine.no_gpu_reason)
+                          : "",
+            .caveat = joined_parts(
+                {sentence_of(verdict.doubt), accuracy_caveat(curves, verdict), narrowed_choice_caveat(curves, verdict),
+                 short_sweep_caveat(curves, verdict), untimed_caveat(curves)},
+                " ")};
 }
 
 std::string reasons_for(const Doubt& doubt) {

@@ -49,7 +49,7 @@ void add_crossings(Json& json, const Verdict& verdict) {
     json["crossover_high"] = crossover ? Json(tidy_size(crossover->high)) : Json();
     json["level"] = verdict.level ? Json{{"low", verdict.level->first}, {"high", verdict.level->last}} : Json();
     json["exceptions"] = verdict.exceptions;
-    json["ahead_of_eigen_from"] = or_null(verdict.ahead_of_eigen_from);
+    json["ahead_of_eigen_from"] = or_null(verdict.ahead_of_reference_from);
 }
 
 void add_largest_size(Json& json, const Curves& curves, const Verdict& verdict) {
@@ -63,8 +63,8 @@ void add_largest_size(Json& json, const Curves& curves, const Verdict& verdict) 
     json["largest_size"] = either != nullptr ? Json(either->measured.size) : Json();
     json["speedup"] = compared ? Json(verdict.ratios.back().speedup.median) : Json();
     json["limiter"] = verdict.diagnosis ? Json(name_of(verdict.diagnosis->limiter)) : Json();
-    json["cpu_implementation"] = cpu != nullptr ? Json(cpu->measured.implementation) : Json();
-    json["gpu_implementation"] = gpu != nullptr ? Json(gpu->measured.implementation) : Json();
+    json["cpu_implementation"] = cpu != nullptr ? Json(cpu->measured.implementation->id) : Json();
+    json["gpu_implementation"] = gpu != nullptr ? Json(gpu->measured.implementation->id) : Json();
     json["why"] = or_null(point.why);
     json["library"] = or_null(point.library);
     json["advice"] = or_null(point.advice);
@@ -74,7 +74,7 @@ void add_largest_size(Json& json, const Curves& curves, const Verdict& verdict) 
 
 Json json_of(const Curves& curves, const Verdict& verdict) {
     const Series& series = curves.series;
-    Json json{{"operation", series.operation},
+    Json json{{"operation", series.operation->id},
               {"shape", to_string(series.shape)},
               {"batch", series.batch.swept ? Json(to_string(series.batch)) : Json(series.batch.factor)},
               {"precision", name_of(series.precision)},
@@ -175,7 +175,7 @@ std::string machine_json(const Machine& machine, const Ceilings& ceilings) {
                     {"gpu_names", machine.gpu_names},
                     {"ceilings", json_of(ceilings)},
                     {"library_versions", machine.library_versions},
-                    {"warnings", machine.warnings}});
+                    {"warnings", warnings_of(machine)}});
 }
 
 } // namespace breakeven

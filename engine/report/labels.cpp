@@ -5,10 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/catalogue/implementations.h"
 #include "engine/model/units.h"
-#include "engine/operations/operation.h"
-#include "engine/recording/two_machines.h"
 #include "engine/report/phrases.h"
 
 namespace breakeven {
@@ -46,7 +43,7 @@ Swept swept_in(const Series& series) {
     if (swept_extents == 0 && series.batch == swept_size) {
         return Swept::batch;
     }
-    const bool steps = series.operation == "intensity" && swept_extents == 1 && series.shape.back() == swept_size;
+    const bool steps = series.operation->counts_steps && swept_extents == 1 && series.shape.back() == swept_size;
     return steps ? Swept::steps : Swept::size;
 }
 
@@ -92,20 +89,22 @@ std::string estimate_of(const Crossing& crossing) {
 
 } // namespace
 
+Cell series_cell(const Series& series) {
+    const Operation& operation = *series.operation;
+    Cell cell(operation.title.empty() ? operation.id : fmt::format("{} ({})", operation.title, operation.id));
+    cell.detail = joined_parts(
+        {shape_label(series), batch_label(series), series.precision->id, std::string(name_of(series.transpose))}, ", ");
+    return cell;
+}
+
 std::string label_of(const Series& series) {
-    const Operation* operation = find_operation(series.operation);
-    return joined_parts(
-        {operation != nullptr ? fmt::format("{} ({})", operation->title, operation->id) : series.operation,
-         shape_label(series), batch_label(series), std::string(name_of(series.precision)),
-         std::string(name_of(series.transpose))},
-        ", ");
+    return text_of(series_cell(series));
 }
 
 std::string label_of(const Variant& variant) {
-    return joined_parts(
-        {implementation_label(variant.implementation), variant.threads ? counted(*variant.threads, "thread") : "",
-         variant.transfer ? std::string(name_of(*variant.transfer)) : ""},
-        ", ");
+    return joined_parts({variant.implementation->label, variant.threads ? counted(*variant.threads, "thread") : "",
+                         variant.transfer ? std::string(name_of(*variant.transfer)) : ""},
+                        ", ");
 }
 
 std::string label_of(const Roof& roof) {
@@ -119,7 +118,7 @@ std::string label_of(const Machine& machine) {
     const Cpu& cpu = machine.cpu;
     return joined_parts({cpu.name.empty() ? "" : fmt::format("{} ({})", cpu.name, counted(cpu.threads, "thread")),
                          machine.gpu ? machine.gpu->name : ""},
-                        is_two_machines(machine) ? " and, in another machine, " : " and ");
+                        machine.two_machines ? " and, in another machine, " : " and ");
 }
 
 std::string label_of(const WhatIf& change) {
@@ -140,9 +139,20 @@ std::string_view label_of(Limiter limiter) {
     return labels.at(static_cast<std::size_t>(limiter));
 }
 
-std::string implementation_label(std::string_view id) {
-    const ImplementationName* name = find_implementation(id);
-    return std::string(name != nullptr ? name->label : id);
+std::string reference_label(const Curves& curves) {
+    return curves.cpu_reference.front()->measured.implementation->label;
+}
+
+std::string note_of(const Result& result) {
+    return result.origin == Origin::modelled ? "Modelled for other hardware, not measured." : result.message;
+}
+
+std::vector<std::string> warnings_of(const Machine& machine) {
+    std::vector<std::string> warnings = machine.warnings;
+    if (machine.two_machines) {
+        warnings.emplace_back("The CPU and the GPU were measured on two different machines.");
+    }
+    return warnings;
 }
 
 std::string_view situation_of(Transfer transfer) {
@@ -204,7 +214,7 @@ std::string band_label(const Series& series, const Crossing& crossing) {
 std::string provenance_of(const Recording& recording, RunOrigin origin) {
     static constexpr std::array verbs{"Measured live", "Recorded", "Modelled from a run"};
     constexpr std::size_t date_length = 10;
-    if (origin == RunOrigin::live && is_two_machines(recording.machine)) {
+    if (origin == RunOrigin::live && recording.machine.two_machines) {
         return fmt::format("Two machines: {} measured live, and {} recorded on {}",
                            label_of(Machine{.cpu = recording.machine.cpu}),
                            label_of(Machine{.gpu = recording.machine.gpu}), recording.started.substr(0, date_length));
@@ -212,46 +222,19 @@ std::string provenance_of(const Recording& recording, RunOrigin origin) {
     const std::string machine =
         joined_parts({verbs.at(static_cast<std::size_t>(origin)), label_of(recording.machine)}, " on ");
     return joined_parts({machine, recording.started.substr(0, date_length),
-                         is_modelled(recording) ? "supposing " + label_of(recording.supposed) : ""},
+                         recording.modelled() ? "supposing " + label_of(recording.supposed) : ""},
                         ", ");
 }
 
-std::string format_count(double count) {
-    std::string digits = fmt::format("{:.0f}", count);
-    if (count >= 10'000) {
-        for (std::size_t place = digits.size(); place > 3; place -= 3) {
-            digits.insert(place - 3, 1, ',');
-        }
-    }
-    return digits;
-}
-
-std::string format_factor(double factor) {
-    return (factor >= 9.95 ? format_count(factor) : fmt::format("{:.2g}", factor)) + "×";
-}
-
-std::string format_speedup(double speedup) {
-    if (std::max(speedup, 1 / speedup) < 1.05) {
-        return "about as fast";
-    }
-    return speedup > 1 ? format_factor(speedup) + " faster" : format_factor(1 / speedup) + " slower";
-}
-
-std::string format_percent(double share) {
-    const double percent = 100 * share;
-    if (percent > 0 && percent < 0.05) {
-        return "under 0.1%";
-    }
-    if (percent >= 99.5 && percent < 100) {
-        return "over 99%";
-    }
-    return fmt::format("{:.{}f}%", percent, percent > 0 && percent < 2 ? 1 : 0);
-}
-
-std::string format_throughput(const Curves& curves, const Result& result) {
+Cell throughput_cell(const Curves& curves, const Result& result) {
     const Throughput throughput = throughput_of(result);
-    return is_arithmetic_heavy(curves) ? format_flops(throughput.flops)
-                                       : format_bytes_per_second(throughput.bytes_per_second);
+    return is_arithmetic_heavy(curves) ? Cell(Cell::Kind::flops, throughput.flops)
+                                       : Cell(Cell::Kind::bytes_per_second, throughput.bytes_per_second);
+}
+
+Cell phase_cell(const Result& result, Phase phase) {
+    const double seconds = result.trace ? result.trace->busy_seconds(phase) : 0;
+    return seconds > 0 ? Cell(Cell::Kind::seconds, seconds) : Cell();
 }
 
 } // namespace breakeven

@@ -6,7 +6,9 @@
 #include "engine/analysis/rates.h"
 #include "engine/analysis/verdict.h"
 #include "engine/analysis/what_if.h"
-#include "engine/report/origin.h"
+#include "engine/recording/recording.h"
+#include "engine/report/phrases.h"
+#include "engine/report/table.h"
 
 // Short names for titles, legends and cells. Like all words in this folder they are plain text, and may hold a
 // recording's own.
@@ -20,7 +22,13 @@ std::string label_of(const WhatIf& change);   ///< "the link 2× as fast, the CP
 std::string_view label_of(Transfer transfer); ///< "Pageable", "On the GPU"
 std::string_view label_of(Limiter limiter);   ///< "copy to the GPU"
 
-std::string implementation_label(std::string_view id); ///< "cuBLAS"
+/// Of the CPU's reference implementation, which the series must have: "Eigen".
+std::string reference_label(const Curves& curves);
+
+/// The result's message, or that it is modelled.
+std::string note_of(const Result& result);
+/// Its own, and that it is two machines if it is.
+std::vector<std::string> warnings_of(const Machine& machine);
 /// The mode within a sentence: "copies included", "with pinned memory".
 std::string_view situation_of(Transfer transfer);
 /// The user's situation, for a tooltip.
@@ -39,11 +47,11 @@ std::string band_label(const Series& series, const Crossing& crossing);     ///<
 /// "Recorded on CPU and GPU, 2026-01-31"
 std::string provenance_of(const Recording& recording, RunOrigin origin);
 
-std::string format_count(double count);     ///< "4096", "270,000"
-std::string format_factor(double factor);   ///< "2.6×"
-std::string format_speedup(double speedup); ///< "2.6× faster", "3× slower", "about as fast"
-std::string format_percent(double share);   ///< "98%"
 /// In FLOP/s or bytes per second, whichever says more about the series.
-std::string format_throughput(const Curves& curves, const Result& result);
+Cell throughput_cell(const Curves& curves, const Result& result);
+/// Empty if the result has no such phase.
+Cell phase_cell(const Result& result, Phase phase);
+/// The operation, with the rest of label_of() as its detail.
+Cell series_cell(const Series& series);
 
 } // namespace breakeven

@@ -96,7 +96,7 @@ std::vector<Section> machine_sections(const Machine& machine, const Ceilings& ce
         sections.back().rows.push_back({library, version});
     }
     sections.push_back({"Warnings"});
-    for (const std::string& warning : machine.warnings) {
+    for (const std::string& warning : warnings_of(machine)) {
         sections.back().rows.push_back({"Warning", warning});
     }
     for (Section& section : sections) {

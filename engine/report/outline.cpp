@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "engine/analysis/rates.h"
-#include "engine/catalogue/implementations.h"
 #include "engine/report/labels.h"
 #include "engine/report/phrases.h"
 #include "engine/report/point_words.h"
@@ -18,12 +17,6 @@ bool lists_every_case(const Curves& curves) {
     const Study* study = curves.study;
     return curves.sizes.size() <= 2 || (curves.cpu_best.empty() && curves.gpu_best.empty()) ||
            (study != nullptr && (!study->implementations.empty() || !study->threads.empty()));
-}
-
-bool has_doubtful_time(const Table& table) {
-    return std::ranges::any_of(table.rows, [](const auto& cells) {
-        return std::ranges::any_of(cells, [](const std::string& cell) { return cell.ends_with(" ?"); });
-    });
 }
 
 /// What is the same in every mode is said only with the first.
@@ -49,7 +42,7 @@ Section reasons_at(const Curves& curves, Transfer transfer, Index size) {
 Section teaching_reasons(const Curves& curves) {
     Section section{.title = "Teaching implementations, which count in no verdict"};
     for (const auto& [variant, curve] : curves.variants) {
-        if (!is_teaching(variant.implementation) || (variant.transfer && variant.transfer != curves.transfers.back())) {
+        if (!variant.implementation->teaching || (variant.transfer && variant.transfer != curves.transfers.back())) {
             continue;
         }
         const Result& result = *curve.back();
@@ -69,7 +62,8 @@ Section teaching_reasons(const Curves& curves) {
 
 std::vector<Block> answer_blocks(const Curves& curves) {
     const Headline headline = headline_of(curves);
-    std::vector<Paragraph> paragraphs{{headline.text, true}, {headline.against_eigen}, {headline.caveat}};
+    std::vector<Paragraph> paragraphs{
+        {headline.text, true}, {headline.against_reference}, {joined_parts({headline.no_gpu, headline.caveat}, " ")}};
     for (const Transfer transfer : curves.transfers) {
         if (transfer != headline_transfer(curves) && !curves.gpu_best.empty()) {
             const Verdict verdict = verdict_of(curves, transfer);
@@ -89,8 +83,8 @@ std::vector<Block> detail_blocks(const Curves& curves) {
     std::vector<Block> blocks;
     bool doubtful = false;
     const auto add_table = [&](Table table) {
-        if (!table.rows.empty() && table.header.size() > 1) {
-            doubtful = doubtful || has_doubtful_time(table);
+        if (!table.rows.empty() && table.columns.size() > 1) {
+            doubtful = doubtful || table.has_doubt();
             blocks.emplace_back(std::move(table));
         }
     };

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "engine/report/labels.h"
+#include <algorithm>
 
 namespace breakeven {
 
@@ -26,6 +26,42 @@ std::string capitalised(std::string_view text) {
 
 std::string as_sentence(std::string_view text) {
     return std::string(text) + (text.empty() || text.ends_with('.') ? "" : ".");
+}
+
+std::string format_count(double count) {
+    std::string digits = fmt::format("{:.0f}", count);
+    if (count >= 10'000) {
+        for (std::size_t place = digits.size(); place > 3; place -= 3) {
+            digits.insert(place - 3, 1, ',');
+        }
+    }
+    return digits;
+}
+
+std::string format_factor(double factor) {
+    return (factor >= 9.95 ? format_count(factor) : fmt::format("{:.2g}", factor)) + "×";
+}
+
+bool is_about_as_fast(double speedup) {
+    return std::max(speedup, 1 / speedup) < 1.05;
+}
+
+std::string format_speedup(double speedup) {
+    if (is_about_as_fast(speedup)) {
+        return "about as fast";
+    }
+    return speedup > 1 ? format_factor(speedup) + " faster" : format_factor(1 / speedup) + " slower";
+}
+
+std::string format_percent(double share) {
+    const double percent = 100 * share;
+    if (percent > 0 && percent < 0.05) {
+        return "under 0.1%";
+    }
+    if (percent >= 99.5 && percent < 100) {
+        return "over 99%";
+    }
+    return fmt::format("{:.{}f}%", percent, percent > 0 && percent < 2 ? 1 : 0);
 }
 
 std::string counted(double count, std::string_view noun) {

@@ -14,6 +14,13 @@ std::string capitalised(std::string_view text);
 /// With a full stop, unless it is empty or has one.
 std::string as_sentence(std::string_view text);
 
+std::string format_count(double count);     ///< "4096", "270,000"
+std::string format_factor(double factor);   ///< "2.6×"
+std::string format_speedup(double speedup); ///< "2.6× faster", "3× slower", "about as fast"
+std::string format_percent(double share);   ///< "98%"
+
+bool is_about_as_fast(double speedup);
+
 /// "1 call", "12 calls"
 std::string counted(double count, std::string_view noun);
 

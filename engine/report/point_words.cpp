@@ -35,7 +35,7 @@ std::string change_in(const Advice& advice) {
         case Advice::Change::transpose:
             return fmt::format("Storing the data for transpose {}", name_of(changed.series.transpose));
         case Advice::Change::implementation:
-            return fmt::format("The {} implementation", implementation_label(changed.implementation));
+            return fmt::format("The {} implementation", changed.implementation->label);
         case Advice::Change::queue_calls:
             break;
     }
@@ -43,8 +43,7 @@ std::string change_in(const Advice& advice) {
 }
 
 std::string against_cpu(double speedup) {
-    const std::string words = format_speedup(speedup);
-    return fmt::format("{} {} the CPU", words, words.ends_with("fast") ? "as" : "than");
+    return fmt::format("{} {} the CPU", format_speedup(speedup), is_about_as_fast(speedup) ? "as" : "than");
 }
 
 std::string advice_for(const Curves& curves, const Result& gpu) {
@@ -54,12 +53,12 @@ std::string advice_for(const Curves& curves, const Result& gpu) {
     }
     std::string comparison;
     if (advice->cpu_seconds) {
-        const std::string words = against_cpu(*advice->cpu_seconds / advice->seconds);
-        comparison = (words.find("slower") == std::string::npos ? ", " : ", still ") + words;
+        const double speedup = *advice->cpu_seconds / advice->seconds;
+        comparison = (speedup > 1 || is_about_as_fast(speedup) ? ", " : ", still ") + against_cpu(speedup);
     }
     return fmt::format("{}: {}{}{} ({}).", change_in(*advice), format_seconds(advice->seconds),
                        slower_library_result(curves, advice->changed) == nullptr ? "" : " with Breakeven's own kernel",
-                       comparison, advice->modelled || is_modelled(*curves.recording) ? "modelled" : "measured");
+                       comparison, advice->modelled ? "modelled" : "measured");
 }
 
 std::string link_for(const Curves& curves, Transfer transfer, const Result& gpu) {
@@ -80,7 +79,8 @@ std::string library_beside(const Curves& curves, const Result& gpu, const Result
         return "";
     }
     const double seconds = library->total_seconds.median;
-    return fmt::format("This is Breakeven's own kernel. cuBLAS takes {}, {} as long{}.", format_seconds(seconds),
+    return fmt::format("This is Breakeven's own kernel. {} takes {}, {} as long{}.",
+                       library->measured.implementation->label, format_seconds(seconds),
                        format_factor(seconds / gpu.total_seconds.median),
                        cpu == nullptr ? "" : ", and is " + against_cpu(cpu->total_seconds.median / seconds));
 }
@@ -90,8 +90,8 @@ std::string samples_of(const Result& result) {
 }
 
 void add_trust(std::vector<Row>& rows, const std::string& device, const Result& result) {
-    rows.push_back({device + " routine",
-                    result.routine.empty() ? implementation_label(result.measured.implementation) : result.routine});
+    rows.push_back(
+        {device + " routine", result.routine.empty() ? result.measured.implementation->label : result.routine});
     rows.push_back({device + " samples", samples_of(result)});
     if (result.error) {
         rows.push_back(

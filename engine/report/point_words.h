@@ -21,7 +21,7 @@ struct PointReport {
     std::string why;
     /// Of the CPU's time, where `why` is of the GPU's.
     std::string why_cpu;
-    /// cuBLAS's time, where our own kernel is far ahead of it.
+    /// The library's time, where our own kernel is far ahead of it.
     std::string library;
     /// The one change that would help most, marked as measured or modelled.
     std::string advice;

@@ -2,7 +2,11 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
+
+#include "engine/model/units.h"
 #include "engine/report/escape.h"
+#include "engine/report/phrases.h"
 
 namespace breakeven {
 namespace {
@@ -38,10 +42,44 @@ std::string aligned(std::vector<std::vector<std::string>> lines, std::string_vie
 
 } // namespace
 
+std::string text_of(const Cell& cell, std::string_view before_detail) {
+    static constexpr auto formats = std::to_array<std::string (*)(double)>(
+        {nullptr, format_count, format_seconds, format_percent, format_speedup, format_flops, format_bytes_per_second,
+         [](double error) { return fmt::format("{:.0e}", error); }});
+    const std::string text = cell.number ? formats.at(static_cast<std::size_t>(cell.kind))(*cell.number) : cell.words;
+    return joined_parts({text, cell.detail}, before_detail) + (cell.in_doubt ? " ?" : "");
+}
+
+bool Table::has_doubt() const {
+    return std::ranges::any_of(rows,
+                               [](const std::vector<Cell>& row) { return std::ranges::any_of(row, &Cell::in_doubt); });
+}
+
+Table Table::without(std::initializer_list<Column::Kind> kinds) const {
+    Table rest = *this;
+    for (auto column = std::ssize(columns) - 1; column >= 0; --column) {
+        if (std::ranges::count(kinds, columns[column].kind) > 0) {
+            rest.columns.erase(rest.columns.begin() + column);
+            std::ranges::for_each(rest.rows, [&](std::vector<Cell>& row) { row.erase(row.begin() + column); });
+        }
+    }
+    return rest;
+}
+
+std::vector<std::vector<std::string>> Table::texts() const {
+    std::vector<std::vector<std::string>> lines(1);
+    for (const Column& column : columns) {
+        lines.front().push_back(joined_parts({column.heading, column.detail}, " "));
+    }
+    for (const std::vector<Cell>& row : rows) {
+        std::ranges::transform(row, std::back_inserter(lines.emplace_back()),
+                               [](const Cell& cell) { return text_of(cell); });
+    }
+    return lines;
+}
+
 std::string to_text(const Table& table) {
-    std::vector<std::vector<std::string>> lines{table.header};
-    lines.insert(lines.end(), table.rows.begin(), table.rows.end());
-    return aligned(std::move(lines), "");
+    return aligned(table.texts(), "");
 }
 
 std::string to_text(const std::vector<Section>& sections) {

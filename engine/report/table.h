@@ -3,6 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "engine/model/choices.h"
+
 namespace breakeven {
 
 /// Plain text, not yet escaped for any format.
@@ -16,10 +18,48 @@ struct Section {
     std::vector<Row> rows;
 };
 
-struct Table {
-    std::vector<std::string> header;
-    std::vector<std::vector<std::string>> rows;
+/// Words, or a figure that text_of() writes in its unit.
+struct Cell {
+    enum class Kind { words, count, seconds, share, speedup, flops, bytes_per_second, error };
+
+    Cell(std::string text = {}) : words(std::move(text)) {}
+    /// Without a figure, the cell is empty.
+    Cell(Kind of, std::optional<double> figure, bool doubtful = false)
+        : kind(figure ? of : Kind::words), number(figure), in_doubt(doubtful) {}
+
+    Kind kind = Kind::words;
+    std::optional<double> number;
+    std::string words;
+    /// Follows the words after a comma, or on a second line.
+    std::string detail;
+    bool in_doubt = false;
+    /// Of a verdict: who is ahead in the end.
+    std::optional<Device> winner;
 };
+
+struct Column {
+    /// What a page may choose columns by.
+    enum class Kind { other, verdict, size, time, speedup, rate, limiter };
+
+    std::string heading;
+    Kind kind = Kind::other;
+    /// Follows the heading after a space, or on a second line.
+    std::string detail;
+    std::optional<Transfer> transfer;
+};
+
+struct Table {
+    std::vector<Column> columns;
+    std::vector<std::vector<Cell>> rows;
+
+    [[nodiscard]] bool has_doubt() const;
+    [[nodiscard]] Table without(std::initializer_list<Column::Kind> kinds) const;
+    /// The headings, then each row.
+    [[nodiscard]] std::vector<std::vector<std::string>> texts() const;
+};
+
+/// A question mark follows what is in doubt.
+std::string text_of(const Cell& cell, std::string_view before_detail = ", ");
 
 /// In aligned columns, safe for a terminal.
 std::string to_text(const Table& table);

@@ -15,36 +15,36 @@
 namespace breakeven {
 namespace {
 
-using Cells = std::vector<std::string>;
+using Cells = std::vector<Cell>;
+using Kind = Column::Kind;
 
-constexpr const char* largest_size_heading = "Largest size";
-constexpr const char* doubt_mark = " ?";
-
-std::string size_cell(const Series& series, Index size) {
-    return series.swept() ? format_count(static_cast<double>(size)) : shape_label(series);
+Cell size_cell(const Series& series, Index size) {
+    return series.swept() ? Cell(Cell::Kind::count, static_cast<double>(size)) : shape_label(series);
 }
 
-std::string time_cell(const Result* result) {
-    return result == nullptr
-               ? ""
-               : format_seconds(result->total_seconds.median) + (doubt_of(*result).any() ? doubt_mark : "");
+Cell time_cell(const Result* result) {
+    return result == nullptr ? Cell()
+                             : Cell(Cell::Kind::seconds, result->total_seconds.median, doubt_of(*result).any());
 }
 
-std::string speedup_cell(const Result* cpu, const Result* gpu) {
-    return cpu != nullptr && gpu != nullptr ? format_speedup(ratio_of(*cpu, *gpu).speedup.median) : "";
+Cell speedup_cell(const Result* cpu, const Result* gpu) {
+    return cpu != nullptr && gpu != nullptr ? Cell(Cell::Kind::speedup, ratio_of(*cpu, *gpu).speedup.median) : Cell();
 }
 
-void append(Cells& cells, const Cells& more) {
-    cells.insert(cells.end(), more.begin(), more.end());
-}
-
-Cells phase_cells(const Result& result) {
-    const std::optional<Breakdown> traced = breakdown_of(result);
-    if (!traced) {
-        return {"", "", ""};
+Cell verdict_cell(const Curves& curves, Transfer transfer) {
+    Cell cell;
+    if (!curves.gpu(transfer).empty()) {
+        const Verdict verdict = verdict_of(curves, transfer);
+        cell.words = brief_of(verdict);
+        cell.in_doubt = verdict.doubt.any();
+        cell.winner = verdict.leads.empty() ? std::nullopt : std::optional(verdict.leads.back().winner);
     }
-    const auto cell = [](double seconds) { return seconds > 0 ? format_seconds(seconds) : ""; };
-    return {cell(traced->h2d_seconds), cell(traced->kernel_seconds), cell(traced->d2h_seconds)};
+    return cell;
+}
+
+template <class Value>
+void append(std::vector<Value>& values, std::initializer_list<std::type_identity_t<Value>> more) {
+    values.insert(values.end(), more);
 }
 
 /// The size, both times, the speed-up and the limiter, at the largest size in the headline mode.
@@ -63,23 +63,23 @@ Cells largest_size_cells(const Curves& curves, bool with_gpu) {
         append(cells, {time_cell(gpu), speedup_cell(cpu, gpu)});
     }
     const std::optional<Diagnosis> diagnosis = diagnose(curves, *shown);
-    append(cells, {format_throughput(curves, *shown), diagnosis ? std::string(label_of(diagnosis->limiter)) : ""});
+    append(cells, {throughput_cell(curves, *shown), diagnosis ? std::string(label_of(diagnosis->limiter)) : ""});
     return cells;
 }
 
 } // namespace
 
 Table times_table(const Curves& curves) {
-    Table table{.header = {size_axis_label(curves.series)}};
+    Table table{.columns = {{size_axis_label(curves.series)}}};
     if (!curves.cpu_best.empty()) {
-        append(table.header, {"CPU, best", "by"});
+        append(table.columns, {{"CPU, best"}, {"by"}});
     }
-    if (!curves.eigen.empty()) {
-        table.header.emplace_back("Eigen");
+    if (!curves.cpu_reference.empty()) {
+        table.columns.push_back({reference_label(curves)});
     }
     for (const auto& [transfer, curve] : curves.gpu_best) {
-        append(table.header,
-               {fmt::format("GPU, {}", name_of(transfer)), curves.cpu_best.empty() ? "Rate" : "Against the CPU"});
+        append(table.columns,
+               {{fmt::format("GPU, {}", name_of(transfer))}, {curves.cpu_best.empty() ? "Rate" : "Against the CPU"}});
     }
     for (const Index size : curves.sizes) {
         const Result* cpu = at_size(curves.cpu_best, size);
@@ -87,13 +87,13 @@ Table times_table(const Curves& curves) {
         if (!curves.cpu_best.empty()) {
             append(cells, {time_cell(cpu), cpu != nullptr ? label_of(variant_of(cpu->measured)) : ""});
         }
-        if (!curves.eigen.empty()) {
-            cells.push_back(time_cell(at_size(curves.eigen, size)));
+        if (!curves.cpu_reference.empty()) {
+            cells.push_back(time_cell(at_size(curves.cpu_reference, size)));
         }
         for (const auto& [transfer, curve] : curves.gpu_best) {
             const Result* gpu = at_size(curve, size);
             const bool shows_rate = curves.cpu_best.empty() && gpu != nullptr;
-            append(cells, {time_cell(gpu), shows_rate ? format_throughput(curves, *gpu) : speedup_cell(cpu, gpu)});
+            append(cells, {time_cell(gpu), shows_rate ? throughput_cell(curves, *gpu) : speedup_cell(cpu, gpu)});
         }
         table.rows.push_back(std::move(cells));
     }
@@ -102,8 +102,11 @@ Table times_table(const Curves& curves) {
 
 Table cases_table(const Curves& curves) {
     const bool with_gpu = !curves.variants.empty() && curves.variants.rbegin()->first.device == Device::gpu;
-    Table table{.header = {size_axis_label(curves.series), "Device", "Implementation", "Time", "Rate"}};
-    append(table.header, with_gpu ? Cells{"H2D", "Kernel", "D2H", "Error", "Routine"} : Cells{"Error", "Routine"});
+    Table table{.columns = {{size_axis_label(curves.series)}, {"Device"}, {"Implementation"}, {"Time"}, {"Rate"}}};
+    if (with_gpu) {
+        append(table.columns, {{"H2D"}, {"Kernel"}, {"D2H"}});
+    }
+    append(table.columns, {{"Error"}, {"Routine"}});
     std::multimap<Index, const Result*> by_size;
     for (const auto& [variant, curve] : curves.variants) {
         for (const Result* result : curve) {
@@ -112,11 +115,12 @@ Table cases_table(const Curves& curves) {
     }
     for (const auto& [size, result] : by_size) {
         Cells cells{size_cell(curves.series, size), std::string(label_of(result->measured.device)),
-                    label_of(variant_of(result->measured)), time_cell(result), format_throughput(curves, *result)};
+                    label_of(variant_of(result->measured)), time_cell(result), throughput_cell(curves, *result)};
         if (with_gpu) {
-            append(cells, phase_cells(*result));
+            append(cells, {phase_cell(*result, Phase::h2d), phase_cell(*result, Phase::kernel),
+                           phase_cell(*result, Phase::d2h)});
         }
-        append(cells, {result->error ? fmt::format("{:.0e}", *result->error) : "", result->routine});
+        append(cells, {Cell(Cell::Kind::error, result->error), result->routine});
         table.rows.push_back(std::move(cells));
     }
     return table;
@@ -131,7 +135,7 @@ Table untimed_table(const Curves& curves) {
                 .first->second;
         sizes = {std::min(sizes.first, size), std::max(sizes.last, size)};
     }
-    Table table{.header = {"Without a time", "Device", "Implementation", "Status", "Why"}};
+    Table table{.columns = {{"Without a time"}, {"Device"}, {"Implementation"}, {"Status"}, {"Why"}}};
     for (const auto& [key, sizes] : groups) {
         const auto& [status, variant, message] = key;
         table.rows.push_back({sizes_label(curves.series, sizes), std::string(label_of(variant.device)),
@@ -149,44 +153,34 @@ Table scoreboard_table(const std::vector<Curves>& all) {
     }
     const bool with_gpu = !transfers.empty();
     const std::string mode(with_gpu ? name_of(*transfers.begin()) : "");
-    Table table{.header = {"Operation"}};
+    Table table{.columns = {{"Operation"}}};
     for (const Transfer transfer : transfers) {
-        table.header.emplace_back(label_of(transfer));
+        table.columns.push_back(
+            {.heading = std::string(label_of(transfer)), .kind = Kind::verdict, .transfer = transfer});
     }
-    append(table.header, {largest_size_heading, "CPU"});
+    append(table.columns, {{"Largest", Kind::size, "size"}, {"CPU", Kind::time}});
     if (with_gpu) {
-        append(table.header, {"GPU, " + mode, capitalised(mode) + " against the CPU"});
+        append(table.columns, {{"GPU, " + mode, Kind::time}, {capitalised(mode), Kind::speedup, "against the CPU"}});
     }
-    append(table.header, {"Rate", with_gpu ? capitalised(mode) + " limited by" : "Limited by"});
+    append(table.columns,
+           {{"Rate", Kind::rate},
+            with_gpu ? Column{capitalised(mode), Kind::limiter, "limited by"} : Column{"Limited by", Kind::limiter}});
     for (const Curves& curves : all) {
-        Cells cells{label_of(curves.series)};
+        Cells cells{series_cell(curves.series)};
         for (const Transfer transfer : transfers) {
-            const Verdict verdict = verdict_of(curves, transfer);
-            cells.push_back(curves.gpu(transfer).empty() ? ""
-                                                         : brief_of(verdict) + (verdict.doubt.any() ? doubt_mark : ""));
+            cells.push_back(verdict_cell(curves, transfer));
         }
         if (!with_gpu || curves.gpu_best.contains(*transfers.begin())) {
-            append(cells, largest_size_cells(curves, with_gpu));
+            std::ranges::move(largest_size_cells(curves, with_gpu), std::back_inserter(cells));
         }
-        cells.resize(table.header.size());
+        cells.resize(table.columns.size());
         table.rows.push_back(std::move(cells));
     }
     return table;
 }
 
 Table brief_scoreboard_table(const std::vector<Curves>& all) {
-    Table table = scoreboard_table(all);
-    const auto first_figure = std::ranges::find(table.header, largest_size_heading) - table.header.begin();
-    const auto drop_figures = [&](Cells& cells) { cells.erase(cells.begin() + first_figure, cells.end() - 1); };
-    drop_figures(table.header);
-    std::ranges::for_each(table.rows, drop_figures);
-    return table;
-}
-
-bool has_doubt_marks(const Table& table) {
-    return std::ranges::any_of(table.rows, [](const Cells& cells) {
-        return std::ranges::any_of(cells, [](const std::string& cell) { return cell.ends_with(doubt_mark); });
-    });
+    return scoreboard_table(all).without({Kind::size, Kind::time, Kind::speedup, Kind::rate});
 }
 
 } // namespace breakeven

@@ -21,7 +21,4 @@ Table scoreboard_table(const std::vector<Curves>& all);
 /// Only the verdicts and the limiter, which is as much as a slide or a picture holds.
 Table brief_scoreboard_table(const std::vector<Curves>& all);
 
-/// Whether a cell ends in the question mark that stands for doubt.
-bool has_doubt_marks(const Table& table);
-
 } // namespace breakeven

@@ -5,9 +5,7 @@
 #include <algorithm>
 
 #include "engine/analysis/ties.h"
-#include "engine/catalogue/implementations.h"
 #include "engine/model/units.h"
-#include "engine/recording/two_machines.h"
 #include "engine/report/labels.h"
 #include "engine/report/phrases.h"
 
@@ -21,7 +19,7 @@ SizeRange sizes_in(const Verdict& verdict) {
 std::string time_and_rate(const Curves& curves, const Result& result) {
     return fmt::format("At {} it takes {} ({}), which is {}.", size_label(curves.series, result.measured.size),
                        format_seconds(result.total_seconds.median), label_of(variant_of(result.measured)),
-                       format_throughput(curves, result));
+                       text_of(throughput_cell(curves, result)));
 }
 
 std::string without_comparison(const Curves& curves, const Verdict& verdict) {
@@ -34,7 +32,7 @@ std::string without_comparison(const Curves& curves, const Verdict& verdict) {
     }
     const auto only_teaches = [&](Device device, const Curve& counting) {
         return counting.empty() && std::ranges::any_of(curves.variants, [&](const auto& entry) {
-                   return entry.first.device == device && is_teaching(entry.first.implementation);
+                   return entry.first.device == device && entry.first.implementation->teaching;
                });
     };
     for (const Device device : {Device::cpu, Device::gpu}) {
@@ -174,7 +172,8 @@ std::string about_library(const Curves& curves, const Verdict& verdict) {
     if (library == nullptr) {
         return "";
     }
-    return fmt::format(" That is Breakeven's own kernel; with cuBLAS the GPU is {}{}.",
+    return fmt::format(" That is Breakeven's own kernel; with {} the GPU is {}{}.",
+                       library->measured.implementation->label,
                        format_speedup(ratio_of(*last.reference, *library).speedup.median),
                        verdict.ratios.size() == 1 ? "" : " at " + size_label(curves.series, last.size));
 }
@@ -185,8 +184,8 @@ std::string sentence_of(const Curves& curves, const Verdict& verdict) {
     if (verdict.outcome == Outcome::no_gpu || verdict.outcome == Outcome::not_enough_data) {
         return without_comparison(curves, verdict);
     }
-    const std::string ending = about_library(curves, verdict) +
-                               (is_two_machines(curves.recording->machine) ? " This compares two machines." : "");
+    const std::string ending =
+        about_library(curves, verdict) + (curves.recording->machine.two_machines ? " This compares two machines." : "");
     if (verdict.ratios.size() == 1) {
         return at_one_size(curves, verdict) + ending;
     }

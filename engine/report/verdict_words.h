@@ -18,8 +18,10 @@ struct Headline {
     std::string text;
     /// "With pinned memory, the GPU wins from n ≈ 100; with the data already on the GPU, from n ≈ 65."
     std::string other_modes;
-    /// From which measured size the GPU stays ahead of plain Eigen.
-    std::string against_eigen;
+    /// From which measured size the GPU stays ahead of the CPU's reference, plain Eigen.
+    std::string against_reference;
+    /// Why only the CPU has times.
+    std::string no_gpu;
     /// Why the answer may be off: doubtful times, and cases without one.
     std::string caveat;
 };

@@ -84,18 +84,23 @@ std::string of_arithmetic(const Diagnosis& diagnosis, Worker worker, const Ceili
 }
 
 std::string of_routine(const Diagnosis& diagnosis, const Result& result, Worker worker) {
-    const std::string routine =
-        result.routine.empty() ? implementation_label(result.measured.implementation) : result.routine;
+    const std::string routine = result.routine.empty() ? result.measured.implementation->label : result.routine;
     if (diagnosis.looped) {
         const auto members = static_cast<double>(result.measured.problem().batch);
         return fmt::format("Limited by the routine ({}): it is called once for each of the {} members, at {} a call.",
                            routine, format_count(members), format_seconds(diagnosis.kernel_seconds / members));
     }
-    return fmt::format("Limited by the routine ({}), not the hardware: {} is {}, and {} is {} of its memory ceiling.",
-                       routine, format_flops(diagnosis.flops),
-                       against_ceiling(diagnosis.of_arithmetic_ceiling.value_or(0), worker, "arithmetic ceiling"),
-                       format_bytes_per_second(diagnosis.bytes_per_second),
-                       format_percent(diagnosis.of_memory_ceiling.value_or(0)));
+    if (!diagnosis.of_arithmetic_ceiling) {
+        return fmt::format(
+            "Not limited by memory: {} is {}. With no flop count or no ceiling for it, arithmetic cannot be told from "
+            "the routine ({}).",
+            format_bytes_per_second(diagnosis.bytes_per_second),
+            against_ceiling(diagnosis.of_memory_ceiling.value_or(0), worker, "memory ceiling"), routine);
+    }
+    return fmt::format(
+        "Limited by the routine ({}), not the hardware: {} is {}, and {} is {} of its memory ceiling.", routine,
+        format_flops(diagnosis.flops), against_ceiling(*diagnosis.of_arithmetic_ceiling, worker, "arithmetic ceiling"),
+        format_bytes_per_second(diagnosis.bytes_per_second), format_percent(diagnosis.of_memory_ceiling.value_or(0)));
 }
 
 std::string without_ceilings(const Curves& curves, const Result& result) {
@@ -104,7 +109,7 @@ std::string without_ceilings(const Curves& curves, const Result& result) {
         {parts ? fmt::format("The kernel takes {} of the time.", format_percent(parts->scaled_to(1).kernel_seconds))
                : "",
          fmt::format("The call reaches {}; the recording has no ceilings to set that against.",
-                     format_throughput(curves, result))},
+                     text_of(throughput_cell(curves, result)))},
         " ");
 }
 

@@ -28,7 +28,7 @@ std::optional<Ceilings> CeilingsCache::load() const {
     try {
         std::string line;
         std::getline(file, line);
-        const auto ceilings = std::get<Ceilings>(decode_reply(line));
+        const auto ceilings = std::get<Ceilings>(decode_reply(line, {}));
         require_valid(ceilings);
         const bool stale = ceilings.disturbed() &&
                            fs::file_time_type::clock::now() - fs::last_write_time(file_) > std::chrono::minutes(10);

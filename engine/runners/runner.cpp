@@ -1,13 +1,10 @@
 #include "engine/runners/runner.h"
 
 #include <fmt/core.h>
-#include <sys/wait.h>
-
-#include <cstring>
 
 #include "engine/model/text.h"
 #include "engine/model/units.h"
-#include "engine/platform/child_process.h"
+#include "engine/operations/operation.h"
 #include "engine/runners/runner_environment.h"
 
 namespace breakeven {
@@ -16,10 +13,6 @@ namespace {
 /// Most cases end this soon after a stop, which saves starting their runner again.
 constexpr double stop_grace_seconds = 0.05;
 
-Greeting without_gpu(std::string reason) {
-    return {.machine = {.no_gpu_reason = std::move(reason)}};
-}
-
 bool is_present(const std::filesystem::path& program) {
     std::error_code absent;
     return std::filesystem::exists(program, absent);
@@ -27,9 +20,42 @@ bool is_present(const std::filesystem::path& program) {
 
 } // namespace
 
-Runner::Runner(Device device) : device_(device) {}
-Runner::Runner(Runner&&) noexcept = default;
-Runner& Runner::operator=(Runner&&) noexcept = default;
+RunnerProgram cpu_runner(const std::filesystem::path& folder) {
+    const std::vector<std::string> names = cpu_runner_names(this_processor());
+    const auto best = std::find_if(names.begin(), names.end() - 1,
+                                   [&](const std::string& name) { return is_present(folder / name); });
+    return {
+        .name = "CPU",
+        .device = Device::cpu,
+        .file = folder / *best,
+        .required = true,
+        .if_file_is_missing = fmt::format("The CPU runner is missing: {} has no {}. Build or install Breakeven again.",
+                                          folder.string(), joined(names, " or ")),
+        .if_library_is_missing = "Install OpenBLAS and LAPACKE"};
+}
+
+RunnerProgram cuda_runner(int gpu_index, const std::filesystem::path& folder) {
+    return {.name = "CUDA",
+            .device = Device::gpu,
+            .file = folder / "breakeven-runner-cuda",
+            .arguments = {std::to_string(gpu_index)},
+            .if_file_is_missing =
+                "Breakeven was built without CUDA. To measure a GPU, install the CUDA toolkit and build it again.",
+            .if_library_is_missing = "If this machine has an NVIDIA card, install CUDA's cuBLAS and cuSOLVER"};
+}
+
+Runner::Runner(RunnerProgram program) : program_(std::move(program)), known_(builtin_catalogue()) {
+    try {
+        process_ = std::make_unique<ChildProcess>(
+            program_.file, program_.arguments,
+            runner_environment(program_.device, this_processor(), inherited_environment()));
+    } catch (const std::system_error& error) {
+        greet_as_unavailable(is_present(program_.file)
+                                 ? fmt::format("Cannot start {}: {}. Build or install Breakeven again.",
+                                               program_.file.string(), error.code().message())
+                                 : program_.if_file_is_missing);
+    }
+}
 
 Runner::~Runner() {
     if (process_ && !greeting_) {
@@ -37,43 +63,11 @@ Runner::~Runner() {
     }
 }
 
-Runner Runner::start_cpu(const std::filesystem::path& folder) {
-    const std::vector<std::string> names = cpu_runner_names(this_processor());
-    for (const std::string& name : names) {
-        if (is_present(folder / name)) {
-            Runner runner(Device::cpu);
-            runner.start(folder / name, {});
-            return runner;
-        }
+void Runner::greet_as_unavailable(const std::string& reason) {
+    if (program_.required) {
+        throw RunnerError(reason);
     }
-    throw RunnerError(fmt::format("The CPU runner is missing: {} has no {}. Build or install Breakeven again.",
-                                  folder.string(), joined(names, " or ")));
-}
-
-Runner Runner::start_cuda(int gpu_index, const std::filesystem::path& folder) {
-    const std::filesystem::path program = folder / "breakeven-runner-cuda";
-    Runner runner(Device::gpu);
-    if (!is_present(program)) {
-        runner.greeting_ = without_gpu(
-            "Breakeven was built without CUDA. To measure a GPU, install the CUDA toolkit and build it again.");
-        return runner;
-    }
-    try {
-        runner.start(program, {std::to_string(gpu_index)});
-    } catch (const RunnerError& error) {
-        runner.greeting_ = without_gpu(error.what());
-    }
-    return runner;
-}
-
-void Runner::start(const std::filesystem::path& program, std::vector<std::string> arguments) {
-    try {
-        process_ = std::make_unique<ChildProcess>(program, std::move(arguments),
-                                                  runner_environment(device_, this_processor(), environ));
-    } catch (const std::system_error& error) {
-        throw RunnerError(fmt::format("Cannot start {}: {}. Build or install Breakeven again.", program.string(),
-                                      error.code().message()));
-    }
+    greeting_ = {program_.device == Device::gpu ? Machine{.no_gpu_reason = reason} : Machine{.warnings = {reason}}};
 }
 
 std::string Runner::kill_because(std::string_view fault) {
@@ -81,30 +75,27 @@ std::string Runner::kill_because(std::string_view fault) {
         process_->kill();
         process_.reset();
     }
-    return fmt::format("The {} runner {}{}", device_ == Device::cpu ? "CPU" : "CUDA", fault,
-                       fault.ends_with('.') ? "" : ".");
+    return fmt::format("The {} runner {}{}", program_.name, fault, fault.ends_with('.') ? "" : ".");
 }
 
 std::string Runner::cause_of_exit(const WaitLimit& limit) {
-    const std::optional<int> status = process_->wait_status(limit.stop);
+    const std::optional<ExitStatus> status = process_->wait_status(limit.stop);
     const std::string error_line = process_->last_error_line();
     const std::string words = error_line.empty() ? "" : ": " + error_line;
     if (!status) {
         return "closed its output" + words;
     }
-    if (WIFSIGNALED(*status)) {
-        return WTERMSIG(*status) == SIGKILL ? "was killed, perhaps for lack of memory" + words
-                                            : fmt::format("crashed ({}){}", strsignal(WTERMSIG(*status)), words);
+    if (status->signal != 0) {
+        return status->signal == SIGKILL ? "was killed, perhaps for lack of memory" + words
+                                         : fmt::format("crashed ({}){}", status->signal_name, words);
     }
-    if (WEXITSTATUS(*status) == 127 && !greeting_) { // The dynamic loader's status.
+    if (status->code == 127 && !greeting_) { // The dynamic loader's status.
         const std::size_t named = error_line.rfind("libraries: ");
         const std::string library = named == std::string::npos ? "a library" : split(error_line.substr(named), ':')[1];
         return fmt::format("cannot load {}. {}, or add their folder to LD_LIBRARY_PATH", library,
-                           device_ == Device::gpu
-                               ? "If this machine has an NVIDIA card, install CUDA's cuBLAS and cuSOLVER"
-                               : "Install OpenBLAS and LAPACKE");
+                           program_.if_library_is_missing);
     }
-    return fmt::format("ended with status {}{}", WEXITSTATUS(*status), words);
+    return fmt::format("ended with status {}{}", status->code, words);
 }
 
 template <class Answer>
@@ -132,10 +123,10 @@ Answer Runner::answer(const WaitLimit& limit) {
         throw RunnerError(kill_because(outcome == ended ? cause_of_exit(limit) : "printed a line without end"));
     }
     try {
-        return std::get<Answer>(decode_reply(text));
+        return std::get<Answer>(decode_reply(text, known_));
     } catch (const std::bad_variant_access&) {
         throw RunnerError(kill_because("answered another question"));
-    } catch (const std::runtime_error& error) {
+    } catch (const std::exception& error) {
         throw RunnerError(kill_because(fmt::format("printed {} for an answer: {}", in_quotes(text), error.what())));
     }
 }
@@ -158,13 +149,12 @@ const Greeting& Runner::greeting(const WaitLimit& limit) {
     }
     try {
         greeting_ = answer<Greeting>(limit);
+        known_.add(greeting_->catalogue);
     } catch (const RunnerError& error) {
-        if (device_ == Device::cpu) {
-            throw;
-        }
-        greeting_ = without_gpu(error.what());
+        greet_as_unavailable(error.what());
     }
-    if (device_ == Device::gpu && !greeting_->machine.gpu) {
+    if (program_.device == Device::gpu && !greeting_->machine.gpu) {
+        greeting_->implementations.clear();
         process_.reset();
     }
     return *greeting_;

@@ -6,12 +6,11 @@
 #include <stdexcept>
 #include <stop_token>
 
+#include "engine/platform/child_process.h"
 #include "engine/platform/folders.h"
 #include "engine/protocol/runner_messages.h"
 
 namespace breakeven {
-
-class ChildProcess;
 
 /// A runner is missing, died, hung or talked nonsense. It cannot be used again.
 class RunnerError : public std::runtime_error {
@@ -37,16 +36,32 @@ struct WaitLimit {
     std::stop_token stop;
 };
 
+/// What to start.
+struct RunnerProgram {
+    std::string name; ///< For messages: "CPU", "CUDA".
+    Device device = Device::cpu;
+    std::filesystem::path file;
+    std::vector<std::string> arguments;
+    /// Without it there is no run. Any other that cannot start greets with nothing to run, and says why.
+    bool required = false;
+    std::string if_file_is_missing;
+    std::string if_library_is_missing;
+
+    bool operator==(const RunnerProgram&) const = default;
+};
+
+/// The best in the folder that this machine can run.
+RunnerProgram cpu_runner(const std::filesystem::path& folder = Folders{}.runners);
+RunnerProgram cuda_runner(int gpu_index = 0, const std::filesystem::path& folder = Folders{}.runners);
+
 /// One runner process, in the environment that it needs. Each request waits for its reply, or ends the process and
 /// throws RunnerError or Stopped. A wait for the greeting can be stopped and taken up again.
 class Runner {
 public:
-    /// The best CPU runner in the folder that this machine can run. Neither waits for the greeting.
-    static Runner start_cpu(const std::filesystem::path& folder = default_runner_folder());
-    static Runner start_cuda(int gpu_index = 0, const std::filesystem::path& folder = default_runner_folder());
-
-    Runner(Runner&&) noexcept;
-    Runner& operator=(Runner&&) noexcept;
+    /// Does not wait for the greeting.
+    explicit Runner(RunnerProgram program);
+    Runner(Runner&&) noexcept = default;
+    Runner& operator=(Runner&&) noexcept = default;
     ~Runner();
 
     /// Having no GPU is not an error, whatever the cause: `machine.gpu` is empty and `machine.no_gpu_reason` says why.
@@ -59,8 +74,8 @@ public:
     [[nodiscard]] std::optional<int> process_id() const;
 
 private:
-    explicit Runner(Device device);
-    void start(const std::filesystem::path& program, std::vector<std::string> arguments);
+    /// Throws RunnerError if the runner is required.
+    void greet_as_unavailable(const std::string& reason);
     template <class Answer>
     Answer ask(const Request& request, const WaitLimit& limit);
     template <class Answer>
@@ -69,7 +84,9 @@ private:
     /// Kills the process, and returns a sentence that says what it did.
     std::string kill_because(std::string_view fault);
 
-    Device device_;
+    RunnerProgram program_;
+    /// What the ids in its replies refer to.
+    Catalogue known_;
     std::unique_ptr<ChildProcess> process_;
     std::optional<Greeting> greeting_;
 };

@@ -19,17 +19,13 @@ std::vector<std::string> cpu_runner_names(Processor processor) {
     return names;
 }
 
-std::vector<std::string> runner_environment(Device device, Processor processor, const char* const* inherited) {
+std::vector<std::string> runner_environment(Device device, Processor processor, std::vector<std::string> environment) {
     // OpenBLAS hangs if OpenMP gives it fewer threads than it asked for, and the last two change precision silently.
     static constexpr std::array cleared{
         "OMP_", "GOMP_", "OPENBLAS_", "GOTO_", "NVIDIA_TF32_OVERRIDE=", "CUBLAS_EMULAT"};
-    std::vector<std::string> environment;
-    for (; *inherited != nullptr; ++inherited) {
-        const std::string_view setting = *inherited;
-        if (std::ranges::none_of(cleared, [&](const char* start) { return setting.starts_with(start); })) {
-            environment.emplace_back(setting);
-        }
-    }
+    std::erase_if(environment, [](const std::string& setting) {
+        return std::ranges::any_of(cleared, [&](const char* start) { return setting.starts_with(start); });
+    });
     if (device == Device::gpu) {
         environment.emplace_back("OMP_WAIT_POLICY=passive"); // Its threads must not spin while the CPU is measured.
         return environment;

@@ -17,7 +17,7 @@ Processor this_processor();
 /// The file names of the CPU runners that the processor can run, best first.
 std::vector<std::string> cpu_runner_names(Processor processor);
 
-/// `inherited`, a null-ended list of NAME=VALUE, less what would make a runner unfair or hang it, plus its settings.
-std::vector<std::string> runner_environment(Device device, Processor processor, const char* const* inherited);
+/// The `environment`, a list of NAME=VALUE, less what would make a runner unfair or hang it, plus its settings.
+std::vector<std::string> runner_environment(Device device, Processor processor, std::vector<std::string> environment);
 
 } // namespace breakeven

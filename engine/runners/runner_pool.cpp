@@ -16,12 +16,12 @@ constexpr double greeting_seconds = 60;
 constexpr double offers_seconds = 10;
 constexpr double ceilings_seconds = 120;
 
-void require_answers(const Result& result, const Case& asked) {
+void require_answers(Result& result, const Case& asked) {
     if (result.measured != asked) {
         throw RunnerError("The runner answered for another case.");
     }
     try {
-        require_valid(result);
+        complete_and_validate(result);
     } catch (const std::invalid_argument& error) {
         throw RunnerError(fmt::format("The runner gave an impossible result. {}", error.what()));
     }
@@ -29,86 +29,124 @@ void require_answers(const Result& result, const Case& asked) {
 
 } // namespace
 
-void RunnerPool::begin(int gpu_index, std::stop_token stop) {
-    if (gpu_index != gpu_index_) {
-        slots_.at(index(Device::gpu)) = {};
-    }
-    gpu_index_ = gpu_index;
-    stop_ = std::move(stop);
-    load_ = {};
-    for (Slot& slot : slots_) {
-        slot.faults_in_a_row = 0;
+void RunnerPool::Slot::start() {
+    if (!runner || !(unavailable() || runner->process_id())) {
+        runner.emplace(program);
     }
 }
 
-void RunnerPool::forget_missing_gpu() {
-    if (Slot& slot = slots_.at(index(Device::gpu)); slot.without_gpu) {
-        slot = {};
+void RunnerPool::Slot::count_fault(const std::string& fault) {
+    runner.reset();
+    ++faults_in_a_row;
+    last_fault = fault;
+}
+
+void RunnerPool::begin(const std::vector<RunnerProgram>& programs, std::stop_token stop) {
+    std::vector<Slot> earlier = std::exchange(slots_, {});
+    for (const RunnerProgram& program : programs) {
+        const auto same = std::ranges::find(earlier, program, &Slot::program);
+        slots_.push_back(same == earlier.end() ? Slot{program} : std::move(*same));
+        slots_.back().faults_in_a_row = 0;
     }
+    stop_ = std::move(stop);
+    load_ = {};
+}
+
+std::vector<RunnerPool::Slot*> RunnerPool::slots_of(Device device) {
+    std::vector<Slot*> found;
+    for (Slot& slot : slots_) {
+        if (slot.program.device == device) {
+            found.push_back(&slot);
+        }
+    }
+    return found;
+}
+
+RunnerPool::Slot& RunnerPool::slot_for(const Case& to_measure) {
+    for (Slot* slot : slots_of(to_measure.device)) {
+        if (slot->greeting &&
+            lists(slot->greeting->implementations, to_measure.series.operation->id, to_measure.implementation->id)) {
+            return *slot;
+        }
+    }
+    throw std::runtime_error(fmt::format("No runner can measure {}.", describe(to_measure)));
 }
 
 void RunnerPool::start(Device device) {
-    Slot& slot = slots_.at(index(device));
-    if (!slot.runner || !(slot.without_gpu || slot.runner->process_id())) {
-        slot.runner = device == Device::cpu ? Runner::start_cpu(folder_) : Runner::start_cuda(gpu_index_, folder_);
+    std::ranges::for_each(slots_of(device), &Slot::start);
+}
+
+bool RunnerPool::is_started(Device device) const {
+    return std::ranges::any_of(slots_, [&](const Slot& slot) { return slot.program.device == device && slot.runner; });
+}
+
+void RunnerPool::forget_unavailable() {
+    for (Slot& slot : slots_) {
+        if (slot.unavailable()) {
+            slot = {slot.program};
+        }
     }
 }
 
-Greeting RunnerPool::greeting(Device device) {
-    start(device);
-    Slot& slot = slots_.at(index(device));
-    const Greeting& greeting = slot.runner->greeting({greeting_seconds, stop_});
-    slot.without_gpu = device == Device::gpu && !greeting.machine.gpu;
-    return greeting;
+const Greeting& RunnerPool::greet(Slot& slot) {
+    slot.start();
+    return *(slot.greeting = slot.runner->greeting({greeting_seconds, stop_}));
 }
 
-Runner& RunnerPool::ready(Device device) {
-    Slot& slot = slots_.at(index(device));
+std::vector<Greeting> RunnerPool::greetings(Device device) {
+    start(device);
+    std::vector<Greeting> all;
+    std::ranges::transform(slots_of(device), std::back_inserter(all), [this](Slot* slot) { return greet(*slot); });
+    return all;
+}
+
+Runner& RunnerPool::ready(Slot& slot) {
     if (slot.faults_in_a_row >= most_faults_in_a_row) {
         throw std::runtime_error(
             fmt::format("The run was ended after {} faults in a row. {}", slot.faults_in_a_row, slot.last_fault));
     }
-    if (!slot.runner || !slot.runner->process_id()) {
-        const Greeting again = greeting(device);
-        if (slot.without_gpu) {
-            throw std::runtime_error("The GPU was lost during the run. " + again.machine.no_gpu_reason);
-        }
+    if ((!slot.runner || !slot.runner->process_id()) && greet(slot).implementations.empty()) {
+        const Machine& machine = slot.greeting->machine;
+        throw std::runtime_error(slot.program.device == Device::gpu
+                                     ? "The GPU was lost during the run. " + machine.no_gpu_reason
+                                     : "A runner was lost during the run. " + joined(machine.warnings, " "));
     }
     return *slot.runner;
 }
 
-void RunnerPool::count_fault(Device device, const std::string& fault) {
-    Slot& slot = slots_.at(index(device));
-    slot.runner.reset();
-    ++slot.faults_in_a_row;
-    slot.last_fault = fault;
-}
-
-void RunnerPool::pause_before(Device device) {
-    if (device != last_device_) {
-        // Neither runner leaves a thread spinning, so this is only for the cores' clocks to settle.
+void RunnerPool::pause_before(const Slot& slot) {
+    if (std::exchange(last_runner_, slot.program.name) != slot.program.name) {
+        // No runner leaves a thread spinning, so this is only for the cores' clocks to settle.
         constexpr double quiet_seconds = 0.002;
         std::this_thread::sleep_for(
             std::chrono::duration<double>(last_answer_seconds_ + quiet_seconds - now_seconds()));
-        last_device_ = device;
     }
 }
 
 Offers RunnerPool::offers(Device device, const Series& series, Index size) {
-    while (true) {
-        Runner& runner = ready(device);
-        try {
-            return runner.offers(series, size, {offers_seconds, stop_});
-        } catch (const RunnerError& error) {
-            count_fault(device, error.what());
+    Offers all;
+    for (Slot* slot : slots_of(device)) {
+        for (bool asking = slot->greeting && slot->greeting->implementations.contains(series.operation->id); asking;) {
+            Runner& runner = ready(*slot);
+            try {
+                std::ranges::copy_if(runner.offers(series, size, {offers_seconds, stop_}), std::back_inserter(all),
+                                     [&](const Offer& offer) {
+                                         return std::ranges::count(all, offer.implementation, &Offer::implementation) ==
+                                                0;
+                                     });
+                asking = false;
+            } catch (const RunnerError& error) {
+                slot->count_fault(error.what());
+            }
         }
     }
+    return all;
 }
 
 RunnerPool::Outcome RunnerPool::measure(const Case& to_measure, const Budget& budget, double wait_seconds) {
-    const Device device = to_measure.device;
-    Runner& runner = ready(device);
-    pause_before(device);
+    Slot& slot = slot_for(to_measure);
+    Runner& runner = ready(slot);
+    pause_before(slot);
     Outcome outcome;
     Result& result = outcome.result;
     bool fault = true;
@@ -127,9 +165,9 @@ RunnerPool::Outcome RunnerPool::measure(const Case& to_measure, const Budget& bu
     }
     last_answer_seconds_ = now_seconds();
     if (fault) {
-        count_fault(device, result.message);
+        slot.count_fault(result.message);
     } else {
-        slots_.at(index(device)).faults_in_a_row = 0;
+        slot.faults_in_a_row = 0;
     }
     if (is_disturbed(to_measure.threads.value_or(1)) && result.ok()) {
         result.disturbances.push_back(Disturbance::cpu_load);
@@ -138,8 +176,9 @@ RunnerPool::Outcome RunnerPool::measure(const Case& to_measure, const Budget& bu
 }
 
 Ceilings RunnerPool::ceilings(Device device) {
-    Runner& runner = ready(device);
-    pause_before(device);
+    Slot& slot = *slots_of(device).front();
+    Runner& runner = ready(slot);
+    pause_before(slot);
     const Ceilings ceilings = runner.ceilings({ceilings_seconds, stop_});
     last_answer_seconds_ = now_seconds();
     try {

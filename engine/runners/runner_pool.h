@@ -1,27 +1,26 @@
 #pragma once
 
-#include <array>
-
 #include "engine/platform/load_monitor.h"
 #include "engine/runners/runner.h"
 
 namespace breakeven {
 
-/// The CPU runner and the CUDA runner, kept alive. It starts one again after a fault, and keeps one's work from
-/// touching the other's. Any call may throw Stopped, or std::runtime_error for a runner that fails again and again.
+/// Any number of runners, kept alive. A case goes to the first whose greeting says that it can run it. The pool starts
+/// one again after a fault, and keeps one's work from touching another's. Any call may throw Stopped, or
+/// std::runtime_error for a runner that fails again and again.
 class RunnerPool {
 public:
-    explicit RunnerPool(std::filesystem::path folder) : folder_(std::move(folder)) {}
+    /// Begins a job, with the token that stops it. Runners that the last job had too stay alive.
+    void begin(const std::vector<RunnerProgram>& programs, std::stop_token stop);
 
-    /// Begins a job, with the token that stops it.
-    void begin(int gpu_index, std::stop_token stop);
-    /// Starts the runner unless it is alive, and does not wait for it.
+    /// Starts the device's runners unless they are alive, and does not wait for them.
     void start(Device device);
-    [[nodiscard]] bool is_started(Device device) const { return slots_.at(index(device)).runner.has_value(); }
-    /// Lets the next job look again for a GPU that was not found.
-    void forget_missing_gpu();
+    [[nodiscard]] bool is_started(Device device) const;
+    /// Lets the next job try again those that had nothing to run, as without a GPU.
+    void forget_unavailable();
 
-    Greeting greeting(Device device);
+    /// Of the device's runners, in order. The first speaks for the device, and measures its ceilings.
+    std::vector<Greeting> greetings(Device device);
     Offers offers(Device device, const Series& series, Index size);
 
     struct Outcome {
@@ -38,24 +37,28 @@ public:
 
 private:
     struct Slot {
+        RunnerProgram program;
         std::optional<Runner> runner;
-        /// It greeted with no GPU, and so has no process and needs none.
-        bool without_gpu = false;
+        /// The last that it gave, which outlives a crash.
+        std::optional<Greeting> greeting;
         int faults_in_a_row = 0;
         std::string last_fault;
+
+        [[nodiscard]] bool unavailable() const { return greeting && greeting->implementations.empty(); }
+        void start();
+        void count_fault(const std::string& fault);
     };
 
-    static std::size_t index(Device device) { return static_cast<std::size_t>(device); }
-    Runner& ready(Device device);
-    void pause_before(Device device);
-    void count_fault(Device device, const std::string& fault);
+    std::vector<Slot*> slots_of(Device device);
+    Slot& slot_for(const Case& to_measure);
+    const Greeting& greet(Slot& slot);
+    Runner& ready(Slot& slot);
+    void pause_before(const Slot& slot);
 
-    std::filesystem::path folder_;
-    int gpu_index_ = 0;
     std::stop_token stop_;
-    std::array<Slot, 2> slots_;
+    std::vector<Slot> slots_;
     LoadMonitor load_;
-    Device last_device_ = Device::cpu;
+    std::string last_runner_;
     double last_answer_seconds_ = 0;
 };
 

@@ -2,19 +2,28 @@
 
 #include <fmt/core.h>
 
+#include "engine/operations/operation.h"
 #include "engine/runners/ceilings_cache.h"
 
 namespace breakeven {
 namespace {
 
-Survey survey_of(const Greeting& cpu, const Greeting& gpu) {
-    Survey survey{.machine = gpu.machine, .cpu_implementations = cpu.implementations};
+Survey survey_of(const std::vector<Greeting>& cpu, const std::vector<Greeting>& gpu) {
+    Survey survey{.machine = gpu.front().machine, .catalogue = builtin_catalogue()};
     Machine& machine = survey.machine;
-    machine.cpu = cpu.machine.cpu;
-    machine.library_versions.insert(cpu.machine.library_versions.begin(), cpu.machine.library_versions.end());
-    machine.warnings.insert(machine.warnings.begin(), cpu.machine.warnings.begin(), cpu.machine.warnings.end());
-    if (machine.gpu) {
-        survey.gpu_implementations = gpu.implementations;
+    machine.cpu = cpu.front().machine.cpu;
+    machine.warnings.clear();
+    for (const auto& [greetings, all_ids] :
+         {std::pair{&cpu, &survey.cpu_implementations}, {&gpu, &survey.gpu_implementations}}) {
+        for (const Greeting& greeting : *greetings) {
+            const Machine& own = greeting.machine;
+            machine.library_versions.insert(own.library_versions.begin(), own.library_versions.end());
+            machine.warnings.insert(machine.warnings.end(), own.warnings.begin(), own.warnings.end());
+            survey.catalogue.add(greeting.catalogue);
+            for (const auto& [operation, ids] : greeting.implementations) {
+                std::ranges::copy(ids, std::back_inserter((*all_ids)[operation]));
+            }
+        }
     }
     return survey;
 }
@@ -24,13 +33,14 @@ Survey survey_of(const Greeting& cpu, const Greeting& gpu) {
 Survey Surveyor::survey(bool with_gpu, CeilingsPolicy policy) {
     with_gpu = with_gpu || runners_.is_started(Device::gpu);
     listener_(Progress{.activity = "Starting"});
-    // Both start at once, and nothing is measured until both are quiet.
+    // All start at once, and nothing is measured until all are quiet.
     if (with_gpu) {
         runners_.start(Device::gpu);
     }
-    const Greeting cpu = runners_.greeting(Device::cpu);
-    const Greeting gpu = with_gpu ? runners_.greeting(Device::gpu)
-                                  : Greeting{.machine = {.no_gpu_reason = "The GPU was left out of this run."}};
+    const std::vector<Greeting> cpu = runners_.greetings(Device::cpu);
+    const std::vector<Greeting> gpu =
+        with_gpu ? runners_.greetings(Device::gpu)
+                 : std::vector<Greeting>{{.machine = {.no_gpu_reason = "The GPU was left out of this run."}}};
     Survey survey = survey_of(cpu, gpu);
     const auto tell = [&] {
         survey.ceilings = {known_[Device::cpu].ceilings.cpu,
@@ -38,9 +48,9 @@ Survey Surveyor::survey(bool with_gpu, CeilingsPolicy policy) {
         listener_(survey);
     };
 
-    std::map<Device, const Machine*> to_measure{{Device::cpu, &cpu.machine}};
+    std::map<Device, const Machine*> to_measure{{Device::cpu, &cpu.front().machine}};
     if (survey.machine.gpu) {
-        to_measure[Device::gpu] = &gpu.machine;
+        to_measure[Device::gpu] = &gpu.front().machine;
     }
     std::erase_if(to_measure, [&](const auto& part) {
         const bool known = recall_ceilings(part.first, *part.second);

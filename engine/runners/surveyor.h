@@ -2,8 +2,8 @@
 
 #include <map>
 
+#include "engine/protocol/events.h"
 #include "engine/runners/runner_pool.h"
-#include "engine/schedule/engine.h"
 
 namespace breakeven {
 
@@ -13,7 +13,7 @@ public:
     Surveyor(RunnerPool& runners, std::filesystem::path cache_folder, const Listener& listener)
         : runners_(runners), cache_folder_(std::move(cache_folder)), listener_(listener) {}
 
-    /// Tells the listener as it goes. Unless `with_gpu`, a CUDA runner that is not running yet is not started.
+    /// Tells the listener as it goes. Unless `with_gpu`, a GPU runner that is not running yet is not started.
     Survey survey(bool with_gpu, CeilingsPolicy policy);
 
 private:

@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "engine/catalogue/implementations.h"
-
 namespace breakeven {
 namespace {
 
@@ -19,10 +17,9 @@ bool holds(const List& list, const Value& value) {
 std::vector<SeriesGroup> series_groups_of(const Study& study) {
     std::vector<SeriesGroup> groups;
     for (const Series& series : study.series()) {
-        Series on_cpu = series;
-        on_cpu.precision = cpu_precision(series.precision);
-        const auto twin = std::ranges::find(groups, on_cpu, &SeriesGroup::cpu_series);
-        (twin == groups.end() ? groups.emplace_back(SeriesGroup{on_cpu}) : *twin).gpu_series.push_back(series);
+        const Series on_cpu = series.on_cpu();
+        const auto same = std::ranges::find(groups, on_cpu, &SeriesGroup::cpu_series);
+        (same == groups.end() ? groups.emplace_back(SeriesGroup{on_cpu}) : *same).gpu_series.push_back(series);
     }
     return groups;
 }
@@ -49,8 +46,7 @@ bool Candidates::uses(Device device) const {
 }
 
 bool Candidates::has(Device device, const std::string& implementation, bool for_any_operation) const {
-    const auto& table = device == Device::cpu ? survey_->cpu_implementations : survey_->gpu_implementations;
-    return uses(device) && std::ranges::any_of(table, [&](const auto& row) {
+    return uses(device) && std::ranges::any_of(survey_->implementations_on(device), [&](const auto& row) {
                return (for_any_operation || row.first == study_->operation) && holds(row.second, implementation);
            });
 }
@@ -81,13 +77,13 @@ void Candidates::add_variants(std::vector<Candidate>& all, Candidate candidate, 
         !threaded ? std::vector{1} : (searching ? searched_threads(survey_->machine.cpu.threads) : study_->threads);
     const Droppable spare = asked_for ? Droppable::for_other_threads : Droppable::for_any_rival;
     for (const int count : counts) {
-        const bool kept = count == counts.front() && (asked_for || to_measure.implementation == "eigen");
+        const bool kept = count == counts.front() && (asked_for || to_measure.implementation->cpu_reference);
         to_measure.threads = count;
         candidate.droppable = kept || !searching ? Droppable::never : spare;
         all.push_back(candidate);
     }
-    if (!threaded && candidate.refusal.empty() && holds(study_->implementations, to_measure.implementation)) {
-        candidate.refusal = fmt::format("{} uses one thread for this problem.", to_measure.implementation);
+    if (!threaded && candidate.refusal.empty() && holds(study_->implementations, to_measure.implementation->id)) {
+        candidate.refusal = fmt::format("{} uses one thread for this problem.", to_measure.implementation->id);
         for (const int count : study_->threads) {
             to_measure.threads = count;
             all.insert(all.end(), count == 1 ? 0 : 1, candidate);
@@ -101,18 +97,19 @@ void Candidates::add_device(std::vector<Candidate>& all, Device device, const Se
     const Offers offers = ask_offers_(device, series, size);
     Case to_measure{.series = series, .size = size, .device = device, .cold = cold_};
     for (const Offer& offer : offers) {
-        const bool asked_for = holds(named, "all") || holds(named, offer.implementation);
-        if (asked_for || (defaults && !is_teaching(offer.implementation))) {
+        const bool asked_for = holds(named, "all") || holds(named, offer.implementation->id);
+        if (asked_for || (defaults && !offer.implementation->teaching)) {
             to_measure.implementation = offer.implementation;
             add_variants(all, {to_measure}, offer.threaded, asked_for);
         }
     }
     for (const std::string& id : named) {
-        if (id != "all" && std::ranges::count(offers, id, &Offer::implementation) == 0 && answers_for(device, id)) {
-            to_measure.implementation = id;
+        to_measure.implementation = survey_->catalogue.implementation(id);
+        if (id != "all" && std::ranges::count(offers, to_measure.implementation, &Offer::implementation) == 0 &&
+            answers_for(device, id)) {
             const std::string refusal =
                 fmt::format("{} is not offered for {}{} on the {}.", id, has(device, id) ? "this kind of " : "",
-                            series.operation, label_of(device));
+                            series.operation->id, label_of(device));
             add_variants(all, {.to_measure = to_measure, .refusal = refusal}, /*threaded=*/false, /*asked_for=*/true);
         }
     }

@@ -23,7 +23,7 @@ struct Candidate {
     std::string refusal;
 };
 
-/// The series that are compared with the same CPU results: one, or f32 and tf32 together.
+/// The series that are compared with the same CPU results: one, or such as f32 and tf32 together.
 struct SeriesGroup {
     Series cpu_series;
     std::vector<Series> gpu_series;

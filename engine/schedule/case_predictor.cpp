@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/catalogue/implementations.h"
-#include "engine/predict/case_time.h"
+#include "engine/predict/time_model.h"
 
 namespace breakeven {
 
@@ -40,7 +39,7 @@ double CasePredictor::seconds_per_member(Case to_measure) {
         const double few = trial(16);
         known->second = (trial(144) - few) / 128;
         // A batched routine that is not yet full seems to pay a little for each member too.
-        known->second = known->second > history_.ceilings().gpu->launch_seconds / 10 ? known->second : 0;
+        known->second = known->second > history_.model().ceilings().gpu->launch_seconds / 10 ? known->second : 0;
     }
     return known->second;
 }
@@ -70,7 +69,7 @@ bool CasePredictor::is_close(const Case& to_measure, const std::vector<Candidate
     std::map<std::pair<Precision, Transfer>, double> gpu_best;
     for (const Candidate& candidate : all) {
         const Case& other = candidate.to_measure;
-        if (const auto seconds = history_.extrapolate(other); seconds && !is_teaching(other.implementation)) {
+        if (const auto seconds = history_.extrapolate(other); seconds && !other.implementation->teaching) {
             double& best = other.transfer
                                ? gpu_best.try_emplace({other.series.precision, *other.transfer}, HUGE_VAL).first->second
                                : cpu_best;
@@ -78,7 +77,7 @@ bool CasePredictor::is_close(const Case& to_measure, const std::vector<Candidate
         }
     }
     const double seconds = history_.predict(to_measure);
-    if (is_teaching(to_measure.implementation) || seconds > near * near * cpu_best) {
+    if (to_measure.implementation->teaching || seconds > near * near * cpu_best) {
         return false;
     }
     if (to_measure.device == Device::cpu) {

@@ -4,46 +4,36 @@
 
 #include <algorithm>
 
-#include "engine/catalogue/implementations.h"
 #include "engine/model/units.h"
-#include "engine/operations/operation.h"
-#include "engine/predict/case_time.h"
+#include "engine/predict/time_model.h"
 #include "engine/schedule/dropping.h"
 #include "engine/schedule/skipping.h"
 
 namespace breakeven {
 namespace {
 
-/// What the runners are likely to offer, since asking them would be slow.
-Offers usual_offers(const Study& study, Device device) {
-    Offers offers = device == Device::cpu ? Offers{{"eigen", true}, {"openblas", true}} : Offers{{"cublas"}};
-    for (const std::string& id : study.implementations) {
-        const bool on_gpu_only = id.starts_with("cu") || (is_teaching(id) && id != "naive");
-        const bool on_cpu_only = id == "eigen" || id == "openblas";
-        const bool elsewhere = device == Device::cpu ? on_gpu_only : on_cpu_only;
-        if (!elsewhere && std::ranges::count(offers, id, &Offer::implementation) == 0) {
-            offers.push_back({id == "all" ? "naive" : id, id != "all" && !is_teaching(id)});
+/// What the runners are likely to offer, since asking them would be slow: what was named, and of the rest as many as
+/// usually apply to one problem.
+Offers usual_offers(const Study& study, const Survey& survey, Device device) {
+    Offers offers;
+    const auto ids = survey.implementations_on(device).find(study.operation->id);
+    int unnamed = device == Device::cpu ? 2 : 1;
+    for (const std::string& id :
+         ids == survey.implementations_on(device).end() ? std::vector<std::string>{} : ids->second) {
+        const Shared<Implementation> implementation = survey.catalogue.implementation(id);
+        if (std::ranges::count(study.implementations, id) > 0 ||
+            (implementation->teaching ? !implementation->looped || study.batch != Extent{} : unnamed-- > 0)) {
+            offers.push_back({implementation, !implementation->teaching});
         }
     }
     return offers;
-}
-
-Survey usual_survey(const Study& study, const Machine& machine) {
-    Survey survey{.machine = machine};
-    for (const Device device : {Device::cpu, Device::gpu}) {
-        auto& table = device == Device::cpu ? survey.cpu_implementations : survey.gpu_implementations;
-        for (const Offer& offer : usual_offers(study, device)) {
-            table[study.operation].push_back(offer.implementation);
-        }
-    }
-    return survey;
 }
 
 /// Adds up candidates, and remembers what is worth a warning.
 class CostSum {
 public:
     CostSum(const Plan& plan, const Machine& machine, const Ceilings& ceilings)
-        : plan_(plan), machine_(machine), history_(ceilings, machine.cpu.threads) {}
+        : plan_(plan), machine_(machine), history_(machine, ceilings) {}
 
     /// `weight` is how many sizes it stands for.
     void add(const Candidate& candidate, std::size_t weight) {
@@ -95,13 +85,13 @@ private:
 
 double expected_seconds(const Candidate& candidate, const Plan& plan, const Machine& machine, const History& history) {
     const Case& to_measure = candidate.to_measure;
-    if (!candidate.refusal.empty() || too_large(to_measure, machine) || is_far_behind(candidate, history)) {
+    if (!candidate.refusal.empty() || too_large(to_measure, machine) || is_dropped(candidate, history)) {
         return 0;
     }
     const double call_seconds = history.predict(to_measure);
     const bool dropped_by_then =
         candidate.droppable != Droppable::never && to_measure.threads < machine.cpu.threads && call_seconds > 0.03;
-    if (dropped_by_then || too_slow(to_measure, call_seconds, plan.case_limit_seconds, machine, history.ceilings())) {
+    if (dropped_by_then || too_slow(to_measure, call_seconds, plan.case_limit_seconds, machine, history.model())) {
         return 0;
     }
     return usual_case_seconds(to_measure, call_seconds, plan.budget);
@@ -117,13 +107,13 @@ double usual_search_seconds(const Study& study, const Budget& budget, const Mach
     return static_cast<double>(cases) * std::max(budget.seconds, 0.025);
 }
 
-Cost estimate_cost(const Plan& plan, const Machine& machine, const Ceilings& ceilings) {
-    CostSum sum(plan, machine, ceilings);
+Cost estimate_cost(const Plan& plan, const Survey& survey) {
+    CostSum sum(plan, survey.machine, survey.ceilings);
     double search_seconds = 0;
     for (const Study& study : plan.studies) {
-        const Survey survey = usual_survey(study, machine);
-        const Candidates candidates(study, plan.cold, survey,
-                                    [&](Device device, const Series&, Index) { return usual_offers(study, device); });
+        const Candidates candidates(study, plan.cold, survey, [&](Device device, const Series&, Index) {
+            return usual_offers(study, survey, device);
+        });
         const std::vector<Index> sizes = study.planned_sizes();
         const std::size_t stride = 1 + sizes.size() / 100; // A long list is sampled, to stay quick.
         for (const SeriesGroup& group : series_groups_of(study)) {
@@ -133,7 +123,7 @@ Cost estimate_cost(const Plan& plan, const Machine& machine, const Ceilings& cei
                 }
             }
         }
-        search_seconds += usual_search_seconds(study, plan.budget, machine);
+        search_seconds += usual_search_seconds(study, plan.budget, survey.machine);
     }
     return sum.total(search_seconds);
 }

@@ -4,9 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "engine/model/ceilings.h"
-#include "engine/model/machine.h"
-#include "engine/model/plan.h"
+#include "engine/predict/history.h"
+#include "engine/schedule/candidates.h"
 
 namespace breakeven {
 
@@ -21,13 +20,10 @@ struct Cost {
 };
 
 /// Quick enough to call on each keystroke. Ceilings that are not known yet are taken to be a laptop's.
-Cost estimate_cost(const Plan& plan, const Machine& machine, const Ceilings& ceilings);
+Cost estimate_cost(const Plan& plan, const Survey& survey);
 
 /// A case that needs longer than this is worth a warning.
 inline constexpr double slow_case_seconds = 10;
-
-class History;
-struct Candidate;
 
 /// What one candidate adds to a run: nothing if it is likely to be dropped or skipped.
 double expected_seconds(const Candidate& candidate, const Plan& plan, const Machine& machine, const History& history);

@@ -1,19 +1,23 @@
 #pragma once
 
+#include <optional>
+
 #include "engine/predict/history.h"
 #include "engine/schedule/candidates.h"
 
 namespace breakeven {
 
-/// Whether the sizes measured so far show that the candidate cannot be the CPU's best at its own. In doubt it is not:
-/// a dropped winner would flatter the GPU.
-bool is_far_behind(const Candidate& candidate, const History& history);
+// The one rule for dropping: a CPU case is left out when its own times at other sizes predict it to take twice as long
+// as a case with at least as many threads took at that size. Many threads lose at small sizes and win later, so they
+// never yield to fewer: a dropped winner would flatter the GPU.
 
-/// Whether it may be left out, and was behind at the sizes beside its own, if not by enough to drop it.
-bool is_outsider(const Candidate& candidate, const History& history);
+inline constexpr double dropping_factor = 2;
 
-/// Whether it may be left out, and other sizes predict it behind a time already measured at its own, or are too far off
-/// to say. That is only a reason to try a nearer size first.
-bool may_be_outrun(const Candidate& candidate, const History& history);
+/// Its predicted time over the best of those rivals'. Empty if it must be measured, or its own times cannot tell.
+std::optional<double> predicted_slowdown(const Candidate& candidate, const History& history);
+
+inline bool is_dropped(const Candidate& candidate, const History& history) {
+    return predicted_slowdown(candidate, history) >= dropping_factor;
+}
 
 } // namespace breakeven

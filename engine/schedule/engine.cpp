@@ -1,8 +1,5 @@
 #include "engine/schedule/engine.h"
 
-#include <fcntl.h>
-#include <sys/file.h>
-
 #include <algorithm>
 #include <condition_variable>
 #include <ctime>
@@ -11,9 +8,11 @@
 #include <thread>
 #include <utility>
 
-#include "engine/platform/descriptor.h"
+#include <fmt/chrono.h>
+
+#include "engine/model/text.h"
+#include "engine/platform/write_file.h"
 #include "engine/recording/validation.h"
-#include "engine/remote/client.h"
 #include "engine/runners/surveyor.h"
 #include "engine/schedule/sweep.h"
 
@@ -21,10 +20,27 @@ namespace breakeven {
 namespace {
 
 std::string utc_now() {
-    const std::time_t now = std::time(nullptr);
-    std::tm parts{};
-    std::array<char, 32> text{};
-    return {text.data(), std::strftime(text.data(), text.size(), "%FT%TZ", gmtime_r(&now, &parts))};
+    return fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr)));
+}
+
+/// The plan's operations, and every implementation that the runners have for them.
+Catalogue catalogue_for(const Plan& plan, const Survey& survey) {
+    Catalogue used;
+    for (const Study& study : plan.studies) {
+        if (study.operation->work == nullptr) {
+            throw std::runtime_error(fmt::format("This Breakeven cannot measure {}: only a recording describes it.",
+                                                 in_quotes(study.operation->id)));
+        }
+        used.add(study.operation);
+        for (const Shared<Implementation>& implementation : survey.catalogue.implementations.rows) {
+            if (lists(survey.cpu_implementations, study.operation->id, implementation->id) ||
+                lists(survey.gpu_implementations, study.operation->id, implementation->id) ||
+                std::ranges::count(study.implementations, implementation->id) > 0) {
+                used.add(implementation);
+            }
+        }
+    }
+    return used;
 }
 
 bool asks_for(const Plan& plan, Device device) {
@@ -36,11 +52,11 @@ bool asks_for(const Plan& plan, Device device) {
 Descriptor announce_measuring(const std::filesystem::path& folder, const Listener& listener) {
     std::error_code unwritable;
     std::filesystem::create_directories(folder, unwritable);
-    Descriptor lock(unwritable ? -1 : open((folder / "measuring").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
-    if (flock(lock.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    Descriptor lock = unwritable ? Descriptor() : open_for_writing(folder / "measuring", /*create=*/true);
+    if (!try_lock(lock)) {
         listener(Warning{"Another Breakeven is measuring. The two runs disturb each other's times."});
     }
-    flock(lock.get(), LOCK_SH | LOCK_NB);
+    try_lock(lock, /*shared=*/true);
     return lock;
 }
 
@@ -49,8 +65,8 @@ Descriptor announce_measuring(const std::filesystem::path& folder, const Listene
 class Engine::Worker {
 public:
     struct Task {
-        JobRequest job_request;
-        Via via;
+        JobRequest request;
+        Executor executor;
         std::stop_token stop;
     };
 
@@ -81,7 +97,7 @@ private:
 
     void work(const std::stop_token& closing) {
         while (const std::optional<Task> task = next(closing)) {
-            Finished finished{.job = task->job_request.job};
+            Finished finished{.job = task->request.job};
             try {
                 run_job(*task);
             } catch (const Stopped&) {
@@ -100,36 +116,37 @@ private:
         if (task.stop.stop_requested()) {
             throw Stopped();
         }
-        require_valid(task.job_request.plan);
-        if (task.via.is_here()) {
-            run_job_here(task.job_request, task.stop);
-        } else {
-            run_job_via(task.via, task.job_request, listener_, task.stop);
-        }
+        require_valid(task.request.plan);
+        task.executor ? task.executor(task.request, listener_, task.stop) : run_job_here(task.request, task.stop);
     }
 
-    void run_job_here(const JobRequest& job_request, const std::stop_token& stop) {
-        const Plan& plan = job_request.plan;
-        runners_.begin(plan.gpu_index, stop);
-        const bool measures = job_request.job == Job::run || job_request.ceilings != CeilingsPolicy::ignored;
+    void run_job_here(const JobRequest& request, const std::stop_token& stop) {
+        const Plan& plan = request.plan;
+        runners_.begin({cpu_runner(folders_.runners), cuda_runner(plan.gpu_index, folders_.runners)}, stop);
+        const bool measures = request.job == Job::run || request.ceilings != CeilingsPolicy::ignored;
         const Descriptor measuring = measures ? announce_measuring(folders_.cache, listener_) : Descriptor();
-        if (job_request.job == Job::survey) {
+        if (request.job == Job::survey) {
             keeps_runners_started_ = true;
-            runners_.forget_missing_gpu();
-            surveyor_.survey(/*with_gpu=*/true, job_request.ceilings);
+            runners_.forget_unavailable();
+            surveyor_.survey(/*with_gpu=*/true, request.ceilings);
             return;
         }
-        const Survey survey = surveyor_.survey(asks_for(plan, Device::gpu), job_request.ceilings);
+        const Survey survey = surveyor_.survey(asks_for(plan, Device::gpu), request.ceilings);
         if (!survey.machine.gpu && !asks_for(plan, Device::cpu)) {
             throw std::runtime_error("There is no GPU to measure. " + survey.machine.no_gpu_reason);
         }
-        listener_(Started{{BREAKEVEN_VERSION, utc_now(), plan, survey.machine, survey.ceilings}});
+        listener_(Started{{.breakeven_version = BREAKEVEN_VERSION,
+                           .started = utc_now(),
+                           .plan = plan,
+                           .machine = survey.machine,
+                           .ceilings = survey.ceilings,
+                           .catalogue = catalogue_for(plan, survey)}});
         sweep(plan, survey, runners_, listener_, stop);
     }
 
     const Listener listener_;
     const Folders folders_;
-    RunnerPool runners_{folders_.runners};
+    RunnerPool runners_;
     Surveyor surveyor_{runners_, folders_.cache, listener_};
     bool keeps_runners_started_ = false;
 
@@ -147,12 +164,8 @@ Engine::~Engine() {
     stop();
 }
 
-void Engine::survey(int gpu_index, CeilingsPolicy ceilings, Via via) {
-    worker_->add({{Job::survey, {.gpu_index = gpu_index}, ceilings}, std::move(via)});
-}
-
-void Engine::run(Plan plan, CeilingsPolicy ceilings, Via via) {
-    worker_->add({{Job::run, std::move(plan), ceilings}, std::move(via)});
+void Engine::add(JobRequest request, Executor executor) {
+    worker_->add({std::move(request), std::move(executor)});
 }
 
 void Engine::stop() {

@@ -2,7 +2,6 @@
 
 #include "engine/input/typed_plan.h"
 #include "engine/operations/operation.h"
-#include "engine/predict/case_time.h"
 
 namespace breakeven {
 namespace {
@@ -11,17 +10,18 @@ namespace {
 bool is_costly(const Study& study, Index size) {
     const Problem problem = study.series().front().at(size);
     const Work work = work_of(problem);
-    return work.moved_bytes() > 80e6 || work.flop_count > (is_factorisation(problem) ? 1.3e9 : 3e9);
+    return work.moved_bytes() > 80e6 ||
+           work.flop_count > (problem.operation->efficiency.gpu_launches_per_column > 0 ? 1.3e9 : 3e9);
 }
 
 } // namespace
 
-Plan scoreboard_plan(Precision precision) {
+Plan scoreboard_plan(const Precision& precision) {
     Plan plan;
     plan.budget.seconds /= 2;
-    for (const Operation& operation : operations()) {
-        Study study = parse_plan({.operation = std::string(operation.id)}).studies.front();
-        study.precisions = {cpu_precision(precision)};
+    for (const Shared<Operation>& operation : builtin_catalogue().operations.rows) {
+        Study study = default_study(operation);
+        study.precisions = {stored_type(precision)};
         auto& range = std::get<SizeRange>(study.sizes);
         if (Extent& rows = study.shape.front(); !rows.swept && is_costly(study, range.first)) {
             rows.factor /= 16;

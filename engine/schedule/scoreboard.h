@@ -1,10 +1,11 @@
 #pragma once
 
+#include "engine/catalogue/scalar_types.h"
 #include "engine/model/plan.h"
 
 namespace breakeven {
 
 /// Every operation at its default sizes, less the costly ones: about a minute on a machine with a fast GPU.
-Plan scoreboard_plan(Precision precision = Precision::f64);
+Plan scoreboard_plan(const Precision& precision = f64);
 
 } // namespace breakeven

@@ -2,10 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "engine/catalogue/implementations.h"
 #include "engine/model/units.h"
-#include "engine/operations/operation.h"
-#include "engine/predict/case_time.h"
 
 namespace breakeven {
 
@@ -23,13 +20,13 @@ std::optional<std::string> too_large(const Case& to_measure, const Machine& mach
 }
 
 std::optional<std::string> too_slow(const Case& to_measure, double call_seconds, double limit_seconds,
-                                    const Machine& machine, const Ceilings& complete) {
+                                    const Machine& machine, const TimeModel& model) {
     // The watchdog times kernels one by one, so neither the copies nor a loop of short calls can trip it.
     constexpr double watchdog_seconds = 1;
     if (to_measure.device == Device::gpu && machine.gpu->has_watchdog) {
-        const Index calls = to_measure.implementation == "looped" ? to_measure.problem().batch : 1;
-        const double kernel_seconds =
-            (call_seconds - modelled_copy_seconds(to_measure, complete)) / static_cast<double>(calls);
+        const Index calls = to_measure.implementation->looped ? to_measure.problem().batch : 1;
+        const double kernel_seconds = (call_seconds - model.copy_seconds(to_measure.problem(), *to_measure.transfer)) /
+                                      static_cast<double>(calls);
         if (kernel_seconds > watchdog_seconds) {
             return fmt::format(
                 "Too slow for a GPU that drives a display: a call is predicted to take {}, and the driver's watchdog "

@@ -3,17 +3,15 @@
 #include <optional>
 #include <string>
 
-#include "engine/model/case.h"
-#include "engine/model/ceilings.h"
-#include "engine/model/machine.h"
+#include "engine/predict/time_model.h"
 
 namespace breakeven {
 
 /// Why the case cannot fit even an idle machine. The runners check what is free at the moment.
 std::optional<std::string> too_large(const Case& to_measure, const Machine& machine);
 
-/// Why a case whose calls are predicted to take this long is not to be run. `complete` has every ceiling.
+/// Why a case whose calls are predicted to take this long is not to be run.
 std::optional<std::string> too_slow(const Case& to_measure, double call_seconds, double limit_seconds,
-                                    const Machine& machine, const Ceilings& complete);
+                                    const Machine& machine, const TimeModel& model);
 
 } // namespace breakeven

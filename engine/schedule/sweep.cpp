@@ -3,13 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 #include <utility>
 
 #include "engine/analysis/refine.h"
 #include "engine/model/units.h"
 #include "engine/platform/clock.h"
-#include "engine/predict/case_time.h"
+#include "engine/predict/time_model.h"
 #include "engine/schedule/case_predictor.h"
 #include "engine/schedule/cost.h"
 #include "engine/schedule/dropping.h"
@@ -129,20 +128,15 @@ private:
                std::optional<Budget> close_budget = {}) {
         const std::vector<Candidate> all = pending;
         for (auto next = pending.begin(); next != pending.end();) {
-            const bool far = close_budget && !predictor_.is_close(next->to_measure, all);
+            // Fewer threads are mostly measured only to be sure of them.
+            const bool far = (close_budget || has_few_threads(*next)) && !predictor_.is_close(next->to_measure, all);
             const bool decided = decide(part, *next, pass, far ? brief_budget_ : close_budget.value_or(plan_.budget));
-            next = decided ? pending.erase(next) : next + 1;
+            next = decided || pass == Pass::last ? pending.erase(next) : next + 1;
         }
-        if (pass == Pass::coarse) {
-            return;
-        }
-        // What is left was dropped for a leader. If that may have failed here, the CPU's best is among these.
-        for (Candidate& dropped : std::exchange(pending, {})) {
-            if (cpu_faults_.contains({dropped.to_measure.series, dropped.to_measure.size})) {
-                dropped.droppable = Droppable::never;
-                decide(part, dropped, pass, plan_.budget);
-            }
-        }
+    }
+
+    [[nodiscard]] bool has_few_threads(const Candidate& candidate) const {
+        return candidate.droppable != Droppable::never && candidate.to_measure.threads < survey_.machine.cpu.threads;
     }
 
     /// Whether it gave a result. What a coarse pass leaves is judged again later, from nearer sizes.
@@ -151,7 +145,7 @@ private:
             throw Stopped();
         }
         const Case& to_measure = candidate.to_measure;
-        if (is_far_behind(candidate, history_)) {
+        if (is_dropped(candidate, history_)) {
             return false;
         }
         auto refusal = candidate.refusal.empty() ? too_large(to_measure, survey_.machine) : candidate.refusal;
@@ -160,17 +154,16 @@ private:
             return true;
         }
         const double call_seconds = predictor_.call_seconds(to_measure);
-        refusal = too_slow(to_measure, call_seconds, plan_.case_limit_seconds, survey_.machine, history_.ceilings());
-        // An outsider is measured only to be sure of it. By the last pass, cheaper sizes may have ruled it out.
-        const bool few_threads = to_measure.threads < survey_.machine.cpu.threads;
-        const bool outsider = few_threads && is_outsider(candidate, history_);
-        const bool can_wait = outsider || (few_threads && may_be_outrun(candidate, history_));
+        refusal = too_slow(to_measure, call_seconds, plan_.case_limit_seconds, survey_.machine, history_.model());
+        // By the last pass, nearer and cheaper sizes may have ruled it out.
+        const bool can_wait =
+            has_few_threads(candidate) && predicted_slowdown(candidate, history_).value_or(HUGE_VAL) > 1;
         const double worth_seconds = can_wait ? plan_.budget.seconds : postponed_seconds;
         if (pass == Pass::coarse && (refusal || least_case_seconds(to_measure, call_seconds) > worth_seconds)) {
             return false;
         }
         record(part, refusal ? Result{.measured = to_measure, .status = Status::skipped, .message = *refusal}
-                             : measure(to_measure, call_seconds, outsider ? brief_budget_ : budget));
+                             : measure(to_measure, call_seconds, budget));
         return true;
     }
 
@@ -206,9 +199,8 @@ private:
     }
 
     void record(StudyProgress& part, Result result) {
-        if (result.measured.device == Device::cpu && !result.ok() && result.status != Status::skipped) {
-            cpu_faults_.emplace(result.measured.series, result.measured.size);
-        }
+        result.work = result.ok() ? result.work
+                                  : work_of(result.measured.problem()); // A case that no runner measured has none yet.
         part.recording.results.push_back(result);
         listener_(std::move(result));
     }
@@ -236,8 +228,8 @@ private:
     /// For a case that is not expected to decide anything.
     const Budget brief_budget_{plan_.budget.seconds / 4, plan_.budget.tolerance};
     std::vector<StudyProgress> parts_;
-    std::set<std::pair<Series, Index>> cpu_faults_;
-    History history_{survey_.ceilings, survey_.machine.cpu.threads};
+
+    History history_{survey_.machine, survey_.ceilings};
     CasePredictor predictor_{history_, runners_};
     TimeLeft time_left_{[this] { return seconds_left(); }};
 };

@@ -12,14 +12,12 @@ namespace {
 
 class CpuBackend : public Backend {
 public:
-    Greeting greeting() override {
-        return {.machine = describe_processor(), .implementations = table_.names_by_operation()};
-    }
+    Greeting greeting() override { return table_.greeting(describe_processor()); }
 
     Offers offers(const Problem& problem) override {
         Offers offers;
-        for (const Implementation& row : table_.rows_for(problem)) {
-            offers.push_back({.implementation = std::string(row.name), .threaded = is_threaded(row, problem)});
+        for (const ImplementationRow& row : table_.rows_for(problem)) {
+            offers.push_back({builtin_catalogue().implementation(row.name), is_threaded(row, problem)});
         }
         return offers;
     }
@@ -27,10 +25,10 @@ public:
     Ceilings ceilings() override { return {.cpu = measure_ceilings()}; }
 
     void admit(const Case& to_measure, double /*host_bytes*/) override {
-        const Implementation row = table_.row_for(to_measure);
+        const ImplementationRow row = table_.row_for(to_measure);
         const int threads = to_measure.threads.value_or(1);
-        if (to_measure.series.precision == Precision::tf32) {
-            throw Skip("only the GPU has tf32");
+        if (const Precision& precision = to_measure.series.precision; precision->stored_as) {
+            throw Skip("only the GPU has " + precision->id);
         }
         if (threads > 1 && !is_threaded(row, to_measure.problem())) {
             throw Skip(fmt::format("{} uses one thread for this {}", row.name, row.operation));
@@ -48,7 +46,7 @@ public:
 
 private:
     SharedCoreDetector detector_;
-    ImplementationTable<Implementation> table_{
+    ImplementationTable<ImplementationRow> table_{
         vector_implementations(), product_implementations(), lu_implementations(),  cholesky_implementations(),
         qr_implementations(),     eigh_implementations(),    svd_implementations(), distance_implementations()};
 };

@@ -70,12 +70,12 @@ Routine naive_eigh(const Problem& problem, int /*threads*/) {
 
 } // namespace
 
-std::vector<Implementation> eigh_implementations() {
+std::vector<ImplementationRow> eigh_implementations() {
     using enum Threads;
     return {
-        {"eigh", "eigen", one, eigen_eigh<float>, eigen_eigh<double>},
-        {"eigh", "openblas", many, openblas_eigh<float>, openblas_eigh<double>, fits_blas},
-        {"eigh", "naive", one, naive_eigh<float>, naive_eigh<double>},
+        {"eigh", "eigen", one, {eigen_eigh<float>, eigen_eigh<double>}},
+        {"eigh", "openblas", many, {openblas_eigh<float>, openblas_eigh<double>}, fits_blas},
+        {"eigh", "naive", one, {naive_eigh<float>, naive_eigh<double>}},
     };
 }
 

@@ -133,15 +133,15 @@ Routine naive_solve(const Problem& problem, int /*threads*/) {
 
 } // namespace
 
-std::vector<Implementation> lu_implementations() {
+std::vector<ImplementationRow> lu_implementations() {
     using enum Threads;
     return {
-        {"lu", "eigen", many, eigen_lu<float>, eigen_lu<double>},
-        {"lu", "openblas", many, openblas_lu<float>, openblas_lu<double>, fits_blas},
-        {"lu", "naive", one, naive_lu<float>, naive_lu<double>},
-        {"solve", "eigen", many, eigen_solve<float>, eigen_solve<double>},
-        {"solve", "openblas", many, openblas_solve<float>, openblas_solve<double>, fits_blas},
-        {"solve", "naive", one, naive_solve<float>, naive_solve<double>},
+        {"lu", "eigen", many, {eigen_lu<float>, eigen_lu<double>}},
+        {"lu", "openblas", many, {openblas_lu<float>, openblas_lu<double>}, fits_blas},
+        {"lu", "naive", one, {naive_lu<float>, naive_lu<double>}},
+        {"solve", "eigen", many, {eigen_solve<float>, eigen_solve<double>}},
+        {"solve", "openblas", many, {openblas_solve<float>, openblas_solve<double>}, fits_blas},
+        {"solve", "naive", one, {naive_solve<float>, naive_solve<double>}},
     };
 }
 

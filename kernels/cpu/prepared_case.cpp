@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <cstring>
 
-#include "engine/catalogue/implementations.h"
 #include "engine/measure/parallel.h"
 
 namespace breakeven::cpu {
@@ -19,7 +18,7 @@ void set_library_threads(int threads) {
 }
 
 /// Whole members for each thread, unless there are too few for that and the library has work to share out itself.
-bool spreads_batch(const Implementation& implementation, const Problem& problem, int threads) {
+bool spreads_batch(const ImplementationRow& implementation, const Problem& problem, int threads) {
     constexpr double flop_count_worth_sharing = 1e8;
     const bool few_and_large =
         problem.batch < threads &&
@@ -27,7 +26,7 @@ bool spreads_batch(const Implementation& implementation, const Problem& problem,
     return threads > 1 && problem.batch > 1 && !(few_and_large && implementation.threads == Threads::many);
 }
 
-Routine spread_batch(Implementation::Prepare prepare, const Problem& problem, int threads) {
+Routine spread_batch(ImplementationRow::Prepare prepare, const Problem& problem, int threads) {
     set_library_threads(1);
     // Each thread makes its own, so that their workspaces share no cache line.
     std::vector<Routine> routines(threads);
@@ -139,15 +138,16 @@ private:
 
 } // namespace
 
-bool is_threaded(const Implementation& implementation, const Problem& problem) {
-    return implementation.threads == Threads::many || (problem.batch > 1 && !is_teaching(implementation.name));
+bool is_threaded(const ImplementationRow& implementation, const Problem& problem) {
+    return implementation.threads == Threads::many ||
+           (problem.batch > 1 && !builtin_catalogue().implementation(implementation.name)->teaching);
 }
 
-std::unique_ptr<PreparedCase> prepare_case(const Implementation& implementation, const Case& to_measure,
+std::unique_ptr<PreparedCase> prepare_case(const ImplementationRow& implementation, const Case& to_measure,
                                            const Workload& workload, SharedCoreDetector& detector) {
     const Problem& problem = workload.problem();
     const int threads = to_measure.threads.value_or(1);
-    const auto prepare = problem.precision == Precision::f64 ? implementation.f64 : implementation.f32;
+    const auto prepare = implementation.routines[problem.precision];
     if (spreads_batch(implementation, problem, threads)) {
         return std::make_unique<CpuCase>(spread_batch(prepare, problem, threads), to_measure, workload, detector);
     }

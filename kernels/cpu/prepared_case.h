@@ -9,9 +9,9 @@
 namespace breakeven::cpu {
 
 /// Whether the implementation can use more than one thread on the problem.
-bool is_threaded(const Implementation& implementation, const Problem& problem);
+bool is_threaded(const ImplementationRow& implementation, const Problem& problem);
 
-std::unique_ptr<PreparedCase> prepare_case(const Implementation& implementation, const Case& to_measure,
+std::unique_ptr<PreparedCase> prepare_case(const ImplementationRow& implementation, const Case& to_measure,
                                            const Workload& workload, SharedCoreDetector& detector);
 
 } // namespace breakeven::cpu

@@ -88,12 +88,12 @@ Routine naive_qr(const Problem& problem, int /*threads*/) {
 
 } // namespace
 
-std::vector<Implementation> qr_implementations() {
+std::vector<ImplementationRow> qr_implementations() {
     using enum Threads;
     return {
-        {"qr", "eigen", many, eigen_qr<float>, eigen_qr<double>},
-        {"qr", "openblas", many, openblas_qr<float>, openblas_qr<double>, fits_blas},
-        {"qr", "naive", one, naive_qr<float>, naive_qr<double>},
+        {"qr", "eigen", many, {eigen_qr<float>, eigen_qr<double>}},
+        {"qr", "openblas", many, {openblas_qr<float>, openblas_qr<double>}, fits_blas},
+        {"qr", "naive", one, {naive_qr<float>, naive_qr<double>}},
     };
 }
 

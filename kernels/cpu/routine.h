@@ -21,14 +21,13 @@ struct Routine {
 enum class Threads { one, many };
 
 /// One row of the CPU runner's table.
-struct Implementation {
+struct ImplementationRow {
     using Prepare = Routine (*)(const Problem&, int threads);
 
     std::string_view operation;
     std::string_view name;
     Threads threads = Threads::one;
-    Prepare f32 = nullptr;
-    Prepare f64 = nullptr;
+    ForEachType<Prepare> routines;
     /// Null for every problem.
     bool (*applies)(const Problem&) = nullptr;
 };
@@ -54,13 +53,13 @@ void scalar_for(Index first, Index end, const Body& body) {
 }
 
 // The rows of the table, one function for each file.
-std::vector<Implementation> vector_implementations();
-std::vector<Implementation> product_implementations();
-std::vector<Implementation> lu_implementations();
-std::vector<Implementation> cholesky_implementations();
-std::vector<Implementation> qr_implementations();
-std::vector<Implementation> eigh_implementations();
-std::vector<Implementation> svd_implementations();
-std::vector<Implementation> distance_implementations();
+std::vector<ImplementationRow> vector_implementations();
+std::vector<ImplementationRow> product_implementations();
+std::vector<ImplementationRow> lu_implementations();
+std::vector<ImplementationRow> cholesky_implementations();
+std::vector<ImplementationRow> qr_implementations();
+std::vector<ImplementationRow> eigh_implementations();
+std::vector<ImplementationRow> svd_implementations();
+std::vector<ImplementationRow> distance_implementations();
 
 } // namespace breakeven::cpu

@@ -98,12 +98,12 @@ Routine naive_svd(const Problem& problem, int /*threads*/) {
 
 } // namespace
 
-std::vector<Implementation> svd_implementations() {
+std::vector<ImplementationRow> svd_implementations() {
     using enum Threads;
     return {
-        {"svd", "eigen", many, eigen_svd<float>, eigen_svd<double>},
-        {"svd", "openblas", many, openblas_svd<float>, openblas_svd<double>, fits_blas},
-        {"svd", "naive", one, naive_svd<float>, naive_svd<double>},
+        {"svd", "eigen", many, {eigen_svd<float>, eigen_svd<double>}},
+        {"svd", "openblas", many, {openblas_svd<float>, openblas_svd<double>}, fits_blas},
+        {"svd", "naive", one, {naive_svd<float>, naive_svd<double>}},
     };
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "engine/catalogue/scalar_types.h"
 #include "engine/measure/parallel.h"
 #include "engine/measure/sampling.h"
 #include "engine/model/statistics.h"
@@ -84,7 +85,7 @@ void measure_links(Context& gpu, GpuCeilings& ceilings) {
     HostMemory host;
     // Written by all threads, as a case's inputs are: where the pages lie changes the speed of a pageable copy.
     const auto write = [buffer = host.reserve(bytes)](Index count) {
-        make_inputs({.problem = {.operation = "intensity", .rows = count / 8},
+        make_inputs({.problem = {builtin_catalogue().operation("intensity"), f64, Transpose::none, count / 8},
                      .buffers = {{buffer}},
                      .parallel_for = parallel_for});
     };
@@ -121,7 +122,7 @@ void measure_memory(Context& gpu, Roofs& roofs) {
 }
 
 /// The rate of the first size that takes long enough, so that a weak card is not kept for seconds.
-double best_flops(Context& gpu, const ImplementationTable<Implementation>& table, Case growing) {
+double best_flops(Context& gpu, const ImplementationTable<ImplementationRow>& table, Case growing) {
     constexpr double long_enough_seconds = 2e-3;
     constexpr Index largest_size = 8192;
     double best = 0;
@@ -135,9 +136,8 @@ double best_flops(Context& gpu, const ImplementationTable<Implementation>& table
         const std::vector<Operand> operands = operands_of(problem);
         for (std::size_t index = 0; index < operands.size(); ++index) {
             const Index count = member_elements(problem, operands[index]);
-            buffers.address.at(index) = problem.precision == Precision::f64
-                                            ? reinterpret_cast<std::byte*>(take_noise<double>(gpu, count))
-                                            : reinterpret_cast<std::byte*>(take_noise<float>(gpu, count));
+            buffers.address.at(index) = with_real_type(
+                problem.precision, [&]<class T>(T) { return reinterpret_cast<std::byte*>(take_noise<T>(gpu, count)); });
         }
         const Routine routine = table.row_for(growing).prepare(gpu, problem, buffers);
         seconds = device_seconds(gpu, [&] { routine.launch(buffers); });
@@ -147,28 +147,34 @@ double best_flops(Context& gpu, const ImplementationTable<Implementation>& table
 }
 
 /// Matrix units may beat the plain multiply-add, or the other way round.
-double measure_flops(Context& gpu, const ImplementationTable<Implementation>& table, Precision precision) {
-    const Series gemm{"gemm", {swept_size, swept_size, swept_size}, {}, precision, Transpose::nt};
-    const Series intensity{"intensity", {{.factor = 1 << 22}, swept_size}, {}, precision, Transpose::none};
-    const double by_matrices = best_flops(gpu, table, {.series = gemm, .size = 512, .implementation = "cublas"});
-    if (precision == Precision::tf32) {
+double measure_flops(Context& gpu, const ImplementationTable<ImplementationRow>& table, const Precision& precision) {
+    const Series gemm{
+        builtin_catalogue().operation("gemm"), {swept_size, swept_size, swept_size}, {}, precision, Transpose::nt};
+    const Series intensity{
+        builtin_catalogue().operation("intensity"), {{.factor = 1 << 22}, swept_size}, {}, precision, Transpose::none};
+    const double by_matrices = best_flops(
+        gpu, table, {.series = gemm, .size = 512, .implementation = builtin_catalogue().implementation("cublas")});
+    if (precision->stored_as) {
         return by_matrices;
     }
-    return std::max(by_matrices, best_flops(gpu, table, {.series = intensity, .size = 512, .implementation = "tuned"}));
+    return std::max(
+        by_matrices,
+        best_flops(gpu, table,
+                   {.series = intensity, .size = 512, .implementation = builtin_catalogue().implementation("tuned")}));
 }
 
 } // namespace
 
-GpuCeilings measure_ceilings(Context& gpu, const ImplementationTable<Implementation>& table) {
+GpuCeilings measure_ceilings(Context& gpu, const ImplementationTable<ImplementationRow>& table) {
     GpuCeilings ceilings;
     // First, since it also brings the clocks and the link up from idle.
     measure_memory(gpu, ceilings.roofs);
     measure_links(gpu, ceilings);
     ceilings.launch_seconds = wall_seconds(gpu, [&] { launch(gpu, empty_kernel, 1, 1); });
-    ceilings.roofs.f32_flops = measure_flops(gpu, table, Precision::f32);
-    ceilings.roofs.f64_flops = measure_flops(gpu, table, Precision::f64);
+    ceilings.roofs.f32_flops = measure_flops(gpu, table, f32);
+    ceilings.roofs.f64_flops = measure_flops(gpu, table, f64);
     if (gpu.has_tf32()) {
-        ceilings.tf32_flops = measure_flops(gpu, table, Precision::tf32);
+        ceilings.tf32_flops = measure_flops(gpu, table, tf32);
     }
     gpu.release();
     return ceilings;

@@ -4,6 +4,7 @@
 #include <string>
 #include <tuple>
 
+#include "engine/catalogue/scalar_types.h"
 #include "engine/measure/sampling.h"
 #include "engine/measure/serve.h"
 #include "engine/operations/slicing.h"
@@ -30,14 +31,13 @@ public:
     }
 
     Greeting greeting() override {
-        return {.machine = resources_ ? describe_card(*resources_) : Machine{.no_gpu_reason = no_gpu_reason_},
-                .implementations = table_.names_by_operation()};
+        return table_.greeting(resources_ ? describe_card(*resources_) : Machine{.no_gpu_reason = no_gpu_reason_});
     }
 
     Offers offers(const Problem& problem) override {
         Offers offers;
-        for (const Implementation& row : table_.rows_for(problem)) {
-            offers.push_back({.implementation = std::string(row.name)});
+        for (const ImplementationRow& row : table_.rows_for(problem)) {
+            offers.push_back({builtin_catalogue().implementation(row.name)});
         }
         return offers;
     }
@@ -52,7 +52,7 @@ public:
         const Problem problem = to_measure.problem();
         const Transfer transfer = to_measure.transfer.value();
         std::ignore = table_.row_for(to_measure); // Throws Skip if there is none.
-        if (problem.precision == Precision::tf32 && !resources_->gpu.has_tf32()) {
+        if (problem.precision == tf32 && !resources_->gpu.has_tf32()) {
             throw Skip("this GPU has no tf32, which needs compute capability 8.0");
         }
         if (transfer == Transfer::overlapped && !slicing_axis(problem)) {
@@ -85,10 +85,10 @@ private:
         }
     }
 
-    ImplementationTable<Implementation> table_{vector_implementations(),     gemv_implementations(),
-                                               gemm_implementations(),       teaching_gemm_implementations(),
-                                               triangular_implementations(), qr_implementations(),
-                                               spectral_implementations(),   distance_implementations()};
+    ImplementationTable<ImplementationRow> table_{vector_implementations(),     gemv_implementations(),
+                                                  gemm_implementations(),       teaching_gemm_implementations(),
+                                                  triangular_implementations(), qr_implementations(),
+                                                  spectral_implementations(),   distance_implementations()};
     std::optional<DeviceResources> resources_;
     std::string no_gpu_reason_;
     double startup_seconds_ = 0;

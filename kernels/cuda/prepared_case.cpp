@@ -28,6 +28,7 @@ public:
     }
 
     [[nodiscard]] std::string routine() const override { return stages_.front().routine.name; }
+    [[nodiscard]] bool looped() const override { return stages_.front().routine.looped; }
 
     void poison() override {
         workload_.poison_outputs();
@@ -263,7 +264,7 @@ private:
 
 } // namespace
 
-std::unique_ptr<PreparedCase> prepare_case(DeviceResources& resources, const Implementation& implementation,
+std::unique_ptr<PreparedCase> prepare_case(DeviceResources& resources, const ImplementationRow& implementation,
                                            const Case& to_measure, const Workload& workload) {
     resources.gpu.start_case();
     std::vector<Stage> stages =

@@ -16,7 +16,8 @@ Routine loop_over_batch(Prepare single, Context& gpu, const Problem& problem, co
                 for (Index index = 0; index < batch; ++index, step.advance(next, 1)) {
                     launch(next);
                 }
-            }};
+            },
+            true};
 }
 
 } // namespace breakeven::cuda

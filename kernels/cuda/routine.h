@@ -17,22 +17,23 @@ struct Routine {
     std::string name;
     /// Queues the work on the Context's stream.
     std::function<void(const Buffers&)> launch;
+    /// One call for each member of a batch.
+    bool looped = false;
 };
 
 /// Takes workspace and does all else that belongs outside the clock. The buffers are those that launch() will get.
 using Prepare = Routine (*)(Context&, const Problem&, const Buffers&);
 
 /// One row of the CUDA runner's table.
-struct Implementation {
+struct ImplementationRow {
     std::string_view operation;
     std::string_view name;
-    Prepare f32 = nullptr;
-    Prepare f64 = nullptr;
+    ForEachType<Prepare> routines;
     /// Null for every problem.
     bool (*applies)(const Problem&) = nullptr;
 
     [[nodiscard]] Routine prepare(Context& gpu, const Problem& problem, const Buffers& buffers) const {
-        return (problem.precision == Precision::f64 ? f64 : f32)(gpu, problem, buffers);
+        return routines[problem.precision](gpu, problem, buffers);
     }
 };
 
@@ -45,7 +46,7 @@ Routine looped(Context& gpu, const Problem& problem, const Buffers& buffers) {
 }
 
 template <class T>
-inline constexpr cudaDataType data_type = std::is_same_v<T, float> ? CUDA_R_32F : CUDA_R_64F;
+inline constexpr cudaDataType data_type = pick<T>(CUDA_R_32F, CUDA_R_64F);
 
 /// "cublasDgemm" for double, "cublas" and "gemm".
 template <class T>
@@ -62,13 +63,13 @@ constexpr Index divide_up(Index count, Index each) {
 }
 
 // The rows of the table, one function for each file.
-std::vector<Implementation> vector_implementations();
-std::vector<Implementation> gemv_implementations();
-std::vector<Implementation> gemm_implementations();
-std::vector<Implementation> teaching_gemm_implementations();
-std::vector<Implementation> triangular_implementations();
-std::vector<Implementation> qr_implementations();
-std::vector<Implementation> spectral_implementations();
-std::vector<Implementation> distance_implementations();
+std::vector<ImplementationRow> vector_implementations();
+std::vector<ImplementationRow> gemv_implementations();
+std::vector<ImplementationRow> gemm_implementations();
+std::vector<ImplementationRow> teaching_gemm_implementations();
+std::vector<ImplementationRow> triangular_implementations();
+std::vector<ImplementationRow> qr_implementations();
+std::vector<ImplementationRow> spectral_implementations();
+std::vector<ImplementationRow> distance_implementations();
 
 } // namespace breakeven::cuda

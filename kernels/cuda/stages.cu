@@ -51,7 +51,7 @@ void place_whole(Context& gpu, std::vector<Stage>& stages, Copy copy) {
 }
 
 /// Returns what the last stage must do after its own routine.
-std::function<void()> place_summed(Context& gpu, std::vector<Stage>& stages, Copy copy, Precision precision) {
+std::function<void()> place_summed(Context& gpu, std::vector<Stage>& stages, Copy copy, const Precision& precision) {
     const Index slices = std::ssize(stages);
     const Index pitch_bytes = round_up(copy.bytes(), 256);
     copy.device = gpu.take(slices * pitch_bytes);
@@ -59,18 +59,17 @@ std::function<void()> place_summed(Context& gpu, std::vector<Stage>& stages, Cop
     for (Index index = 0; index < slices; ++index) {
         stages[index].on_device.address.at(copy.operand) = copy.device + index * pitch_bytes;
     }
-    return [=, &gpu] {
-        if (precision == Precision::f64) {
-            sum_parts(gpu, reinterpret_cast<double*>(copy.device), copy.bytes() / 8, pitch_bytes / 8, slices);
-        } else {
-            sum_parts(gpu, reinterpret_cast<float*>(copy.device), copy.bytes() / 4, pitch_bytes / 4, slices);
-        }
-    };
+    return with_real_type(precision, [&]<class T>(T) -> std::function<void()> {
+        constexpr Index bytes = sizeof(T);
+        return [=, &gpu] {
+            sum_parts(gpu, reinterpret_cast<T*>(copy.device), copy.bytes() / bytes, pitch_bytes / bytes, slices);
+        };
+    });
 }
 
 } // namespace
 
-std::vector<Stage> make_stages(Context& gpu, const Implementation& implementation, const Workload& workload,
+std::vector<Stage> make_stages(Context& gpu, const ImplementationRow& implementation, const Workload& workload,
                                bool sliced) {
     const Problem& problem = workload.problem();
     Axis axis = sliced ? slicing_axis(problem).value() : Axis::batch;

@@ -27,7 +27,7 @@ struct Stage {
 };
 
 /// Lays a problem out on the device from its operands' roles alone. Only one that has a slicing_axis() may be `sliced`.
-std::vector<Stage> make_stages(Context& gpu, const Implementation& implementation, const Workload& workload,
+std::vector<Stage> make_stages(Context& gpu, const ImplementationRow& implementation, const Workload& workload,
                                bool sliced);
 
 } // namespace breakeven::cuda

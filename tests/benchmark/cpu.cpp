@@ -29,8 +29,8 @@ std::vector<Series> streaming_cases() {
 }
 
 std::string name_of(const Case& best) {
-    return fmt::format("{} {} ({}, {})", best.series.operation, to_string(best.series.shape), best.implementation,
-                       *best.threads);
+    return fmt::format("{} {} ({}, {})", best.series.operation->id, to_string(best.series.shape),
+                       best.implementation->id, *best.threads);
 }
 
 } // namespace
@@ -41,8 +41,8 @@ void benchmark_cpu(Rig& rig) {
     for (const Series& series : dense_cases()) {
         const Index n = series.at(1).rows;
         const Case best = rig.best_on_cpu(series);
-        const Timed on_one = rig.reference("bare_cpu", series.operation, n, 1);
-        const Timed on_all = rig.reference("bare_cpu", series.operation, n, threads);
+        const Timed on_one = rig.reference("bare_cpu", series.operation->id, n, 1);
+        const Timed on_all = rig.reference("bare_cpu", series.operation->id, n, threads);
         const bool large = n > 1000;
         print_row(name_of(best),
                   compare(rig.total_of(best), !large && on_one() < on_all() ? on_one : on_all, large ? 3 : 7), {0.95});
@@ -53,7 +53,7 @@ void benchmark_cpu(Rig& rig) {
         const Case best = rig.best_on_cpu(series);
         const Index count = series.at(1).rows * series.at(1).cols;
         print_row(name_of(best),
-                  compare(rig.total_of(best), rig.reference("bare_cpu", series.operation, count, threads)), {0.9});
+                  compare(rig.total_of(best), rig.reference("bare_cpu", series.operation->id, count, threads)), {0.9});
     }
 }
 
@@ -87,8 +87,8 @@ void benchmark_frameworks(Rig& rig) {
         const Problem p = series.at(1);
         const bool is_vector = p.operation == "dot" || p.operation == "axpy" || p.operation == "add";
         const auto time_in = [&](const std::string& library) {
-            return format_seconds(
-                framework(library + "." + p.operation, is_vector ? p.rows * p.cols : p.rows, is_vector ? 1 : p.rows)());
+            return format_seconds(framework(library + "." + p.operation->id, is_vector ? p.rows * p.cols : p.rows,
+                                            is_vector ? 1 : p.rows)());
         };
         const Case best = rig.best_on_cpu(series);
         const std::string ours = format_seconds(rig.total_of(best)());

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/catalogue/scalar_types.h"
 #include "engine/operations/operation.h"
 #include "tests/benchmark/rig.h"
 
@@ -41,8 +42,8 @@ struct GemvRow {
     double share_of_ceiling = 0;
 };
 
-GemvRow measure_gemv(Rig& rig, Index short_side, bool tall, Precision precision, Transpose transpose) {
-    const Index elements = 512'000'000 / (precision == Precision::f64 ? 8 : 4);
+GemvRow measure_gemv(Rig& rig, Index short_side, bool tall, const Precision& precision, Transpose transpose) {
+    const Index elements = 512'000'000 / (precision == f64 ? 8 : 4);
     // With an odd short side the long one is odd too, so that no column is aligned.
     const Index long_side = (std::max(elements / short_side, short_side) / 64 + 1) * 64 + short_side % 2;
     const Series series =
@@ -76,12 +77,12 @@ void benchmark_transfers(Rig& rig) {
 void benchmark_kernels(Rig& rig) {
     print_heading("Our kernels, resident");
     for (const Transpose transpose : {Transpose::nn, Transpose::nt, Transpose::tn, Transpose::tt}) {
-        const Series series = series_of("gemm", {3, 3, 3}, Precision::f32, transpose, 1'000'000);
+        const Series series = series_of("gemm", {3, 3, 3}, f32, transpose, 1'000'000);
         print_row(fmt::format("A million 3×3 f32 products, {}, against cuBLAS", name_of(transpose)),
                   compare(rig.total_of(gpu_case(series, "tuned")), rig.total_of(gpu_case(series, "cublas")), 3), {10});
     }
-    for (const Precision precision : {Precision::f32, Precision::f64}) {
-        const Index count = (Index{1} << 30) / (precision == Precision::f64 ? 8 : 4);
+    for (const Precision& precision : {f32, f64}) {
+        const Index count = (Index{1} << 30) / (precision == f64 ? 8 : 4);
         for (const Series& series :
              {series_of("muladd", {count / 3}, precision), series_of("axpy", {count / 2}, precision),
               series_of("add", {8192, count / 3 / 8192}, precision)}) {
@@ -99,7 +100,7 @@ void benchmark_gemv(Rig& rig) {
     std::vector<GemvRow> rows;
     for (const Index short_side : {2, 3, 5, 16, 33, 69, 127, 256, 701, 1001, 5000, 20'000}) {
         for (const bool tall : {true, false}) {
-            for (const Precision precision : {Precision::f32, Precision::f64}) {
+            for (const Precision& precision : {f32, f64}) {
                 for (const Transpose transpose : {Transpose::n, Transpose::t}) {
                     const GemvRow& row = rows.emplace_back(measure_gemv(rig, short_side, tall, precision, transpose));
                     print_row(fmt::format("{}: {:.0f}% of the ceiling", row.name, 100 * row.share_of_ceiling),

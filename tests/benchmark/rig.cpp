@@ -5,16 +5,16 @@
 
 #include <set>
 
-#include "engine/catalogue/implementations.h"
 #include "engine/operations/operation.h"
 #include "engine/runners/runner_environment.h"
+#include "tests/support/builtin.h"
 
 namespace breakeven::benchmark {
 
-Series series_of(const std::string& operation, const std::vector<Index>& dimensions, Precision precision,
+Series series_of(const std::string& operation, const std::vector<Index>& dimensions, const Precision& precision,
                  std::optional<Transpose> transpose, Index batch) {
-    const Operation& row = operation_of({.operation = operation});
-    Series series{operation, {}, {batch}, precision, transpose.value_or(row.transposes.front())};
+    const Operation& row = *operation_named(operation);
+    Series series{operation_named(operation), {}, {batch}, precision, transpose.value_or(row.transposes.front())};
     for (std::size_t index = 0; index < row.dimensions.size(); ++index) {
         series.shape.push_back({dimensions.at(index)});
     }
@@ -22,14 +22,17 @@ Series series_of(const std::string& operation, const std::vector<Index>& dimensi
 }
 
 Case gpu_case(const Series& series, const std::string& implementation, Transfer transfer) {
-    return {.series = series, .device = Device::gpu, .implementation = implementation, .transfer = transfer};
+    return {.series = series,
+            .device = Device::gpu,
+            .implementation = implementation_named(implementation),
+            .transfer = transfer};
 }
 
 Result Rig::measure(const Case& to_measure) {
     Result result = (to_measure.device == Device::cpu ? cpu : gpu).measure(to_measure).result;
     if (!result.ok()) {
-        throw std::runtime_error(fmt::format("{} {} by {}: {}", to_measure.series.operation,
-                                             to_string(to_measure.series.shape), to_measure.implementation,
+        throw std::runtime_error(fmt::format("{} {} by {}: {}", to_measure.series.operation->id,
+                                             to_string(to_measure.series.shape), to_measure.implementation->id,
                                              result.message));
     }
     return result;
@@ -50,7 +53,7 @@ Case Rig::best_on_cpu(const Series& series) {
     std::map<double, Case> by_time;
     for (const Offer& offer : cpu.offers(series, 1)) {
         for (const int threads : std::set{1, offer.threaded ? all : 1}) {
-            if (!is_teaching(offer.implementation) && (!large || threads == all)) {
+            if (!offer.implementation->teaching && (!large || threads == all)) {
                 const Case candidate{.series = series, .implementation = offer.implementation, .threads = threads};
                 by_time.emplace(measure(candidate).total_seconds.median, candidate);
             }
@@ -63,10 +66,10 @@ Timed Rig::reference(const std::string& program, const std::string& name, Index 
     std::unique_ptr<ChildProcess>& process = references_[program];
     if (!process) {
         // OpenBLAS gets the right kernels and bound threads, as ours does. The others run as their users run them.
-        const std::vector<std::string> environment = program == "bare_cpu"
-                                                         ? runner_environment(Device::cpu, this_processor(), environ)
-                                                         : inherited_environment();
-        const auto folder = std::filesystem::read_symlink("/proc/self/exe").parent_path();
+        const std::vector<std::string> environment =
+            program == "bare_cpu" ? runner_environment(Device::cpu, this_processor(), inherited_environment())
+                                  : inherited_environment();
+        const auto folder = installation_folder() / "tests";
         process = std::make_unique<ChildProcess>(folder / program, std::vector<std::string>{}, environment);
     }
     return [=, child = process.get()] {

@@ -4,14 +4,15 @@
 #include <memory>
 #include <string>
 
+#include "engine/catalogue/scalar_types.h"
 #include "engine/platform/child_process.h"
 #include "engine/runners/runner.h"
 #include "tests/benchmark/comparison.h"
 
 namespace breakeven::benchmark {
 
-Series series_of(const std::string& operation, const std::vector<Index>& dimensions,
-                 Precision precision = Precision::f64, std::optional<Transpose> transpose = {}, Index batch = 1);
+Series series_of(const std::string& operation, const std::vector<Index>& dimensions, const Precision& precision = f64,
+                 std::optional<Transpose> transpose = {}, Index batch = 1);
 Case gpu_case(const Series& series, const std::string& implementation, Transfer transfer = Transfer::resident);
 
 /// The real runners, and the reference programs beside them.
@@ -27,8 +28,8 @@ public:
     /// A line to one of the programs in references/.
     Timed reference(const std::string& program, const std::string& name, Index a, Index b = 1);
 
-    Runner cpu = Runner::start_cpu();
-    Runner gpu = Runner::start_cuda();
+    Runner cpu{cpu_runner()};
+    Runner gpu{cuda_runner()};
 
 private:
     std::map<Series, Case> best_on_cpu_;

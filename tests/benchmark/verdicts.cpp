@@ -56,7 +56,7 @@ Run run_command(std::vector<std::string> arguments) {
     for (std::string line; child.read_line(line, 600, {}) == ChildProcess::Read::line;) {
         lines << line << '\n';
     }
-    if (child.wait_status({}) != 0) {
+    if (const auto status = child.wait_status({}); !status || status->code != 0 || status->signal != 0) {
         throw std::runtime_error("breakeven-cli failed: " + child.last_error_line());
     }
     Run run{.seconds = now_seconds() - start};

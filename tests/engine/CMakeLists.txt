@@ -1,6 +1,6 @@
 find_library(RAPIDCHECK_LIBRARY rapidcheck REQUIRED)
 
-foreach(folder platform model operations recording input measure analysis schedule remote report lessons)
+foreach(folder platform model operations recording input measure predict analysis runners schedule remote report lessons)
     breakeven_test(${folder}_test ${folder} breakeven_test_support breakeven_${folder})
 endforeach()
 target_link_libraries(recording_test PRIVATE ${RAPIDCHECK_LIBRARY})

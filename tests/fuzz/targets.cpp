@@ -13,6 +13,7 @@
 #include "engine/report/documents.h"
 #include "engine/report/explain.h"
 #include "engine/schedule/cost.h"
+#include "tests/support/builtin.h"
 
 namespace breakeven::fuzz {
 namespace {
@@ -42,7 +43,8 @@ const Recording& example() {
 void try_plan(const TypedPlan& typed) {
     if (const auto plan = unless_refused<FieldError>([&] { return parse_plan(typed); })) {
         expect(parse_plan(typed_plan(*plan, plan->studies.at(0))) == *plan, "a plan can be typed again");
-        expect(estimate_cost(*plan, example().machine, example().ceilings).seconds >= 0, "a plan has a cost");
+        expect(estimate_cost(*plan, usual_survey(example().machine, example().ceilings)).seconds >= 0,
+               "a plan has a cost");
     }
 }
 

@@ -7,6 +7,7 @@
 
 #include "engine/model/case.h"
 #include "engine/operations/operation.h"
+#include "tests/support/builtin.h"
 
 namespace breakeven {
 
@@ -15,8 +16,8 @@ class ByOperation : public testing::TestWithParam<std::string> {
 public:
     static auto all() {
         std::vector<std::string> ids;
-        for (const Operation& operation : operations()) {
-            ids.emplace_back(operation.id);
+        for (const Shared<Operation>& operation : builtin_operations()) {
+            ids.emplace_back(operation->id);
         }
         return testing::ValuesIn(ids);
     }
@@ -24,11 +25,14 @@ public:
     static std::string name(const testing::TestParamInfo<std::string>& info) { return info.param; }
 
 protected:
-    static const Operation& operation() { return *find_operation(GetParam()); }
+    static const Operation& operation() { return *operation_named(GetParam()); }
 
     /// With as many of the dimensions as the operation has.
     static Series series_of(const std::vector<Index>& dimensions, Index batch = 1) {
-        Series series{.operation = GetParam(), .batch = {batch}, .transpose = operation().transposes.front()};
+        Series series{.operation = operation_named(GetParam()),
+                      .batch = {batch},
+                      .precision = f64,
+                      .transpose = operation().transposes.front()};
         for (std::size_t index = 0; index < operation().dimensions.size(); ++index) {
             series.shape.push_back({dimensions.at(index)});
         }

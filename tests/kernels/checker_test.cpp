@@ -1,9 +1,11 @@
 #include <algorithm>
 #include <cstring>
 
+#include "engine/catalogue/scalar_types.h"
 #include "engine/measure/parallel.h"
 #include "kernels/cpu/backend.h"
 #include "tests/kernels/by_operation.h"
+#include "tests/support/builtin.h"
 
 // Each checker is given a right result, and then that result spoiled in the ways that routines go wrong.
 namespace breakeven {
@@ -11,8 +13,8 @@ namespace {
 
 class Checkers : public ByOperation {
 protected:
-    void expect_only_the_right_result_to_pass(Series series, Precision precision) {
-        series.precision = cpu_precision(precision);
+    void expect_only_the_right_result_to_pass(Series series, const Precision& precision) {
+        series.precision = stored_type(precision);
         const std::vector<std::byte> right = compute(series);
         series.precision = precision;
         workload_.load(series.at(1));
@@ -44,7 +46,7 @@ protected:
     std::vector<std::byte> compute(const Series& series) {
         // OpenBLAS where there is one, since it is quickest.
         Offers offers = backend_->offers(series.at(1));
-        const auto openblas = std::ranges::find(offers, "openblas", &Offer::implementation);
+        const auto openblas = std::ranges::find(offers, implementation_named("openblas"), &Offer::implementation);
         const Offer offer = openblas == offers.end() ? offers.front() : *openblas;
         workload_.load(series.at(1));
         const auto subject = backend_->prepare({.series = series,
@@ -103,7 +105,7 @@ private:
 };
 
 TEST_P(Checkers, RejectSpoiledResults) {
-    for (const Precision precision : operation().precisions) {
+    for (const Precision& precision : operation().precisions) {
         expect_only_the_right_result_to_pass(series_of({67, 33, 40}), precision);
         if (operation().batched) {
             expect_only_the_right_result_to_pass(series_of({3, 3, 3}, 10'000), precision);
@@ -116,7 +118,7 @@ TEST_P(Checkers, RejectSpoiledResultsAtTheLargestDefaultSizeInF32) {
     const Problem largest = Series{.shape = operation().default_shape}.at(size);
     // The steps of intensity are what is large in it; fewer rows keep the test quick.
     const Index rows = largest.cols > 1 ? std::min<Index>(largest.rows, 4096) : largest.rows;
-    expect_only_the_right_result_to_pass(series_of({rows, largest.cols, largest.inner}), Precision::f32);
+    expect_only_the_right_result_to_pass(series_of({rows, largest.cols, largest.inner}), f32);
 }
 
 INSTANTIATE_TEST_SUITE_P(Every, Checkers, ByOperation::all(), ByOperation::name);
@@ -127,7 +129,7 @@ TEST_P(LongSums, AreRejectedWithOnePercentOfTheirTermsMissing) {
     constexpr Index terms = 1'000'000;
     Series series = series_of(GetParam() == "dot" ? std::vector{terms} : std::vector<Index>{terms, 8});
     series.transpose = operation().transposes.back();
-    series.precision = Precision::f32;
+    series.precision = f32;
     workload_.load(series.at(1));
 
     const std::span x(workload_.working().as<float>(1), terms / 100);

@@ -2,10 +2,11 @@
 
 #include <set>
 
-#include "engine/catalogue/implementations.h"
+#include "engine/model/text.h"
 #include "engine/operations/slicing.h"
 #include "engine/runners/runner.h"
 #include "tests/kernels/by_operation.h"
+#include "tests/support/builtin.h"
 
 // Walks the real runners' tables. Each case is checked by the runner, as in any run.
 namespace breakeven {
@@ -26,7 +27,7 @@ Runner& runner_for(Device device) {
     static std::optional<Runner> gpu;
     std::optional<Runner>& runner = device == Device::cpu ? cpu : gpu;
     if (!runner || !runner->process_id()) {
-        runner = device == Device::cpu ? Runner::start_cpu() : Runner::start_cuda();
+        runner = device == Device::cpu ? Runner(cpu_runner()) : Runner(cuda_runner());
     }
     return *runner;
 }
@@ -66,7 +67,9 @@ Result expect_right(const Case& to_measure) {
     EXPECT_EQ(name_of(result.status), "ok") << result.message;
     if (result.ok() && to_measure.device == Device::gpu) {
         expect_sound_trace(result);
+        EXPECT_EQ(result.looped, contains(result.routine, "looped"));
     }
+    EXPECT_TRUE(result.work == work_of(to_measure.problem()));
     return result;
 }
 
@@ -77,9 +80,9 @@ protected:
         std::set<Series> all;
         for (const std::vector<Index>& dimensions : shapes) {
             Series series = series_of(dimensions, batch);
-            for (const Precision precision : operation().precisions) {
+            for (const Precision& precision : operation().precisions) {
                 for (const Transpose transpose : operation().transposes) {
-                    series.precision = device == Device::cpu ? cpu_precision(precision) : precision;
+                    series.precision = device == Device::cpu ? stored_type(precision) : precision;
                     series.transpose = transpose;
                     all.insert(series);
                 }
@@ -88,7 +91,8 @@ protected:
         std::vector<std::pair<Case, Offer>> cases;
         for (const Series& series : all) {
             const Offers offers = runner_for(device).offers(series, 1);
-            EXPECT_FALSE(std::ranges::all_of(offers, is_teaching, &Offer::implementation)) << to_string(series.shape);
+            EXPECT_FALSE(std::ranges::all_of(offers, [](const Offer& offer) { return offer.implementation->teaching; }))
+                << to_string(series.shape);
             for (const Offer& offer : offers) {
                 cases.push_back({{.series = series, .device = device, .implementation = offer.implementation}, offer});
             }
@@ -109,7 +113,7 @@ protected:
         }
         std::set<std::string> reached;
         for (const auto& [to_measure, offer] : cases) {
-            reached.insert(offer.implementation);
+            reached.insert(offer.implementation->id);
         }
         EXPECT_THAT(reached,
                     testing::UnorderedElementsAreArray(runner_for(device).greeting().implementations.at(GetParam())));
@@ -130,7 +134,10 @@ TEST_P(OnCpu, EveryImplementationIsRight) {
 }
 
 TEST_P(OnCpu, IsRightWithColdCaches) {
-    expect_right({.series = series_of({33, 33, 33}), .implementation = "eigen", .threads = 1, .cold = true});
+    expect_right({.series = series_of({33, 33, 33}),
+                  .implementation = implementation_named("eigen"),
+                  .threads = 1,
+                  .cold = true});
 }
 
 INSTANTIATE_TEST_SUITE_P(Conformance, OnCpu, ByOperation::all(), ByOperation::name);
@@ -155,7 +162,7 @@ protected:
 
     static void expect_right_in_every_mode(const std::vector<Index>& dimensions, Index batch) {
         for (auto [to_measure, offer] : cases_of(Device::gpu, {dimensions}, batch)) {
-            if (is_teaching(offer.implementation)) {
+            if (offer.implementation->teaching) {
                 continue;
             }
             for (const Transfer transfer : {Transfer::pageable, Transfer::pinned, Transfer::staged}) {
@@ -177,7 +184,7 @@ protected:
 /// A teaching kernel beyond two tiles each way. Under a sanitizer, one call can take seconds.
 bool is_slow_on_purpose(const Case& to_measure) {
     const Problem problem = to_measure.problem();
-    return is_teaching(to_measure.implementation) && std::max({problem.rows, problem.cols, problem.inner}) > 64;
+    return to_measure.implementation->teaching && std::max({problem.rows, problem.cols, problem.inner}) > 64;
 }
 
 TEST_P(OnGpu, EveryImplementationIsRight) {
@@ -191,7 +198,7 @@ TEST_P(OnGpu, EveryImplementationIsRight) {
 
 TEST_P(OnGpu, EveryTransferModeIsRight) {
     expect_right_in_every_mode({7, 5, 3}, 1);
-    const std::vector<Axis>& axes = operation().sliced_along;
+    const std::vector<Axis>& axes = definition_of({operation_named(GetParam())}).sliced_along;
     if (!axes.empty()) {
         expect_right_in_every_mode(
             enlarged({33, 35, 37}, axes.size() > 1 ? std::vector<std::size_t>{0, 1, 2} : std::vector<std::size_t>{0}),
@@ -245,7 +252,7 @@ TEST_P(PastTwoToThe31, DISABLED_ElementsAreIndexedRightly) {
     const auto& [dimensions, batch] = shapes.at(GetParam());
     for (auto [to_measure, offer] : cases_of(Device::gpu, dimensions, batch)) {
         const bool ours = offer.implementation != "cublas" || GetParam() == "dot";
-        if (ours && !is_teaching(offer.implementation) && to_measure.series.precision == Precision::f32 &&
+        if (ours && !offer.implementation->teaching && to_measure.series.precision == f32 &&
             (GetParam() != "gemm" || to_measure.series.transpose == Transpose::nn)) {
             to_measure.transfer = GetParam() == "dot" ? Transfer::overlapped : Transfer::resident;
             expect_right(to_measure);

@@ -92,7 +92,7 @@ private:
 
     void stop_new_plans() {
         for (int count = 0; count < stops_per_round; ++count) {
-            engine_.run(random_plan(random_));
+            engine_.add({Job::run, random_plan(random_)});
             if (!finished_.await(std::uniform_real_distribution(0.0, 0.4)(random_))) {
                 stop();
             }
@@ -108,13 +108,13 @@ private:
 
     void stop_inside_a_case(const char* device) {
         case_began_.await(0);
-        engine_.run(parse_plan({.operation = "gemm",
-                                .size = "2048",
-                                .device = device,
-                                .implementation = "naive",
-                                .budget = "10s",
-                                .tolerance = "0",
-                                .case_limit = "1h"}));
+        engine_.add({Job::run, parse_plan({.operation = "gemm",
+                                           .size = "2048",
+                                           .device = device,
+                                           .implementation = "naive",
+                                           .budget = "10s",
+                                           .tolerance = "0",
+                                           .case_limit = "1h"})});
         case_began_.await(60);
         std::this_thread::sleep_for(std::chrono::milliseconds(50));
         stop();
@@ -128,7 +128,7 @@ private:
     }
 
     void run_to_the_end(Plan plan) {
-        engine_.run(std::move(plan));
+        engine_.add({Job::run, std::move(plan)});
         finished_.await();
     }
 

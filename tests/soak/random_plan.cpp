@@ -4,6 +4,7 @@
 
 #include "engine/input/typed_plan.h"
 #include "engine/operations/operation.h"
+#include "tests/support/builtin.h"
 
 namespace breakeven::soak {
 namespace {
@@ -41,7 +42,7 @@ std::vector<Value> some_of(const std::vector<Value>& values, std::mt19937& rando
 Plan random_plan(std::mt19937& random) {
     const auto one_in = [&](unsigned chances) { return random() % chances == 0; };
     const auto up_to = [&](Index most) { return std::uniform_int_distribution<Index>(1, most)(random); };
-    const Operation& operation = operations()[random() % operations().size()];
+    const Operation& operation = *builtin_operations()[random() % builtin_operations().size()];
     Study study = usual_study(operation);
     study.precisions = some_of(operation.precisions, random);
     study.transposes = some_of(operation.transposes, random);

@@ -5,13 +5,14 @@
 
 #include "engine/operations/operation.h"
 #include "engine/recording/recording.h"
+#include "tests/support/builtin.h"
 
 // Machines and results with round figures, so that a test can say what the analysis must find.
 namespace breakeven::made_up {
 
-inline Series series(const std::string& operation, Precision precision = Precision::f64) {
-    const Operation& row = *find_operation(operation);
-    return {operation, row.default_shape, {}, precision, row.transposes.front()};
+inline Series series(const std::string& operation, const Precision& precision = f64) {
+    const Shared<Operation> row = operation_named(operation);
+    return {row, row->default_shape, {}, precision, row->transposes.front()};
 }
 
 inline Recording server() {
@@ -42,15 +43,17 @@ inline Recording laptop() {
 
 inline Result timed(const Case& measured, double seconds) {
     return {.measured = measured,
-            .routine = measured.implementation + " routine",
+            .routine = measured.implementation->id + " routine",
             .sample_seconds = {seconds * 0.99, seconds, seconds, seconds, seconds * 1.01},
             .total_seconds = {seconds, seconds * 0.99, seconds * 1.01},
-            .error = 2e-16};
+            .error = 2e-16,
+            .looped = measured.implementation->looped,
+            .work = work_of(measured.problem())};
 }
 
 inline Result on_cpu(const Series& series, Index size, double seconds, const std::string& implementation = "openblas",
                      int threads = 16) {
-    return timed({series, size, Device::cpu, implementation, {}, threads}, seconds);
+    return timed({series, size, Device::cpu, implementation_named(implementation), {}, threads}, seconds);
 }
 
 struct Phases {
@@ -63,8 +66,8 @@ struct Phases {
 inline Result on_gpu(const Series& series, Index size, Transfer transfer, Phases phases,
                      const std::string& implementation = "cublas") {
     const double computed = phases.h2d + phases.kernel;
-    Result result =
-        timed({series, size, Device::gpu, implementation, transfer}, computed + phases.d2h + phases.waiting);
+    Result result = timed({series, size, Device::gpu, implementation_named(implementation), transfer},
+                          computed + phases.d2h + phases.waiting);
     result.trace = Trace{result.total_seconds.median, {{Phase::kernel, phases.h2d, computed}}};
     if (transfer != Transfer::resident) {
         result.trace->spans.insert(result.trace->spans.begin(), {Phase::h2d, 0, phases.h2d});
@@ -92,11 +95,10 @@ inline Recording swept(Recording recording, const Series& series, const Sizes& s
     for (const Index size : recording.plan.studies.back().planned_sizes()) {
         const Work work = work_of(series.at(size));
         const auto seconds_on = [&](const Roofs& roofs) {
-            const double flops = series.precision == Precision::f64 ? roofs.f64_flops : roofs.f32_flops;
+            const double flops = series.precision == f64 ? roofs.f64_flops : roofs.f32_flops;
             return std::max(work.flop_count / flops, work.moved_bytes() / roofs.memory_bytes_per_second) / 0.9;
         };
-        Series cpu_series = series;
-        cpu_series.precision = cpu_precision(series.precision);
+        const Series cpu_series = series.on_cpu();
         const double cpu_seconds = seconds_on(recording.ceilings.cpu->roofs);
         recording.results.push_back(on_cpu(cpu_series, size, cpu_seconds, "openblas", threads));
         recording.results.push_back(on_cpu(cpu_series, size, 2 * cpu_seconds, "eigen", threads));

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <sstream>
 
+#include "engine/operations/operation.h"
 #include "engine/platform/write_file.h"
 
 namespace breakeven::test {
@@ -23,6 +24,7 @@ ScriptedMachine::ScriptedMachine(const Script& script) {
     const fs::path scripted = build_folder() / "tests" / "breakeven-scripted-runner";
     fs::create_directories(runners);
     fs::create_symlink(scripted, runners / "breakeven-runner-x86-64");
+    fs::create_symlink(scripted, runners / "breakeven-runner-extra");
     if (script.hardware != Hardware::built_without_cuda) {
         fs::create_symlink(scripted, runners / "breakeven-runner-cuda");
     }
@@ -60,7 +62,7 @@ std::vector<ScriptedMachine::LoggedRequest> ScriptedMachine::requests() const {
     for (std::string line;
          log >> heard.seconds >> heard.process_id >> device && std::getline(log, line) && log.good();) {
         heard.device = *from_name<Device>(device);
-        heard.request = decode_request(line);
+        heard.request = decode_request(line, builtin_catalogue());
         all.push_back(heard);
     }
     return all;

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "engine/input/typed_plan.h"
-#include "engine/schedule/engine.h"
+#include "engine/remote/client.h"
 #include "tests/support/scripted_machine.h"
 
 namespace breakeven::test {
@@ -31,12 +31,12 @@ struct JobEvents {
 class WatchedEngine {
 public:
     explicit WatchedEngine(const ScriptedMachine& machine)
-        : engine_([this](const Event& event) { hear(event); }, machine.folders()) {}
+        : engine_([this](const Event& event) { handle(event); }, machine.folders()) {}
 
     Engine* operator->() { return &engine_; }
 
-    JobEvents run(const TypedPlan& typed, Via via = {}) {
-        engine_.run(parse_plan(typed), CeilingsPolicy::cached, std::move(via));
+    JobEvents run(const TypedPlan& typed, const Via& via = {}) {
+        engine_.add({Job::run, parse_plan(typed)}, executor_for(via));
         return wait();
     }
 
@@ -50,7 +50,7 @@ public:
     }
 
 private:
-    void hear(const Event& event) {
+    void handle(const Event& event) {
         if (const auto* survey = std::get_if<Survey>(&event)) {
             events_.surveys.push_back(*survey);
         } else if (const auto* started = std::get_if<Started>(&event)) {

@@ -6,7 +6,6 @@
 #include <algorithm>
 
 #include "app/window/widgets/builders.h"
-#include "engine/catalogue/implementations.h"
 #include "engine/report/labels.h"
 #include "engine/report/phrases.h"
 
@@ -20,9 +19,13 @@ std::string spaced(const std::string& shape) {
 } // namespace
 
 void offer_operations(QComboBox* box) {
-    for (const Operation& operation : operations()) {
-        box->addItem(qt(fmt::format("{} ({})", operation.title, operation.id)), qt(operation.id));
+    for (const Shared<Operation>& operation : builtin_catalogue().operations.rows) {
+        box->addItem(qt(fmt::format("{} ({})", operation->title, operation->id)), qt(operation->id));
     }
+}
+
+const Shared<Operation>& chosen_operation(const QComboBox& box) {
+    return builtin_catalogue().operations.rows.at(box.currentIndex());
 }
 
 std::vector<std::string> shape_presets(const Operation& operation) {
@@ -55,15 +58,9 @@ std::string dimensions_of(const Operation& operation) {
 }
 
 std::vector<Chip> precision_chips(const Operation& operation) {
-    constexpr std::array help{"Single precision: about 7 digits.",
-                              "Double precision: about 16 digits. Most consumer cards are far slower at it.",
-                              "The GPU's tensor cores on f32 data: fast, with about 3 digits. It is compared with "
-                              "the CPU's f32."};
-    std::vector<Chip> chips;
-    for (const Precision precision : operation.precisions) {
-        const std::string name(name_of(precision));
-        chips.push_back({name, name, help.at(static_cast<std::size_t>(precision))});
-    }
+    std::vector<Chip> chips(operation.precisions.size());
+    std::ranges::transform(operation.precisions, chips.begin(),
+                           [](const Precision& type) { return Chip{type->id, type->id, type->description}; });
     return chips;
 }
 
@@ -88,15 +85,11 @@ std::vector<Chip> transfer_chips() {
 
 std::vector<Chip> implementation_chips(const Operation& operation, const Survey& survey) {
     std::vector<Chip> chips;
-    for (const ImplementationName& name : implementation_names) {
-        const auto has_it = [&](const auto& table) {
-            const auto row = table.find(std::string(operation.id));
-            return row != table.end() && std::ranges::count(row->second, name.id) > 0;
-        };
-        if (has_it(survey.cpu_implementations) || has_it(survey.gpu_implementations)) {
+    for (const Shared<Implementation>& row : survey.catalogue.implementations.rows) {
+        if (lists(survey.cpu_implementations, operation.id, row->id) ||
+            lists(survey.gpu_implementations, operation.id, row->id)) {
             chips.push_back(
-                {std::string(name.id), std::string(name.label),
-                 fmt::format("{}.{}", name.description, name.teaching ? " It never counts in a verdict." : "")});
+                {row->id, row->label, row->description + (row->teaching ? ". It never counts in a verdict." : ".")});
         }
     }
     return chips;

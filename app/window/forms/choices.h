@@ -15,6 +15,7 @@ namespace breakeven {
 
 /// Fills the box with every operation; an item's data is its id.
 void offer_operations(QComboBox* box);
+const Shared<Operation>& chosen_operation(const QComboBox& box);
 
 /// "Tall: 16n × n". The first is the operation's default.
 std::vector<std::string> shape_presets(const Operation& operation);

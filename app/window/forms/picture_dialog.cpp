@@ -13,8 +13,7 @@
 
 namespace breakeven {
 
-PictureDialog::PictureDialog(QWidget* parent, Figure figure, const PictureStyle& style,
-                             std::function<void(Destination, const PictureStyle&)> on_chosen)
+PictureDialog::PictureDialog(QWidget* parent, Figure figure, const PictureStyle& style)
     : QDialog(parent),
       figure_(std::move(figure)),
       style_(style),
@@ -47,10 +46,9 @@ PictureDialog::PictureDialog(QWidget* parent, Figure figure, const PictureStyle&
     row->addWidget(buttons_, 0, Qt::AlignBottom);
     QBoxLayout* buttons = row_in(buttons_, 0, 8);
     const auto add = [&](const char* text, const char* name, Destination destination) {
-        buttons->addWidget(make_button(text, "", name, [this, on_chosen, destination] {
-            const PictureStyle chosen = style_;
+        buttons->addWidget(make_button(text, "", name, [this, destination] {
             accept();
-            on_chosen(destination, chosen);
+            emit chosen(destination, PictureStyle(style_));
         }));
     };
     add("Save PNG…", "picture-png", Destination::png);

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <QDialog>
-#include <functional>
 
 #include "app/charts/picture.h"
 
@@ -15,12 +14,16 @@ class FormField;
 
 /// Shows a figure as it will be exported, and asks for its size and theme.
 class PictureDialog : public QDialog {
+    Q_OBJECT
+
 public:
     enum class Destination { png, svg, pdf, clipboard };
 
     /// Deletes itself when closed.
-    PictureDialog(QWidget* parent, Figure figure, const PictureStyle& style,
-                  std::function<void(Destination, const PictureStyle&)> on_chosen);
+    PictureDialog(QWidget* parent, Figure figure, const PictureStyle& style);
+
+signals:
+    void chosen(Destination destination, const PictureStyle& style);
 
 private:
     void preview();

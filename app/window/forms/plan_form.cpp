@@ -21,8 +21,7 @@ std::string text_of(const QLineEdit* edit) {
 }
 
 TypedPlan defaults_for(std::string_view operation) {
-    const Plan plan = parse_plan({.operation = std::string(operation)});
-    return typed_plan(plan, plan.studies.front());
+    return typed_plan({}, default_study(builtin_catalogue().operation(operation)));
 }
 
 /// Whether the shape or the batch has an `n`. While either is wrong, it may.
@@ -62,7 +61,7 @@ PlanForm::PlanForm()
 
     connect(operation_, &QComboBox::currentIndexChanged, this, [this] { change_operation(); });
     connect(shape_, &QComboBox::editTextChanged, this, [this] { check(); });
-    connect(shape_->lineEdit(), &QLineEdit::returnPressed, this, [this] { on_enter(); });
+    connect(shape_->lineEdit(), &QLineEdit::returnPressed, this, &PlanForm::enter_pressed);
     connect(gpu_, &QComboBox::currentIndexChanged, this, [this] { check(); });
     connect(cold_, &QCheckBox::toggled, this, [this] { check(); });
     fill(defaults_for("gemm"));
@@ -74,7 +73,7 @@ void PlanForm::add_folds(QBoxLayout* column) {
     device_ = add_chips(how, Field::device, "Devices", "");
     device_->offer({{"cpu", "CPU"}, {"gpu", "GPU"}});
     implementation_ = new Chips(false);
-    implementation_->on_change = [this] { check(); };
+    connect(implementation_, &Chips::changed, this, &PlanForm::check);
     add(how, Field::implementation, "Only these implementations", implementation_,
         "With none chosen, the run tries those that count in a verdict and keeps the best.");
     threads_ =
@@ -103,23 +102,23 @@ QLineEdit* PlanForm::add_edit(QBoxLayout* column, Field field, const QString& ca
     QLineEdit* edit = make_edit(placeholder);
     add(column, field, caption, edit, help);
     connect(edit, &QLineEdit::textChanged, this, [this] { check(); });
-    connect(edit, &QLineEdit::returnPressed, this, [this] { on_enter(); });
+    connect(edit, &QLineEdit::returnPressed, this, &PlanForm::enter_pressed);
     return edit;
 }
 
 Chips* PlanForm::add_chips(QBoxLayout* column, Field field, const QString& caption, std::string_view help) {
     auto* chips = new Chips(true);
-    chips->on_change = [this] { check(); };
+    connect(chips, &Chips::changed, this, &PlanForm::check);
     add(column, field, caption, chips, help);
     return chips;
 }
 
 const Operation& PlanForm::operation() const {
-    return operations()[operation_->currentIndex()];
+    return *chosen_operation(*operation_);
 }
 
 TypedPlan PlanForm::typed() const {
-    return {.operation = std::string(operation().id),
+    return {.operation = operation().id,
             .size = size_->isEnabled() ? std::optional(text_of(size_)) : std::nullopt,
             .shape = shape_in(shape_->currentText().toStdString()),
             .batch = operation().batched ? text_of(batch_) : "",
@@ -206,7 +205,7 @@ void PlanForm::offer(const Survey& survey) {
 }
 
 void PlanForm::offer_what_applies() {
-    set_text(formula_, std::string(operation().formula));
+    set_text(formula_, operation().formula);
     fields_[Field::shape]->set_caption(qt("Shape: " + dimensions_of(operation())));
     precision_->offer(precision_chips(operation()));
     transpose_->offer(transpose_chips(operation()));
@@ -237,7 +236,7 @@ void PlanForm::check() {
     plan_.reset();
     wrong_.reset();
     try {
-        plan_ = parse_plan(typed());
+        plan_ = parse_plan(typed(), survey_.catalogue);
     } catch (const FieldError& error) {
         wrong_ = error.field();
         message = error.what();
@@ -245,9 +244,7 @@ void PlanForm::check() {
     for (const auto& [field, widget] : fields_) {
         widget->show_error(field == wrong_ ? message : "");
     }
-    if (on_change) {
-        on_change();
-    }
+    emit changed();
 }
 
 void PlanForm::focus_error() {

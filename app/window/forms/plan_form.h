@@ -1,7 +1,6 @@
 #pragma once
 
 #include <QWidget>
-#include <functional>
 #include <map>
 #include <optional>
 
@@ -22,6 +21,8 @@ class FormField;
 
 /// The controls that say what to measure. They offer only what applies to the operation and the machine.
 class PlanForm : public QWidget {
+    Q_OBJECT
+
 public:
     PlanForm();
 
@@ -33,8 +34,9 @@ public:
     [[nodiscard]] const std::optional<Plan>& plan() const { return plan_; }
     void focus_error();
 
-    std::function<void()> on_change;
-    std::function<void()> on_enter;
+signals:
+    void changed();
+    void enter_pressed();
 
 private:
     void add(QBoxLayout* column, Field field, const QString& caption, QWidget* editor, std::string_view help);
@@ -65,7 +67,7 @@ private:
     QLineEdit* budget_ = nullptr;
     QLineEdit* tolerance_ = nullptr;
     QLineEdit* case_limit_ = nullptr;
-    Survey survey_;
+    Survey survey_{.catalogue = builtin_catalogue()};
     std::optional<Plan> plan_;
     std::optional<Field> wrong_;
     bool filling_ = false;

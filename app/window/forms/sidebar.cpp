@@ -63,8 +63,8 @@ Sidebar::Sidebar(Workspace& workspace, RunController& controller)
     bar_->setTextVisible(false);
     bar_->hide();
 
-    form_->on_change = [this] { show_cost(); };
-    form_->on_enter = [this] { run(); };
+    connect(form_, &PlanForm::changed, this, &Sidebar::show_cost);
+    connect(form_, &PlanForm::enter_pressed, this, &Sidebar::run);
     show_cost();
 }
 
@@ -72,7 +72,7 @@ void Sidebar::run() {
     if (!form_->plan()) {
         form_->focus_error();
     } else if (via_->require_usable() && !controller_.running()) {
-        on_run();
+        emit run_starting();
         controller_.run(*form_->plan());
     }
 }
@@ -100,7 +100,7 @@ void Sidebar::show_cost() {
         warning_->hide();
         return;
     }
-    const Cost cost = estimate_cost(*form_->plan(), controller_.survey()->machine, controller_.survey()->ceilings);
+    const Cost cost = estimate_cost(*form_->plan(), *controller_.survey());
     set_text(note_, fmt::format("{}, {} of {}memory", about(cost.seconds),
                                 format_bytes(cost.gpu_bytes > 0 ? cost.gpu_bytes : cost.host_bytes),
                                 cost.gpu_bytes > 0 ? "GPU " : ""));

@@ -15,6 +15,8 @@ class ViaForm;
 
 /// The controls, over Run with its cost or Stop with the progress.
 class Sidebar : public QFrame {
+    Q_OBJECT
+
 public:
     Sidebar(Workspace& workspace, RunController& controller);
 
@@ -24,7 +26,8 @@ public:
     void run();
     void show_activity();
 
-    std::function<void()> on_run;
+signals:
+    void run_starting();
 
 private:
     void show_cost();

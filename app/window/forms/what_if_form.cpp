@@ -44,11 +44,7 @@ WhatIfForm::WhatIfForm(Workspace& workspace)
     for (QLineEdit* edit : {link_, cpu_, gpu_}) {
         connect(edit, &QLineEdit::textChanged, this, [this] { apply(); });
     }
-    workspace.listen([this](Change change) {
-        if (change == Change::results) {
-            follow_run();
-        }
-    });
+    connect(&workspace, &Workspace::runs_changed, this, &WhatIfForm::follow_run);
     follow_run();
 }
 

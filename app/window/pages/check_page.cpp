@@ -30,7 +30,9 @@ void offer(QComboBox* box, const std::vector<Chip>& choices) {
 } // namespace
 
 CheckPage::CheckPage(const Workspace& workspace, const RunController& controller)
-    : Page("Is my time believable?"), workspace_(workspace), controller_(controller) {}
+    : Page("Is my time believable?"), workspace_(workspace), controller_(controller) {
+    connect(&controller, &RunController::activity_changed, this, &Page::invalidate);
+}
 
 void CheckPage::build(QBoxLayout* column, QBoxLayout* /*heading*/) {
     set_text(subtitle(),
@@ -55,14 +57,14 @@ void CheckPage::build(QBoxLayout* column, QBoxLayout* /*heading*/) {
     for (const Chip& transfer : transfer_chips()) {
         where_->addItem(qt("GPU, " + transfer.id), qt(transfer.id));
     }
-    where_->addItem("CPU");
+    where_->addItem(qt(label_of(Device::cpu)));
     against_->addItems({"This machine", "The open run"});
     if (const auto& survey = controller_.survey(); survey && !survey->machine.gpu) {
         // Open on a question that can be answered.
         if (const auto& run = workspace_.current(); run && run->recording.machine.gpu) {
             against_->setCurrentIndex(1);
         } else {
-            where_->setCurrentText("CPU");
+            where_->setCurrentIndex(where_->count() - 1);
         }
     }
 
@@ -91,7 +93,7 @@ void CheckPage::build(QBoxLayout* column, QBoxLayout* /*heading*/) {
 }
 
 void CheckPage::change_operation() {
-    const Operation& operation = operations()[operation_->currentIndex()];
+    const Operation& operation = *chosen_operation(*operation_);
     shape_->setPlaceholderText(qt(dimensions_of(operation)));
     shape_->setText(qt(to_string(operation.default_shape))
                         .replace('n', QString::number(operation.default_sizes.last))
@@ -125,7 +127,7 @@ std::optional<Claim> CheckPage::read_claim() {
         if (time_->text().trimmed().isEmpty()) {
             return std::nullopt;
         }
-        return Claim{series.at(1), where_->currentText() == "CPU" ? Device::cpu : Device::gpu,
+        return Claim{series.at(1), where_->currentIndex() == where_->count() - 1 ? Device::cpu : Device::gpu,
                      from_name<Transfer>(where_->currentData().toString().toStdString()),
                      parse_seconds(time_->text().toStdString())};
     } catch (const FieldError& error) {
@@ -148,7 +150,7 @@ void CheckPage::judge(const Claim& claim) {
         here.recording = {.machine = survey.machine, .ceilings = survey.ceilings};
         run = &here;
     }
-    const Assessment assessment = assess(claim, run->recording);
+    const Assessment assessment = require_assessment(claim, run->recording);
     constexpr std::array outcomes{"Too good to be true", "Believable", "Slower than it should be"};
     set_text(outcome_, outcomes.at(static_cast<std::size_t>(assessment.outcome)));
     set_text(sentence_, sentence_of(assessment));

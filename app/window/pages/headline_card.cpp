@@ -4,7 +4,6 @@
 #include <QLabel>
 
 #include "app/window/widgets/builders.h"
-#include "engine/recording/two_machines.h"
 #include "engine/report/labels.h"
 #include "engine/report/phrases.h"
 #include "engine/report/verdict_words.h"
@@ -38,12 +37,12 @@ void HeadlineCard::show_scene(const Scene& scene) {
     const Headline headline = headline_of(track.curves);
     set_text(text_, headline.text);
     set_role(text_, headline.text.size() > 90 ? "long-headline" : "headline");
-    set_text(detail_, joined_parts({headline.other_modes, headline.against_eigen}, " "));
+    set_text(detail_, joined_parts({headline.other_modes, headline.against_reference}, " "));
     // Why this machine has no GPU already stands above the page.
-    const bool said =
-        track.origin == RunOrigin::live && headline.caveat == track.curves.recording->machine.no_gpu_reason;
-    set_text(caveat_, said ? "" : headline.caveat);
-    const bool two_machines = is_two_machines(track.curves.recording->machine);
+    set_text(caveat_, joined_parts({track.origin == RunOrigin::live && headline.caveat.empty() ? "" : headline.no_gpu,
+                                    headline.caveat},
+                                   " "));
+    const bool two_machines = track.curves.recording->machine.two_machines;
     std::string source = label_of(track.curves.series);
     if (track.origin == RunOrigin::modelled) {
         source += "  ·  Modelled with " + label_of(track.curves.recording->supposed);

@@ -14,7 +14,7 @@ namespace breakeven {
 namespace {
 
 /// A damaged lesson keeps its card, with the reason on it.
-Lesson cover_of(const LessonSource& source) {
+Lesson read_or_describe_fault(const LessonSource& source) {
     try {
         return read_lesson(source.file);
     } catch (const std::runtime_error& error) {
@@ -22,9 +22,9 @@ Lesson cover_of(const LessonSource& source) {
     }
 }
 
-QPushButton* make_lesson_card(const LessonSource& source, int number, std::function<void()> on_click) {
-    const Lesson lesson = cover_of(source);
-    QPushButton* card = make_button({}, "lesson", ("lesson-" + source.name).c_str(), std::move(on_click));
+QPushButton* make_lesson_card(const LessonSource& source, int number, std::function<void()> slot) {
+    const Lesson lesson = read_or_describe_fault(source);
+    QPushButton* card = make_button({}, "lesson", ("lesson-" + source.name).c_str(), std::move(slot));
     card->setAccessibleName(qt(lesson.title));
     card->setAccessibleDescription(qt(lesson.about));
     card->setCursor(Qt::PointingHandCursor);
@@ -46,22 +46,19 @@ QPushButton* make_lesson_card(const LessonSource& source, int number, std::funct
 
 } // namespace
 
-LessonList::LessonList(std::function<void(const LessonSource&)> on_open, std::function<void()> on_open_own)
-    : Page("Lessons"), on_open_(std::move(on_open)), on_open_own_(std::move(on_open_own)) {}
-
 void LessonList::build(QBoxLayout* column, QBoxLayout* heading) {
     const std::vector<LessonSource> sources = shipped_lessons();
     set_text(subtitle(), sources.empty() ? "No lessons are installed in " + default_share_folder().string() + "."
                                          : "Guess, then see the measurement. Each runs live, or from a recording of a "
                                            "real GPU where there is none.");
-    heading->addWidget(make_button("Open your own…", "", "lesson-open", on_open_own_));
+    heading->addWidget(make_button("Open your own…", "", "lesson-open", [this] { files_.ask_for_lesson(); }));
     auto* cards = new QWidget;
     auto* grid = new QGridLayout(cards);
     grid->setContentsMargins({});
     grid->setSpacing(10);
     for (int number = 0; const LessonSource& source : sources) {
-        grid->addWidget(make_lesson_card(source, number + 1, [this, source] { on_open_(source); }), number / 2,
-                        number % 2);
+        grid->addWidget(make_lesson_card(source, number + 1, [this, source] { files_.open_lesson(source); }),
+                        number / 2, number % 2);
         ++number;
     }
     column->addWidget(make_scrolling(cards), 1);

@@ -6,19 +6,19 @@
 #include <QScreen>
 
 #include "app/lessons/handout.h"
+#include "app/window/forms/files.h"
 #include "app/window/pages/run_actions.h"
-#include "app/window/shell/files.h"
 #include "app/window/widgets/builders.h"
 
 namespace breakeven {
 
-LessonView::LessonView(Workspace& workspace, RunController& controller, Files& files, Handlers handlers)
+LessonView::LessonView(Workspace& workspace, RunController& controller, Files& files)
     : workspace_(workspace),
       controller_(controller),
       files_(files),
-      handlers_(std::move(handlers)),
-      view_(new SlideView([this](SlideView::Move move) { go(move); })),
-      screen_(new SlideView([this](SlideView::Move move) { go(move); })),
+
+      view_(new SlideView),
+      screen_(new SlideView),
       figures_(make_combo("Where the figures come from", "lesson-figures")) {
     set_role(this, "card");
     view_->setObjectName("slide");
@@ -32,6 +32,9 @@ LessonView::LessonView(Workspace& workspace, RunController& controller, Files& f
     column->addWidget(view_, 1);
     column->addLayout(row);
     add_controls(row);
+    connect(view_, &SlideView::moved, this, &LessonView::go);
+    connect(screen_, &SlideView::moved, this, &LessonView::go);
+    connect(&controller, &RunController::activity_changed, this, &LessonView::follow_controller);
 }
 
 void LessonView::add_controls(QBoxLayout* row) {
@@ -44,7 +47,7 @@ void LessonView::add_controls(QBoxLayout* row) {
     add("All lessons", "lesson-leave", "", [this] {
         session_->stop();
         screen_->close();
-        handlers_.leave();
+        emit left();
     });
     figures_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     figures_->setToolTip(figures_->accessibleName());
@@ -116,7 +119,7 @@ void LessonView::go(SlideView::Move move) {
 
 void LessonView::explore() {
     if (session_->explore()) {
-        handlers_.show_results(from_name<View>(name_of(view_->slide().answer.view)).value_or(View::time));
+        emit results_chosen(from_name<View>(name_of(view_->slide().answer.view)).value_or(View::time));
     }
 }
 
@@ -127,8 +130,8 @@ void LessonView::refresh() {
     figures_->setCurrentIndex(figures_->findData(static_cast<int>(session_->figures())));
     measure_->setHidden(session_->figures() == Figures::recorded);
     measure_->setText(session_->measuring() ? "Stop" : "Measure again");
-    constexpr std::array ways_on{"Begin", "Reveal", "Why?", "Next", "Next"};
-    next_->setText(ways_on.at(static_cast<std::size_t>(slide.place.kind)));
+    constexpr std::array next_labels{"Begin", "Reveal", "Why?", "Next", "Next"};
+    next_->setText(next_labels.at(static_cast<std::size_t>(slide.place.kind)));
     next_->setEnabled(session_->position() + 1 < session_->slides());
     back_->setEnabled(session_->position() > 0);
 }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <QFrame>
-#include <functional>
 #include <optional>
 
 #include "app/charts/views.h"
@@ -18,29 +17,30 @@ class Files;
 
 /// The open lesson: its slide over the teacher's controls, and the same slide on a screen of its own.
 class LessonView : public QFrame {
-public:
-    struct Handlers {
-        std::function<void()> leave;
-        /// The workspace has the lesson's run.
-        std::function<void(View)> show_results;
-    };
+    Q_OBJECT
 
-    LessonView(Workspace& workspace, RunController& controller, Files& files, Handlers handlers);
+public:
+    LessonView(Workspace& workspace, RunController& controller, Files& files);
 
     void open(LoadedLesson loaded);
     void present();
-    void follow_controller();
+
+signals:
+    void left();
+    /// The workspace has the lesson's run.
+    void results_chosen(View view);
 
 private:
     void add_controls(QBoxLayout* row);
     void go(SlideView::Move move);
     void explore();
+    void follow_controller();
     void refresh();
 
     Workspace& workspace_;
     RunController& controller_;
     Files& files_;
-    Handlers handlers_;
+
     std::optional<LessonSession> session_;
     SlideView* view_;
     SlideView* screen_;

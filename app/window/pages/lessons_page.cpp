@@ -1,22 +1,20 @@
 #include "app/window/pages/lessons_page.h"
 
+#include "app/window/forms/files.h"
 #include "app/window/pages/lesson_list.h"
-#include "app/window/shell/files.h"
 
 namespace breakeven {
 
-LessonsPage::LessonsPage(Workspace& workspace, RunController& controller, Files& files,
-                         std::function<void(View)> show_results)
-    : make_view_([&, show_results = std::move(show_results)] {
-          return new LessonView(workspace, controller, files, {[this] { setCurrentIndex(0); }, show_results});
-      }) {
-    addWidget(new LessonList([&files](const LessonSource& source) { files.open_lesson(source); },
-                             [&files] { files.ask_for_lesson(); }));
+LessonsPage::LessonsPage(Workspace& workspace, RunController& controller, Files& files)
+    : workspace_(workspace), controller_(controller), files_(files) {
+    addWidget(new LessonList(files));
 }
 
 void LessonsPage::open(LoadedLesson loaded) {
     if (view_ == nullptr) {
-        addWidget(view_ = make_view_());
+        addWidget(view_ = new LessonView(workspace_, controller_, files_));
+        connect(view_, &LessonView::left, this, [this] { setCurrentIndex(0); });
+        connect(view_, &LessonView::results_chosen, this, &LessonsPage::results_chosen);
     }
     view_->open(std::move(loaded));
     setCurrentWidget(view_);
@@ -26,12 +24,6 @@ void LessonsPage::open(LoadedLesson loaded) {
 void LessonsPage::present() {
     if (currentWidget() == view_) {
         view_->present();
-    }
-}
-
-void LessonsPage::follow_controller() {
-    if (view_ != nullptr) {
-        view_->follow_controller();
     }
 }
 

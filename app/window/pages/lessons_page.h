@@ -6,19 +6,25 @@
 
 namespace breakeven {
 
-/// The shelf of lessons, or the one that is open.
+/// The list of lessons, or the one that is open.
 class LessonsPage : public QStackedWidget {
+    Q_OBJECT
+
 public:
-    LessonsPage(Workspace& workspace, RunController& controller, Files& files, std::function<void(View)> show_results);
+    LessonsPage(Workspace& workspace, RunController& controller, Files& files);
 
     void open(LoadedLesson loaded);
     /// Does nothing unless a lesson is open.
     void present();
-    void follow_controller();
+
+signals:
+    void results_chosen(View view);
 
 private:
+    Workspace& workspace_;
+    RunController& controller_;
+    Files& files_;
     /// Made with the first lesson, so that the window starts no slower.
-    std::function<LessonView*()> make_view_;
     LessonView* view_ = nullptr;
 };
 

@@ -14,7 +14,9 @@
 namespace breakeven {
 
 MachinePage::MachinePage(const Workspace& workspace, RunController& controller)
-    : Page("What the hardware can do"), workspace_(workspace), controller_(controller) {}
+    : Page("What the hardware can do"), workspace_(workspace), controller_(controller) {
+    connect(&controller, &RunController::activity_changed, this, &Page::invalidate);
+}
 
 void MachinePage::build(QBoxLayout* column, QBoxLayout* heading) {
     source_ = make_combo("Machine to show", "machine-source");

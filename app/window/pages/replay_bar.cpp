@@ -47,7 +47,7 @@ ReplayBar::ReplayBar(Workspace& workspace)
         replay_.pause();
         workspace_.replay_to(results);
     });
-    replay_.on_change = [this] { refresh(); };
+    connect(&replay_, &Replay::changed, this, &ReplayBar::refresh);
     hide();
 }
 

@@ -26,14 +26,14 @@ constexpr std::array<const char*, ResultsPage::views.size()> view_help{
 
 } // namespace
 
-ResultsPage::ResultsPage(Workspace& workspace, std::function<void()> on_export, const RunActions::Handlers& handlers)
+ResultsPage::ResultsPage(Workspace& workspace)
     : workspace_(workspace),
-      actions_(new RunActions("results", handlers)),
+      actions_(new RunActions("results")),
       headline_(new HeadlineCard(actions_)),
       tabs_(new QTabBar),
       chart_(new FigureWidget),
       table_(new ResultsTable(workspace)),
-      options_(new ViewOptions(workspace, std::move(on_export))),
+      options_(new ViewOptions(workspace)),
       point_(new PointPanel) {
     tabs_->setObjectName("views");
     tabs_->setAccessibleName("Views");
@@ -46,7 +46,7 @@ ResultsPage::ResultsPage(Workspace& workspace, std::function<void()> on_export, 
     chart_->setAccessibleDescription(
         "Left and Right select a size, Up and Down a mode, Page Up and Page Down a series.");
     chart_->installEventFilter(this);
-    chart_->on_pick = [this](const Pick& pick) { workspace_.select(pick); };
+    connect(chart_, &FigureWidget::picked, &workspace, &Workspace::select);
 
     QFrame* card = make_card();
     QBoxLayout* inside = column_in(card, 0, 4);
@@ -64,7 +64,10 @@ ResultsPage::ResultsPage(Workspace& workspace, std::function<void()> on_export, 
     row->addWidget(point_);
 
     connect(tabs_, &QTabBar::currentChanged, this, [this] { refresh(Change::look); });
-    workspace.listen([this](Change change) {
+    connect(options_, &ViewOptions::export_chosen, this, &ResultsPage::export_chosen);
+    connect(actions_, &RunActions::replay_chosen, this, &ResultsPage::replay_chosen);
+    connect(actions_, &RunActions::own_cpu_chosen, this, &ResultsPage::own_cpu_chosen);
+    connect(&workspace, &Workspace::changed, this, [this](Change change) {
         if (change == Change::results) {
             table_->forget();
         }
@@ -105,7 +108,8 @@ void ResultsPage::refresh(Change change) {
         return;
     }
     if (change >= Change::look || view() == View::reuse || view() == View::roofline) {
-        const decltype(drawn_) drawn{workspace_.current().get(), scene.curves().series.operation, view(), scene.rate};
+        const decltype(drawn_) drawn{workspace_.current().get(), scene.curves().series.operation->id, view(),
+                                     scene.rate};
         chart_->show_figure(figure_of(scene, view()), std::exchange(drawn_, drawn) == drawn);
     }
     chart_->select(scene.size > 0 ? std::optional(Pick{.size = scene.size, .transfer = scene.transfer}) : std::nullopt);

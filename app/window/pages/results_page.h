@@ -17,17 +17,24 @@ class ViewOptions;
 
 /// The headline over the views, with the selected point beside them. It does no work while it is hidden.
 class ResultsPage : public QWidget {
+    Q_OBJECT
+
 public:
     static constexpr std::array views{View::time,  View::speedup, View::throughput, View::roofline,
                                       View::reuse, View::compare, View::table};
 
-    ResultsPage(Workspace& workspace, std::function<void()> on_export, const RunActions::Handlers& handlers);
+    explicit ResultsPage(Workspace& workspace);
 
     [[nodiscard]] View view() const;
     void show_view(View view);
     [[nodiscard]] FigureWidget& chart() const { return *chart_; }
     /// The view as it is on screen, zoom included.
     [[nodiscard]] Figure figure() const;
+
+signals:
+    void export_chosen();
+    void replay_chosen();
+    void own_cpu_chosen();
 
 protected:
     void showEvent(QShowEvent* event) override;

@@ -18,62 +18,58 @@
 namespace breakeven {
 namespace {
 
-/// A column of figures has `number` and `format`; one of words has `words`.
-struct Column {
+struct ResultColumn {
     const char* title;
     int width;
-    std::optional<double> (*number)(const Result&) = nullptr;
-    std::string (*format)(double) = nullptr;
-    std::string (*words)(const Result&) = nullptr;
+    Cell (*cell)(const Result&);
+    Qt::Alignment alignment = Qt::AlignRight;
 };
 
-using Number = std::optional<double>;
+using Kind = Cell::Kind;
 
-template <Phase phase>
-Number busy(const Result& result) {
-    return result.trace && result.trace->busy_seconds(phase) > 0 ? Number(result.trace->busy_seconds(phase))
-                                                                 : std::nullopt;
+Cell if_timed(const Result& result, Cell::Kind kind, double figure) {
+    return result.ok() && (figure > 0 || kind == Kind::share) ? Cell(kind, figure) : Cell();
 }
 
-const std::array<Column, 14> columns{{
-    {"Size", 76, [](const Result& result) { return Number(result.measured.size); }, format_count},
-    {.title = "Series",
-     .width = 104,
-     .words =
-         [](const Result& result) {
-             const Series& series = result.measured.series;
-             return fmt::format("{} {} {}", series.operation, name_of(series.precision), name_of(series.transpose));
-         }},
-    {.title = "Implementation",
-     .width = 176,
-     .words =
-         [](const Result& result) {
-             return fmt::format("{} {}", label_of(result.measured.device), label_of(variant_of(result.measured)));
-         }},
-    {"Time", 70, [](const Result& result) { return result.ok() ? Number(result.total_seconds.median) : std::nullopt; },
-     format_seconds},
-    {"Spread", 66, [](const Result& result) { return result.ok() ? Number(spread_of(result)) : std::nullopt; },
-     format_percent},
-    {"Error", 60, [](const Result& result) { return result.error; },
-     [](double error) { return error == 0 ? "0" : fmt::format("{:.0e}", error); }},
-    {"H2D", 66, busy<Phase::h2d>, format_seconds},
-    {"Kernel", 66, busy<Phase::kernel>, format_seconds},
-    {"D2H", 66, busy<Phase::d2h>, format_seconds},
+Cell series_of(const Result& result) {
+    const Series& series = result.measured.series;
+    return fmt::format("{} {} {}", series.operation->id, series.precision->id, name_of(series.transpose));
+}
+
+Cell implementation_of(const Result& result) {
+    return fmt::format("{} {}", label_of(result.measured.device), label_of(variant_of(result.measured)));
+}
+
+Cell time_of(const Result& result) {
+    return result.ok() ? Cell(Kind::seconds, result.total_seconds.median) : std::string(name_of(result.status));
+}
+
+Cell remarks_of(const Result& result) {
+    return joined_parts({note_of(result), result.ok() ? sentence_of(doubt_of(result)) : ""}, " ");
+}
+
+const std::array<ResultColumn, 14> columns{{
+    {"Size", 76, [](const Result& result) { return Cell(Kind::count, result.measured.size); }},
+    {"Series", 104, series_of, Qt::AlignLeft},
+    {"Implementation", 176, implementation_of, Qt::AlignLeft},
+    {"Time", 70, time_of},
+    {"Spread", 66, [](const Result& result) { return if_timed(result, Kind::share, spread_of(result)); }},
+    {"Error", 60,
+     [](const Result& result) { return Cell(result.error == 0 ? Kind::count : Kind::error, result.error); }},
+    {"H2D", 66, [](const Result& result) { return phase_cell(result, Phase::h2d); }},
+    {"Kernel", 66, [](const Result& result) { return phase_cell(result, Phase::kernel); }},
+    {"D2H", 66, [](const Result& result) { return phase_cell(result, Phase::d2h); }},
     {"Arithmetic", 104,
-     [](const Result& result) { return result.ok() ? Number(throughput_of(result).flops) : std::nullopt; },
-     format_flops},
+     [](const Result& result) { return if_timed(result, Kind::flops, throughput_of(result).flops); }},
     {"Data", 84,
-     [](const Result& result) { return result.ok() ? Number(throughput_of(result).bytes_per_second) : std::nullopt; },
-     format_bytes_per_second},
-    {"First call", 78, [](const Result& result) { return result.first_call_seconds; }, format_seconds},
-    {.title = "Routine", .width = 200, .words = [](const Result& result) { return result.routine; }},
-    {.title = "Note",
-     .width = 420,
-     .words =
-         [](const Result& result) {
-             return joined_parts({result.message, result.ok() ? sentence_of(doubt_of(result)) : ""}, " ");
-         }},
+     [](const Result& result) {
+         return if_timed(result, Kind::bytes_per_second, throughput_of(result).bytes_per_second);
+     }},
+    {"First call", 78, [](const Result& result) { return Cell(Kind::seconds, result.first_call_seconds); }},
+    {"Routine", 200, [](const Result& result) { return Cell(result.routine); }, Qt::AlignLeft},
+    {"Note", 420, remarks_of, Qt::AlignLeft},
 }};
+
 constexpr int series_column = 1;
 constexpr int time_column = 3;
 
@@ -104,19 +100,13 @@ public:
 
     [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override {
         const Result& result = *rows_.at(index.row());
-        const Column& column = columns.at(index.column());
+        const ResultColumn& column = columns.at(index.column());
         const Colours& colours = colours_for(view_->palette());
         switch (role) {
             case Qt::DisplayRole:
-                if (index.column() == time_column && !result.ok()) {
-                    return qt(name_of(result.status));
-                }
-                if (column.words != nullptr) {
-                    return qt(column.words(result));
-                }
-                return column.number(result) ? qt(column.format(*column.number(result))) : QString();
+                return qt(text_of(column.cell(result)));
             case Qt::ToolTipRole:
-                return tooltip(columns.back().words(result));
+                return tooltip(remarks_of(result).words);
             case Qt::TextAlignmentRole:
                 return alignment(column);
             case Qt::ForegroundRole:
@@ -132,16 +122,15 @@ public:
     void sort(int by, Qt::SortOrder order) override {
         sorted_by_ = by;
         order_ = order;
-        const Column& column = columns.at(by);
+        const ResultColumn& column = columns.at(by);
         const bool ascending = order == Qt::AscendingOrder;
         std::vector<std::pair<std::pair<double, std::string>, const Result*>> keyed;
         for (std::size_t index = 0; recording_ != nullptr && index < recording_->results.size(); ++index) {
             const Result& result = recording_->results[index];
             // An empty cell goes last in either order.
             const double last = ascending ? HUGE_VAL : -HUGE_VAL;
-            keyed.emplace_back(column.words != nullptr ? std::pair(0.0, column.words(result))
-                                                       : std::pair(column.number(result).value_or(last), std::string()),
-                               &result);
+            const Cell cell = column.cell(result);
+            keyed.emplace_back(std::pair(cell.number.value_or(last), cell.words), &result);
         }
         std::ranges::stable_sort(keyed, [&](const auto& one, const auto& other) {
             return ascending ? one.first < other.first : other.first < one.first;
@@ -153,9 +142,7 @@ public:
     }
 
 private:
-    static QVariant alignment(const Column& column) {
-        return (Qt::AlignVCenter | (column.words != nullptr ? Qt::AlignLeft : Qt::AlignRight)).toInt();
-    }
+    static QVariant alignment(const ResultColumn& column) { return (Qt::AlignVCenter | column.alignment).toInt(); }
 
     QWidget* view_;
     const Recording* recording_ = nullptr;

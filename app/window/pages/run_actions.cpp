@@ -21,9 +21,9 @@ bool can_take_own_cpu(const Run* run) {
            has(Device::gpu);
 }
 
-RunActions::RunActions(const QString& name, const Handlers& handlers)
-    : replay_(make_button("Replay", "quiet", "", handlers.replay)),
-      own_cpu_(make_button("Add my CPU", "quiet", "", handlers.add_own_cpu)) {
+RunActions::RunActions(const QString& name)
+    : replay_(make_button("Replay", "quiet", "", [this] { emit replay_chosen(); })),
+      own_cpu_(make_button("Add my CPU", "quiet", "", [this] { emit own_cpu_chosen(); })) {
     replay_->setObjectName(name + "-replay");
     replay_->setToolTip(tooltip("Watch the results arrive again, with pause, step and speed."));
     own_cpu_->setObjectName(name + "-own-cpu");

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <QWidget>
-#include <functional>
 
 #include "app/window/state/workspace.h"
 
@@ -11,16 +10,17 @@ namespace breakeven {
 
 /// The buttons that do more with a finished run: replay it, or lay this machine's CPU over it.
 class RunActions : public QWidget {
-public:
-    struct Handlers {
-        std::function<void()> replay;
-        std::function<void()> add_own_cpu;
-    };
+    Q_OBJECT
 
+public:
     /// The buttons are called `name`-replay and `name`-own-cpu.
-    RunActions(const QString& name, const Handlers& handlers);
+    explicit RunActions(const QString& name);
     /// Offers what applies to the run, which may be null.
     void offer_for(const Run* run);
+
+signals:
+    void replay_chosen();
+    void own_cpu_chosen();
 
 private:
     QPushButton* replay_;

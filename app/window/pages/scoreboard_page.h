@@ -9,17 +9,18 @@ namespace breakeven {
 
 /// Every operation in one table. A click opens the row.
 class ScoreboardPage : public Page {
-public:
-    struct Handlers {
-        std::function<void(Precision)> run;
-        std::function<void()> show_results;
-        /// Empty if the recording is not installed.
-        std::function<void()> open_recorded;
-        /// These act on the current run.
-        RunActions::Handlers actions;
-    };
+    Q_OBJECT
 
-    ScoreboardPage(Workspace& workspace, Handlers handlers);
+public:
+    explicit ScoreboardPage(Workspace& workspace);
+
+signals:
+    void run_chosen(const Precision& precision);
+    void recorded_chosen();
+    // Before these, the scoreboard is made the current run.
+    void row_opened();
+    void replay_chosen();
+    void own_cpu_chosen();
 
 protected:
     void build(QBoxLayout* column, QBoxLayout* heading) override;
@@ -30,7 +31,7 @@ private:
     void open(int row);
 
     Workspace& workspace_;
-    Handlers handlers_;
+
     RunActions* actions_ = nullptr;
     QLabel* hint_ = nullptr;
     QTableWidget* table_ = nullptr;

@@ -28,7 +28,7 @@ void offer(QComboBox* box, const QStringList& items, std::ptrdiff_t current) {
 
 } // namespace
 
-ViewOptions::ViewOptions(Workspace& workspace, std::function<void()> on_export)
+ViewOptions::ViewOptions(Workspace& workspace)
     : workspace_(workspace),
       series_(make_combo("Selected series", "series")),
       mode_(make_combo("Selected transfer mode", "mode")),
@@ -46,7 +46,7 @@ ViewOptions::ViewOptions(Workspace& workspace, std::function<void()> on_export)
     }
     row->addStretch();
     row->addWidget(lines_);
-    row->addWidget(make_button("Export…", "quiet", "export", std::move(on_export)));
+    row->addWidget(make_button("Export…", "quiet", "export", [this] { emit export_chosen(); }));
     breakdown_->addItems({"Shares", "Times"});
     rate_->addItems({"FLOP/s", "GB/s"});
     menu_->setObjectName("lines-menu");

@@ -13,9 +13,14 @@ namespace breakeven {
 
 /// The row under the charts: which series and mode are selected, the view's unit, and which lines are drawn.
 class ViewOptions : public QWidget {
+    Q_OBJECT
+
 public:
-    ViewOptions(Workspace& workspace, std::function<void()> on_export);
+    explicit ViewOptions(Workspace& workspace);
     void refresh(View view);
+
+signals:
+    void export_chosen();
 
 private:
     void fill_lines_menu();

@@ -6,10 +6,11 @@
 #include <QPushButton>
 
 #include "app/window/widgets/builders.h"
+#include "engine/lessons/shipped.h"
 
 namespace breakeven {
 
-WelcomePage::WelcomePage(const Actions& actions) {
+WelcomePage::WelcomePage() {
     set_role(this, "card");
     auto* middle = new QWidget;
     middle->setFixedWidth(640);
@@ -33,11 +34,12 @@ WelcomePage::WelcomePage(const Actions& actions) {
     column->addSpacing(8);
     QBoxLayout* buttons = row_in(nullptr, 0, 10);
     column->addLayout(buttons);
-    buttons->addWidget(make_button("Measure now", "primary", "welcome-run", actions.run));
-    buttons->addWidget(make_button("Score every operation", "", "welcome-scoreboard", actions.run_scoreboard));
-    buttons->addWidget(make_button("Open…", "", "welcome-open", actions.open));
-    if (actions.open_example) {
-        buttons->addWidget(make_button("See a recorded run", "", "welcome-example", actions.open_example));
+    buttons->addWidget(make_button("Measure now", "primary", "welcome-run", [this] { emit run_chosen(); }));
+    buttons->addWidget(
+        make_button("Score every operation", "", "welcome-scoreboard", [this] { emit scoreboard_chosen(); }));
+    buttons->addWidget(make_button("Open…", "", "welcome-open", [this] { emit open_chosen(); }));
+    if (shipped_recording(example_recording)) {
+        buttons->addWidget(make_button("See a recorded run", "", "welcome-example", [this] { emit example_chosen(); }));
     }
     buttons->addStretch();
 
@@ -64,7 +66,7 @@ WelcomePage::WelcomePage(const Actions& actions) {
     row->addLayout(words, 1);
     words->addWidget(make_label("heading", "Learning, or teaching a class?"));
     words->addWidget(make_label("", "Each lesson asks for a guess and then shows the measurement. They need no GPU."));
-    row->addWidget(make_button("See the lessons", "accent", "welcome-lessons", actions.show_lessons));
+    row->addWidget(make_button("See the lessons", "accent", "welcome-lessons", [this] { emit lessons_chosen(); }));
 }
 
 } // namespace breakeven

@@ -16,7 +16,7 @@
 
 namespace breakeven {
 
-void MainWindow::run_scoreboard(Precision precision) {
+void MainWindow::run_scoreboard(const Precision& precision) {
     Plan plan = scoreboard_plan(precision);
     plan.gpu_index = sidebar_->form().plan().value_or(plan).gpu_index;
     controller_.run(std::move(plan));

@@ -5,7 +5,7 @@
 #include <QCommandLineParser>
 
 #include "app/lessons/handout.h"
-#include "app/window/shell/files.h"
+#include "app/window/forms/files.h"
 #include "app/window/state/exports.h"
 #include "app/window/widgets/builders.h"
 #include "engine/platform/write_file.h"

@@ -23,6 +23,7 @@
 #include "app/window/pages/welcome_page.h"
 #include "app/window/widgets/builders.h"
 #include "app/window/widgets/notice.h"
+#include "engine/catalogue/scalar_types.h"
 #include "engine/report/labels.h"
 
 namespace breakeven {
@@ -100,25 +101,34 @@ MainWindow::~MainWindow() {
 }
 
 void MainWindow::add_pages() {
-    const RunActions::Handlers actions{[this] { replay(); }, [this] { add_own_cpu(); }};
-    results_ = new ResultsPage(workspace_, [this] { export_picture(); }, actions);
-    machine_pages_ = {new MachinePage(workspace_, controller_), new CheckPage(workspace_, controller_)};
-    lessons_ = new LessonsPage(workspace_, controller_, files_,
-                               [this](View view) { show_view(view == View::scoreboard ? View::time : view); });
-    stack_->addWidget(results_);
-    stack_->addWidget(new ScoreboardPage(workspace_, {.run = [this](Precision precision) { run_scoreboard(precision); },
-                                                      .show_results = [this] { show_view(View::time); },
-                                                      .open_recorded = files_.opener_of("scoreboard"),
-                                                      .actions = actions}));
-    for (Page* page : machine_pages_) {
+    results_ = new ResultsPage(workspace_);
+    connect(results_, &ResultsPage::export_chosen, this, &MainWindow::export_picture);
+    connect(results_, &ResultsPage::replay_chosen, this, &MainWindow::replay);
+    connect(results_, &ResultsPage::own_cpu_chosen, this, &MainWindow::add_own_cpu);
+
+    auto* scoreboard = new ScoreboardPage(workspace_);
+    connect(scoreboard, &ScoreboardPage::run_chosen, this, &MainWindow::run_scoreboard);
+    connect(scoreboard, &ScoreboardPage::recorded_chosen, this, [this] { files_.open_shipped("scoreboard"); });
+    connect(scoreboard, &ScoreboardPage::row_opened, this, [this] { show_view(View::time); });
+    connect(scoreboard, &ScoreboardPage::replay_chosen, this, &MainWindow::replay);
+    connect(scoreboard, &ScoreboardPage::own_cpu_chosen, this, &MainWindow::add_own_cpu);
+
+    lessons_ = new LessonsPage(workspace_, controller_, files_);
+    connect(lessons_, &LessonsPage::results_chosen, this,
+            [this](View view) { show_view(view == View::scoreboard ? View::time : view); });
+
+    auto* welcome = new WelcomePage;
+    connect(welcome, &WelcomePage::run_chosen, sidebar_, &Sidebar::run);
+    connect(welcome, &WelcomePage::scoreboard_chosen, this, [this] { run_scoreboard(f64); });
+    connect(welcome, &WelcomePage::open_chosen, this, [this] { files_.open(files_.ask_for_recordings("Open")); });
+    connect(welcome, &WelcomePage::example_chosen, this, [this] { files_.open_shipped(example_recording); });
+    connect(welcome, &WelcomePage::lessons_chosen, this, [this] { show_page(PageId::lessons); });
+
+    for (QWidget* page : std::initializer_list<QWidget*>{results_, scoreboard, new MachinePage(workspace_, controller_),
+                                                         new CheckPage(workspace_, controller_), lessons_, welcome}) {
         stack_->addWidget(page);
     }
-    stack_->addWidget(lessons_);
-    stack_->addWidget(new WelcomePage({.run = [this] { sidebar_->run(); },
-                                       .run_scoreboard = [this] { run_scoreboard(Precision::f64); },
-                                       .open = [this] { files_.open(files_.ask_for_recordings("Open")); },
-                                       .show_lessons = [this] { show_page(PageId::lessons); },
-                                       .open_example = files_.opener_of("gemm")}));
+
     page_tabs_->setObjectName("pages");
     page_tabs_->setAccessibleName("Pages");
     page_tabs_->setUsesScrollButtons(false);
@@ -130,39 +140,37 @@ void MainWindow::add_pages() {
 }
 
 void MainWindow::connect_parts() {
-    controller_.on_survey = [this] { show_survey(); };
-    controller_.on_activity = [this] { show_activity(); };
-    controller_.on_notice = [this](const std::string& text, bool failure) {
+    connect(&controller_, &RunController::surveyed, this, &MainWindow::show_survey);
+    connect(&controller_, &RunController::activity_changed, this, &MainWindow::show_activity);
+    connect(&controller_, &RunController::notice_changed, this, [this](const std::string& text, bool failure) {
         warnings_->say(text, failure ? Tone::failure : Tone::advice);
-    };
-    sidebar_->on_run = [this] {
+    });
+    connect(no_gpu_, &Notice::action_chosen, this, [this] { files_.open_shipped(example_recording); });
+    connect(sidebar_, &Sidebar::run_starting, this, [this] {
         notice_->hide();
         remember_settings();
         show_page(PageId::results);
-    };
-    files_.on_opened = [this] {
+    });
+    connect(&files_, &Files::recordings_opened, this, [this] {
         const bool several = workspace_.current() == workspace_.scoreboard();
         show_page(several ? PageId::scoreboard : PageId::results);
         if (!workspace_.empty() && baseline_of(workspace_.scene()) != nullptr && !several) {
             show_view(View::compare);
         }
         stack_->currentWidget() == results_ ? results_->chart().setFocus() : stack_->setFocus();
-    };
-    files_.on_lesson = [this](LoadedLesson loaded) {
-        show_page(PageId::lessons);
-        lessons_->open(std::move(loaded));
-    };
-    workspace_.listen([this](Change change) {
-        if (change == Change::results) {
-            show_run();
-        }
     });
+    connect(&files_, &Files::lesson_opened, this, [this](const LoadedLesson& loaded) {
+        show_page(PageId::lessons);
+        lessons_->open(loaded);
+    });
+    connect(&workspace_, &Workspace::runs_changed, this, &MainWindow::show_run);
 }
 
 void MainWindow::offer_interrupted_run() {
     if (const std::optional<std::filesystem::path> run = Autosave::take_abandoned(autosave_folder())) {
         interrupted_->say("Breakeven ended before the last run was saved. Its results were kept.", Tone::advice,
-                          "Open it", [this, path = qt(run->string())] { files_.open({path}); });
+                          "Open it");
+        connect(interrupted_, &Notice::action_chosen, this, [this, path = qt(run->string())] { files_.open({path}); });
     }
 }
 
@@ -181,11 +189,11 @@ void MainWindow::show_stack() {
     const bool welcome = page == PageId::results && workspace_.empty();
     stack_->setCurrentIndex(welcome ? stack_->count() - 1 : page_tabs_->currentIndex());
     // A lesson has its own controls, needs the room, and needs no GPU.
-    const bool in_class = page == PageId::lessons;
+    const bool in_lesson = page == PageId::lessons;
     // The check has a form of its own, which the run's would be mistaken for.
-    sidebar_->setHidden(in_class || page == PageId::check);
+    sidebar_->setHidden(in_lesson || page == PageId::check);
     replay_bar_->set_wanted(page == PageId::results || page == PageId::scoreboard);
-    if (in_class) {
+    if (in_lesson) {
         no_gpu_->hide();
     }
 }
@@ -198,15 +206,14 @@ void MainWindow::show_survey() {
     if (machine.gpu || stack_->currentWidget() == lessons_) {
         no_gpu_->hide();
     } else if (std::exchange(said_no_gpu_via_, via) != via) {
-        no_gpu_->say(machine.no_gpu_reason, Tone::advice, "See a run recorded on a GPU", files_.opener_of("gemm"));
+        no_gpu_->say(machine.no_gpu_reason, Tone::advice,
+                     shipped_recording(example_recording) ? "See a run recorded on a GPU" : "");
     }
 }
 
 void MainWindow::show_activity() {
     sidebar_->show_activity();
     activity_->setText(qt(controller_.busy() ? controller_.progress().activity : controller_.summary()));
-    std::ranges::for_each(machine_pages_, &Page::invalidate);
-    lessons_->follow_controller();
 }
 
 void MainWindow::show_run() {

@@ -3,7 +3,7 @@
 #include <QMainWindow>
 #include <array>
 
-#include "app/window/shell/files.h"
+#include "app/window/forms/files.h"
 #include "app/window/state/preferences.h"
 #include "app/window/state/run_controller.h"
 #include "app/window/state/workspace.h"
@@ -16,7 +16,7 @@ namespace breakeven {
 
 class LessonsPage;
 class Notice;
-class Page;
+
 class ReplayBar;
 class ResultsPage;
 class Sidebar;
@@ -54,7 +54,7 @@ private:
     void show_survey();
     void show_activity();
     void show_run();
-    void run_scoreboard(Precision precision);
+    void run_scoreboard(const Precision& precision);
     void keep_as_baseline();
     void replay();
     void add_own_cpu();
@@ -80,7 +80,7 @@ private:
     ResultsPage* results_ = nullptr;
     LessonsPage* lessons_ = nullptr;
     ReplayBar* replay_bar_;
-    std::vector<Page*> machine_pages_;
+
     QLabel* machine_;
     QLabel* activity_;
     QList<QAction*> need_a_run_;

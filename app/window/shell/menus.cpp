@@ -10,7 +10,9 @@
 #include "app/window/pages/results_page.h"
 #include "app/window/shell/main_window.h"
 #include "app/window/widgets/builders.h"
+#include "app/window/widgets/notice.h"
 #include "app/window/widgets/theme.h"
+#include "engine/catalogue/scalar_types.h"
 #include "engine/report/documents.h"
 
 // The menus of MainWindow.
@@ -107,8 +109,9 @@ void MainWindow::add_file_menu(QMenu* menu) {
         }
         return paths;
     });
-    if (std::function<void()> open_example = files_.opener_of("gemm")) {
-        add(menu, "Open the recorded &gemm run", "open-example", "", std::move(open_example));
+    if (shipped_recording(example_recording)) {
+        add(menu, "Open the recorded &gemm run", "open-example", "",
+            [this] { files_.open_shipped(example_recording); });
     }
     need_a_run_ << add(menu, "&Save…", "save", "Ctrl+S",
                        [this] { files_.ask_and_save(*std::shared_ptr(workspace_.current())); });
@@ -137,7 +140,7 @@ void MainWindow::add_file_menu(QMenu* menu) {
 void MainWindow::add_run_menu(QMenu* menu) {
     add(menu, "&Run", "run-action", "Ctrl+R", [this] { sidebar_->run(); });
     add(menu, "&Stop", "stop-action", "Esc", [this] { controller_.stop(); });
-    add(menu, "Score &every operation", "scoreboard-action", "", [this] { run_scoreboard(Precision::f64); });
+    add(menu, "Score &every operation", "scoreboard-action", "", [this] { run_scoreboard(f64); });
     menu->addSeparator();
     need_a_run_ << add(menu, "Re&play", "replay", "Ctrl+P", [this] { replay(); });
     need_a_run_ << add(menu, "Add &my CPU", "own-cpu", "", [this] { add_own_cpu(); });
@@ -147,8 +150,10 @@ void MainWindow::add_run_menu(QMenu* menu) {
     need_a_run_ << add(menu, "&Use this run's settings", "use-settings", "", [this] {
         const Curves& curves = workspace_.scene().curves();
         const Plan& plan = curves.recording->plan;
-        if (const auto study = std::ranges::find(plan.studies, curves.series.operation, &Study::operation);
-            study != plan.studies.end()) {
+        if (builtin_catalogue().operations.find(curves.series.operation->id) == nullptr) {
+            notice_->say("This Breakeven cannot measure that operation: only the recording describes it.", Tone::news);
+        } else if (const auto study = std::ranges::find(plan.studies, curves.series.operation, &Study::operation);
+                   study != plan.studies.end()) {
             sidebar_->form().fill(typed_plan(plan, *study));
         }
     });

@@ -1,12 +1,12 @@
 #include "app/window/state/autosave.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/file.h>
 
 #include <algorithm>
 #include <utility>
 
+#include "app/window/state/workspace.h"
+#include "engine/platform/write_file.h"
 #include "engine/recording/recording_file.h"
 
 namespace breakeven {
@@ -33,8 +33,7 @@ std::vector<std::filesystem::path> Autosave::runs_in(const std::filesystem::path
 std::optional<std::filesystem::path> Autosave::take_abandoned(const std::filesystem::path& folder) {
     std::optional<std::filesystem::path> newest;
     for (const std::filesystem::path& run : runs_in(folder)) {
-        const Descriptor lock(open(mark_of(run).c_str(), O_RDWR | O_CLOEXEC));
-        if (lock && flock(lock.get(), LOCK_EX | LOCK_NB) == 0) {
+        if (const Descriptor lock = open_for_writing(mark_of(run), /*create=*/false); lock && try_lock(lock)) {
             unlink(mark_of(run).c_str());
             newest = newest.value_or(run);
         }
@@ -46,8 +45,8 @@ void Autosave::mark(const std::filesystem::path& run) {
     release();
     const std::scoped_lock held(mark_mutex_);
     mark_ = mark_of(run);
-    mark_lock_ = Descriptor(open(mark_.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
-    flock(mark_lock_.get(), LOCK_EX | LOCK_NB);
+    mark_lock_ = open_for_writing(mark_, /*create=*/true);
+    try_lock(mark_lock_);
 }
 
 void Autosave::release() {
@@ -65,10 +64,10 @@ void Autosave::begin(const Recording& recording) {
     }
     std::string time = recording.started;
     std::ranges::replace(time, ':', '-');
-    const std::string what = recording.plan.studies.size() == 1 ? recording.plan.studies[0].operation : "scoreboard";
+    const std::string what = name_for(recording);
     std::filesystem::path file = folder_ / fmt::format("{} {}.breakeven", time, what);
-    for (int twin = 2; std::filesystem::exists(file); ++twin) {
-        file.replace_filename(fmt::format("{}_{} {}.breakeven", time, twin, what));
+    for (int number = 2; std::filesystem::exists(file); ++number) {
+        file.replace_filename(fmt::format("{}_{} {}.breakeven", time, number, what));
     }
     save_recording(file, recording);
     mark(file);

@@ -1,6 +1,5 @@
 #include "app/window/state/loaded_lesson.h"
 
-#include "app/window/shell/files.h"
 #include "engine/lessons/lesson_file.h"
 
 namespace breakeven {

@@ -21,26 +21,24 @@ double seconds_spent_on(const Result& result) {
 Replay::Replay(Workspace& workspace) : workspace_(workspace) {
     timer_.setInterval(tick_interval);
     timer_.callOnTimeout([this] { tick(); });
-    workspace.listen([this](Change change) {
-        if (change == Change::results) {
-            if (workspace_.replayed().value_or(SIZE_MAX) >= (workspace_.current() ? results().size() : 0)) {
-                timer_.stop();
-            }
-            on_change();
+    connect(&workspace, &Workspace::runs_changed, this, [this] {
+        if (workspace_.replayed().value_or(SIZE_MAX) >= (workspace_.current() ? results().size() : 0)) {
+            timer_.stop();
         }
+        emit changed();
     });
 }
 
 void Replay::play() {
     const std::size_t shown = workspace_.replayed().value_or(0);
-    seconds_in_hand_ = 0;
+    unspent_seconds_ = 0;
     timer_.start();
     workspace_.replay_to(shown < results().size() ? shown : 0);
 }
 
 void Replay::pause() {
     timer_.stop();
-    on_change();
+    emit changed();
 }
 
 void Replay::step(int results) {
@@ -50,10 +48,10 @@ void Replay::step(int results) {
 }
 
 void Replay::tick() {
-    seconds_in_hand_ += speed_ * std::chrono::duration<double>(tick_interval).count();
+    unspent_seconds_ += speed_ * std::chrono::duration<double>(tick_interval).count();
     std::size_t shown = workspace_.replayed().value_or(0);
-    while (shown < results().size() && seconds_in_hand_ >= seconds_spent_on(results()[shown])) {
-        seconds_in_hand_ -= seconds_spent_on(results()[shown++]);
+    while (shown < results().size() && unspent_seconds_ >= seconds_spent_on(results()[shown])) {
+        unspent_seconds_ -= seconds_spent_on(results()[shown++]);
     }
     if (shown != workspace_.replayed()) {
         workspace_.replay_to(shown);

@@ -1,14 +1,16 @@
 #pragma once
 
+#include <QObject>
 #include <QTimer>
-#include <functional>
 
 #include "app/window/state/workspace.h"
 
 namespace breakeven {
 
 /// Lets the current run's results into the workspace at about the pace at which they were measured.
-class Replay {
+class Replay : public QObject {
+    Q_OBJECT
+
 public:
     explicit Replay(Workspace& workspace);
 
@@ -20,7 +22,8 @@ public:
     void step(int results);
     void set_speed(double speed) { speed_ = speed; }
 
-    std::function<void()> on_change;
+signals:
+    void changed();
 
 private:
     void tick();
@@ -30,7 +33,7 @@ private:
     QTimer timer_;
     double speed_ = 1;
     /// Played, but not yet enough for the next result.
-    double seconds_in_hand_ = 0;
+    double unspent_seconds_ = 0;
 };
 
 } // namespace breakeven

@@ -29,16 +29,16 @@ RunController::RunController(Workspace& workspace, const Folders& folders, const
 
 void RunController::survey_this_machine() {
     jobs_.emplace_back();
-    engine_.survey();
-    on_activity();
+    engine_.add({Job::survey});
+    emit activity_changed();
 }
 
 void RunController::survey_machine(int gpu_index, CeilingsPolicy ceilings) {
     warnings_.clear();
-    on_notice("", false);
+    emit notice_changed("", false);
     jobs_.push_back(via_);
-    engine_.survey(gpu_index, ceilings, via_);
-    on_activity();
+    engine_.add({Job::survey, {.gpu_index = gpu_index}, ceilings}, executor_for(via_));
+    emit activity_changed();
 }
 
 std::shared_ptr<Run> RunController::run(Plan plan, Run blank) {
@@ -62,11 +62,11 @@ std::shared_ptr<Run> RunController::start(Plan plan, Run blank, const Via& via) 
     warnings_.clear();
     cases_ = 0;
     timed_ = 0;
-    on_notice("", false);
+    emit notice_changed("", false);
     started_ = std::chrono::steady_clock::now();
     jobs_.push_back(via);
-    engine_.run(std::move(plan), CeilingsPolicy::cached, via);
-    on_activity();
+    engine_.add({Job::run, std::move(plan)}, executor_for(via));
+    emit activity_changed();
     return run_;
 }
 
@@ -75,7 +75,7 @@ void RunController::receive(std::vector<Event> events) {
         std::visit([this](auto& value) { take(std::move(value)); }, event);
     }
     show_arrived();
-    on_activity();
+    emit activity_changed();
 }
 
 void RunController::show_arrived() {
@@ -90,7 +90,7 @@ void RunController::show_arrived() {
 void RunController::take(Survey survey) {
     survey_ = std::move(survey);
     surveyed_via_ = jobs_.front();
-    on_survey();
+    emit surveyed();
 }
 
 void RunController::take(Started started) {
@@ -103,9 +103,9 @@ void RunController::take(Started started) {
 }
 
 void RunController::take(const Warning& warning) {
-    if (warnings_.find(warning.text) == std::string::npos) {
-        warnings_ = joined_parts({warnings_, warning.text}, " ");
-        on_notice(warnings_, false);
+    if (std::ranges::count(warnings_, warning.text) == 0) {
+        warnings_.push_back(warning.text);
+        emit notice_changed(joined_parts(warnings_, " "), false);
     }
 }
 
@@ -119,7 +119,7 @@ void RunController::take(const Finished& finished) {
     jobs_.pop_front();
     progress_ = {};
     if (finished.ending == Ending::failed) {
-        on_notice(finished.reason, true);
+        emit notice_changed(finished.reason, true);
     }
     if (finished.job != Job::run) {
         return;

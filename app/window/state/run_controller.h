@@ -1,20 +1,22 @@
 #pragma once
 
+#include <QObject>
 #include <chrono>
 #include <deque>
-#include <functional>
 #include <memory>
 #include <optional>
 
 #include "app/window/state/autosave.h"
 #include "app/window/state/event_queue.h"
 #include "app/window/state/workspace.h"
-#include "engine/schedule/engine.h"
+#include "engine/remote/client.h"
 
 namespace breakeven {
 
 /// The machine that measures, as the window sees it: what it has, and what it is doing. Runs go into the workspace.
-class RunController {
+class RunController : public QObject {
+    Q_OBJECT
+
 public:
     RunController(Workspace& workspace, const Folders& folders, const std::filesystem::path& autosave_folder);
 
@@ -22,7 +24,7 @@ public:
     void set_via(Via via) { via_ = std::move(via); }
     void survey_this_machine();
     void survey_machine(int gpu_index, CeilingsPolicy ceilings = CeilingsPolicy::cached);
-    /// These return the run, which fills as it is measured, or null if another is going. `blank` may name it.
+    /// These return the run, which fills as it is measured, or null if another is going. `blank` may give its name.
     std::shared_ptr<Run> run(Plan plan, Run blank = {});
     std::shared_ptr<Run> run_own_cpu_over(const std::shared_ptr<const Run>& recorded);
     void stop() { engine_.stop(); }
@@ -41,10 +43,11 @@ public:
     /// How the last run ended: "68 cases measured in 3.8 s".
     [[nodiscard]] const std::string& summary() const { return summary_; }
 
-    std::function<void()> on_survey;
+signals:
+    void surveyed();
     /// Any of the above may have changed.
-    std::function<void()> on_activity;
-    std::function<void(const std::string& text, bool failure)> on_notice;
+    void activity_changed();
+    void notice_changed(const std::string& text, bool failure);
 
 private:
     std::shared_ptr<Run> start(Plan plan, Run blank, const Via& via);
@@ -63,7 +66,7 @@ private:
     std::vector<Result> arrived_;
     Progress progress_;
     std::string summary_;
-    std::string warnings_;
+    std::vector<std::string> warnings_;
     std::chrono::steady_clock::time_point started_;
     Via via_;
     Via surveyed_via_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/recording/recording_file.h"
 #include "engine/report/labels.h"
 
 namespace breakeven {
@@ -22,6 +23,16 @@ bool is_scoreboard(const Run& run) {
 }
 
 } // namespace
+
+std::shared_ptr<Run> read_run(const std::filesystem::path& path, std::vector<std::string>& notes) {
+    OpenedRecording opened = read_recording(path);
+    notes.insert(notes.end(), opened.notes.begin(), opened.notes.end());
+    return std::make_shared<Run>(Run{std::move(opened.recording), RunOrigin::recorded, path.stem()});
+}
+
+std::string name_for(const Recording& recording) {
+    return recording.plan.studies.size() == 1 ? recording.plan.studies.front().operation->id : "scoreboard";
+}
 
 Scene scene_of(const Run& run) {
     Scene scene;
@@ -198,8 +209,9 @@ void Workspace::notify(Change change) {
     if (!empty()) {
         focus_on(scene_, chosen_transfer_, chosen_size_);
     }
-    for (const auto& listener : listeners_) {
-        listener(change);
+    emit changed(change);
+    if (change == Change::results) {
+        emit runs_changed();
     }
 }
 

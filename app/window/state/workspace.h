@@ -1,7 +1,7 @@
 #pragma once
 
+#include <QObject>
 #include <filesystem>
-#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -27,6 +27,12 @@ struct Run {
     std::string via;
 };
 
+/// Adds what the reader should be told to `notes`. Throws std::runtime_error.
+std::shared_ptr<Run> read_run(const std::filesystem::path& path, std::vector<std::string>& notes);
+
+/// For a file: its operation, or "scoreboard".
+std::string name_for(const Recording& recording);
+
 /// The run alone, with its first series selected.
 Scene scene_of(const Run& run);
 
@@ -34,14 +40,10 @@ Scene scene_of(const Run& run);
 enum class Change { size, look, series, results };
 
 /// The open runs and what is selected in them. Widgets change it and hear of it; they never call each other.
-class Workspace {
+class Workspace : public QObject {
+    Q_OBJECT
+
 public:
-    Workspace() = default;
-    Workspace(const Workspace&) = delete;
-    Workspace& operator=(const Workspace&) = delete;
-
-    void listen(std::function<void(Change)> listener) { listeners_.push_back(std::move(listener)); }
-
     [[nodiscard]] const Scene& scene() const { return scene_; }
     [[nodiscard]] bool empty() const { return scene_.tracks.empty(); }
     /// Null before anything is run or opened.
@@ -83,6 +85,11 @@ public:
     void show_absolute_breakdown(bool absolute);
     void show_rate(Unit rate);
 
+signals:
+    void changed(Change change);
+    /// After changed(Change::results).
+    void runs_changed();
+
 private:
     void make_current(std::shared_ptr<Run> run);
     void notify(Change change);
@@ -98,7 +105,6 @@ private:
     // What the user chose. Until they do, the selection follows the results as they arrive.
     std::optional<Index> chosen_size_;
     std::optional<Transfer> chosen_transfer_;
-    std::vector<std::function<void(Change)>> listeners_;
 };
 
 } // namespace breakeven

@@ -74,13 +74,13 @@ QString without_shortcut(std::string_view text) {
     return qt(text).replace('&', "&&");
 }
 
-QPushButton* make_button(const QString& text, const char* role, const char* name, std::function<void()> on_click) {
+QPushButton* make_button(const QString& text, const char* role, const char* name, std::function<void()> slot) {
     auto* button = new QPushButton(text);
     button->setObjectName(name);
     button->setFocusPolicy(Qt::TabFocus);
     set_role(button, role);
-    if (on_click) {
-        QObject::connect(button, &QPushButton::clicked, button, std::move(on_click));
+    if (slot) {
+        QObject::connect(button, &QPushButton::clicked, button, std::move(slot));
     }
     return button;
 }

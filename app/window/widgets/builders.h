@@ -32,7 +32,7 @@ QString tooltip(std::string_view text);
 /// Qt takes an ampersand in a menu or on a button for a shortcut.
 QString without_shortcut(std::string_view text);
 
-QPushButton* make_button(const QString& text, const char* role, const char* name, std::function<void()> on_click);
+QPushButton* make_button(const QString& text, const char* role, const char* name, std::function<void()> slot);
 /// As narrow as its layout wants, whatever its items.
 QComboBox* make_combo(const QString& accessible_name, const char* name);
 

@@ -27,7 +27,7 @@ void Chips::offer(const std::vector<Chip>& chips) {
             if (one_stays_ && chosen().empty()) {
                 button->setChecked(true);
             }
-            on_change();
+            emit changed();
         });
         button->show();
         buttons_.push_back(button);

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <QWidget>
-#include <functional>
 #include <string>
 #include <vector>
 
@@ -17,6 +16,8 @@ struct Chip {
 
 /// Choices of which several may be on, flowing over as many rows as they need.
 class Chips : public QWidget {
+    Q_OBJECT
+
 public:
     /// With `one_stays`, the last chip that is on cannot be turned off.
     explicit Chips(bool one_stays);
@@ -31,7 +32,8 @@ public:
     [[nodiscard]] bool hasHeightForWidth() const override { return true; }
     [[nodiscard]] int heightForWidth(int width) const override;
 
-    std::function<void()> on_change;
+signals:
+    void changed();
 
 protected:
     void resizeEvent(QResizeEvent* event) override;

@@ -12,7 +12,7 @@ namespace breakeven {
 Notice::Notice(const char* name)
     : text_(make_label("", {}, name)), action_(make_button({}, "quiet", "", [this] {
           hide();
-          std::exchange(on_action_, {})(); // The action may say something else.
+          emit action_chosen();
       })) {
     action_->setObjectName(QString(name) + "-action");
     QPushButton* dismiss = make_button("×", "link", "", [this] { hide(); });
@@ -28,13 +28,12 @@ Notice::Notice(const char* name)
     hide();
 }
 
-void Notice::say(const std::string& text, Tone tone, const QString& action, std::function<void()> on_action) {
+void Notice::say(const std::string& text, Tone tone, const QString& action) {
     constexpr std::array roles{"news", "advice", "failure"};
     set_role(this, roles.at(static_cast<std::size_t>(tone)));
     set_text(text_, text);
     action_->setText(action);
-    action_->setHidden(!on_action);
-    on_action_ = std::move(on_action);
+    action_->setHidden(action.isEmpty());
     setHidden(text.empty());
     tone == Tone::news ? fade_.start(std::chrono::seconds(10)) : fade_.stop();
 }

@@ -2,7 +2,6 @@
 
 #include <QFrame>
 #include <QTimer>
-#include <functional>
 #include <string>
 
 class QLabel;
@@ -15,16 +14,21 @@ enum class Tone { news, advice, failure };
 /// A line above the page, perhaps with something to do about it. It never blocks the window, and mere news goes away by
 /// itself.
 class Notice : public QFrame {
+    Q_OBJECT
+
 public:
     /// Its text is called `name`, and its button `name`-action.
     explicit Notice(const char* name);
 
-    void say(const std::string& text, Tone tone, const QString& action = {}, std::function<void()> on_action = {});
+    void say(const std::string& text, Tone tone, const QString& action = {});
+
+signals:
+    void action_chosen();
 
 private:
     QLabel* text_;
     QPushButton* action_;
-    std::function<void()> on_action_;
+
     QTimer fade_;
 };
 

@@ -138,12 +138,12 @@ Routine product(Context& gpu, const Problem& problem, const Buffers& /*buffers*/
 
 } // namespace
 
-std::vector<Implementation> distance_implementations() {
+std::vector<ImplementationRow> distance_implementations() {
     return {
-        {"distance", "direct", direct<float, Root>, direct<double, Root>},
-        {"distance", "product", product<float, Root>, product<double, Root>},
-        {"gaussian", "direct", direct<float, Gaussian>, direct<double, Gaussian>},
-        {"gaussian", "product", product<float, Gaussian>, product<double, Gaussian>},
+        {"distance", "direct", {direct<float, Root>, direct<double, Root>}},
+        {"distance", "product", {product<float, Root>, product<double, Root>}},
+        {"gaussian", "direct", {direct<float, Gaussian>, direct<double, Gaussian>}},
+        {"gaussian", "product", {product<float, Gaussian>, product<double, Gaussian>}},
     };
 }
 

@@ -1,3 +1,4 @@
+#include "engine/catalogue/scalar_types.h"
 #include "kernels/cuda/launch.cuh"
 #include "kernels/cuda/routines/factor.cuh"
 
@@ -122,16 +123,16 @@ Routine tiled(Context& gpu, const Problem& problem, const Buffers& /*buffers*/) 
 }
 
 bool is_not_tf32(const Problem& problem) {
-    return problem.precision != Precision::tf32;
+    return problem.precision != tf32;
 }
 
 } // namespace
 
-std::vector<Implementation> teaching_gemm_implementations() {
+std::vector<ImplementationRow> teaching_gemm_implementations() {
     return {
-        {"gemm", "naive", naive<float>, naive<double>, is_not_tf32},
-        {"gemm", "coalesced", coalesced<float>, coalesced<double>, is_not_tf32},
-        {"gemm", "tiled", tiled<float>, tiled<double>, is_not_tf32},
+        {"gemm", "naive", {naive<float>, naive<double>}, is_not_tf32},
+        {"gemm", "coalesced", {coalesced<float>, coalesced<double>}, is_not_tf32},
+        {"gemm", "tiled", {tiled<float>, tiled<double>}, is_not_tf32},
     };
 }
 

@@ -121,11 +121,11 @@ bool is_single_or_small(const Problem& problem) {
 
 } // namespace
 
-std::vector<Implementation> gemv_implementations() {
+std::vector<ImplementationRow> gemv_implementations() {
     return {
-        {"gemv", "cublas", cublas_gemv<float>, cublas_gemv<double>},
-        {"gemv", "tuned", tuned_gemv<float>, tuned_gemv<double>, is_single_or_small},
-        {"gemv", "looped", looped<cublas_gemv<float>>, looped<cublas_gemv<double>>, is_batch},
+        {"gemv", "cublas", {cublas_gemv<float>, cublas_gemv<double>}},
+        {"gemv", "tuned", {tuned_gemv<float>, tuned_gemv<double>}, is_single_or_small},
+        {"gemv", "looped", {looped<cublas_gemv<float>>, looped<cublas_gemv<double>>}, is_batch},
     };
 }
 

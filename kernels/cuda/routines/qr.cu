@@ -82,11 +82,11 @@ Routine cublas_qr(Context& gpu, const Problem& p, const Buffers& buffers) {
 
 } // namespace
 
-std::vector<Implementation> qr_implementations() {
+std::vector<ImplementationRow> qr_implementations() {
     return {
-        {"qr", "cusolver", looped<cusolver_qr<float>>, looped<cusolver_qr<double>>, is_single_or_large},
-        {"qr", "cublas", cublas_qr<float>, cublas_qr<double>, is_solver_batch},
-        {"qr", "looped", looped<cusolver_qr<float>>, looped<cusolver_qr<double>>, is_solver_batch},
+        {"qr", "cusolver", {looped<cusolver_qr<float>>, looped<cusolver_qr<double>>}, is_single_or_large},
+        {"qr", "cublas", {cublas_qr<float>, cublas_qr<double>}, is_solver_batch},
+        {"qr", "looped", {looped<cusolver_qr<float>>, looped<cusolver_qr<double>>}, is_solver_batch},
     };
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "engine/catalogue/scalar_types.h"
 #include "kernels/cuda/launch.cuh"
 #include "kernels/cuda/routines/factor.cuh"
 #include "kernels/product_sides.h"
@@ -47,7 +48,7 @@ auto kernel_for(Index inner, std::integer_sequence<int, LessOne...> /*all*/) {
 } // namespace
 
 bool is_small_batch(const Problem& problem) {
-    return is_batch(problem) && problem.precision != Precision::tf32 &&
+    return is_batch(problem) && problem.precision != tf32 &&
            std::max({problem.rows, problem.cols, problem.inner}) <= longest_side;
 }
 

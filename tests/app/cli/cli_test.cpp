@@ -124,7 +124,7 @@ TEST_F(Cli, DescribesItselfAndTheMachine) {
 }
 
 TEST_F(Cli, MeasuresTheRealCpuWhateverOpenMpIsTold) {
-    programs = default_runner_folder().parent_path().parent_path() / "bin";
+    programs = Folders{}.runners.parent_path().parent_path() / "bin";
     ASSERT_EQ(shell("OMP_DYNAMIC=true OMP_THREAD_LIMIT=1 OMP_MAX_ACTIVE_LEVELS=0 OPENBLAS_CORETYPE=Prescott "
                     "breakeven-cli run solve --size 33,257 --device cpu -o run.breakeven"),
               0)

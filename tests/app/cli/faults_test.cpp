@@ -51,7 +51,7 @@ TEST_F(CliFaults, KilledAtAnyMomentItKeepsEveryResultThatItPrinted) {
 }
 
 TEST_F(CliFaults, TheRealRunnerEndsWithItsParentEvenInsideALongCall) {
-    programs = default_runner_folder().parent_path().parent_path() / "bin";
+    programs = Folders{}.runners.parent_path().parent_path() / "bin";
     shell(
         "breakeven-cli run gemm --size 3000 --device cpu --implementation naive --case-limit 99h -o run.breakeven &\n"
         "until [[ -e run.breakeven ]]; do kill -0 $! || exit; sleep 0.01; done; sleep 0.2\n"

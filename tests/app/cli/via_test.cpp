@@ -120,8 +120,8 @@ TEST_F(CliVia, AnEnginesStopEndsTheFarSideWithOrWithoutATerminal) {
     WatchedEngine engine(machine);
     for (const std::string options : {"-T", "-tt"}) {
         const auto asked = far.cases_asked();
-        engine->run(parse_plan({.operation = "gemm", .size = "16,32", .device = "gpu"}), CeilingsPolicy::cached,
-                    {server->command(options)});
+        engine->add({Job::run, parse_plan({.operation = "gemm", .size = "16,32", .device = "gpu"})},
+                    executor_for({server->command(options)}));
         wait_until([&] { return far.cases_asked() == asked + 4; });
         engine->stop();
         EXPECT_EQ(engine.wait().finished.ending, Ending::stopped);

@@ -49,8 +49,9 @@ void expect_apart(const Colours& colours, const std::vector<ColourRole>& roles) 
 TEST(Colours, StayApartForColourBlindEyes) {
     for (const bool dark : {false, true}) {
         SCOPED_TRACE(dark);
-        expect_apart(colours_for(dark), {ColourRole::cpu, ColourRole::eigen, ColourRole::pageable, ColourRole::pinned,
-                                         ColourRole::staged, ColourRole::overlapped, ColourRole::resident});
+        expect_apart(colours_for(dark),
+                     {ColourRole::cpu, ColourRole::cpu_reference, ColourRole::pageable, ColourRole::pinned,
+                      ColourRole::staged, ColourRole::overlapped, ColourRole::resident});
         expect_apart(colours_for(dark), {bar_colours.begin(), bar_colours.end()});
     }
 }

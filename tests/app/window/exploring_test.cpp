@@ -209,7 +209,7 @@ TEST_F(Exploring, TheTableSortsByValueAndSelects) {
     ASSERT_EQ(table.model()->rowCount(), driver.recording().results.size());
     table.sortByColumn(3, Qt::DescendingOrder);
     EXPECT_EQ(table.model()->index(0, 3).data(),
-              qt(format_seconds(driver.scene().curves().eigen.back()->total_seconds.median)));
+              qt(format_seconds(driver.scene().curves().cpu_reference.back()->total_seconds.median)));
     table.selectRow(table.model()->rowCount() - 1);
     EXPECT_EQ(driver.scene().size, 16);
 }

@@ -42,7 +42,7 @@ protected:
             return environment;
         }());
         process.setWorkingDirectory(qt(driver.path("")));
-        process.start(qt((default_runner_folder() / "../../bin/breakeven").lexically_normal().string()), arguments);
+        process.start(qt((Folders{}.runners / "../../bin/breakeven").lexically_normal().string()), arguments);
         process.waitForFinished(120'000);
         errors = process.readAllStandardError().toStdString();
         return process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1;

@@ -38,7 +38,7 @@ void expect_a_whole_run(const Driver& driver) {
 }
 
 TEST(WindowGpu, MeasuresFourOperationsLive) {
-    if (const Machine machine = Runner::start_cuda().greeting().machine; !machine.gpu) {
+    if (const Machine machine = Runner(cuda_runner()).greeting().machine; !machine.gpu) {
         GTEST_SKIP() << "Needs a GPU. " << machine.no_gpu_reason;
     }
     const Driver driver;
@@ -74,7 +74,7 @@ TEST(WindowGpu, MeasuresFourOperationsLive) {
 }
 
 TEST(WindowGpu, TeachesALessonLive) {
-    if (const Machine machine = Runner::start_cuda().greeting().machine; !machine.gpu) {
+    if (const Machine machine = Runner(cuda_runner()).greeting().machine; !machine.gpu) {
         GTEST_SKIP() << "Needs a GPU. " << machine.no_gpu_reason;
     }
     const Driver driver;

@@ -66,7 +66,7 @@ TEST_P(Looks, EveryViewFitsTheScreen) {
     expect_nothing_cut(driver, screen, kind + "lessons");
     driver.click("lesson-solve");
     driver.wait_until_idle();
-    for (int kind = 0; kind < 3; ++kind) {
+    for (int slide = 0; slide < 3; ++slide) {
         driver.click("lesson-next");
     }
     expect_nothing_cut(driver, screen, kind + "lesson");

@@ -14,6 +14,7 @@
 #include "engine/recording/recording_file.h"
 #include "tests/app/window/driver/driver.h"
 #include "tests/app/window/driver/synthetic.h"
+#include "tests/support/builtin.h"
 #include "tests/support/scripted_machine.h"
 
 namespace breakeven {
@@ -108,12 +109,12 @@ TEST_F(Running, TheControlsBecomeThePlan) {
 }
 
 TEST_F(Running, ControlsOfferOnlyWhatApplies) {
-    for (const Operation& operation : operations()) {
-        SCOPED_TRACE(operation.id);
-        driver.choose("operation", "(" + qt(operation.id) + ")");
-        EXPECT_EQ(driver.find("batch").isVisible(), operation.batched);
-        EXPECT_EQ(driver.find("transpose").isVisible(), operation.transposes.size() > 1);
-        EXPECT_EQ(driver.find("precision").children().size(), operation.precisions.size());
+    for (const Shared<Operation>& operation : builtin_operations()) {
+        SCOPED_TRACE(operation->id);
+        driver.choose("operation", "(" + qt(operation->id) + ")");
+        EXPECT_EQ(driver.find("batch").isVisible(), operation->batched);
+        EXPECT_EQ(driver.find("transpose").isVisible(), operation->transposes.size() > 1);
+        EXPECT_EQ(driver.find("precision").children().size(), operation->precisions.size());
         auto& shapes = driver.find<QComboBox>("shape");
         for (int preset = 0; preset < shapes.count(); ++preset) {
             shapes.setCurrentIndex(preset);
@@ -247,10 +248,10 @@ TEST_F(Running, TheScoreboardHasEveryOperationAndAClickOpensOne) {
     driver.wait_until_idle();
     driver.screenshot("scripted-scoreboard");
     auto& table = driver.find<QTableWidget>("scoreboard");
-    ASSERT_EQ(table.rowCount(), operations().size());
+    ASSERT_EQ(table.rowCount(), builtin_operations().size());
     table.setCurrentCell(2, 0);
     Driver::press(table, Qt::Key_Return);
-    EXPECT_EQ(driver.scene().curves().series.operation, operations()[2].id);
+    EXPECT_EQ(driver.scene().curves().series.operation, builtin_operations()[2]);
     EXPECT_TRUE(driver.chart().isVisible());
     EXPECT_TRUE(driver.chart().figure().variants.empty());
 }

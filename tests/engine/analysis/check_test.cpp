@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "tests/support/builtin.h"
 #include "tests/support/made_up.h"
 
 namespace breakeven {
@@ -14,10 +15,12 @@ Claim gpu_claim(const Problem& problem, double seconds, std::optional<Transfer> 
 }
 
 TEST(Check, KnowsTheUsualMistakes) {
-    const auto cause = [](const Claim& claim, const Recording& against) { return assess(claim, against).cause; };
+    const auto cause = [](const Claim& claim, const Recording& against) {
+        return assess(claim, against).value().cause;
+    };
     const Problem gemv = series("gemv").at(5000);
-    const Problem gemm = series("gemm", Precision::f32).at(1024);
-    const Problem small_qrs = Series{"qr", {{3}, {3}}, {270'000}, Precision::f32}.at(3);
+    const Problem gemm = series("gemm", f32).at(1024);
+    const Problem small_qrs = Series{operation_named("qr"), {{3}, {3}}, {270'000}, f32}.at(3);
     EXPECT_EQ(cause(gpu_claim(gemv, 0.5e-3), laptop()), LikelyCause::no_synchronisation);
     EXPECT_EQ(cause(gpu_claim(gemv, 2e-3, Transfer::pinned), laptop()), LikelyCause::copies_left_out);
     EXPECT_EQ(cause(gpu_claim(gemv, 80e-3, Transfer::resident), laptop()), LikelyCause::copies_included);
@@ -33,19 +36,20 @@ TEST(Check, KnowsTheUsualMistakes) {
 
 TEST(Check, NamesNoCauseThatWouldTakeFarLongerThanTheClaim) {
     const Problem gemv = series("gemv").at(20'000);
-    EXPECT_EQ(assess(gpu_claim(gemv, 6e-3, Transfer::resident), server()).cause, LikelyCause::unknown);
+    EXPECT_EQ(assess(gpu_claim(gemv, 6e-3, Transfer::resident), server()).value().cause, LikelyCause::unknown);
     Recording recording = server();
     recording.results = {on_cpu(series("gemm"), 1024, 4e-3), on_cpu(series("gemm"), 1024, 50e-3, "openblas", 1)};
-    EXPECT_EQ(assess({series("gemm").at(1024), Device::cpu, {}, 10e-3}, recording).cause, LikelyCause::few_threads);
+    EXPECT_EQ(assess({series("gemm").at(1024), Device::cpu, {}, 10e-3}, recording).value().cause,
+              LikelyCause::few_threads);
 }
 
 TEST(Check, BlamesASlowerLibraryThatTakesAboutAsLong) {
-    const Series small{"gemm", {{3}, {3}, {3}}, {1'000'000}, Precision::f32, Transpose::nn};
+    const Series small{operation_named("gemm"), {{3}, {3}, {3}}, {1'000'000}, f32, Transpose::nn};
     Recording recording = server();
     recording.results = {on_gpu(small, 3, Transfer::resident, {.kernel = 48e-6}, "tuned"),
                          on_gpu(small, 3, Transfer::resident, {.kernel = 1.9e-3}, "cublas"),
                          on_gpu(small, 3, Transfer::pinned, {1.4e-3, 48e-6, 0.6e-3}, "tuned")};
-    const Assessment assessment = assess(gpu_claim(small.at(3), 1.4e-3, Transfer::resident), recording);
+    const Assessment assessment = assess(gpu_claim(small.at(3), 1.4e-3, Transfer::resident), recording).value();
     EXPECT_EQ(assessment.cause, LikelyCause::other_implementation);
     EXPECT_EQ(assessment.similar.value().variant.implementation, "cublas");
 }
@@ -53,29 +57,30 @@ TEST(Check, BlamesASlowerLibraryThatTakesAboutAsLong) {
 TEST(Check, BlamesTheThreadCountWhereTheRoutineIsTheBest) {
     Recording recording = server();
     recording.results = {on_cpu(series("svd"), 100, 2.7e-3), on_cpu(series("svd"), 100, 1.3e-3, "openblas", 1)};
-    EXPECT_EQ(assess({series("svd").at(100), Device::cpu, {}, 2.7e-3}, recording).cause,
+    EXPECT_EQ(assess({series("svd").at(100), Device::cpu, {}, 2.7e-3}, recording).value().cause,
               LikelyCause::other_thread_count);
 }
 
 TEST(Check, WorksOutOneThreadsTimeFromMoreWhereItWasDropped) {
-    const Series small{"qr", {{3}, {3}}, {270'000}, Precision::f32};
+    const Series small{operation_named("qr"), {{3}, {3}}, {270'000}, f32};
     Recording recording = server();
     recording.results = {on_cpu(small, 3, 6.9e-3, "eigen"), on_cpu(small, 3, 23e-3, "eigen", 4)};
-    EXPECT_EQ(assess({small.at(3), Device::cpu, {}, 0.11}, recording).cause, LikelyCause::one_thread);
+    EXPECT_EQ(assess({small.at(3), Device::cpu, {}, 0.11}, recording).value().cause, LikelyCause::one_thread);
 }
 
 TEST(Check, SuspectsTf32OfAnF32ProductThatIsTooFast) {
-    const Problem f32 = series("gemm", Precision::f32).at(2048);
-    EXPECT_EQ(assess(gpu_claim(f32, 66e-6), server()).cause, LikelyCause::tf32);
-    EXPECT_EQ(assess(gpu_claim(f32, 6e-6), server()).cause, LikelyCause::no_synchronisation);
-    EXPECT_EQ(assess(gpu_claim(series("gemm").at(2048), 66e-6), server()).cause, LikelyCause::no_synchronisation);
+    const Problem product = series("gemm", f32).at(2048);
+    EXPECT_EQ(assess(gpu_claim(product, 66e-6), server()).value().cause, LikelyCause::tf32_arithmetic);
+    EXPECT_EQ(assess(gpu_claim(product, 6e-6), server()).value().cause, LikelyCause::no_synchronisation);
+    EXPECT_EQ(assess(gpu_claim(series("gemm").at(2048), 66e-6), server()).value().cause,
+              LikelyCause::no_synchronisation);
 }
 
 TEST(Check, DoesNotCallImpossibleWhatWeMeasuredAtASizeNearby) {
     Recording recording = server();
     recording.results = {on_cpu(series("dot"), 1 << 25, 3e-3)}; // Twice the memory ceiling.
     const auto outcome = [&](double seconds) {
-        return assess({series("dot").at(33'000'000), Device::cpu, {}, seconds}, recording).outcome;
+        return assess({series("dot").at(33'000'000), Device::cpu, {}, seconds}, recording).value().outcome;
     };
     EXPECT_EQ(outcome(3e-3), Plausibility::expected);
     EXPECT_EQ(outcome(2e-3), Plausibility::impossible);
@@ -84,9 +89,9 @@ TEST(Check, DoesNotCallImpossibleWhatWeMeasuredAtASizeNearby) {
 TEST(Check, CallsNothingImpossibleByDisturbedCeilings) {
     Recording recording = server();
     const Claim claim{series("gemm").at(1024), Device::cpu, {}, 1e-6};
-    EXPECT_EQ(assess(claim, recording).outcome, Plausibility::impossible);
+    EXPECT_EQ(assess(claim, recording).value().outcome, Plausibility::impossible);
     recording.ceilings.cpu->disturbed = true;
-    EXPECT_EQ(assess(claim, recording).outcome, Plausibility::expected);
+    EXPECT_EQ(assess(claim, recording).value().outcome, Plausibility::expected);
 }
 
 TEST(Check, SetsItsBoundsByResidentAndPageable) {
@@ -94,18 +99,19 @@ TEST(Check, SetsItsBoundsByResidentAndPageable) {
     const Problem gemv = series("gemv").at(5000);
     const double least = work_of(gemv).moved_bytes() / 3e12;
     const double pageable = recording.results[2].total_seconds.median;
-    const auto outcome = [&](double seconds) { return assess(gpu_claim(gemv, seconds), recording).outcome; };
+    const auto outcome = [&](double seconds) { return assess(gpu_claim(gemv, seconds), recording).value().outcome; };
     EXPECT_EQ(outcome(0.79 * least), Plausibility::impossible);
     EXPECT_EQ(outcome(0.81 * least), Plausibility::expected);
     EXPECT_EQ(outcome(1.99 * pageable), Plausibility::expected);
     EXPECT_EQ(outcome(2.01 * pageable), Plausibility::slow);
-    EXPECT_EQ(assess(gpu_claim(gemv, 6e-3), recording).nearest.transfer, Transfer::pinned);
+    EXPECT_EQ(assess(gpu_claim(gemv, 6e-3), recording).value().nearest.transfer, Transfer::pinned);
 }
 
 TEST(Check, AllowsAModelledTimeMoreRoomAndCorrectsItByANeighbour) {
     Recording recording = server();
     recording.results = {on_gpu(series("gemm"), 4000, Transfer::resident, {.kernel = 0.1})};
-    const Assessment assessment = assess(gpu_claim(series("gemm").at(8000), 2.2, Transfer::resident), recording);
+    const Assessment assessment =
+        assess(gpu_claim(series("gemm").at(8000), 2.2, Transfer::resident), recording).value();
     EXPECT_TRUE(assessment.upper.modelled);
     EXPECT_NEAR(assessment.upper.seconds, 0.8, 0.01);
     EXPECT_EQ(assessment.outcome, Plausibility::expected);
@@ -114,6 +120,7 @@ TEST(Check, AllowsAModelledTimeMoreRoomAndCorrectsItByANeighbour) {
 TEST(Check, LetsDataInCacheBeatTheMemoryCeiling) {
     const auto outcome = [](Index size) {
         return assess({series("dot").at(size), Device::cpu, {}, 16.0 * static_cast<double>(size) / 300e9}, server())
+            .value()
             .outcome;
     };
     EXPECT_EQ(outcome(1'000'000), Plausibility::expected);
@@ -124,15 +131,15 @@ TEST(Check, NeverCallsOurOwnTimeImpossible) {
     Recording recording = server();
     const Problem gemm = series("gemm").at(4096);
     recording.results = {on_gpu(series("gemm"), 4096, Transfer::pageable, {.kernel = 1e-5})};
-    EXPECT_EQ(assess(gpu_claim(gemm, 1e-5), recording).outcome, Plausibility::expected);
-    EXPECT_EQ(assess(gpu_claim(gemm, 1e-5, Transfer::pageable), recording).outcome, Plausibility::expected);
+    EXPECT_EQ(assess(gpu_claim(gemm, 1e-5), recording).value().outcome, Plausibility::expected);
+    EXPECT_EQ(assess(gpu_claim(gemm, 1e-5, Transfer::pageable), recording).value().outcome, Plausibility::expected);
 }
 
 TEST(Check, NeedsAResultOrCeilings) {
     Recording recording = swept(server(), series("gemm"), std::vector<Index>{64});
     recording.ceilings = {};
-    EXPECT_FALSE(assess(gpu_claim(series("gemm").at(64), 1e-9), recording).least_seconds);
-    EXPECT_THROW(assess(gpu_claim(series("gemm").at(65), 1), recording), std::runtime_error);
+    EXPECT_FALSE(assess(gpu_claim(series("gemm").at(64), 1e-9), recording).value().least_seconds);
+    EXPECT_FALSE(assess(gpu_claim(series("gemm").at(65), 1), recording));
 }
 
 } // namespace

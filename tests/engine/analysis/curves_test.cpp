@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "engine/analysis/rates.h"
+#include "engine/catalogue/scalar_types.h"
 #include "tests/support/made_up.h"
 
 namespace breakeven {
@@ -25,7 +26,7 @@ TEST(Curves, BestIsTheFastestThatCounts) {
 
     const Curves curves = curves_of(recording).at(0);
     EXPECT_EQ(curves.cpu_best, (Curve{&recording.results[5], &recording.results[1]}));
-    EXPECT_EQ(curves.eigen, Curve{&recording.results[0]});
+    EXPECT_EQ(curves.cpu_reference, Curve{&recording.results[0]});
     EXPECT_EQ(curves.gpu(Transfer::pinned), Curve{&recording.results[7]});
     EXPECT_EQ(curves.untimed, Curve{&recording.results[4]});
     EXPECT_EQ(curves.variants.size(), 6);
@@ -38,11 +39,11 @@ TEST(Curves, BestIsTheFastestThatCounts) {
 }
 
 TEST(Curves, Tf32BorrowsTheCpuResultsOfF32) {
-    Recording recording = swept(server(), series("gemm", Precision::tf32), std::vector<Index>{64, 128});
+    Recording recording = swept(server(), series("gemm", tf32), std::vector<Index>{64, 128});
     ASSERT_EQ(curves_of(recording).size(), 1);
     EXPECT_EQ(curves_of(recording)[0].cpu_best.size(), 2);
 
-    recording.plan.studies[0].precisions.push_back(Precision::f32);
+    recording.plan.studies[0].precisions.push_back(f32);
     const std::vector<Curves> all = curves_of(recording);
     ASSERT_EQ(all.size(), 2);
     EXPECT_EQ(all[0].cpu_best, all[1].cpu_best);
@@ -54,7 +55,7 @@ TEST(Rates, AreTheOperationsCountsOverTheTotal) {
     EXPECT_DOUBLE_EQ(throughput.flops, 200e9);
     EXPECT_DOUBLE_EQ(throughput.bytes_per_second, 2.4e9);
 
-    const std::vector<Roof> roofs = roofs_of(laptop().ceilings, Precision::f64);
+    const std::vector<Roof> roofs = roofs_of(laptop().ceilings, f64);
     ASSERT_EQ(roofs.size(), 4);
     EXPECT_DOUBLE_EQ(roofs[2].flops_at(1), 3e9);
     EXPECT_DOUBLE_EQ(roofs[2].flops_at(1000), 80e9);

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "engine/analysis/advice.h"
+#include "tests/support/builtin.h"
 #include "tests/support/made_up.h"
 
 namespace breakeven {
@@ -51,11 +52,11 @@ TEST(Limiter, IsTheRoutineFarFromEveryCeiling) {
 }
 
 TEST(Limiter, KnowsALoopAndTheCopiesWithoutCeilings) {
-    const Series batch{"qr", {{3}, {3}}, {1000}};
+    const Series batch{operation_named("qr"), {{3}, {3}}, {1000}, f64};
     Recording recording;
     recording.results = {on_gpu(batch, 3, Transfer::resident, {.kernel = 0.03}, "cusolver"),
                          on_gpu(batch, 3, Transfer::pageable, {.h2d = 0.03, .kernel = 0.01}, "cusolver")};
-    recording.results[0].routine = "cusolverDnXgeqrf, looped";
+    recording.results[0].looped = true;
     EXPECT_TRUE(diagnosis_in(recording, Transfer::resident).value().looped);
     EXPECT_DOUBLE_EQ(diagnosis_in(recording, Transfer::pageable).value().share, 0.75);
 }
@@ -81,8 +82,8 @@ TEST(Advice, IsModelledWhenTheChangeWasNotMeasured) {
 TEST(Advice, ForWeakF64IsF32AgainstTheCpusF32) {
     const Recording f64 = at(laptop(), series("gemm"), 2048);
     const Advice modelled = advice_in(f64, Transfer::pageable).value();
-    const Advice measured = advice_in(at(f64, series("gemm", Precision::f32), 2048), Transfer::pageable).value();
-    EXPECT_EQ(modelled.changed.series.precision, Precision::f32);
+    const Advice measured = advice_in(at(f64, series("gemm", f32), 2048), Transfer::pageable).value();
+    EXPECT_EQ(modelled.changed.series.precision, f32);
     EXPECT_TRUE(modelled.modelled);
     EXPECT_FALSE(modelled.cpu_seconds);
     EXPECT_FALSE(measured.modelled);
@@ -92,7 +93,7 @@ TEST(Advice, ForWeakF64IsF32AgainstTheCpusF32) {
 
 TEST(Advice, ForLatencyIsToQueueAndAtTheCeilingIsNothing) {
     EXPECT_EQ(advice_in(at(server(), series("dot"), 1000), Transfer::resident)->change, Advice::Change::queue_calls);
-    EXPECT_FALSE(advice_in(at(server(), series("dot", Precision::f32), 1 << 26), Transfer::resident));
+    EXPECT_FALSE(advice_in(at(server(), series("dot", f32), 1 << 26), Transfer::resident));
 }
 
 } // namespace

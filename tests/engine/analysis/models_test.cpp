@@ -68,7 +68,7 @@ TEST(WhatIf, WithNoChangeKeepsEveryTime) {
     const Recording same = what_if(recording, {});
     for (std::size_t index = 0; index < recording.results.size(); ++index) {
         EXPECT_NEAR(same.results[index].total_seconds.median / recording.results[index].total_seconds.median, 1, 1e-9);
-        EXPECT_EQ(same.results[index].message, "Modelled for other hardware, not measured.");
+        EXPECT_EQ(same.results[index].origin, Origin::modelled);
     }
 }
 
@@ -92,7 +92,8 @@ TEST(WhatIf, LeavesPageableCopiesToTheHostOnAFasterLink) {
 
 TEST(WhatIf, KeepsOverlappedSlicesOverlapped) {
     Recording recording = server();
-    Result result = timed({series("dot"), 1 << 20, Device::gpu, "cublas", Transfer::overlapped}, 11);
+    Result result =
+        timed({series("dot"), 1 << 20, Device::gpu, implementation_named("cublas"), Transfer::overlapped}, 11);
     result.trace = Trace{11};
     for (int slice = 0; slice < 10; ++slice) {
         result.trace->spans.push_back({Phase::h2d, slice + 0.0, slice + 1.0});

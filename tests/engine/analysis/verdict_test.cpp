@@ -5,6 +5,7 @@
 
 #include <cmath>
 
+#include "engine/catalogue/scalar_types.h"
 #include "tests/support/made_up.h"
 
 namespace breakeven {
@@ -223,8 +224,7 @@ TEST(Outcome, OnALaptopIsNeverInF64ButACrossoverInF32) {
     EXPECT_EQ(verdict.outcome, Outcome::cpu_always);
     EXPECT_EQ(verdict.limiting_ceiling->kind, LimitingCeiling::Kind::arithmetic);
     EXPECT_EQ(verdict.diagnosis->limiter, Limiter::fp64_rate);
-    EXPECT_EQ(verdict_in(swept(laptop(), series("gemm", Precision::f32), SizeRange{16, 4096})).outcome,
-              Outcome::gpu_from);
+    EXPECT_EQ(verdict_in(swept(laptop(), series("gemm", f32), SizeRange{16, 4096})).outcome, Outcome::gpu_from);
 }
 
 TEST(Outcome, WithOneSideMissingIsNoAnswer) {
@@ -249,7 +249,7 @@ TEST(Outcome, OfARunStoppedAtOnceIsNoAnswer) {
 TEST(Verdict, NamesTheSizeFromWhichTheGpuStaysAheadOfEigen) {
     const Recording recording = swept(server(), series("gemm"), SizeRange{16, 4096});
     // Eigen takes 2n³ / 270 GFLOP/s, and the copies 24n² / 5 GB/s: level at n = 650.
-    EXPECT_EQ(verdict_in(recording).ahead_of_eigen_from, 768);
+    EXPECT_EQ(verdict_in(recording).ahead_of_reference_from, 768);
 }
 
 TEST(Verdict, IsInDoubtOnlyForTheTimesThatDecideIt) {

@@ -5,6 +5,7 @@
 #include "engine/input/typed_names.h"
 #include "engine/input/typed_plan.h"
 #include "engine/input/typed_values.h"
+#include "tests/support/builtin.h"
 
 namespace breakeven {
 namespace {
@@ -111,17 +112,18 @@ TEST(TypedMeasures, NeedTheirUnits) {
 }
 
 TEST(TypedNames, TakeOtherWordsAndSuggestNearMisses) {
-    EXPECT_EQ(parse_operation(" MatMul ").id, "gemm");
-    EXPECT_EQ(parse_precision("Double"), Precision::f64);
-    EXPECT_EQ(parse_precision("FP64"), Precision::f64);
-    EXPECT_EQ(parse_precision("single"), Precision::f32);
-    EXPECT_EQ(parse_precision("float"), Precision::f32);
+    EXPECT_EQ(parse_operation(" MatMul ", builtin_catalogue()), "gemm");
+    EXPECT_EQ(parse_precision("Double", builtin_catalogue()), f64);
+    EXPECT_EQ(parse_precision("FP64", builtin_catalogue()), f64);
+    EXPECT_EQ(parse_precision("single", builtin_catalogue()), f32);
+    EXPECT_EQ(parse_precision("float", builtin_catalogue()), f32);
     EXPECT_EQ(parse_transpose("nt"), Transpose::nt);
-    EXPECT_EQ(parse_implementation("cuBLAS"), "cublas");
-    expect_refusals(parse_operation, {{"choleski", "Did you mean cholesky?"},
-                                      {"slove", "Did you mean solve?"},
-                                      {"fft", "\"fft\". Choose from dot, axpy"},
-                                      {"", "missing"}});
+    EXPECT_EQ(parse_implementation("cuBLAS", builtin_catalogue()), "cublas");
+    expect_refusals([](std::string_view text) { return parse_operation(text, builtin_catalogue()); },
+                    {{"choleski", "Did you mean cholesky?"},
+                     {"slove", "Did you mean solve?"},
+                     {"fft", "\"fft\". Choose from dot, axpy"},
+                     {"", "missing"}});
     expect_refusals(parse_transfer, {{"pined", "Did you mean pinned? Choose from pageable, pinned, staged"}});
 }
 
@@ -130,7 +132,7 @@ TEST(TypedPlan, FillsInTheDefaults) {
     EXPECT_EQ(to_string(study.shape), "nxnxn");
     EXPECT_THAT(study.planned_sizes(),
                 ElementsAre(16, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512, 768, 1024, 1536, 2048));
-    EXPECT_THAT(study.precisions, ElementsAre(Precision::f64));
+    EXPECT_THAT(study.precisions, ElementsAre(f64));
     EXPECT_THAT(study.transposes, ElementsAre(Transpose::nn));
     EXPECT_THAT(study.transfers, ElementsAre(Transfer::pageable, Transfer::pinned, Transfer::resident));
     EXPECT_THAT(study.devices, ElementsAre(Device::cpu, Device::gpu));
@@ -191,7 +193,7 @@ TEST(TypedPlan, RoundTrips) {
     std::mt19937 random(1);
     const auto any = [&](const std::vector<std::string>& texts) { return texts[random() % texts.size()]; };
     for (int trial = 0; trial < 300; ++trial) {
-        const Plan plan = parse_plan({.operation = std::string(operations()[random() % operations().size()].id),
+        const Plan plan = parse_plan({.operation = builtin_operations()[random() % builtin_operations().size()]->id,
                                       .size = any({"1Ki..32Mi", "3,1e6,2Mi", "5"}),
                                       .precision = any({"", "all", "single,double"}),
                                       .transpose = any({"", "all"}),

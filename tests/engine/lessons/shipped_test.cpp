@@ -64,8 +64,8 @@ protected:
     [[nodiscard]] Recording run_on(Hardware hardware) const {
         const ScriptedMachine machine({.hardware = hardware});
         WatchedEngine engine(machine);
-        engine->survey();
-        engine->run(plan_of(lesson, engine.wait().surveys.back().machine).plan);
+        engine->add({Job::survey});
+        engine->add({Job::run, plan_of(lesson, engine.wait().surveys.back().machine).plan});
         return engine.wait().recording;
     }
 

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "engine/operations/constants.h"
+#include "tests/support/builtin.h"
 
 namespace breakeven {
 namespace {
@@ -54,7 +55,8 @@ Result measure(const std::string& operation, Index size, const Call& call) {
     CallingBackend backend(call);
     Workload workload;
     Result result =
-        measure_case(backend, workload, {.series = {operation, {swept_size}}, .size = size}, {.seconds = 0});
+        measure_case(backend, workload, {.series = {operation_named(operation), {swept_size}, {}, f64}, .size = size},
+                     {.seconds = 0});
     EXPECT_EQ(workload.held_bytes() == 0, result.status == Status::skipped);
     return result;
 }

@@ -5,14 +5,17 @@
 
 #include "engine/model/statistics.h"
 #include "engine/model/units.h"
+#include "tests/support/builtin.h"
 
 namespace breakeven {
 namespace {
 
 TEST(Series, FillsItsShapeAndBatchFromTheSize) {
-    const Series series{.operation = "gemm", .shape = {{16, true}, swept_size, {32}}, .batch = {2, true}};
+    const Series series{
+        .operation = operation_named("gemm"), .shape = {{16, true}, swept_size, {32}}, .batch = {2, true}};
     EXPECT_EQ(to_string(series.shape), "16nxnx32");
-    EXPECT_EQ(series.at(5), (Problem{.operation = "gemm", .rows = 80, .cols = 5, .inner = 32, .batch = 10}));
+    EXPECT_EQ(series.at(5),
+              (Problem{.operation = operation_named("gemm"), .rows = 80, .cols = 5, .inner = 32, .batch = 10}));
     EXPECT_TRUE(series.swept());
     EXPECT_FALSE((Series{.shape = {{3}, {3}}}.swept()));
 }

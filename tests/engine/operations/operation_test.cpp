@@ -1,10 +1,13 @@
 #include "engine/operations/operation.h"
+#include "engine/recording/validation.h"
+#include "tests/support/builtin.h"
 
 #include <gtest/gtest.h>
 
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <span>
 
 namespace breakeven {
 namespace {
@@ -32,15 +35,21 @@ std::vector<double> first_input(const Problem& problem, ParallelFor parallel_for
 }
 
 TEST(Work, CountsEachInputAndOutputOnceAndAnInOutOperandTwice) {
-    const Work gemv = work_of({.operation = "gemv", .transpose = Transpose::n, .rows = 10, .cols = 3});
+    const Work gemv = work_of(
+        {.operation = operation_named("gemv"), .precision = f64, .transpose = Transpose::n, .rows = 10, .cols = 3});
     EXPECT_EQ(gemv.moved_bytes(), 8 * (30 + 10 + 3));
     EXPECT_EQ(gemv.flop_count, 60);
 
-    const Work axpy = work_of({.operation = "axpy", .precision = Precision::f32, .rows = 10});
+    const Work axpy = work_of({.operation = operation_named("axpy"), .precision = f32, .rows = 10});
     EXPECT_EQ(axpy.input_bytes, 80);
     EXPECT_EQ(axpy.output_bytes, 40);
 
-    const Work solve = work_of({.operation = "solve", .transpose = Transpose::n, .rows = 3, .cols = 2, .batch = 10});
+    const Work solve = work_of({.operation = operation_named("solve"),
+                                .precision = f64,
+                                .transpose = Transpose::n,
+                                .rows = 3,
+                                .cols = 2,
+                                .batch = 10});
     EXPECT_EQ(solve.flop_count, 10 * (18 + 36));
     EXPECT_EQ(solve.output_bytes, 10 * 8 * 6);
     EXPECT_EQ(solve.memory_bytes(), 2 * 10 * 8 * (9 + 6));
@@ -48,37 +57,43 @@ TEST(Work, CountsEachInputAndOutputOnceAndAnInOutOperandTwice) {
 
 TEST(Work, OfAnAbsurdSizeDoesNotOverflow) {
     const Index huge = Index{1} << 40;
-    EXPECT_EQ(work_of({.operation = "add", .rows = huge, .cols = huge}).operand_bytes, 24 * 0x1p80);
+    EXPECT_EQ(
+        work_of({.operation = operation_named("add"), .precision = f64, .rows = huge, .cols = huge}).operand_bytes,
+        24 * 0x1p80);
 }
 
 TEST(Operations, AreCompleteRows) {
-    for (const Operation& operation : operations()) {
-        EXPECT_EQ(operation.default_shape.size(), operation.dimensions.size()) << operation.id;
-        EXPECT_EQ(find_operation(operation.id), &operation);
-        EXPECT_LE(operation.operands(operation.transposes.front()).size(), Buffers::capacity) << operation.id;
+    for (const Shared<Operation>& operation : builtin_operations()) {
+        EXPECT_EQ(operation->default_shape.size(), operation->dimensions.size()) << operation->id;
+        EXPECT_NO_THROW(require_valid(*operation)) << operation->id;
+        EXPECT_LE(operands_of({.operation = operation, .transpose = operation->transposes.front()}).size(),
+                  Buffers::capacity)
+            << operation->id;
     }
-    EXPECT_EQ(find_operation("fft"), nullptr);
+    EXPECT_EQ(builtin_catalogue().operations.find("fft"), nullptr);
 }
 
 TEST(Inputs, AreZeroMeanNoise) {
-    const std::vector<double> x = first_input({.operation = "dot", .rows = 100'000});
+    const std::vector<double> x = first_input({.operation = operation_named("dot"), .precision = f64, .rows = 100'000});
     EXPECT_NEAR(std::reduce(x.begin(), x.end()) / 100'000, 0, 0.01);
     EXPECT_NEAR(std::inner_product(x.begin(), x.end(), x.begin(), 0.0) / 100'000, 1.0 / 3, 0.01);
 }
 
 TEST(Inputs, DoNotDependOnHowTheWorkIsShared) {
-    for (const Operation& operation : operations()) {
-        const Problem problem{.operation = std::string(operation.id),
-                              .transpose = operation.transposes.front(),
+    for (const Shared<Operation>& operation : builtin_operations()) {
+        const Problem problem{.operation = operation,
+                              .precision = f64,
+                              .transpose = operation->transposes.front(),
                               .rows = 9,
-                              .batch = operation.batched ? 3 : 1};
-        EXPECT_EQ(first_input(problem), first_input(problem, in_seven_pieces_backwards)) << operation.id;
+                              .batch = operation->batched ? 3 : 1};
+        EXPECT_EQ(first_input(problem), first_input(problem, in_seven_pieces_backwards)) << operation->id;
     }
 }
 
 TEST(Inputs, OfLuNeedPivotingAtTheFirstStep) {
     for (const Index order : {2, 3, 4, 64}) {
-        const std::vector<double> batch = first_input({.operation = "lu", .rows = order, .batch = 50});
+        const std::vector<double> batch =
+            first_input({.operation = operation_named("lu"), .precision = f64, .rows = order, .batch = 50});
         for (Index member = 0; member < 50; ++member) {
             const auto column = std::span(batch).subspan(member * order * order, order);
             EXPECT_GT(std::abs(std::ranges::max(column, {}, [](double x) { return std::abs(x); })),
@@ -88,7 +103,8 @@ TEST(Inputs, OfLuNeedPivotingAtTheFirstStep) {
 }
 
 TEST(Inputs, OfEighAreSymmetric) {
-    const std::vector<double> batch = first_input({.operation = "eigh", .rows = 5, .batch = 2});
+    const std::vector<double> batch =
+        first_input({.operation = operation_named("eigh"), .precision = f64, .rows = 5, .batch = 2});
     for (std::size_t index = 0; index < 25; ++index) {
         EXPECT_EQ(batch[25 + index], batch[25 + index % 5 * 5 + index / 5]);
     }

@@ -1,4 +1,5 @@
 #include "engine/operations/slicing.h"
+#include "tests/support/builtin.h"
 
 #include <gtest/gtest.h>
 
@@ -8,7 +9,12 @@ namespace breakeven {
 namespace {
 
 Problem gemm(Index rows, Index cols, Index inner) {
-    return {.operation = "gemm", .transpose = Transpose::nn, .rows = rows, .cols = cols, .inner = inner};
+    return {.operation = operation_named("gemm"),
+            .precision = f64,
+            .transpose = Transpose::nn,
+            .rows = rows,
+            .cols = cols,
+            .inner = inner};
 }
 
 /// How many slices hold each byte of the operand.
@@ -40,11 +46,11 @@ void expect_covered(const Problem& problem, Axis axis) {
 }
 
 TEST(Slices, CoverEveryOperandOfEveryOperation) {
-    for (const Operation& operation : operations()) {
-        for (const Transpose transpose : operation.transposes) {
+    for (const Shared<Operation>& operation : builtin_operations()) {
+        for (const Transpose transpose : operation->transposes) {
             Problem problem{
-                .operation = std::string(operation.id), .transpose = transpose, .rows = 23, .cols = 11, .inner = 13};
-            for (const Axis axis : operation.sliced_along) {
+                .operation = operation, .precision = f64, .transpose = transpose, .rows = 23, .cols = 11, .inner = 13};
+            for (const Axis axis : definition_of(problem).sliced_along) {
                 expect_covered(problem, axis);
             }
             problem.batch = 7;
@@ -57,13 +63,24 @@ TEST(SlicingAxis, LeavesTheLeastToBeShared) {
     EXPECT_EQ(slicing_axis(gemm(4096, 4096, 4096)), Axis::cols);
     EXPECT_EQ(slicing_axis(gemm(100'000, 32, 32)), Axis::rows);
     EXPECT_EQ(slicing_axis(gemm(32, 32, 100'000)), Axis::inner);
-    EXPECT_EQ(slicing_axis({.operation = "gemv", .transpose = Transpose::n, .rows = 1'000'000, .cols = 3}), Axis::rows);
-    EXPECT_EQ(slicing_axis({.operation = "gemv", .transpose = Transpose::t, .rows = 5000, .cols = 5000}), Axis::cols);
+    EXPECT_EQ(slicing_axis({.operation = operation_named("gemv"),
+                            .precision = f64,
+                            .transpose = Transpose::n,
+                            .rows = 1'000'000,
+                            .cols = 3}),
+              Axis::rows);
+    EXPECT_EQ(slicing_axis({.operation = operation_named("gemv"),
+                            .precision = f64,
+                            .transpose = Transpose::t,
+                            .rows = 5000,
+                            .cols = 5000}),
+              Axis::cols);
 }
 
 TEST(SlicingAxis, OfAFactorisationIsItsBatchOrNone) {
-    EXPECT_EQ(slicing_axis({.operation = "lu", .rows = 100}), std::nullopt);
-    EXPECT_EQ(slicing_axis({.operation = "lu", .rows = 100, .batch = 2}), Axis::batch);
+    EXPECT_EQ(slicing_axis({.operation = operation_named("lu"), .precision = f64, .rows = 100}), std::nullopt);
+    EXPECT_EQ(slicing_axis({.operation = operation_named("lu"), .precision = f64, .rows = 100, .batch = 2}),
+              Axis::batch);
 }
 
 } // namespace

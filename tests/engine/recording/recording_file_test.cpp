@@ -10,6 +10,7 @@
 #include "engine/model/text.h"
 #include "engine/platform/write_file.h"
 #include "engine/recording/json_lines.h"
+#include "tests/support/builtin.h"
 #include "tests/support/temporary_folder.h"
 
 namespace breakeven {
@@ -19,6 +20,8 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 
 const std::filesystem::path format_1 = "tests/engine/recording/format-1.breakeven";
+
+const std::filesystem::path unknown_operation = "tests/engine/recording/unknown-operation.breakeven";
 
 OpenedRecording open_text(const std::string& text) {
     std::istringstream stream(text);
@@ -59,16 +62,84 @@ TEST_F(RecordingFile, FormatOneStillOpens) {
     EXPECT_EQ(recording.results[2].status, Status::wrong);
 }
 
-TEST_F(RecordingFile, AJournalIsTheSameFileAsASave) {
+TEST_F(RecordingFile, AFileWrittenResultByResultIsTheSameFileAsASave) {
     Recording header = recording;
     header.results.clear();
-    const auto journal = folder / "ein Lauf 日本.breakeven";
-    save_recording(journal, header);
+    const auto appended = folder / "ein Lauf 日本.breakeven";
+    save_recording(appended, header);
     for (const Result& result : recording.results) {
-        append_result(journal, result);
+        append_result(appended, result);
     }
-    EXPECT_EQ(test::contents_of(journal), encode_recording(recording));
-    EXPECT_TRUE(read_recording(journal).recording == recording);
+    EXPECT_EQ(test::contents_of(appended), encode_recording(recording));
+    EXPECT_TRUE(read_recording(appended).recording == recording);
+}
+
+TEST_F(RecordingFile, FormatOneGetsItsDescriptionsAndCountsFromTheBuiltInTables) {
+    const Result& result = recording.results[1];
+    EXPECT_EQ(result.measured.series.operation->title, "Matrix product");
+    EXPECT_EQ(result.measured.series.precision->bytes, 8);
+    EXPECT_EQ(result.measured.implementation->label, "cuBLAS");
+    EXPECT_TRUE(result.work == (Work{2.0 * 64 * 64 * 64, 2 * 32768, 32768, 3 * 32768, 0, 2, 1}));
+}
+
+TEST_F(RecordingFile, WhatFormatOneSaidInWordsBecomesFields) {
+    const std::string words =
+        replaced(replaced(text, "cublasDgemm", "cublasDgemm, looped over the batch"), R"("gpu_names")",
+                 R"("warnings":["The CPU and the GPU were measured on two different machines."],"gpu_names")");
+    const Recording migrated = open_text(words).recording;
+    EXPECT_TRUE(migrated.machine.two_machines);
+    EXPECT_THAT(migrated.machine.warnings, ElementsAre());
+    EXPECT_FALSE(migrated.results[0].looped);
+    EXPECT_TRUE(migrated.results[1].looped);
+    EXPECT_TRUE(open_text(encode_recording(migrated)).recording == migrated);
+
+    const Recording newer = open_text(replaced(words, R"("breakeven_format":1)", R"("breakeven_format":2)")).recording;
+    EXPECT_FALSE(newer.machine.two_machines);
+    EXPECT_FALSE(newer.results[1].looped);
+}
+
+TEST_F(RecordingFile, FormatTwoOpensAsTheSameRun) {
+    const Recording newer = read_recording("tests/engine/recording/format-2.breakeven").recording;
+    EXPECT_TRUE(newer.plan == recording.plan);
+    EXPECT_TRUE(newer.machine == recording.machine);
+    EXPECT_TRUE(newer.ceilings == recording.ceilings);
+    EXPECT_TRUE(newer.results == recording.results);
+    EXPECT_NE(newer.results[0].measured.series.operation->work, nullptr);
+}
+
+TEST_F(RecordingFile, OpensWhatThisBuildHasNeverHeardOf) {
+    const Recording unknown = read_recording(unknown_operation).recording;
+    const Result& result = unknown.results.back();
+    const Series& series = result.measured.series;
+    EXPECT_EQ(series.operation->title, "Heat stencil");
+    EXPECT_EQ(series.operation->work, nullptr);
+    EXPECT_EQ(series.precision->bytes, 2);
+    EXPECT_EQ(result.measured.implementation->label, "my kernel");
+    EXPECT_EQ(result.work.input_bytes, 2.0 * 4096 * 4096);
+    EXPECT_TRUE(open_text(encode_recording(unknown)).recording == unknown);
+}
+
+TEST_F(RecordingFile, ItsOwnDescriptionsAndCountsComeBeforeTheBuiltInOnes) {
+    const std::string changed = replaced(replaced(encode_recording(recording), "Matrix product", "Product"),
+                                         R"("flop_count":524288.0)", R"("flop_count":7)");
+    const Result result = open_text(changed).recording.results.front();
+    EXPECT_EQ(result.measured.series.operation->title, "Product");
+    EXPECT_EQ(result.work.flop_count, 7);
+}
+
+TEST_F(RecordingFile, RefusesAnImpossibleDescriptionOrCount) {
+    const std::vector<std::array<std::string, 3>> damages{
+        {R"("bytes":2)", R"("bytes":0)", "line 1 is damaged: A scalar type needs"},
+        {R"("id":"f16")", R"("id":"f8")", R"(no precision "f16")"},
+        {R"("id":"heat")", R"("id":"cold")", R"(no operation "heat")"},
+        {R"(["rows","cols"])", "[]", "An operation needs"},
+        {R"("my kernel")", R"("")", "An implementation needs"},
+        {R"("work")", R"("toil")", "line 2 is damaged: An ok result needs its work"},
+        {R"("input_bytes":)", R"("input_bytes":-)", "An ok result needs its work"},
+    };
+    for (const auto& [from, to, cause] : damages) {
+        EXPECT_THAT(refusal_of(replaced(test::contents_of(unknown_operation), from, to)), HasSubstr(cause));
+    }
 }
 
 TEST_F(RecordingFile, KeepsEveryBitOfEveryTime) {
@@ -78,13 +149,13 @@ TEST_F(RecordingFile, KeepsEveryBitOfEveryTime) {
     for (int sample = 0; sample < 2000; ++sample) {
         result.sample_seconds.push_back(std::exp(std::uniform_real_distribution(-25.0, 5.0)(random)));
     }
-    EXPECT_TRUE(decode_result(encode_result(result)) == result);
+    EXPECT_TRUE(RecordingDecoder().result(encode_result(result)) == result);
 }
 
 TEST_F(RecordingFile, ANonNumberIsStoredAsNothingAndKeepsItsStatus) {
     Result result = recording.results[2];
     result.error = NAN;
-    const Result reloaded = decode_result(encode_result(result));
+    const Result reloaded = RecordingDecoder().result(encode_result(result));
     EXPECT_EQ(reloaded.status, Status::wrong);
     EXPECT_FALSE(reloaded.error);
 }
@@ -93,15 +164,16 @@ TEST_F(RecordingFile, EveryMessageCrossesTheWire) {
     const Case& measured = recording.results[1].measured;
     for (const Request& request : std::vector<Request>{OffersRequest{measured.series, 7},
                                                        MeasureRequest{measured, {0.5, 0}}, CeilingsRequest{}}) {
-        EXPECT_TRUE(decode_request(encode_request(request)) == request) << encode_request(request);
+        EXPECT_TRUE(decode_request(encode_request(request), builtin_catalogue()) == request) << encode_request(request);
     }
-    for (const Reply& reply : std::vector<Reply>{
-             Greeting{recording.machine, {{"dot", {"eigen", "tuned"}}}}, Offers{}, Offers{{"eigen", true}, {"naive"}},
-             Measured{recording.results[1], true}, recording.ceilings, Ceilings{}}) {
-        EXPECT_TRUE(decode_reply(encode_reply(reply)) == reply) << encode_reply(reply);
+    for (const Reply& reply :
+         std::vector<Reply>{Greeting{recording.machine, {{"dot", {"eigen", "tuned"}}}, builtin_catalogue()}, Offers{},
+                            Offers{{implementation_named("eigen"), true}, {implementation_named("naive")}},
+                            Measured{recording.results[1], true}, recording.ceilings, Ceilings{}}) {
+        EXPECT_TRUE(decode_reply(encode_reply(reply), builtin_catalogue()) == reply) << encode_reply(reply);
     }
     for (const char* line : {"", "7", "{}", "[]", R"({"measured":3})", "Segmentation fault"}) {
-        EXPECT_THROW(decode_reply(line), std::runtime_error) << line;
+        EXPECT_THROW(decode_reply(line, builtin_catalogue()), std::runtime_error) << line;
     }
 }
 
@@ -109,7 +181,7 @@ TEST_F(RecordingFile, OpensTheSameAfterAnEditorOrANewerVersion) {
     for (const std::string& variant :
          {replaced(text, "\n", "\r\n"), "\ufeff" + text, "\n" + replaced(text, "\n", "\n \n\n"),
           text.substr(0, text.size() - 1), replaced(text, R"("status")", R"("mood":{"a":[1]},"status")"),
-          replaced(text, R"("size":64)", R"("size": 64.0)")}) {
+          replaced(text, R"("size":64)", R"("size": 64.0)"), replaced(text, "nxnxn", "N × 1N x n")}) {
         const OpenedRecording opened = open_text(variant);
         EXPECT_TRUE(opened.recording == recording) << variant;
         EXPECT_THAT(opened.notes, ElementsAre());
@@ -143,7 +215,7 @@ TEST_F(RecordingFile, KeepsTheRatesOfSmallerCopies) {
 
 TEST_F(RecordingFile, NamesWhatIsWrongAndWhere) {
     const std::vector<std::array<std::string, 3>> damages{
-        {R"("breakeven_format":1)", R"("breakeven_format":2)", "reads format 2"},
+        {R"("breakeven_format":1)", R"("breakeven_format":3)", "reads format 3"},
         {R"("plan":{)", R"("plan":{{)", "line 1 is damaged"},
         {R"("last":128)", R"("last":1)", "line 1 is damaged: The range is reversed"},
         {R"("f64_flops":8e10)", R"("f64_flops":-1)", "line 1 is damaged: A ceiling"},

@@ -10,7 +10,9 @@
 #include "engine/input/typed_values.h"
 #include "engine/model/limits.h"
 #include "engine/operations/operation.h"
+#include "engine/recording/json_lines.h"
 #include "engine/recording/recording_file.h"
+#include "tests/support/builtin.h"
 
 namespace breakeven {
 namespace {
@@ -68,8 +70,9 @@ Sizes any_sizes(int bits) {
 }
 
 Plan any_plan() {
-    const Operation& operation = operations()[static_cast<std::size_t>(any_below(std::ssize(operations())))];
-    Study study{.operation = std::string(operation.id),
+    const Shared<Operation> described = any_of(builtin_operations());
+    const Operation& operation = *described;
+    Study study{.operation = described,
                 .shape = {{any_count(20), true}},
                 .batch = operation.batched ? Extent{any_count(20), any_bool()} : Extent{},
                 .sizes = any_sizes(20),
@@ -88,14 +91,22 @@ Plan any_plan() {
             .case_limit_seconds = any_seconds()};
 }
 
+Shared<Implementation> any_implementation() {
+    static int count = 0; // One id has one description.
+    return Shared<Implementation>({std::to_string(++count) + any_text(), "x" + any_text(), any_text(), any<Author>(),
+                                   any_bool(), any_bool(), any_bool()});
+}
+
 Result any_result(const Series& series, Index size) {
-    Result result{.measured = {series, size, any<Device>(), "x" + any_text()},
+    Result result{.measured = {series, size, any<Device>(), any_implementation()},
                   .status = any<Status>(),
                   .message = any_text(),
                   .routine = any_text(),
                   .sample_seconds = {any_seconds(), any_seconds()},
                   .checking_seconds = any_seconds(),
-                  .disturbances = {any<Disturbance>()}};
+                  .disturbances = {any<Disturbance>()},
+                  .looped = any_bool(),
+                  .work = work_of(series.at(size))};
     const double median = any_seconds();
     result.total_seconds = {median, median / 3, median * 3};
     for (auto* figure : {&result.queued_seconds, &result.returned_seconds, &result.first_call_seconds, &result.error}) {
@@ -130,10 +141,12 @@ TEST(RoundTrip, OfARecording) {
                             .plan = any_plan(),
                             .machine = {.cpu = {.name = any_text(), .memory_bytes = any_count(50)},
                                         .library_versions = {{any_text(), any_text()}},
-                                        .warnings = {any_text()}}};
+                                        .warnings = {any_text()},
+                                        .two_machines = any_bool()}};
         for (Index size = any_below(4); size > 0; --size) {
             recording.results.push_back(any_result(recording.plan.studies.front().series().front(), size));
         }
+        recording.catalogue = catalogue_of(recording);
         std::istringstream file(encode_recording(recording));
         RC_ASSERT(static_cast<bool>(read_recording(file, "generated").recording == recording));
     });

@@ -10,6 +10,7 @@
 
 #include "engine/model/text.h"
 #include "engine/platform/descriptor.h"
+#include "engine/platform/streams.h"
 #include "engine/platform/write_file.h"
 #include "engine/protocol/remote_messages.h"
 #include "engine/recording/recording_file.h"
@@ -24,7 +25,7 @@ using testing::AllOf;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-TEST(Via, SplitsAsAShellWouldAndNamesTheFarProgramOnce) {
+TEST(Via, SplitsAsAShellWouldAndNamesTheServerOnce) {
     EXPECT_THAT(Via{" ssh  -o 'A b' lab\n"}.words(), ElementsAre("ssh", "-o", "A b", "lab", "breakeven-cli", "serve"));
     EXPECT_THAT(Via{"srun \"/мой путь/breakeven-cli\""}.words(),
                 ElementsAre("srun", "/мой путь/breakeven-cli", "serve"));
@@ -51,7 +52,7 @@ protected:
     }
 
     JobEvents run(const Via& via) {
-        engine->run(recording.plan, CeilingsPolicy::again, via);
+        engine->add({Job::run, recording.plan, CeilingsPolicy::again}, executor_for(via));
         return engine.wait();
     }
 
@@ -115,7 +116,7 @@ TEST_F(RemoteClient, TakesSilenceForALostConnection) {
 TEST_F(RemoteClient, StopEndsACommandThatQueuesOrChattersOrIgnoresItsInput) {
     for (const std::string script :
          {"touch up; exec sleep 1000", "touch up; exec yes", "hello; touch up; exec sleep 1000"}) {
-        engine->run(recording.plan, CeilingsPolicy::cached, scripted(script));
+        engine->add({Job::run, recording.plan, CeilingsPolicy::cached}, executor_for(scripted(script)));
         wait_until([&] { return std::filesystem::remove(folder / "up"); });
         engine->stop();
         EXPECT_EQ(engine.wait().finished.ending, Ending::stopped) << script;
@@ -125,6 +126,7 @@ TEST_F(RemoteClient, StopEndsACommandThatQueuesOrChattersOrIgnoresItsInput) {
 
 class RemoteServer : public testing::Test {
 protected:
+    RecordingDecoder decoder;
     void start(const std::string& input) {
         std::signal(SIGPIPE, SIG_IGN);
         std::array<int, 2> ends{};
@@ -160,14 +162,14 @@ TEST_F(RemoteServer, StreamsTheRecordingWithItsOtherEventsBetween) {
     EXPECT_EQ(decode_hello(lines.at(0)).value().version, BREAKEVEN_VERSION);
     std::stringstream file;
     for (const std::string& line : std::span(lines).subspan(1)) {
-        const Event event = decode_event(line);
+        const Event event = decode_event(line, decoder);
         EXPECT_EQ(encode_event(event), line);
         if (std::holds_alternative<Started>(event) || std::holds_alternative<Result>(event)) {
             file << line << '\n';
         }
     }
     EXPECT_EQ(read_recording(file, "stream").recording.results.size(), 6U);
-    EXPECT_EQ(std::get<Finished>(decode_event(lines.back())).ending, Ending::done);
+    EXPECT_EQ(std::get<Finished>(decode_event(lines.back(), decoder)).ending, Ending::done);
 }
 
 TEST_F(RemoteServer, StopsInsideACallWhenItsInputEnds) {
@@ -175,12 +177,12 @@ TEST_F(RemoteServer, StopsInsideACallWhenItsInputEnds) {
     start(encode_job_request({.plan = plan}) + '\n');
     wait_until([&] { return machine.cases_asked() == 4; });
     shutdown(near.get(), SHUT_WR);
-    EXPECT_EQ(std::get<Finished>(decode_event(lines_to_the_end().back())).ending, Ending::stopped);
+    EXPECT_EQ(std::get<Finished>(decode_event(lines_to_the_end().back(), decoder)).ending, Ending::stopped);
     EXPECT_EQ(ending.get(), Ending::stopped);
     wait_until_ended(machine.process_ids());
 }
 
-TEST_F(RemoteServer, RefusesWhatIsNotAValidOrder) {
+TEST_F(RemoteServer, RefusesWhatIsNotAValidRequest) {
     for (const std::string& line :
          {std::string("run gemm"), replaced(encode_job_request({.plan = plan}), "gemm", "fft")}) {
         start(line + '\n');

@@ -11,6 +11,7 @@
 #include "engine/report/escape.h"
 #include "engine/report/explain.h"
 #include "engine/report/machine_report.h"
+#include "tests/support/builtin.h"
 #include "tests/support/made_up.h"
 
 namespace breakeven {
@@ -28,14 +29,14 @@ TEST(Csv, HasEveryColumnAtFullPrecision) {
     EXPECT_EQ(csv_row(gpu, machine),
               "gemv,f64,N,1000,1000,1000,,1,gpu,cublas,overlapped,,ok,5,0.5,0.30000000000000004,1,0.25,0.125,0.5,-0."
               "375,0.5,,2,"
-              "0.004,0.016032,2e-16,cublas routine,Laptop CPU (4 threads) and Laptop GPU,\r\n");
+              "0.004,0.016032,2e-16,cublas routine,Laptop CPU (4 threads) and Laptop GPU,,measured\r\n");
 
     Result wrong = on_cpu(series("dot"), 8, 1);
     wrong.status = Status::wrong;
     wrong.message = "Off by \"1\", or so";
-    EXPECT_EQ(
-        csv_row(wrong, {}),
-        "dot,f64,,8,8,,,1,cpu,openblas,,16,wrong,,,,,,,,,,,,,,2e-16,openblas routine,,\"Off by \"\"1\"\", or so\"\r\n");
+    EXPECT_EQ(csv_row(wrong, {}),
+              "dot,f64,,8,8,,,1,cpu,openblas,,16,wrong,,,,,,,,,,,,,,2e-16,openblas routine,,\"Off by \"\"1\"\", or "
+              "so\",measured\r\n");
     EXPECT_EQ(std::ranges::count(csv_header(), ','), std::ranges::count(csv_row(gpu, machine), ','));
 }
 
@@ -58,7 +59,8 @@ TEST(Reports, KeepARecordingsTextText) {
     recording.machine.warnings = {text};
     recording.machine.library_versions = {{text, text}};
     for (Result& result : recording.results) {
-        result.routine = result.message = result.measured.implementation = text;
+        result.routine = result.message = text;
+        result.measured.implementation = implementation_named(text);
     }
     recording.results[3].status = Status::failed;
 
@@ -87,7 +89,7 @@ TEST(Reports, SayWhereTheirFiguresComeFrom) {
 }
 
 TEST(Reports, SetALoopBesideTheBatchedRoutine) {
-    const Series batch{"solve", {{2}, {1}}, {10'000}, Precision::f32, Transpose::n};
+    const Series batch{operation_named("solve"), {{2}, {1}}, {10'000}, f32, Transpose::n};
     Recording recording = server();
     recording.results = {on_gpu(batch, 2, Transfer::resident, {.kernel = 1e-4}),
                          on_gpu(batch, 2, Transfer::resident, {.kernel = 0.3}, "looped")};
@@ -97,17 +99,17 @@ TEST(Reports, SetALoopBesideTheBatchedRoutine) {
 
 TEST(Reports, HoldNoBrokenFigureWhateverIsMissing) {
     std::mt19937 random(1);
-    for (const Operation& operation : operations()) {
+    for (const Shared<Operation>& operation : builtin_operations()) {
         for (int round = 0; round < 6; ++round) {
             Recording recording =
-                swept(round % 2 == 0 ? server() : laptop(), series(std::string(operation.id)), operation.default_sizes);
+                swept(round % 2 == 0 ? server() : laptop(), series(operation->id), operation->default_sizes);
             std::erase_if(recording.results, [&](const Result&) { return static_cast<int>(random() % 6) < round; });
             if (round % 3 == 1) {
                 recording.ceilings = round == 1 ? Ceilings{} : Ceilings{CpuCeilings{}, GpuCeilings{}};
             }
             const std::string text =
                 explain_text(recording, RunOrigin::recorded) + explain_json(recording, RunOrigin::recorded);
-            EXPECT_THAT(text, Not(testing::AnyOf(HasSubstr("nan"), HasSubstr("inf")))) << operation.id;
+            EXPECT_THAT(text, Not(testing::AnyOf(HasSubstr("nan"), HasSubstr("inf")))) << operation->id;
         }
     }
 }

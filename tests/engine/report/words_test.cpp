@@ -5,6 +5,7 @@
 #include "engine/report/labels.h"
 #include "engine/report/point_words.h"
 #include "engine/report/verdict_words.h"
+#include "tests/support/builtin.h"
 #include "tests/support/made_up.h"
 
 namespace breakeven {
@@ -99,7 +100,7 @@ TEST(Headline, HasTheOtherModesAndEigen) {
         headline.other_modes,
         testing::MatchesRegex(
             "With pinned memory, the GPU wins from n ≈ [0-9]+; with the data already on the GPU, from n ≈ [0-9]+\\."));
-    EXPECT_EQ(headline.against_eigen, "Against plain Eigen, the GPU stays ahead from n = 768.");
+    EXPECT_EQ(headline.against_reference, "Against plain Eigen, the GPU stays ahead from n = 768.");
     EXPECT_EQ(headline.caveat, "");
 }
 
@@ -114,7 +115,7 @@ TEST(Headline, SaysWhatIsMissing) {
     EXPECT_THAT(headline_in(recording).text, StartsWith("Only the CPU has times. At n = 64"));
     recording.machine = {.no_gpu_reason = "No NVIDIA driver is installed."};
     EXPECT_THAT(headline_in(recording).text, StartsWith("Only the CPU has times. At n = 64"));
-    EXPECT_EQ(headline_in(recording).caveat, "No NVIDIA driver is installed.");
+    EXPECT_EQ(headline_in(recording).no_gpu, "No NVIDIA driver is installed.");
     recording.results.back().disturbances = {Disturbance::cpu_load};
     recording.results = {recording.results.back()};
     EXPECT_THAT(headline_in(recording).caveat, HasSubstr("In doubt: other programs were using the CPU."));
@@ -125,19 +126,19 @@ TEST(Headline, SaysWhatIsMissing) {
 }
 
 TEST(Headline, WarnsOfTf32sError) {
-    Recording recording = swept(server(), series("gemm", Precision::tf32), std::vector<Index>{1024});
+    Recording recording = swept(server(), series("gemm", tf32), std::vector<Index>{1024});
     recording.results[2].error = 3e-4;
     EXPECT_THAT(headline_in(recording).caveat, HasSubstr("its error is 3e-04, and that of the CPU's f32 2e-16"));
 }
 
 TEST(Labels, NameWhatIsSwept) {
-    const Series batch{"gemm", {{3}, {3}, {3}}, swept_size, Precision::f32, Transpose::nt};
+    const Series batch{operation_named("gemm"), {{3}, {3}, {3}}, swept_size, f32, Transpose::nt};
     const Crossing crossing{19'040, 16'384, 24'576};
     EXPECT_EQ(label_of(batch), "Matrix product (gemm), 3 × 3 × 3, batch of n, f32, NT");
     EXPECT_EQ(crossing_label(batch, crossing), "a batch of about 19,000");
     EXPECT_EQ(band_label(crossing), "16,000 to 25,000");
     EXPECT_EQ(size_label(series("intensity"), 64), "64 steps");
-    EXPECT_EQ(size_label({"solve", {{2}, {1}}, {10'000}}, 2), "2 × 1 in a batch of 10,000");
+    EXPECT_EQ(size_label({operation_named("solve"), {{2}, {1}}, {10'000}, f64}, 2), "2 × 1 in a batch of 10,000");
     EXPECT_EQ(provenance_of(laptop(), RunOrigin::modelled),
               "Modelled from a run on Laptop CPU (4 threads) and Laptop GPU");
 }
@@ -199,20 +200,22 @@ TEST(Point, SaysThatStartUpIsPaidForOnlyByDataThatStays) {
 }
 
 TEST(CheckSentence, OwnsUpToATimeThatFitsNoMode) {
-    EXPECT_THAT(sentence_of(assess({series("gemv").at(5000), Device::gpu, {}, 0.5e-3}, server())),
+    EXPECT_THAT(sentence_of(require_assessment({series("gemv").at(5000), Device::gpu, {}, 0.5e-3}, server())),
                 StartsWith("Possible, but between the modes"));
 }
 
 TEST(CheckSentence, OwnsUpToDoubtInOurOwnTime) {
     Recording recording = with_speedups({{256, 1}});
     const Claim claim{series("gemm").at(256), Device::cpu, {}, 1.1e-3};
-    EXPECT_THAT(sentence_of(assess(claim, recording)), testing::Not(HasSubstr("doubt")));
+    EXPECT_THAT(sentence_of(require_assessment(claim, recording)), testing::Not(HasSubstr("doubt")));
     recording.results.front().disturbances = {Disturbance::shared_core};
-    EXPECT_THAT(sentence_of(assess(claim, recording)), HasSubstr("own time is in doubt: the CPU's core was shared"));
+    EXPECT_THAT(sentence_of(require_assessment(claim, recording)),
+                HasSubstr("own time is in doubt: the CPU's core was shared"));
 }
 
 TEST(CheckSentence, GivesTheRateThatTheClaimImplies) {
-    const std::string sentence = sentence_of(assess({series("gemv").at(5000), Device::gpu, {}, 0.5e-3}, laptop()));
+    const std::string sentence =
+        sentence_of(require_assessment({series("gemv").at(5000), Device::gpu, {}, 0.5e-3}, laptop()));
     EXPECT_THAT(sentence, StartsWith("Impossible: 500 µs would mean 400 GB/s"));
     EXPECT_THAT(sentence, HasSubstr("only the launch was timed"));
     EXPECT_THAT(sentence, HasSubstr("modelled"));

@@ -24,7 +24,7 @@ TEST(Engine, KeepsItsRunnersBetweenJobsAndLeavesNoneBehind) {
     const ScriptedMachine machine;
     {
         WatchedEngine engine(machine);
-        engine->survey();
+        engine->add({Job::survey});
         const JobEvents survey = engine.wait();
         EXPECT_EQ(survey.finished.job, Job::survey);
         EXPECT_FALSE(survey.surveys.front().ceilings.cpu);
@@ -41,7 +41,7 @@ TEST(Engine, CachesCeilingsForEachHardware) {
     const ScriptedMachine machine;
     const auto measured_after = [&](CeilingsPolicy policy) {
         WatchedEngine engine(machine);
-        engine->survey(0, policy);
+        engine->add({Job::survey, {}, policy});
         EXPECT_EQ(engine.wait().surveys.back().ceilings.gpu.has_value(), policy != CeilingsPolicy::ignored);
         return count_of<CeilingsRequest>(machine);
     };
@@ -147,7 +147,7 @@ TEST(Engine, AGpuThatFillsUpCostsOnlyTheCasesThatDoNotFit) {
 TEST(Engine, ARunnerThatGoesMissingEndsTheRunWithTheReason) {
     const ScriptedMachine machine({.faults = {{FaultKind::crash, Device::cpu, 64}}});
     WatchedEngine engine(machine);
-    engine->survey();
+    engine->add({Job::survey});
     engine.wait();
     std::filesystem::remove(machine.folders().runners / "breakeven-runner-x86-64");
     const JobEvents events = engine.run(small_run);
@@ -178,8 +178,8 @@ TEST(Engine, RepeatedFailureEndsTheRunWithTheReason) {
 TEST(Engine, StopsInsideACallThatNeverEnds) {
     const ScriptedMachine machine({.faults = {{FaultKind::hang, Device::gpu, 16}}});
     WatchedEngine engine(machine);
-    engine->run(parse_plan(small_run));
-    engine->run(parse_plan(small_run));
+    engine->add({Job::run, parse_plan(small_run)});
+    engine->add({Job::run, parse_plan(small_run)});
     wait_until([&] { return machine.cases_asked() == 2; });
     const int hung = machine.requests().back().process_id;
     engine->stop();
@@ -196,22 +196,22 @@ TEST(Engine, StopsAndClosesAtAnyMoment) {
     const ScriptedMachine slow({.pause_seconds = 0.02});
     for (int milliseconds = 0; milliseconds < 60; milliseconds += 6) {
         WatchedEngine engine(milliseconds % 12 == 0 ? silent : slow);
-        engine->run(scoreboard_plan());
+        engine->add({Job::run, scoreboard_plan()});
         std::this_thread::sleep_for(std::chrono::milliseconds(milliseconds));
         engine->stop();
         EXPECT_EQ(engine.wait().finished.ending, Ending::stopped);
-        engine->survey();
+        engine->add({Job::survey});
     }
 }
 
 TEST(Engine, WarnsOfAnotherRun) {
     const ScriptedMachine machine({.faults = {{FaultKind::hang, Device::cpu, 16}}});
     WatchedEngine first(machine);
-    first->run(parse_plan(small_run));
+    first->add({Job::run, parse_plan(small_run)});
     wait_until([&] { return machine.cases_asked() == 1; });
     EXPECT_THAT(WatchedEngine(machine).run({.operation = "dot", .size = "8"}).warnings, HasSubstr("Another Breakeven"));
     WatchedEngine second(machine);
-    second->survey(0, CeilingsPolicy::again);
+    second->add({Job::survey, {}, CeilingsPolicy::again});
     EXPECT_THAT(second.wait().warnings, HasSubstr("Another Breakeven"));
     first->stop();
     EXPECT_THAT(first.wait().warnings, testing::Not(HasSubstr("Another Breakeven")));

@@ -4,7 +4,10 @@
 
 #include "engine/analysis/curves.h"
 #include "engine/operations/operation.h"
+#include "engine/recording/json_lines.h"
+#include "engine/recording/recording_file.h"
 #include "engine/schedule/scoreboard.h"
+#include "tests/support/builtin.h"
 #include "tests/support/watched_engine.h"
 
 namespace breakeven::test {
@@ -14,10 +17,10 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 
 /// Such as "cpu eigen", with the status unless it is ok.
-std::set<std::string> lineup_of(const JobEvents& events) {
+std::set<std::string> measured_names(const JobEvents& events) {
     std::set<std::string> names;
     for (const Result& result : events.recording.results) {
-        names.insert(std::string(name_of(result.measured.device)) + " " + result.measured.implementation +
+        names.insert(std::string(name_of(result.measured.device)) + " " + result.measured.implementation->id +
                      (result.ok() ? "" : " " + std::string(name_of(result.status))));
     }
     return names;
@@ -44,11 +47,11 @@ TEST(Sweep, GoesCoarseFirstThenSearchesNearTheCrossings) {
     EXPECT_THAT(order, ElementsAre(16, 64, 256, 1024, 2048, 32, 128, 512));
 
     const Curves curves = curves_of(events.recording).at(0);
-    EXPECT_EQ(curves.eigen.size(), curves.sizes.size());
+    EXPECT_EQ(curves.cpu_reference.size(), curves.sizes.size());
     for (const Transfer transfer : {Transfer::pageable, Transfer::pinned, Transfer::resident}) {
         EXPECT_EQ(curves.gpu(transfer).size(), curves.sizes.size());
     }
-    for (const Result* eigen : curves.eigen) {
+    for (const Result* eigen : curves.cpu_reference) {
         EXPECT_EQ(eigen->measured.threads, 16);
     }
 }
@@ -77,8 +80,8 @@ TEST(Sweep, DroppingSavesCasesAndNeverCostsTheCpuItsBest) {
         WatchedEngine engine(machine);
         std::size_t searched_cases = 0;
         std::size_t all_cases = 0;
-        for (const Operation& operation : operations()) {
-            TypedPlan typed{.operation = std::string(operation.id), .device = "cpu"};
+        for (const Shared<Operation>& operation : builtin_operations()) {
+            TypedPlan typed{.operation = operation->id, .device = "cpu"};
             const JobEvents searched = engine.run(typed);
             typed.threads = threads;
             const JobEvents complete = engine.run(typed);
@@ -87,7 +90,7 @@ TEST(Sweep, DroppingSavesCasesAndNeverCostsTheCpuItsBest) {
             ASSERT_EQ(found.size(), best.size());
             for (std::size_t index = 0; index < best.size(); ++index) {
                 EXPECT_EQ(found[index]->total_seconds.median, best[index]->total_seconds.median)
-                    << operation.id << " at " << best[index]->measured.size;
+                    << operation->id << " at " << best[index]->measured.size;
             }
             searched_cases += searched.recording.results.size();
             all_cases += complete.recording.results.size();
@@ -138,7 +141,7 @@ TEST(Sweep, ANameSpeaksOnlyForTheDevicesThatHaveIt) {
     const ScriptedMachine machine;
     WatchedEngine engine(machine);
     const auto candidates = [&](const char* implementation, const char* device = "") {
-        return lineup_of(
+        return measured_names(
             engine.run({.operation = "gemm", .size = "32", .device = device, .implementation = implementation}));
     };
     EXPECT_THAT(candidates(""), ElementsAre("cpu eigen", "cpu openblas", "gpu cublas"));
@@ -165,7 +168,7 @@ TEST(Sweep, Tf32SharesTheCpuResultsOfF32) {
     expect_each_case_once(events);
     for (const Result& result : events.recording.results) {
         EXPECT_TRUE(result.measured.cold);
-        EXPECT_TRUE(result.measured.device == Device::gpu || result.measured.series.precision == Precision::f32);
+        EXPECT_TRUE(result.measured.device == Device::gpu || result.measured.series.precision == f32);
     }
     for (const Curves& curves : curves_of(events.recording)) {
         EXPECT_EQ(curves.gpu(Transfer::pinned).size(), curves.cpu_best.size());
@@ -233,16 +236,34 @@ TEST(Sweep, ForeseesALoopOverABatch) {
 
     typed = {
         .operation = "solve", .shape = "2x1", .batch = "1e7", .device = "gpu", .implementation = "looped,cusolver"};
-    EXPECT_THAT(lineup_of(run_on({}, typed)), ElementsAre("gpu cusolver", "gpu looped skipped"));
+    EXPECT_THAT(measured_names(run_on({}, typed)), ElementsAre("gpu cusolver", "gpu looped skipped"));
+}
+
+TEST(Sweep, ItsHeaderDescribesWhatEveryResultUses) {
+    const Recording recording =
+        run_on({}, {.operation = "gemm", .size = "16", .implementation = "all,cusolver"}).recording;
+    EXPECT_TRUE(catalogue_of(recording) == recording.catalogue);
+    for (const Result& result : recording.results) {
+        EXPECT_EQ(result.work.flop_count, 2 * 16 * 16 * 16);
+    }
+}
+
+TEST(Sweep, RefusesAnOperationThatOnlyARecordingDescribes) {
+    const ScriptedMachine machine;
+    WatchedEngine engine(machine);
+    engine->add({Job::run, read_recording("tests/engine/recording/unknown-operation.breakeven").recording.plan});
+    const Finished finished = engine.wait().finished;
+    EXPECT_EQ(finished.ending, Ending::failed);
+    EXPECT_THAT(finished.reason, HasSubstr(R"(cannot measure "heat")"));
 }
 
 TEST(Sweep, TheScoreboardHasEveryOperation) {
     const ScriptedMachine machine({.hardware = Hardware::no_gpu});
     WatchedEngine engine(machine);
-    engine->run(scoreboard_plan());
+    engine->add({Job::run, scoreboard_plan()});
     const JobEvents events = engine.wait();
     const std::vector<Curves> all = curves_of(events.recording);
-    EXPECT_EQ(all.size(), operations().size());
+    EXPECT_EQ(all.size(), builtin_operations().size());
     for (const Curves& curves : all) {
         EXPECT_GE(curves.cpu_best.size(), 9U) << curves.series.operation;
     }

@@ -1,4 +1,4 @@
-// Stands in for either runner, by the name that it is started under. It reads its script from the folder of that name,
+// Stands in for any runner, by the name that it is started under. It reads its script from the folder of that name,
 // and logs each request there.
 #include <fmt/core.h>
 #include <poll.h>
@@ -13,6 +13,7 @@
 #include <thread>
 #include <utility>
 
+#include "engine/operations/operation.h"
 #include "engine/platform/clock.h"
 #include "tests/support/scripted_runner/modelled_machine.h"
 
@@ -57,7 +58,7 @@ public:
         : folder_(name.parent_path()),
           script_(read_script(folder_ / "script")),
           device_(name.string().ends_with("cuda") ? Device::gpu : Device::cpu),
-          machine_(script_.hardware, device_, gpu_index) {}
+          machine_(script_.hardware, device_, gpu_index, name.string().ends_with("extra")) {}
 
     int serve() {
         if (device_ == Device::gpu && script_.hardware == Hardware::no_cuda_libraries) {
@@ -71,7 +72,8 @@ public:
         for (std::string line; greeting.machine.no_gpu_reason.empty() && std::getline(std::cin, line);) {
             std::ofstream(folder_ / "log", std::ios::app)
                 << fmt::format("{} {} {} {}\n", now_seconds(), getpid(), name_of(device_), line);
-            const Reply reply = std::visit([&](const auto& request) { return answer(request); }, decode_request(line));
+            const Reply reply = std::visit([&](const auto& request) { return answer(request); },
+                                           decode_request(line, builtin_catalogue()));
             send(encode_reply(reply));
             if (const auto* measured = std::get_if<Measured>(&reply); measured != nullptr && measured->must_restart) {
                 break;

@@ -7,6 +7,7 @@
 #include "engine/model/statistics.h"
 #include "engine/model/units.h"
 #include "engine/operations/operation.h"
+#include "tests/support/builtin.h"
 
 namespace breakeven::test {
 namespace {
@@ -17,14 +18,14 @@ bool is_factorisation(const Problem& problem) {
 
 double roof_seconds(const Problem& problem, const Roofs& roofs) {
     const Work work = work_of(problem);
-    const double flops = problem.precision == Precision::f64 ? roofs.f64_flops : roofs.f32_flops;
+    const double flops = problem.precision == f64 ? roofs.f64_flops : roofs.f32_flops;
     return std::max(work.flop_count / flops, work.moved_bytes() / roofs.memory_bytes_per_second);
 }
 
 } // namespace
 
-ModelledMachine::ModelledMachine(Hardware hardware, Device device, int gpu_index)
-    : hardware_(hardware), device_(device), gpu_index_(gpu_index) {
+ModelledMachine::ModelledMachine(Hardware hardware, Device device, int gpu_index, bool extra)
+    : hardware_(hardware), device_(device), gpu_index_(gpu_index), extra_(extra) {
     if (hardware == Hardware::data_centre) {
         machine_.cpu = {"Scripted server CPU", "AVX-512", "SkylakeX", 16, 60'000'000, 128'000'000'000};
         machine_.gpu = {"Scripted data-centre GPU", 0, "9.0", "PCIe 5.0 ×16", 50'000'000, 80'000'000'000, false};
@@ -50,12 +51,12 @@ Greeting ModelledMachine::greeting() const {
         greeting.machine = {
             .gpu = machine_.gpu, .gpu_names = {machine_.gpu->name}, .library_versions = {{"CUDA", "13.0"}}};
     }
-    for (const Operation& operation : operations()) {
-        const Problem batch{.operation = std::string(operation.id),
-                            .transpose = operation.transposes.front(),
-                            .batch = operation.batched ? 2 : 1};
+    for (const Shared<Operation>& operation : builtin_operations()) {
+        const Problem batch{
+            .operation = operation, .transpose = operation->transposes.front(), .batch = operation->batched ? 2 : 1};
         for (const Offer& offer : offers(batch)) {
-            greeting.implementations[batch.operation].push_back(offer.implementation);
+            greeting.implementations[operation->id].push_back(offer.implementation->id);
+            greeting.catalogue.add(offer.implementation);
         }
     }
     return greeting;
@@ -63,16 +64,22 @@ Greeting ModelledMachine::greeting() const {
 
 Offers ModelledMachine::offers(const Problem& problem) const {
     const bool gemm = problem.operation == "gemm";
+    if (extra_) {
+        return gemm ? Offers{{Shared<Implementation>({"extra", "Extra BLAS", "a library", Author::library}), true}}
+                    : Offers{};
+    }
     if (device_ == Device::cpu) {
         const bool eigen_threads = gemm || problem.operation == "lu" || problem.operation == "solve";
-        return {{"eigen", eigen_threads || problem.batch > 1}, {"openblas", true}, {"naive", false}};
+        return {{implementation_named("eigen"), eigen_threads || problem.batch > 1},
+                {implementation_named("openblas"), true},
+                {implementation_named("naive"), false}};
     }
-    Offers offers{{is_factorisation(problem) ? "cusolver" : "cublas"}};
+    Offers offers{{implementation_named(is_factorisation(problem) ? "cusolver" : "cublas")}};
     if (gemm) {
-        offers.insert(offers.end(), {{"naive"}, {"tiled"}});
+        offers.insert(offers.end(), {{implementation_named("naive")}, {implementation_named("tiled")}});
     }
     if (problem.batch > 1) {
-        offers.push_back({"looped"});
+        offers.push_back({implementation_named("looped")});
     }
     return offers;
 }
@@ -88,6 +95,9 @@ double ModelledMachine::cpu_seconds(const Case& to_measure) const {
     const double roof = std::max(roof_seconds(problem, cpu_.one_thread) / threads, roof_seconds(problem, cpu_.roofs));
     const double waking = threads == 1 ? 0 : 2e-6 * threads;
     const double slowness = is_factorisation(problem) ? 3 : 1.1;
+    if (extra_) {
+        return waking + roof / 2;
+    }
     if (to_measure.implementation == "openblas") {
         return 4e-7 + waking + slowness * roof;
     }
@@ -96,13 +106,12 @@ double ModelledMachine::cpu_seconds(const Case& to_measure) const {
 
 Trace ModelledMachine::gpu_trace(const Case& to_measure) const {
     const Problem problem = to_measure.problem();
-    const std::string& name = to_measure.implementation;
+    const std::string& name = to_measure.implementation->id;
     const bool loops = name == "looped" || (problem.operation == "qr" && problem.batch > 1);
     const double steps = is_factorisation(problem) ? 2 + static_cast<double>(problem.rows) / 5 : 0.5;
     const double slowness = name == "naive" ? 50 : (name == "tiled" ? 5 : 1.1);
-    const double kernel =
-        slowness * roof_seconds(problem, gpu_.roofs) / (problem.precision == Precision::tf32 ? 4 : 1) +
-        gpu_.launch_seconds * steps * (loops ? static_cast<double>(problem.batch) : 1);
+    const double kernel = slowness * roof_seconds(problem, gpu_.roofs) / (problem.precision == tf32 ? 4 : 1) +
+                          gpu_.launch_seconds * steps * (loops ? static_cast<double>(problem.batch) : 1);
     const double waiting = gpu_.launch_seconds / 2;
     if (to_measure.transfer == Transfer::resident) {
         return {kernel + waiting, {{Phase::kernel, 0, kernel}}};
@@ -123,7 +132,7 @@ Result ModelledMachine::measure(const Case& to_measure, double slowness) const {
     if (device_ == Device::gpu && bytes > static_cast<double>(machine_.gpu->memory_bytes)) {
         return {.measured = to_measure, .status = Status::skipped, .message = "It needs " + format_bytes(bytes) + "."};
     }
-    Result result{.measured = to_measure, .routine = "scripted " + to_measure.implementation, .error = 1e-16};
+    Result result{.measured = to_measure, .routine = "scripted " + to_measure.implementation->id, .error = 1e-16};
     if (device_ == Device::gpu) {
         result.trace = gpu_trace(to_measure);
     }

@@ -8,7 +8,8 @@ namespace breakeven::test {
 /// The answers of one runner on invented hardware. The same request always gets the same answer.
 class ModelledMachine {
 public:
-    ModelledMachine(Hardware hardware, Device device, int gpu_index);
+    /// An `extra` one has only gemm, by a library that is not built in.
+    ModelledMachine(Hardware hardware, Device device, int gpu_index, bool extra);
 
     [[nodiscard]] Greeting greeting() const;
     [[nodiscard]] Offers offers(const Problem& problem) const;
@@ -22,6 +23,7 @@ private:
     Hardware hardware_;
     Device device_;
     int gpu_index_;
+    bool extra_;
     Machine machine_;
     CpuCeilings cpu_;
     GpuCeilings gpu_;

@@ -48,7 +48,7 @@ public:
 
     Times run(const Plan& plan) {
         results_.clear();
-        engine_.run(plan);
+        engine_.add({Job::run, plan});
         finished_.acquire();
         return times_of(results_);
     }

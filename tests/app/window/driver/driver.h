@@ -23,7 +23,7 @@ void wait_until(const std::function<bool()>& done, double seconds = 120);
 /// The real window, 1440×900, with a home folder of its own, worked through its widgets.
 class Driver {
 public:
-    explicit Driver(std::filesystem::path runners = default_runner_folder());
+    explicit Driver(std::filesystem::path runners = Folders{}.runners);
     ~Driver();
     Driver(const Driver&) = delete;
     Driver& operator=(const Driver&) = delete;

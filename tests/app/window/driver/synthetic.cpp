@@ -5,6 +5,8 @@
 
 #include "engine/model/statistics.h"
 #include "engine/operations/operation.h"
+#include "engine/recording/json_lines.h"
+#include "tests/support/builtin.h"
 
 namespace breakeven {
 namespace {
@@ -14,13 +16,14 @@ const GpuCeilings gpu_ceilings{{900e9, 3000e9, 20e12, 10e12}, 80e12, {25e9, 25e9
 
 double seconds_under(const Roofs& roofs, const Problem& problem) {
     const Work work = work_of(problem);
-    const double flops = problem.precision == Precision::f64 ? roofs.f64_flops : roofs.f32_flops;
+    const double flops = problem.precision == f64 ? roofs.f64_flops : roofs.f32_flops;
     return 1.2 * std::max(work.flop_count / flops, work.moved_bytes() / roofs.memory_bytes_per_second);
 }
 
 Result timed(Case measured, double seconds) {
     Result result{.measured = std::move(measured), .routine = "formula", .first_call_seconds = 3 * seconds};
-    result.error = result.measured.series.precision == Precision::tf32 ? 3e-4 : 1e-15;
+    result.work = work_of(result.measured.problem());
+    result.error = result.measured.series.precision == tf32 ? 3e-4 : 1e-15;
     for (int sample = -10; sample <= 10; ++sample) {
         result.sample_seconds.push_back(seconds * (1 + sample * 0.001));
     }
@@ -48,7 +51,7 @@ Result on_gpu(const Series& series, Index size, Transfer transfer) {
         }
     }
     trace.wall_seconds = free_at.back() + gpu_ceilings.launch_seconds;
-    Result result = timed({series, size, Device::gpu, "cublas", transfer}, trace.wall_seconds);
+    Result result = timed({series, size, Device::gpu, implementation_named("cublas"), transfer}, trace.wall_seconds);
     result.trace = trace;
     return result;
 }
@@ -70,9 +73,11 @@ std::vector<Index> sizes_of(const Study& study, int count) {
 void add_series(Recording& recording, const Study& study, const Series& series, int sizes) {
     for (const Index size : sizes_of(study, sizes)) {
         const double cpu = 3e-7 + seconds_under(cpu_roofs, series.at(size));
-        if (series.precision != Precision::tf32) {
-            recording.results.push_back(timed({series, size, Device::cpu, "eigen", {}, 8}, 1.6 * cpu));
-            recording.results.push_back(timed({series, size, Device::cpu, "openblas", {}, 8}, cpu));
+        if (series.precision != tf32) {
+            recording.results.push_back(
+                timed({series, size, Device::cpu, implementation_named("eigen"), {}, 8}, 1.6 * cpu));
+            recording.results.push_back(
+                timed({series, size, Device::cpu, implementation_named("openblas"), {}, 8}, cpu));
         }
         for (const Transfer transfer : recording.machine.gpu ? study.transfers : std::vector<Transfer>{}) {
             recording.results.push_back(on_gpu(series, size, transfer));
@@ -95,12 +100,13 @@ Recording synthetic_recording(const Plan& plan, int sizes, bool gpu) {
         recording.machine.no_gpu_reason = "No NVIDIA driver is installed.";
     }
     for (const Study& study : plan.studies) {
-        for (const Precision precision : study.precisions) {
+        for (const Precision& precision : study.precisions) {
             for (const Transpose transpose : study.transposes) {
                 add_series(recording, study, {study.operation, study.shape, study.batch, precision, transpose}, sizes);
             }
         }
     }
+    recording.catalogue = catalogue_of(recording);
     return recording;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QObject>
 #include <QString>
 #include <QStringList>
 #include <functional>
@@ -15,15 +16,17 @@ namespace breakeven {
 class Notice;
 
 /// Opening, saving, exporting and copying, with their dialogs. Whatever comes of each is said in the notice.
-class Files {
+class Files : public QObject {
+    Q_OBJECT
+
 public:
     Files(QWidget* window, Workspace& workspace, Notice& notice, Preferences& preferences);
 
     /// The first is shown, and the others are laid under it as baselines. A lesson opens as one.
     void open(const QStringList& paths);
     void compare_with(const QStringList& paths);
-    /// What opens that shipped recording. Empty if it is not installed.
-    [[nodiscard]] std::function<void()> opener_of(std::string_view shipped);
+    /// It must be installed.
+    void open_shipped(std::string_view recording);
     void open_lesson(const LessonSource& source);
     void ask_for_lesson();
     [[nodiscard]] QStringList ask_for_recordings(const QString& title);
@@ -41,8 +44,9 @@ public:
     void copy_picture(const Figure& figure);
     void copy_text(const std::string& text, const std::string& what);
 
-    std::function<void()> on_opened;
-    std::function<void(LoadedLesson)> on_lesson;
+signals:
+    void recordings_opened();
+    void lesson_opened(const LoadedLesson& loaded);
 
 private:
     void load(const QStringList& paths, bool show_first);
@@ -56,8 +60,5 @@ private:
     Notice& notice_;
     Preferences& preferences_;
 };
-
-/// Adds what the reader should be told to `notes`. Throws std::runtime_error.
-std::shared_ptr<Run> read_run(const std::filesystem::path& path, std::vector<std::string>& notes);
 
 } // namespace breakeven

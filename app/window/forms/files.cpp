@@ -1,4 +1,4 @@
-#include "app/window/shell/files.h"
+#include "app/window/forms/files.h"
 
 #include <fmt/core.h>
 
@@ -21,17 +21,7 @@ namespace {
 
 constexpr int most_recent_files = 10;
 
-std::string name_for(const Recording& recording) {
-    return recording.plan.studies.size() == 1 ? recording.plan.studies.front().operation : "scoreboard";
-}
-
 } // namespace
-
-std::shared_ptr<Run> read_run(const std::filesystem::path& path, std::vector<std::string>& notes) {
-    OpenedRecording opened = read_recording(path);
-    notes.insert(notes.end(), opened.notes.begin(), opened.notes.end());
-    return std::make_shared<Run>(Run{std::move(opened.recording), RunOrigin::recorded, path.stem()});
-}
 
 Files::Files(QWidget* window, Workspace& workspace, Notice& notice, Preferences& preferences)
     : window_(window), workspace_(workspace), notice_(notice), preferences_(preferences) {}
@@ -83,18 +73,17 @@ void Files::load(const QStringList& paths, bool show_first) {
         (show_first && run == runs.front()) ? workspace_.show(run) : workspace_.add_baseline(run);
     }
     notice_.say(joined_parts(notes, " "), Tone::advice);
-    on_opened();
+    emit recordings_opened();
 }
 
-std::function<void()> Files::opener_of(std::string_view shipped) {
-    const std::optional<std::filesystem::path> file = shipped_recording(shipped);
-    return file ? [this, path = qt(file->string())] { open({path}); } : std::function<void()>();
+void Files::open_shipped(std::string_view recording) {
+    attempt([&] { open({qt(shipped_recording(recording).value().string())}); });
 }
 
 void Files::open_lesson(const LessonSource& source) {
     attempt([&] {
         std::vector<std::string> notes;
-        on_lesson(load_lesson(source, notes));
+        emit lesson_opened(load_lesson(source, notes));
         notice_.say(joined_parts(notes, " "), Tone::advice);
     });
 }
@@ -195,7 +184,9 @@ void Files::ask_for_picture(const std::function<Scene()>& scene, const Figure& f
         const QString ending = std::array{"png", "svg", "pdf"}.at(static_cast<std::size_t>(destination));
         ask_and_export(scene, figure, ending.toUpper(), ending);
     };
-    (new PictureDialog(window_, figure, preferences_.picture, chosen))->open();
+    auto* dialog = new PictureDialog(window_, figure, preferences_.picture);
+    connect(dialog, &PictureDialog::chosen, this, chosen);
+    dialog->open();
 }
 
 void Files::copy_picture(const Figure& figure) {

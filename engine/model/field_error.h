@@ -1,0 +1,42 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+
+#include "engine/model/choices.h"
+
+namespace breakeven {
+
+/// A field of a plan. Named as on the command line, where all but the first are flags.
+enum class Field {
+    operation,
+    size,
+    shape,
+    batch,
+    precision,
+    transpose,
+    transfer,
+    device,
+    implementation,
+    threads,
+    gpu,
+    budget,
+    tolerance,
+    case_limit,
+};
+template <>
+inline constexpr auto names_of<Field> = std::to_array<std::string_view>(
+    {"operation", "size", "shape", "batch", "precision", "transpose", "transfer", "device", "implementation", "threads",
+     "gpu", "budget", "tolerance", "case-limit"});
+
+/// Its message is a sentence to show beside the field.
+class FieldError : public std::invalid_argument {
+public:
+    FieldError(Field field, const std::string& message) : std::invalid_argument(message), field_(field) {}
+    [[nodiscard]] Field field() const { return field_; }
+
+private:
+    Field field_;
+};
+
+} // namespace breakeven

@@ -1,0 +1,60 @@
+#include <gmock/gmock.h>
+
+#include "engine/predict/time_model.h"
+#include "engine/recording/recording_file.h"
+#include "tests/support/made_up.h"
+
+namespace breakeven {
+namespace {
+
+using namespace made_up;
+
+TEST(TimeModel, BoundsEachPrecisionByTheCeilingThatItNames) {
+    const GpuCeilings gpu = laptop().ceilings.gpu.value();
+    EXPECT_EQ(peak_flops(gpu, f64), 80e9);
+    EXPECT_EQ(peak_flops(gpu, tf32), 2.56e12) << "this card has no tf32";
+    EXPECT_EQ(peak_flops(server().ceilings.gpu.value(), tf32), 400e12);
+    EXPECT_EQ(peak_flops(gpu, Precision({.id = "c128", .ceiling = "f64"})), 80e9);
+    EXPECT_EQ(peak_flops(gpu, Precision({.id = "f8", .ceiling = "f8"})), 0);
+}
+
+TEST(TimeModel, ReadsTraitsAndNotNames) {
+    const TimeModel model(server());
+    const Problem batch = Series{operation_named("gemm"), {{3}, {3}, {3}}, {1000}, f64, Transpose::nn}.at(3);
+    const auto seconds = [&](const Implementation& implementation) {
+        return model.call_seconds(batch, Transfer::resident, {}, implementation).value();
+    };
+    EXPECT_NEAR(seconds({.id = "looped"}), 10e-6, 1e-6);
+    EXPECT_NEAR(seconds({.id = "mine", .looped = true}), 1000 * 10e-6, 1e-6);
+}
+
+TEST(TimeModel, AssumesCeilingsOnlyForPlanning) {
+    const Problem gemm = series("gemm").at(1024);
+    EXPECT_FALSE(TimeModel(server().machine, {}).call_seconds(gemm, Transfer::pinned));
+    EXPECT_GT(TimeModel::with_assumed_ceilings(server().machine, {}).call_seconds(gemm, Transfer::pinned), 0);
+    EXPECT_EQ(TimeModel::with_assumed_ceilings(server().machine, server().ceilings).call_seconds(gemm, {}),
+              TimeModel(server()).call_seconds(gemm, {}));
+}
+
+TEST(TimeModel, IsUsuallyRightToAFactorOfThreeOnRealResults) {
+    const Recording recording = read_recording("resources/recordings/scoreboard.breakeven").recording;
+    const TimeModel model(recording);
+    for (const Device device : {Device::cpu, Device::gpu}) {
+        double all = 0;
+        double near = 0;
+        for (const Result& result : recording.results) {
+            if (result.ok() && result.measured.device == device) {
+                ++all;
+                near +=
+                    std::abs(std::log(model.call_seconds(result.measured) / result.total_seconds.median)) < std::log(3)
+                        ? 1
+                        : 0;
+            }
+        }
+        EXPECT_GT(near / all, 0.7) << name_of(device);
+    }
+}
+
+} // namespace
+
+} // namespace breakeven

@@ -1,0 +1,91 @@
+#include <gmock/gmock.h>
+
+#include "engine/schedule/dropping.h"
+#include "tests/support/builtin.h"
+
+namespace breakeven {
+namespace {
+
+class Dropping : public testing::Test {
+protected:
+    static Case lu(const char* implementation, int threads, Index size) {
+        return {{operation_named("lu"), {swept_size}, {}, f64}, size, Device::cpu,
+                implementation_named(implementation),           {},   threads};
+    }
+
+    void add(const char* implementation, int threads, const History::Times& times) {
+        for (const auto& [size, seconds] : times) {
+            history.add(lu(implementation, threads, size), seconds);
+        }
+    }
+
+    [[nodiscard]] bool drops(const char* implementation, int threads, Index size,
+                             Droppable droppable = Droppable::for_any_rival) const {
+        return is_dropped({lu(implementation, threads, size), droppable}, history);
+    }
+
+    History history{{.cpu = {.threads = 16}}, {}};
+};
+
+TEST_F(Dropping, LeavesOutWhatIsPredictedToTakeTwiceAsLong) {
+    add("eigen", 1, {{256, 1e-3}, {1024, 64e-3}}); // So 8 ms at 512.
+    add("openblas", 16, {{512, 4.1e-3}});
+    EXPECT_FALSE(drops("eigen", 1, 512));
+    add("openblas", 1, {{512, 3.9e-3}});
+    EXPECT_TRUE(drops("eigen", 1, 512));
+}
+
+TEST_F(Dropping, KeepsManyThreadsHoweverBadlyTheyStart) {
+    add("eigen", 1, {{16, 1e-6}, {64, 1e-5}, {256, 1e-4}});
+    add("openblas", 16, {{16, 1e-5}, {64, 1e-3}});
+    EXPECT_FALSE(drops("openblas", 16, 256));
+}
+
+TEST_F(Dropping, NeedsATimeOfItsOwnAndARivalsAtThatSize) {
+    add("openblas", 16, {{256, 1e-5}, {512, 1e-4}});
+    EXPECT_FALSE(drops("eigen", 1, 512));
+    add("eigen", 1, {{256, 1e-3}});
+    EXPECT_TRUE(drops("eigen", 1, 512));
+    EXPECT_FALSE(drops("eigen", 1, 384));
+}
+
+TEST_F(Dropping, KeepsFewThreadsThatLoseOnlyToALibraryNotYetUsingItsOwn) {
+    // Times of gemm on a 16-thread Xeon, where Eigen on 4 threads was the best from 104 to 120.
+    add("openblas", 16, {{96, 27e-6}, {112, 36e-6}, {128, 46e-6}});
+    add("eigen", 4, {{96, 37e-6}, {128, 66e-6}});
+    EXPECT_FALSE(drops("eigen", 4, 112));
+}
+
+TEST_F(Dropping, KeepsFewThreadsThatAreOnlyJustBehindInLongCalls) {
+    // Times of qr on a 16-thread Xeon, where 4 threads went on to win at 768, in 47 ms.
+    add("eigen", 16, {{256, 3.8e-3}, {512, 18.1e-3}, {768, 70e-3}});
+    add("openblas", 4, {{256, 4.5e-3}, {512, 19.7e-3}});
+    EXPECT_FALSE(drops("openblas", 4, 768));
+}
+
+TEST_F(Dropping, DoesNotHoldASharedCoreAgainstOneThread) {
+    add("openblas", 1, {{256, 1e-3}, {1024, 64e-3}});
+    add("openblas", 16, {{512, 3e-3}});
+    EXPECT_TRUE(drops("openblas", 1, 512));
+    history.add(lu("openblas", 1, 256), 1e-3, /*on_shared_core=*/true);
+    EXPECT_FALSE(drops("openblas", 1, 512));
+}
+
+TEST_F(Dropping, WhatWasAskedForYieldsOnlyToItsOwnThreadCounts) {
+    add("eigen", 1, {{256, 1e-3}, {1024, 64e-3}});
+    add("openblas", 16, {{512, 1e-3}});
+    EXPECT_FALSE(drops("eigen", 1, 512, Droppable::for_other_threads));
+    add("eigen", 16, {{512, 1e-3}});
+    EXPECT_TRUE(drops("eigen", 1, 512, Droppable::for_other_threads));
+    EXPECT_FALSE(drops("eigen", 1, 512, Droppable::never));
+}
+
+TEST_F(Dropping, NeverYieldsToATeachingImplementation) {
+    add("naive", 1, {{32, 1e-7}});
+    add("openblas", 1, {{16, 1e-6}, {64, 1e-5}});
+    EXPECT_FALSE(drops("openblas", 1, 32));
+}
+
+} // namespace
+
+} // namespace breakeven
