@@ -9,7 +9,7 @@
 
 #include "engine/model/units.h"
 
-namespace breakeven {
+namespace breakeven::charts {
 namespace {
 
 std::string format_number(double value) {
@@ -207,4 +207,4 @@ std::vector<ChartPoint> clip_line(const Chart& chart, AxisRange x, AxisRange y, 
     return clipped;
 }
 
-} // namespace breakeven
+} // namespace breakeven::charts

@@ -5,7 +5,7 @@
 
 #include "app/charts/chart.h"
 
-namespace breakeven {
+namespace breakeven::charts {
 
 std::string format_value(Unit unit, double value);
 
@@ -25,4 +25,4 @@ double value_along(const ChartAxis& axis, AxisRange range, double fraction);
 /// so a zoomed line would otherwise spill over the axes.
 std::vector<ChartPoint> clip_line(const Chart& chart, AxisRange x, AxisRange y, const std::vector<ChartPoint>& points);
 
-} // namespace breakeven
+} // namespace breakeven::charts

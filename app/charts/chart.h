@@ -12,7 +12,7 @@
 // What to draw, as plain values. Colour says where the work ran, line style which series it belongs to, and the
 // marker which implementation did it.
 
-namespace breakeven {
+namespace breakeven::charts {
 
 enum class ColourRole {
     cpu,
@@ -140,7 +140,7 @@ struct VariantKey {
 struct Figure {
     std::vector<Chart> charts;
     /// Printed in place of charts.
-    std::optional<Table> table;
+    std::optional<report::Table> table;
     /// What each line style means. Empty when there is one.
     std::vector<VariantKey> variants;
     std::string title;
@@ -155,4 +155,4 @@ struct Pick {
     std::optional<Transfer> transfer;
 };
 
-} // namespace breakeven
+} // namespace breakeven::charts

@@ -4,7 +4,7 @@
 #include <QPen>
 #include <cmath>
 
-namespace breakeven {
+namespace breakeven::charts {
 
 QColor Colours::of(ColourRole colour_role) const {
     // After Okabe and Ito for the modes and Tol for the phases. A test keeps each set apart for colour-blind eyes.
@@ -96,4 +96,4 @@ QPen variant_pen(const QColor& colour, std::size_t variant, double width) {
     return pen;
 }
 
-} // namespace breakeven
+} // namespace breakeven::charts

@@ -8,7 +8,7 @@
 class QPalette;
 class QPen;
 
-namespace breakeven {
+namespace breakeven::charts {
 
 /// One theme's colours, for the window and its charts alike.
 struct Colours {
@@ -38,4 +38,4 @@ QFont font_of(int pixels, QFont::Weight weight = QFont::Normal);
 /// A pen with the dashes of the series.
 QPen variant_pen(const QColor& colour, std::size_t variant, double width);
 
-} // namespace breakeven
+} // namespace breakeven::charts

@@ -4,7 +4,7 @@
 
 #include "engine/report/labels.h"
 
-namespace breakeven {
+namespace breakeven::charts {
 namespace {
 
 std::string on_two_lines(std::string label) {
@@ -51,10 +51,10 @@ Chart in_columns_if_one_size(const Scene& scene, Chart chart) {
         return chart;
     }
     const std::vector<std::string> series = track_labels(scene, overlaid_tracks(scene));
-    chart.x = {.title = size_label(scene.curves().series, scene.size), .logarithmic = false};
+    chart.x = {.title = report::size_label(scene.curves().series, scene.size), .logarithmic = false};
     series.size() == 1 ? name_each(chart) : group(chart, series);
     chart.x.range = {0.5, static_cast<double>(chart.x.ticks.size()) + 0.5};
     return chart;
 }
 
-} // namespace breakeven
+} // namespace breakeven::charts

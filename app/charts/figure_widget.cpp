@@ -9,7 +9,7 @@
 #include "app/charts/marks.h"
 #include "app/charts/plot_parts.h"
 
-namespace breakeven {
+namespace breakeven::charts {
 
 FigureWidget::FigureWidget(QWidget* parent)
     : QWidget(parent), plot_(new QCustomPlot(this)), colours_(&colours_for(palette())) {
@@ -274,4 +274,4 @@ void FigureWidget::print(const Figure& figure, const Colours& colours, QPaintDev
     }
 }
 
-} // namespace breakeven
+} // namespace breakeven::charts

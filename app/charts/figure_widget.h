@@ -12,7 +12,7 @@
 class QCPAxisRect;
 class QCustomPlot;
 
-namespace breakeven {
+namespace breakeven::charts {
 
 /// Draws a figure, in the palette's theme. The wheel zooms, a drag pans, and a double click resets.
 class FigureWidget : public QWidget {
@@ -69,4 +69,4 @@ private:
     bool printing_ = false;
 };
 
-} // namespace breakeven
+} // namespace breakeven::charts

@@ -4,7 +4,7 @@
 
 #include "app/charts/axes.h"
 
-namespace breakeven {
+namespace breakeven::charts {
 
 /// Where a chart lies on the page, and what its axes cover at the moment.
 struct Frame {
@@ -23,4 +23,4 @@ struct Frame {
     [[nodiscard]] bool shows(const ChartPoint& point) const { return x.holds(point.x) && y.holds(point.y); }
 };
 
-} // namespace breakeven
+} // namespace breakeven::charts

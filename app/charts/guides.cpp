@@ -6,7 +6,7 @@
 
 #include "app/charts/labels.h"
 
-namespace breakeven {
+namespace breakeven::charts {
 namespace {
 
 constexpr int label_height = 12;
@@ -110,4 +110,4 @@ void paint_guides(QPainter& painter, const Frame& frame, const Colours& colours)
     }
 }
 
-} // namespace breakeven
+} // namespace breakeven::charts

@@ -5,9 +5,9 @@
 
 class QPainter;
 
-namespace breakeven {
+namespace breakeven::charts {
 
 /// Each with its label along it, wherever that crosses the fewest lines.
 void paint_guides(QPainter& painter, const Frame& frame, const Colours& colours);
 
-} // namespace breakeven
+} // namespace breakeven::charts

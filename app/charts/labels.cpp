@@ -9,7 +9,7 @@
 
 #include "engine/report/escape.h"
 
-namespace breakeven {
+namespace breakeven::charts {
 namespace {
 
 constexpr int row_height = 16;
@@ -109,7 +109,7 @@ void paint_phase_key(QPainter& painter, const Colours& colours, QPointF right_en
 } // namespace
 
 QString printable(const std::string& text) {
-    return QString::fromStdString(for_terminal(text));
+    return QString::fromStdString(report::for_terminal(text));
 }
 
 QString with_units_tied(QString text) {
@@ -215,4 +215,4 @@ int paint_variant_key(QPainter* painter, const Figure& figure, const Colours& co
     return rows * (row_height + 2);
 }
 
-} // namespace breakeven
+} // namespace breakeven::charts

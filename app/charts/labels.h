@@ -8,7 +8,7 @@
 class QFontMetrics;
 class QPainter;
 
-namespace breakeven {
+namespace breakeven::charts {
 
 /// Without control characters, which XML forbids even when escaped.
 QString printable(const std::string& text);
@@ -34,4 +34,4 @@ void paint_labels(QPainter& painter, const Frame& frame, const Colours& colours,
 /// height.
 int paint_variant_key(QPainter* painter, const Figure& figure, const Colours& colours, const QRectF& area);
 
-} // namespace breakeven
+} // namespace breakeven::charts

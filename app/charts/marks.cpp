@@ -5,7 +5,7 @@
 #include <cmath>
 #include <numbers>
 
-namespace breakeven {
+namespace breakeven::charts {
 namespace {
 
 void paint_marker(QPainter& painter, QPointF centre, std::size_t marker, double radius) {
@@ -101,4 +101,4 @@ void paint_markers(QPainter& painter, const Frame& frame, const Colours& colours
     }
 }
 
-} // namespace breakeven
+} // namespace breakeven::charts

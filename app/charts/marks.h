@@ -7,7 +7,7 @@ class QPainter;
 
 // The shapes that QCustomPlot has no plottable for. None relies on clipping, which SVG export drops.
 
-namespace breakeven {
+namespace breakeven::charts {
 
 /// The whole height of a bar's slot. Bars narrow where the crossover search has crowded the sizes.
 QRectF bar_slot(const Frame& frame, std::size_t bar);
@@ -18,4 +18,4 @@ void paint_columns(QPainter& painter, const Frame& frame, const Colours& colours
 /// A doubtful point is hollow and has a whisker.
 void paint_markers(QPainter& painter, const Frame& frame, const Colours& colours);
 
-} // namespace breakeven
+} // namespace breakeven::charts

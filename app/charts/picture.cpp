@@ -10,7 +10,7 @@
 #include "app/charts/labels.h"
 #include "app/charts/printed_table.h"
 
-namespace breakeven {
+namespace breakeven::charts {
 namespace {
 
 struct Paragraph {
@@ -89,4 +89,4 @@ std::string figure_file(const Figure& figure, PictureFormat format, const Pictur
     return buffer.data().toStdString();
 }
 
-} // namespace breakeven
+} // namespace breakeven::charts

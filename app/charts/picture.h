@@ -6,7 +6,7 @@
 
 #include "app/charts/chart.h"
 
-namespace breakeven {
+namespace breakeven::charts {
 
 enum class PictureFormat { png, svg, pdf };
 
@@ -25,4 +25,4 @@ QImage figure_image(const Figure& figure, const PictureStyle& style);
 /// The bytes of a file. They are made in memory, because Qt's writers do not report a full disk.
 std::string figure_file(const Figure& figure, PictureFormat format, const PictureStyle& style);
 
-} // namespace breakeven
+} // namespace breakeven::charts

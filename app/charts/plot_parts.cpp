@@ -4,7 +4,7 @@
 
 #include "app/charts/labels.h"
 
-namespace breakeven {
+namespace breakeven::charts {
 namespace {
 
 class Painting : public QCPLayerable {
@@ -123,4 +123,4 @@ void add_painting(QCustomPlot& plot, const char* layer, bool antialiased, std::f
     new Painting(&plot, layer, antialiased, std::move(paint)); // The plot owns it.
 }
 
-} // namespace breakeven
+} // namespace breakeven::charts

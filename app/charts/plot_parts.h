@@ -13,7 +13,7 @@ class QPainter;
 
 // How a chart's description becomes QCustomPlot's objects.
 
-namespace breakeven {
+namespace breakeven::charts {
 
 QCPAxis& x_axis(QCPAxisRect& rect);
 QCPAxis& y_axis(QCPAxisRect& rect);
@@ -27,4 +27,4 @@ void add_lines(QCPAxisRect& rect, const Frame& frame, const Colours& colours, bo
 /// Lets a function paint on one of the plot's layers.
 void add_painting(QCustomPlot& plot, const char* layer, bool antialiased, std::function<void(QPainter&)> paint);
 
-} // namespace breakeven
+} // namespace breakeven::charts

@@ -6,9 +6,9 @@
 
 #include "app/charts/labels.h"
 
-namespace breakeven {
+namespace breakeven::charts {
 
-void paint_table(QPainter& painter, const Table& table, const Colours& colours, const QRect& area) {
+void paint_table(QPainter& painter, const report::Table& table, const Colours& colours, const QRect& area) {
     constexpr int row_height = 24;
     const QFontMetrics metrics(font_of(13, QFont::DemiBold));
     const std::vector<std::vector<std::string>> rows = table.texts();
@@ -41,4 +41,4 @@ void paint_table(QPainter& painter, const Table& table, const Colours& colours, 
     painter.restore();
 }
 
-} // namespace breakeven
+} // namespace breakeven::charts

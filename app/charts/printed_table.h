@@ -5,9 +5,9 @@
 class QPainter;
 class QRect;
 
-namespace breakeven {
+namespace breakeven::charts {
 
 /// Scaled to fill the area.
-void paint_table(QPainter& painter, const Table& table, const Colours& colours, const QRect& area);
+void paint_table(QPainter& painter, const report::Table& table, const Colours& colours, const QRect& area);
 
-} // namespace breakeven
+} // namespace breakeven::charts

@@ -8,7 +8,7 @@
 
 #include "app/charts/marks.h"
 
-namespace breakeven {
+namespace breakeven::charts {
 namespace {
 
 Readout bar_readout(const Frame& frame, QPointF pointer) {
@@ -150,4 +150,4 @@ void paint_selection(QPainter& painter, const Frame& frame, const Colours& colou
     }
 }
 
-} // namespace breakeven
+} // namespace breakeven::charts

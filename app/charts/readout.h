@@ -9,7 +9,7 @@
 
 class QPainter;
 
-namespace breakeven {
+namespace breakeven::charts {
 
 /// The values under the pointer.
 struct Readout {
@@ -31,4 +31,4 @@ std::optional<Readout> readout_at(const Frame& frame, const std::vector<VariantK
 void paint_readout(QPainter& painter, const Readout& readout, const Colours& colours, const QRectF& within);
 void paint_selection(QPainter& painter, const Frame& frame, const Colours& colours, const Pick& selected);
 
-} // namespace breakeven
+} // namespace breakeven::charts

@@ -8,14 +8,14 @@
 
 #include "engine/report/labels.h"
 
-namespace breakeven {
+namespace breakeven::charts {
 namespace {
 
 /// As many as there are line styles.
 constexpr std::size_t most_overlaid = 12;
 
 /// Someone who names implementations or thread counts wants to see them.
-bool was_asked_for(const Scene& scene, const Curves& curves, const Variant& variant) {
+bool was_asked_for(const Scene& scene, const analysis::Curves& curves, const Variant& variant) {
     const Study* study = curves.study;
     if (study == nullptr) {
         return false;
@@ -29,16 +29,16 @@ bool was_asked_for(const Scene& scene, const Curves& curves, const Variant& vari
     return !study->threads.empty() || (!study->implementations.empty() && most_threads);
 }
 
-std::string error_note(const Scene& scene, const Curves& curves) {
-    const Curve& curve = curves.gpu(scene.transfer);
+std::string error_note(const Scene& scene, const analysis::Curves& curves) {
+    const analysis::Curve& curve = curves.gpu(scene.transfer);
     return curve.empty() || !curve.back()->error ? "" : fmt::format(" (error {:.0e})", *curve.back()->error);
 }
 
 /// The largest size with both sides to compare, or else with any time.
-Index default_size(const Curves& curves, Transfer transfer) {
-    const Curve& gpu = curves.gpu(transfer);
+Index default_size(const analysis::Curves& curves, Transfer transfer) {
+    const analysis::Curve& gpu = curves.gpu(transfer);
     const auto both = std::find_if(gpu.rbegin(), gpu.rend(), [&](const Result* result) {
-        return at_size(curves.cpu_best, result->measured.size) != nullptr;
+        return analysis::at_size(curves.cpu_best, result->measured.size) != nullptr;
     });
     return both == gpu.rend() ? curves.sizes.back() : (*both)->measured.size;
 }
@@ -51,17 +51,18 @@ Index nearest_size(const std::vector<Index>& sizes, Index wanted) {
 
 } // namespace
 
-void add_tracks(Scene& scene, const Recording& recording, RunOrigin origin, const std::string& run) {
-    for (Curves& curves : curves_of(recording)) {
+void add_tracks(Scene& scene, const recording::Recording& recording, recording::RunOrigin origin,
+                const std::string& run) {
+    for (analysis::Curves& curves : analysis::curves_of(recording)) {
         scene.tracks.push_back({std::move(curves), origin, run});
     }
 }
 
 void focus_on(Scene& scene, std::optional<Transfer> transfer, std::optional<Index> size) {
     scene.track = scene.track < scene.tracks.size() ? scene.track : 0;
-    const Curves& curves = scene.curves();
+    const analysis::Curves& curves = scene.curves();
     const bool offered = transfer && std::ranges::count(curves.transfers, *transfer) > 0;
-    scene.transfer = offered ? *transfer : headline_transfer(curves);
+    scene.transfer = offered ? *transfer : analysis::headline_transfer(curves);
     scene.size = 0;
     if (!curves.sizes.empty()) {
         scene.size = size ? nearest_size(curves.sizes, *size) : default_size(curves, scene.transfer);
@@ -74,15 +75,15 @@ ColourRole colour_role_of(Transfer transfer) {
     return roles.at(static_cast<std::size_t>(transfer));
 }
 
-std::vector<NamedCurve> named_curves(const Scene& scene, const Curves& curves) {
+std::vector<NamedCurve> named_curves(const Scene& scene, const analysis::Curves& curves) {
     std::vector<NamedCurve> named{{.label = "CPU, best", .colour_role = ColourRole::cpu, .curve = &curves.cpu_best}};
     if (!curves.cpu_reference.empty()) {
-        named.push_back({.label = reference_label(curves),
+        named.push_back({.label = report::reference_label(curves),
                          .colour_role = ColourRole::cpu_reference,
                          .curve = &curves.cpu_reference});
     }
     for (const auto& [transfer, curve] : curves.gpu_best) {
-        named.push_back({.label = transfer == Transfer::resident ? std::string(label_of(transfer))
+        named.push_back({.label = transfer == Transfer::resident ? std::string(report::label_of(transfer))
                                                                  : fmt::format("GPU {}", name_of(transfer)),
                          .colour_role = colour_role_of(transfer),
                          .transfer = transfer,
@@ -91,7 +92,7 @@ std::vector<NamedCurve> named_curves(const Scene& scene, const Curves& curves) {
     std::map<ColourRole, std::size_t> markers;
     for (const auto& [variant, curve] : curves.variants) {
         const ColourRole colour_role = variant.transfer ? colour_role_of(*variant.transfer) : ColourRole::other_cpu;
-        named.push_back({.label = label_of(variant),
+        named.push_back({.label = report::label_of(variant),
                          .colour_role = colour_role,
                          .marker = ++markers[colour_role],
                          .transfer = variant.transfer,
@@ -109,7 +110,7 @@ std::vector<NamedCurve> named_curves(const Scene& scene, const Curves& curves) {
 std::vector<std::size_t> overlaid_tracks(const Scene& scene) {
     std::vector<std::size_t> group;
     for (std::size_t track = 0; track < scene.tracks.size(); ++track) {
-        const Curves& curves = scene.tracks[track].curves;
+        const analysis::Curves& curves = scene.tracks[track].curves;
         if (track != scene.track &&
             (curves.series.operation != scene.curves().series.operation || curves.sizes.empty())) {
             continue;
@@ -166,7 +167,7 @@ std::vector<std::string> track_labels(const Scene& scene, const std::vector<std:
 const Track* baseline_of(const Scene& scene) {
     const Track* baseline = nullptr;
     for (std::size_t index = 0; index < scene.tracks.size(); ++index) {
-        const Curves& other = scene.tracks[index].curves;
+        const analysis::Curves& other = scene.tracks[index].curves;
         if (other.recording == scene.curves().recording || other.sizes.empty() || scene.hidden_tracks.contains(index) ||
             other.series.operation != scene.curves().series.operation) {
             continue;
@@ -179,4 +180,4 @@ const Track* baseline_of(const Scene& scene) {
     return baseline;
 }
 
-} // namespace breakeven
+} // namespace breakeven::charts

@@ -9,12 +9,12 @@
 #include "engine/analysis/curves.h"
 #include "engine/recording/recording.h"
 
-namespace breakeven {
+namespace breakeven::charts {
 
 /// One series of one run.
 struct Track {
-    Curves curves;
-    RunOrigin origin = RunOrigin::recorded;
+    analysis::Curves curves;
+    recording::RunOrigin origin = recording::RunOrigin::recorded;
     std::string run;
 };
 
@@ -32,7 +32,7 @@ struct Scene {
     std::optional<Unit> rate;
 
     /// Needs a track.
-    [[nodiscard]] const Curves& curves() const { return tracks[track].curves; }
+    [[nodiscard]] const analysis::Curves& curves() const { return tracks[track].curves; }
 };
 
 /// A curve with its name and colour.
@@ -41,14 +41,15 @@ struct NamedCurve {
     ColourRole colour_role = ColourRole::cpu;
     std::size_t marker = 0;
     std::optional<Transfer> transfer;
-    const Curve* curve = nullptr;
+    const analysis::Curve* curve = nullptr;
     /// One implementation, as against the best of a device or plain Eigen.
     bool detail = false;
     bool shown = true;
 };
 
 /// One for each series of the recording, which must outlive them.
-void add_tracks(Scene& scene, const Recording& recording, RunOrigin origin, const std::string& run);
+void add_tracks(Scene& scene, const recording::Recording& recording, recording::RunOrigin origin,
+                const std::string& run);
 
 /// Selects what the track has that is nearest to the wish; without one, the headline's mode and the largest size.
 void focus_on(Scene& scene, std::optional<Transfer> transfer, std::optional<Index> size);
@@ -56,7 +57,7 @@ void focus_on(Scene& scene, std::optional<Transfer> transfer, std::optional<Inde
 ColourRole colour_role_of(Transfer transfer);
 
 /// Every curve of the track, hidden ones too.
-std::vector<NamedCurve> named_curves(const Scene& scene, const Curves& curves);
+std::vector<NamedCurve> named_curves(const Scene& scene, const analysis::Curves& curves);
 
 /// The tracks that share a chart with the selected one, hidden ones too. A track's place here is its line style.
 std::vector<std::size_t> overlaid_tracks(const Scene& scene);
@@ -70,4 +71,4 @@ std::vector<std::string> track_labels(const Scene& scene, const std::vector<std:
 /// The track of another run that the selected one is compared with, if there is one.
 const Track* baseline_of(const Scene& scene);
 
-} // namespace breakeven
+} // namespace breakeven::charts

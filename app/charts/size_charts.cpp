@@ -10,19 +10,19 @@
 #include "engine/model/units.h"
 #include "engine/report/labels.h"
 
-namespace breakeven {
+namespace breakeven::charts {
 namespace {
 
 using Points = std::vector<ChartPoint>;
 
 std::vector<ChartLine> lines_of(const Scene& scene,
-                                const std::function<Points(const Curves&, const NamedCurve&)>& points_of) {
+                                const std::function<Points(const analysis::Curves&, const NamedCurve&)>& points_of) {
     std::vector<ChartLine> lines;
     const std::vector<std::size_t> tracks = overlaid_tracks(scene);
     const bool room_for_all = has_one_size(scene);
     for (std::size_t variant = 0; variant < tracks.size(); ++variant) {
         const bool selected = tracks[variant] == scene.track;
-        const Curves& curves = scene.tracks[tracks[variant]].curves;
+        const analysis::Curves& curves = scene.tracks[tracks[variant]].curves;
         if (!selected && scene.hidden_tracks.contains(tracks[variant])) {
             continue;
         }
@@ -46,20 +46,20 @@ ChartPoint point_at(Index size, const Estimate& value, bool doubtful) {
             doubtful ? std::optional(AxisRange{value.low, value.high}) : std::nullopt};
 }
 
-Points ratio_points(const Curve& reference, const Curve& subject) {
+Points ratio_points(const analysis::Curve& reference, const analysis::Curve& subject) {
     Points points;
-    for (const Ratio& ratio : speedups(reference, subject)) {
+    for (const analysis::Ratio& ratio : analysis::speedups(reference, subject)) {
         points.push_back(
             point_at(ratio.size, ratio.speedup, doubt_of(*ratio.reference).any() || doubt_of(*ratio.subject).any()));
     }
     return points;
 }
 
-Points rate_points(const Curve& curve, double Throughput::* rate) {
+Points rate_points(const analysis::Curve& curve, double analysis::Throughput::* rate) {
     Points points;
     for (const Result* result : curve) {
         const Estimate& time = result->total_seconds;
-        const double value = throughput_of(*result).*rate;
+        const double value = analysis::throughput_of(*result).*rate;
         points.push_back(point_at(result->measured.size,
                                   {value, value * time.median / time.high, value * time.median / time.low},
                                   doubt_of(*result).any()));
@@ -70,56 +70,59 @@ Points rate_points(const Curve& curve, double Throughput::* rate) {
 }
 
 std::vector<ChartBand> crossing_bands(const Scene& scene) {
-    const std::string mode =
-        scene.transfer == headline_transfer(scene.curves()) ? "" : fmt::format(", {}", name_of(scene.transfer));
+    const std::string mode = scene.transfer == analysis::headline_transfer(scene.curves())
+                                 ? ""
+                                 : fmt::format(", {}", name_of(scene.transfer));
     std::vector<ChartBand> bands;
-    const Verdict verdict = verdict_of(scene.curves(), scene.transfer);
+    const analysis::Verdict verdict = analysis::verdict_of(scene.curves(), scene.transfer);
     bands.reserve(verdict.crossings.size());
-    for (const Crossing& crossing : verdict.crossings) {
+    for (const analysis::Crossing& crossing : verdict.crossings) {
         bands.push_back(
             {{crossing.low, crossing.high},
-             (is_tie(verdict, crossing) ? "about level" : crossing_label(scene.curves().series, crossing)) + mode,
+             (analysis::is_tie(verdict, crossing) ? "about level"
+                                                  : report::crossing_label(scene.curves().series, crossing)) +
+                 mode,
              crossing.winner == Device::gpu ? colour_role_of(scene.transfer) : ColourRole::cpu});
     }
     return bands;
 }
 
-ColourRole colour_role_of(const Roof& roof) {
+ColourRole roof_colour(const analysis::Roof& roof) {
     if (roof.link) {
         return colour_role_of(*roof.link);
     }
     return roof.device == Device::cpu ? ColourRole::cpu : ColourRole::resident;
 }
 
-std::vector<Roof> roofs_in(const Scene& scene) {
-    return roofs_of(scene.curves().recording->ceilings, scene.curves().series.precision);
+std::vector<analysis::Roof> roofs_in(const Scene& scene) {
+    return analysis::roofs_of(scene.curves().recording->ceilings, scene.curves().series.precision);
 }
 
 /// The greater over the lesser of the intensities at the first and the last size.
-double intensity_growth(const Curves& curves) {
+double intensity_growth(const analysis::Curves& curves) {
     const auto at = [&](Index size) {
-        const Work& work = measured_work(curves, size);
+        const Work& work = analysis::measured_work(curves, size);
         return work.flop_count / work.moved_bytes();
     };
     const double growth = at(curves.sizes.back()) / at(curves.sizes.front());
     return std::max(growth, 1 / growth);
 }
 
-std::string absence_of_times(const Curves& curves) {
+std::string absence_of_times(const analysis::Curves& curves) {
     return curves.untimed.empty() ? "Nothing to draw yet." : "No case has a time. " + curves.untimed.front()->message;
 }
 
 } // namespace
 
-ChartAxis size_axis(const Curves& curves) {
-    return {.title = size_axis_label(curves.series), .unit = Unit::size};
+ChartAxis size_axis(const analysis::Curves& curves) {
+    return {.title = report::size_axis_label(curves.series), .unit = Unit::size};
 }
 
 Unit rate_of(const Scene& scene) {
-    return scene.rate.value_or(is_arithmetic_heavy(scene.curves()) ? Unit::flops : Unit::bytes_per_second);
+    return scene.rate.value_or(analysis::is_arithmetic_heavy(scene.curves()) ? Unit::flops : Unit::bytes_per_second);
 }
 
-std::string gpu_absence(const Curves& curves) {
+std::string gpu_absence(const analysis::Curves& curves) {
     if (!curves.recording->machine.gpu) {
         return "This view needs GPU times, and the run had no GPU.";
     }
@@ -129,7 +132,7 @@ std::string gpu_absence(const Curves& curves) {
 }
 
 Chart time_chart(const Scene& scene) {
-    const auto times = [](const Curves& /*curves*/, const NamedCurve& named) {
+    const auto times = [](const analysis::Curves& /*curves*/, const NamedCurve& named) {
         Points points;
         for (const Result* result : *named.curve) {
             points.push_back(point_at(result->measured.size, result->total_seconds, doubt_of(*result).any()));
@@ -144,7 +147,7 @@ Chart time_chart(const Scene& scene) {
 }
 
 Chart speedup_chart(const Scene& scene) {
-    const auto against_best = [](const Curves& curves, const NamedCurve& named) {
+    const auto against_best = [](const analysis::Curves& curves, const NamedCurve& named) {
         return named.colour_role == ColourRole::cpu ? Points{} : ratio_points(curves.cpu_best, *named.curve);
     };
     return {.x = size_axis(scene.curves()),
@@ -157,22 +160,23 @@ Chart speedup_chart(const Scene& scene) {
 
 Chart throughput_chart(const Scene& scene) {
     const bool flops = rate_of(scene) == Unit::flops;
-    const auto rates = [&](const Curves& /*curves*/, const NamedCurve& named) {
-        return rate_points(*named.curve, flops ? &Throughput::flops : &Throughput::bytes_per_second);
+    const auto rates = [&](const analysis::Curves& /*curves*/, const NamedCurve& named) {
+        return rate_points(*named.curve,
+                           flops ? &analysis::Throughput::flops : &analysis::Throughput::bytes_per_second);
     };
     Chart chart{.x = size_axis(scene.curves()),
                 .y = {.title = flops ? "Arithmetic rate" : "Data rate", .unit = rate_of(scene)},
                 .lines = lines_of(scene, rates),
                 .bands = crossing_bands(scene),
                 .absence = absence_of_times(scene.curves())};
-    for (const Roof& roof : roofs_in(scene)) {
+    for (const analysis::Roof& roof : roofs_in(scene)) {
         if (!flops) {
-            chart.guides.push_back({fmt::format("{}{}: {}", label_of(roof), roof.link ? "" : " memory",
+            chart.guides.push_back({fmt::format("{}{}: {}", report::label_of(roof), roof.link ? "" : " memory",
                                                 format_bytes_per_second(roof.bytes_per_second)),
-                                    colour_role_of(roof), roof.bytes_per_second});
+                                    roof_colour(roof), roof.bytes_per_second});
         } else if (!roof.link) {
-            chart.guides.push_back({fmt::format("{} ceiling: {}", label_of(roof), format_flops(roof.flops)),
-                                    colour_role_of(roof), roof.flops});
+            chart.guides.push_back({fmt::format("{} ceiling: {}", report::label_of(roof), format_flops(roof.flops)),
+                                    roof_colour(roof), roof.flops});
         }
     }
     return chart;
@@ -181,24 +185,25 @@ Chart throughput_chart(const Scene& scene) {
 Chart roofline_chart(const Scene& scene) {
     // Where the intensity does not change with the size, the sizes would pile up on one spot.
     const bool one_size = !scene.curves().sizes.empty() && intensity_growth(scene.curves()) < 1.5;
-    const auto against_intensity = [&](const Curves& /*curves*/, const NamedCurve& named) {
-        Points points = rate_points(*named.curve, &Throughput::flops);
+    const auto against_intensity = [&](const analysis::Curves& /*curves*/, const NamedCurve& named) {
+        Points points = rate_points(*named.curve, &analysis::Throughput::flops);
         for (ChartPoint& point : points) {
-            point.x = throughput_of(*at_size(*named.curve, point.size)).flops_per_byte;
+            point.x = analysis::throughput_of(*analysis::at_size(*named.curve, point.size)).flops_per_byte;
         }
         std::erase_if(points, [&](const ChartPoint& point) { return one_size && point.size != scene.size; });
         std::ranges::stable_sort(points, {}, &ChartPoint::x);
         return points;
     };
-    Chart chart{.title = one_size ? "At " + size_label(scene.curves().series, scene.size) : "",
+    Chart chart{.title = one_size ? "At " + report::size_label(scene.curves().series, scene.size) : "",
                 .x = {.title = "Arithmetic intensity, flop per byte"},
                 .y = {.title = "Arithmetic rate", .unit = Unit::flops},
                 .lines = lines_of(scene, against_intensity),
                 .absence = absence_of_times(scene.curves())};
-    for (const Roof& roof : roofs_in(scene)) {
-        chart.guides.push_back({fmt::format("{}: {}{}", label_of(roof), format_bytes_per_second(roof.bytes_per_second),
-                                            roof.link ? "" : ", " + format_flops(roof.flops)),
-                                colour_role_of(roof), roof.flops, roof.bytes_per_second});
+    for (const analysis::Roof& roof : roofs_in(scene)) {
+        chart.guides.push_back(
+            {fmt::format("{}: {}{}", report::label_of(roof), format_bytes_per_second(roof.bytes_per_second),
+                         roof.link ? "" : ", " + format_flops(roof.flops)),
+             roof_colour(roof), roof.flops, roof.bytes_per_second});
         if (!roof.link) {
             chart.x.must_hold.insert(chart.x.must_hold.end(), {roof.ridge() / 8, roof.ridge() * 4});
         }
@@ -218,7 +223,7 @@ Chart ratio_chart(const Scene& scene) {
         return chart;
     }
     const std::vector<NamedCurve> references = named_curves(scene, baseline->curves);
-    chart.lines = lines_of(scene, [&](const Curves& curves, const NamedCurve& named) {
+    chart.lines = lines_of(scene, [&](const analysis::Curves& curves, const NamedCurve& named) {
         const auto reference = std::ranges::find(references, named.label, &NamedCurve::label);
         return &curves != &scene.curves() || reference == references.end()
                    ? Points{}
@@ -229,4 +234,4 @@ Chart ratio_chart(const Scene& scene) {
     return chart;
 }
 
-} // namespace breakeven
+} // namespace breakeven::charts

@@ -14,13 +14,13 @@
 #include "engine/report/tables.h"
 #include "engine/report/verdict_words.h"
 
-namespace breakeven {
+namespace breakeven::charts {
 namespace {
 
 void add_bar(Chart& chart, const Scene& scene, const Result& result, double x) {
-    if (const std::optional<Breakdown> traced = breakdown_of(result)) {
+    if (const std::optional<analysis::Breakdown> traced = analysis::breakdown_of(result)) {
         const double total = result.total_seconds.median;
-        const Breakdown parts = traced->scaled_to(scene.absolute_breakdown ? total : 1);
+        const analysis::Breakdown parts = traced->scaled_to(scene.absolute_breakdown ? total : 1);
         chart.bars.push_back({x,
                               result.measured.size,
                               *result.measured.transfer,
@@ -32,7 +32,7 @@ void add_bar(Chart& chart, const Scene& scene, const Result& result, double x) {
 
 /// Stacked on a linear axis, because a stack misleads on a logarithmic one.
 Chart breakdown_chart(const Scene& scene) {
-    const Curves& curves = scene.curves();
+    const analysis::Curves& curves = scene.curves();
     Chart chart{.title = "Where the GPU's time goes",
                 .brief_title = "GPU time",
                 .x = size_axis(curves),
@@ -45,7 +45,8 @@ Chart breakdown_chart(const Scene& scene) {
         // With one size, the modes take the place of the sizes.
         chart.x = {.logarithmic = false, .range = AxisRange{0.5, static_cast<double>(curves.gpu_best.size()) + 0.5}};
         for (const auto& [transfer, curve] : curves.gpu_best) {
-            chart.x.ticks.push_back({static_cast<double>(chart.x.ticks.size() + 1), std::string(label_of(transfer))});
+            chart.x.ticks.push_back(
+                {static_cast<double>(chart.x.ticks.size() + 1), std::string(report::label_of(transfer))});
             add_bar(chart, scene, *curve.front(), chart.x.ticks.back().value);
         }
         return chart;
@@ -58,18 +59,19 @@ Chart breakdown_chart(const Scene& scene) {
 }
 
 Chart reuse_chart(const Scene& scene) {
-    const Curves& curves = scene.curves();
+    const analysis::Curves& curves = scene.curves();
     // Resident data has no copies to pay for, so the question is put to the headline's mode.
-    const Transfer transfer = scene.transfer == Transfer::resident ? headline_transfer(curves) : scene.transfer;
+    const Transfer transfer =
+        scene.transfer == Transfer::resident ? analysis::headline_transfer(curves) : scene.transfer;
     Chart chart{.x = {.title = "Calls on the same data", .unit = Unit::size},
                 .y = {.title = "Total time", .unit = Unit::seconds},
                 .absence = gpu_absence(curves)};
-    const std::optional<Reuse> reuse = reuse_of(curves, transfer, scene.size);
+    const std::optional<analysis::Reuse> reuse = analysis::reuse_of(curves, transfer, scene.size);
     if (!reuse) {
         return chart;
     }
-    chart.title = fmt::format("Copy once, call many times: {}, {} (modelled)", size_label(curves.series, scene.size),
-                              name_of(transfer));
+    chart.title = fmt::format("Copy once, call many times: {}, {} (modelled)",
+                              report::size_label(curves.series, scene.size), name_of(transfer));
     chart.x.unit = Unit::number;
     const std::vector<std::size_t> tracks = overlaid_tracks(scene);
     const auto variant = static_cast<std::size_t>(std::ranges::find(tracks, scene.track) - tracks.begin());
@@ -88,7 +90,7 @@ Chart reuse_chart(const Scene& scene) {
     const auto add_band = [&](std::optional<double> calls, std::string_view what, ColourRole colour_role) {
         if (calls) {
             chart.bands.push_back(
-                {{*calls, *calls}, fmt::format("{} paid by {}", what, counted(*calls, "call")), colour_role});
+                {{*calls, *calls}, fmt::format("{} paid by {}", what, report::counted(*calls, "call")), colour_role});
         }
     };
     add_line("CPU, best", ColourRole::cpu, [&](double calls) { return reuse->cpu_seconds(calls); });
@@ -150,13 +152,13 @@ std::vector<VariantKey> variant_keys(const Scene& scene, const std::vector<Chart
 
 std::string footer_of(const Scene& scene, const Figure& figure) {
     const Track& selected = scene.tracks[scene.track];
-    std::string footer = provenance_of(*selected.curves.recording, selected.origin) + ".";
+    std::string footer = report::provenance_of(*selected.curves.recording, selected.origin) + ".";
     const std::vector<std::size_t> tracks = overlaid_tracks(scene);
-    std::set<const Recording*> named{selected.curves.recording};
+    std::set<const recording::Recording*> named{selected.curves.recording};
     for (const ChartLine& line : figure.charts.empty() ? std::vector<ChartLine>{} : figure.charts.front().lines) {
         const Track& other = scene.tracks[tracks.at(line.variant)];
         if (named.insert(other.curves.recording).second) {
-            footer += fmt::format(" {}: {}.", other.run, provenance_of(*other.curves.recording, other.origin));
+            footer += fmt::format(" {}: {}.", other.run, report::provenance_of(*other.curves.recording, other.origin));
         }
     }
     if (figure.table && figure.table->has_doubt()) {
@@ -185,19 +187,20 @@ Figure figure_of(const Scene& scene, View view) {
     Figure figure{.charts = charts_of(scene, view)};
     figure.variants = variant_keys(scene, figure.charts);
     if (view == View::table) {
-        figure.table = times_table(scene.curves());
+        figure.table = report::times_table(scene.curves());
     } else if (view == View::scoreboard) {
-        figure.table = brief_scoreboard_table(curves_of(*scene.curves().recording));
+        figure.table = report::brief_scoreboard_table(analysis::curves_of(*scene.curves().recording));
     }
     return figure;
 }
 
 Figure captioned(Figure figure, const Scene& scene, View view) {
     const bool of_all = view == View::scoreboard;
-    figure.title = of_all ? "Is the GPU worth it?" : headline_of(scene.curves()).text;
-    figure.subtitle = of_all ? title_of(view) : fmt::format("{}: {}", title_of(view), label_of(scene.curves().series));
+    figure.title = of_all ? "Is the GPU worth it?" : report::headline_of(scene.curves()).text;
+    figure.subtitle =
+        of_all ? title_of(view) : fmt::format("{}: {}", title_of(view), report::label_of(scene.curves().series));
     figure.footer = footer_of(scene, figure);
     return figure;
 }
 
-} // namespace breakeven
+} // namespace breakeven::charts

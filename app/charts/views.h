@@ -2,12 +2,13 @@
 
 #include "app/charts/scene.h"
 
-namespace breakeven {
+namespace breakeven::charts {
 
 enum class View { time, speedup, throughput, roofline, reuse, compare, table, breakdown, scoreboard };
-template <>
-inline constexpr auto names_of<View> = std::to_array<std::string_view>(
-    {"time", "speedup", "throughput", "roofline", "reuse", "compare", "table", "breakdown", "scoreboard"});
+constexpr auto names_for(View) {
+    return name_list("time", "speedup", "throughput", "roofline", "reuse", "compare", "table", "breakdown",
+                     "scoreboard");
+}
 
 std::string title_of(View view);
 
@@ -16,4 +17,4 @@ Figure figure_of(const Scene& scene, View view);
 /// With the title, the machine and the origin that an export needs.
 Figure captioned(Figure figure, const Scene& scene, View view);
 
-} // namespace breakeven
+} // namespace breakeven::charts

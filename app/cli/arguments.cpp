@@ -26,7 +26,7 @@ void add_list(CLI::App& command, const std::string& name, Text& text, const std:
     add_value(command, name, text, "LIST", help)->join(',');
 }
 
-void add_problem(CLI::App& command, TypedPlan& typed) {
+void add_problem(CLI::App& command, input::TypedPlan& typed) {
     add_value(command, "operation", typed.operation, "", "Such as gemm or solve; `list` shows them all")->required();
     add_value(command, "--shape", typed.shape, "SHAPE",
               "Dimensions joined by x, each a number, n or a multiple: 16nxn");
@@ -37,9 +37,9 @@ void add_gpu(CLI::App& command, std::string& gpu) {
     add_value(command, "--gpu", gpu, "INDEX", "Which GPU (default 0)");
 }
 
-CLI::Option* add_via(CLI::App& command, Via& via) {
+CLI::Option* add_via(CLI::App& command, remote::Via& via) {
     const auto check = [](const std::string& text) {
-        parse_flag("--via", text, [](const std::string& typed) { require_valid(Via{typed}); });
+        parse_flag("--via", text, [](const std::string& typed) { remote::require_valid(remote::Via{typed}); });
     };
     return add_value(command, "--via", via.command, "COMMAND",
                      "Measure on another machine, reached by this command: 'ssh lab-gpu'")
@@ -51,7 +51,7 @@ void add_fresh_ceilings(CLI::App& command, bool& fresh) {
 }
 
 void add_run_settings(CLI::App& command, RunCommand& run) {
-    TypedPlan& typed = run.typed;
+    input::TypedPlan& typed = run.typed;
     add_list(command, "--transfer", typed.transfer,
              "pageable, pinned, staged, overlapped, resident or all (default pageable,pinned,resident)");
     add_list(command, "--device", typed.device, "cpu, gpu (default both)");
@@ -70,7 +70,7 @@ void add_run_settings(CLI::App& command, RunCommand& run) {
 }
 
 void describe(CLI::App& command, RunCommand& run) {
-    TypedPlan& typed = run.typed;
+    input::TypedPlan& typed = run.typed;
     if (run.scoreboard) {
         add_value(command, "--precision", typed.precision, "NAME", "f32 or f64 (default f64)");
     } else {
@@ -99,7 +99,7 @@ void describe(CLI::App& command, ExportCommand& exported) {
 }
 
 void describe(CLI::App& command, CheckCommand& check) {
-    TypedPlan& typed = check.typed;
+    input::TypedPlan& typed = check.typed;
     add_problem(command, typed);
     add_value(command, "--size", typed.size, "COUNT", "The value of n, if the shape has one");
     add_value(command, "--precision", typed.precision, "NAME", "f32, f64 or tf32 (default f64)");

@@ -12,7 +12,7 @@ namespace {
 /// A problem that is slower than this to measure is judged by the ceilings instead.
 constexpr double case_limit_seconds = 10;
 
-Claim claim_of(const CheckCommand& command, const Study& study) {
+analysis::Claim claim_of(const CheckCommand& command, const Study& study) {
     const auto require_one = [](std::size_t count, Field field) {
         if (count != 1) {
             throw FieldError(field, "A time is of one problem, so give one value.");
@@ -26,9 +26,9 @@ Claim claim_of(const CheckCommand& command, const Study& study) {
     require_one(study.precisions.size(), Field::precision);
     require_one(study.transposes.size(), Field::transpose);
     require_one(study.devices.size(), Field::device);
-    Claim claim{.problem = series.at(study.planned_sizes().front()),
-                .device = study.devices.front(),
-                .seconds = parse_flag("--time", command.time, parse_seconds)};
+    analysis::Claim claim{.problem = series.at(study.planned_sizes().front()),
+                          .device = study.devices.front(),
+                          .seconds = parse_flag("--time", command.time, input::parse_seconds)};
     if (!command.typed.transfer.empty()) {
         if (claim.device == Device::cpu) {
             throw FieldError(Field::transfer, "Only a GPU has transfer modes.");
@@ -39,21 +39,22 @@ Claim claim_of(const CheckCommand& command, const Study& study) {
     return claim;
 }
 
-Exit report(const CheckCommand& command, const Claim& claim, const Recording& against, RunOrigin origin) {
-    const Assessment assessment = require_assessment(claim, against);
-    const std::string provenance = provenance_of(against, origin);
-    print(command.json ? check_json(assessment, provenance) : check_text(assessment, provenance));
+Exit report(const CheckCommand& command, const analysis::Claim& claim, const recording::Recording& against,
+            recording::RunOrigin origin) {
+    const analysis::Assessment assessment = report::require_assessment(claim, against);
+    const std::string provenance = report::provenance_of(against, origin);
+    print(command.json ? report::check_json(assessment, provenance) : report::check_text(assessment, provenance));
     return Exit::done;
 }
 
 } // namespace
 
 Exit execute(const CheckCommand& command) {
-    Plan plan = parse_plan(command.typed);
+    Plan plan = input::parse_plan(command.typed);
     Study& study = plan.studies.front();
-    const Claim claim = claim_of(command, study);
+    const analysis::Claim claim = claim_of(command, study);
     if (!command.against.empty()) {
-        return report(command, claim, open_recording(command.against), RunOrigin::recorded);
+        return report(command, claim, open_recording(command.against), recording::RunOrigin::recorded);
     }
 
     // The other modes show which one a surprising time resembles.
@@ -64,11 +65,11 @@ Exit execute(const CheckCommand& command) {
     }
     plan.case_limit_seconds = case_limit_seconds;
     Session session;
-    const Exit ending = session.run(plan, CeilingsPolicy::cached, command.via);
+    const Exit ending = session.run(plan, protocol::CeilingsPolicy::cached, command.via);
     if (ending == Exit::failed && !session.recording()) {
         say("To judge by a recording instead, give --against FILE.");
     }
-    return ending == Exit::done ? report(command, claim, *session.recording(), RunOrigin::live) : ending;
+    return ending == Exit::done ? report(command, claim, *session.recording(), recording::RunOrigin::live) : ending;
 }
 
 } // namespace breakeven::cli

@@ -29,11 +29,11 @@ auto parse_flag(const std::string& flag, const std::string& text, Parse parse) {
 }
 
 struct RunCommand {
-    TypedPlan typed;
+    input::TypedPlan typed;
     /// Every operation, with the settings of `typed`.
     bool scoreboard = false;
     bool fresh_ceilings = false;
-    Via via;
+    remote::Via via;
     std::string recording;
     std::string csv;
 };
@@ -53,17 +53,17 @@ struct ExportCommand {
 };
 
 struct CheckCommand {
-    TypedPlan typed;
+    input::TypedPlan typed;
     std::string time;
     std::string against;
-    Via via;
+    remote::Via via;
     bool json = false;
 };
 
 struct MachineCommand {
     std::string gpu;
     bool fresh_ceilings = false;
-    Via via;
+    remote::Via via;
     bool json = false;
 };
 
@@ -79,7 +79,7 @@ struct LessonCommand {
     bool recorded = false;
     std::string against;
     std::string gpu;
-    Via via;
+    remote::Via via;
 };
 
 /// Help or the version.

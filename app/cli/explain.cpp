@@ -17,16 +17,16 @@ double within_reason(const std::string& flag, double factor) {
 }
 
 double factor_of(const std::string& flag, const std::string& text) {
-    return text.empty() ? 1 : within_reason(flag, parse_flag(flag, text, parse_factor));
+    return text.empty() ? 1 : within_reason(flag, parse_flag(flag, text, input::parse_factor));
 }
 
-double link_factor(const std::string& text, const Recording& recording) {
+double link_factor(const std::string& text, const recording::Recording& recording) {
     // A bare number could be a rate or a factor, so it is refused as a rate without its unit.
     if (text.empty() || plain(text).ends_with('x')) {
         return factor_of("--link", text);
     }
-    const double wanted = parse_flag("--link", text, parse_bytes_per_second);
-    const std::optional<double> measured = link_bytes_per_second(recording);
+    const double wanted = parse_flag("--link", text, input::parse_bytes_per_second);
+    const std::optional<double> measured = analysis::link_bytes_per_second(recording);
     if (!measured) {
         throw std::runtime_error("The recording has no copies to a GPU, so there is no link to change.");
     }
@@ -36,15 +36,16 @@ double link_factor(const std::string& text, const Recording& recording) {
 } // namespace
 
 Exit execute(const ExplainCommand& command) {
-    WhatIf change{.cpu_speed = factor_of("--cpu-speed", command.cpu_speed),
-                  .gpu_speed = factor_of("--gpu-speed", command.gpu_speed)};
-    Recording recording = open_recording(command.file);
+    recording::WhatIf change{.cpu_speed = factor_of("--cpu-speed", command.cpu_speed),
+                             .gpu_speed = factor_of("--gpu-speed", command.gpu_speed)};
+    recording::Recording recording = open_recording(command.file);
     change.link_speed = link_factor(command.link, recording);
-    const RunOrigin origin = change == WhatIf{} ? RunOrigin::recorded : RunOrigin::modelled;
-    if (origin == RunOrigin::modelled) {
-        recording = what_if(recording, change);
+    const recording::RunOrigin origin =
+        change == recording::WhatIf{} ? recording::RunOrigin::recorded : recording::RunOrigin::modelled;
+    if (origin == recording::RunOrigin::modelled) {
+        recording = analysis::what_if(recording, change);
     }
-    print(command.json ? explain_json(recording, origin) : explain_text(recording, origin));
+    print(command.json ? report::explain_json(recording, origin) : report::explain_text(recording, origin));
     return Exit::done;
 }
 

@@ -10,12 +10,12 @@ Exit execute(const ExportCommand& command) {
         throw UsageError("Say what to write: --csv OUT or --markdown OUT, where - is standard output.");
     }
     require_distinct({command.file, command.csv, command.markdown});
-    const Recording recording = open_recording(command.file);
+    const recording::Recording recording = open_recording(command.file);
     if (!command.csv.empty()) {
-        write_to(command.csv, to_csv(recording));
+        write_to(command.csv, report::to_csv(recording));
     }
     if (!command.markdown.empty()) {
-        write_to(command.markdown, to_markdown(recording, RunOrigin::recorded));
+        write_to(command.markdown, report::to_markdown(recording, recording::RunOrigin::recorded));
     }
     return Exit::done;
 }

@@ -21,28 +21,30 @@
 namespace breakeven::cli {
 namespace {
 
-std::vector<LessonSource> installed_lessons() {
-    std::vector<LessonSource> sources = shipped_lessons();
+std::vector<lessons::LessonSource> installed_lessons() {
+    std::vector<lessons::LessonSource> sources = lessons::shipped_lessons();
     if (sources.empty()) {
-        throw std::runtime_error(fmt::format("The lessons are missing from {}.", default_share_folder().string()));
+        throw std::runtime_error(
+            fmt::format("The lessons are missing from {}.", lessons::default_share_folder().string()));
     }
     return sources;
 }
 
 void list_lessons() {
-    Table table{.columns = {{""}, {"Name"}, {"Lesson"}}};
-    for (const LessonSource& source : installed_lessons()) {
-        table.rows.push_back({std::to_string(table.rows.size() + 1), source.name, read_lesson(source.file).title});
+    report::Table table{.columns = {{""}, {"Name"}, {"Lesson"}}};
+    for (const lessons::LessonSource& source : installed_lessons()) {
+        table.rows.push_back(
+            {std::to_string(table.rows.size() + 1), source.name, lessons::read_lesson(source.file).title});
     }
-    print(to_text(table));
+    print(report::to_text(table));
 }
 
-LessonSource source_of(const std::string& typed) {
+lessons::LessonSource source_of(const std::string& typed) {
     if (typed.find_first_of("./") != std::string::npos) {
-        return own_lesson(typed);
+        return lessons::own_lesson(typed);
     }
     std::vector<std::string> names;
-    for (const LessonSource& source : installed_lessons()) {
+    for (const lessons::LessonSource& source : installed_lessons()) {
         names.push_back(source.name);
         if (plain(typed) == source.name || plain(typed) == std::to_string(names.size())) {
             return source;
@@ -53,36 +55,36 @@ LessonSource source_of(const std::string& typed) {
 }
 
 /// At a terminal, each answer waits for the guess.
-void teach(const Lesson& lesson, const Recording& recording, RunOrigin origin) {
+void teach(const lessons::Lesson& lesson, const recording::Recording& recording, recording::RunOrigin origin) {
     const bool pauses = isatty(STDIN_FILENO) == 1 && isatty(STDOUT_FILENO) == 1;
-    print(fmt::format("{}\n{}{}.\n", for_terminal(lesson.title), opening_text(lesson),
-                      for_terminal(provenance_of(recording, origin))));
+    print(fmt::format("{}\n{}{}.\n", report::for_terminal(lesson.title), lessons::opening_text(lesson),
+                      report::for_terminal(report::provenance_of(recording, origin))));
     for (std::size_t step = 0; step < lesson.steps.size(); ++step) {
-        print("\n\n" + question_text(lesson, step) + '\n');
+        print("\n\n" + lessons::question_text(lesson, step) + '\n');
         if (pauses) {
             print("Make your guess, then press Enter. ");
             std::cin.ignore(std::numeric_limits<std::streamsize>::max(), '\n');
         }
-        print(answer_text(lesson, step, recording));
+        print(lessons::answer_text(lesson, step, recording));
     }
 }
 
-Exit teach_recorded(const Lesson& lesson, const std::filesystem::path& file) {
-    teach(lesson, open_recording(file), RunOrigin::recorded);
+Exit teach_recorded(const lessons::Lesson& lesson, const std::filesystem::path& file) {
+    teach(lesson, open_recording(file), recording::RunOrigin::recorded);
     return Exit::done;
 }
 
 /// Its ending is `done` only if no case failed, and the recording was written whole.
-std::pair<Exit, std::optional<Recording>> measure(const Plan& plan, const Via& via,
-                                                  std::optional<RecordingWriter>& writer) {
-    Session session([&](const Recording& so_far) {
+std::pair<Exit, std::optional<recording::Recording>> measure(const Plan& plan, const remote::Via& via,
+                                                             std::optional<RecordingWriter>& writer) {
+    Session session([&](const recording::Recording& so_far) {
         if (writer) {
             writer->add(so_far);
         }
         return true;
     });
-    const Exit ending = session.run(plan, CeilingsPolicy::cached, via);
-    const std::optional<Recording>& recording = session.recording();
+    const Exit ending = session.run(plan, protocol::CeilingsPolicy::cached, via);
+    const std::optional<recording::Recording>& recording = session.recording();
     if (recording && writer && !writer->finish(*recording)) {
         save_in_temporary_folder(*recording);
         return {Exit::failed, recording};
@@ -92,11 +94,12 @@ std::pair<Exit, std::optional<Recording>> measure(const Plan& plan, const Via& v
 
 std::pair<Exit, Machine> survey(const LessonCommand& command) {
     Session session;
-    const Exit ending = session.survey(parse_gpu_index(command.gpu), CeilingsPolicy::ignored, command.via);
+    const Exit ending =
+        session.survey(input::parse_gpu_index(command.gpu), protocol::CeilingsPolicy::ignored, command.via);
     return {ending, session.surveyed().machine};
 }
 
-Exit teach_live(const Lesson& lesson, const LessonSource& source, const LessonCommand& command) {
+Exit teach_live(const lessons::Lesson& lesson, const lessons::LessonSource& source, const LessonCommand& command) {
     std::optional<RecordingWriter> writer;
     if (!command.recording.empty()) {
         require_distinct({command.recording, source.file});
@@ -114,11 +117,11 @@ Exit teach_live(const Lesson& lesson, const LessonSource& source, const LessonCo
     if (!machine.gpu) {
         say("Only the CPU is measured. " + machine.no_gpu_reason);
     }
-    const LessonPlan fitted = plan_of(lesson, machine);
+    const lessons::LessonPlan fitted = lessons::plan_of(lesson, machine);
     std::ranges::for_each(fitted.notes, say);
     const auto [ending, recording] = measure(fitted.plan, command.via, writer);
     if (recording && ending != Exit::interrupted) {
-        teach(lesson, *recording, RunOrigin::live);
+        teach(lesson, *recording, recording::RunOrigin::live);
     }
     return ending;
 }
@@ -148,8 +151,8 @@ Exit execute(const LessonCommand& command) {
         list_lessons();
         return Exit::done;
     }
-    const LessonSource source = source_of(command.lesson);
-    const Lesson lesson = read_lesson(source.file);
+    const lessons::LessonSource source = source_of(command.lesson);
+    const lessons::Lesson lesson = lessons::read_lesson(source.file);
     if (!command.against.empty()) {
         return teach_recorded(lesson, command.against);
     }

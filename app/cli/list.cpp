@@ -13,21 +13,22 @@
 namespace breakeven::cli {
 namespace {
 
-Section section_of(const Operation& operation, const Survey& survey) {
+report::Section section_of(const Operation& operation, const protocol::Survey& survey) {
     const std::string& id = operation.id;
-    Section section{fmt::format("{}: {}, {}", id, operation.title, operation.formula),
-                    {{"shape", fmt::format("{}{}; by default {} with n in {}", joined(operation.dimensions, " x "),
-                                           operation.batched ? ", alone or in a batch" : "",
-                                           to_string(operation.default_shape), typed_sizes(operation.default_sizes))},
-                     {"precision", joined(names_in(operation.precisions), ", ")},
-                     {"transpose", joined(names_in(operation.transposes), ", ")}}};
+    report::Section section{
+        fmt::format("{}: {}, {}", id, operation.title, operation.formula),
+        {{"shape", fmt::format("{}{}; by default {} with n in {}", joined(operation.dimensions, " x "),
+                               operation.batched ? ", alone or in a batch" : "", to_string(operation.default_shape),
+                               input::typed_sizes(operation.default_sizes))},
+         {"precision", joined(names_in(operation.precisions), ", ")},
+         {"transpose", joined(names_in(operation.transposes), ", ")}}};
     for (const Device device : {Device::cpu, Device::gpu}) {
         const auto& table = survey.implementations_on(device);
         if (const auto row = table.find(id); row != table.end()) {
             section.rows.push_back({std::string(name_of(device)), joined(row->second, ", ")});
         }
     }
-    std::erase_if(section.rows, [](const Row& row) { return row.value.empty(); });
+    std::erase_if(section.rows, [](const report::Row& row) { return row.value.empty(); });
     return section;
 }
 
@@ -35,12 +36,12 @@ Section section_of(const Operation& operation, const Survey& survey) {
 
 Exit execute(const ListCommand& /*command*/) {
     Session session;
-    const Exit ending = session.survey(0, CeilingsPolicy::ignored);
+    const Exit ending = session.survey(0, protocol::CeilingsPolicy::ignored);
     if (ending == Exit::interrupted) {
         return ending;
     }
-    std::vector<Section> sections;
-    Catalogue catalogue = builtin_catalogue();
+    std::vector<report::Section> sections;
+    catalogue::Catalogue catalogue = operations::builtin_catalogue();
     catalogue.add(session.surveyed().catalogue);
     for (const Shared<Operation>& operation : catalogue.operations.rows) {
         sections.push_back(section_of(*operation, session.surveyed()));
@@ -51,9 +52,10 @@ Exit execute(const ListCommand& /*command*/) {
     }
     sections.push_back({"Transfer modes"});
     for (const std::string_view name : names_of<Transfer>) {
-        sections.back().rows.push_back({std::string(name), std::string(description_of(*from_name<Transfer>(name)))});
+        sections.back().rows.push_back(
+            {std::string(name), std::string(report::description_of(*from_name<Transfer>(name)))});
     }
-    print(to_text(sections));
+    print(report::to_text(sections));
     if (const Machine& machine = session.surveyed().machine; ending == Exit::done && !machine.gpu) {
         say("The GPU's implementations are not listed. " + machine.no_gpu_reason);
     }

@@ -5,14 +5,15 @@
 namespace breakeven::cli {
 
 Exit execute(const MachineCommand& command) {
-    const int gpu_index = parse_gpu_index(command.gpu);
+    const int gpu_index = input::parse_gpu_index(command.gpu);
     Session session;
-    const Exit ending =
-        session.survey(gpu_index, command.fresh_ceilings ? CeilingsPolicy::again : CeilingsPolicy::cached, command.via);
+    const Exit ending = session.survey(
+        gpu_index, command.fresh_ceilings ? protocol::CeilingsPolicy::again : protocol::CeilingsPolicy::cached,
+        command.via);
     if (ending == Exit::done) {
-        const Survey& survey = session.surveyed();
-        print(command.json ? machine_json(survey.machine, survey.ceilings)
-                           : to_text(machine_sections(survey.machine, survey.ceilings)));
+        const protocol::Survey& survey = session.surveyed();
+        print(command.json ? report::machine_json(survey.machine, survey.ceilings)
+                           : report::to_text(report::machine_sections(survey.machine, survey.ceilings)));
     }
     return ending;
 }

@@ -14,7 +14,7 @@
 namespace breakeven::cli {
 
 void say(std::string_view message) {
-    std::fputs((for_terminal(message) + '\n').c_str(), stderr);
+    std::fputs((report::for_terminal(message) + '\n').c_str(), stderr);
 }
 
 void print(std::string_view data) {
@@ -28,12 +28,12 @@ void write_to(const std::string& destination, std::string_view data) {
     if (destination == standard_output) {
         print(data);
     } else {
-        write_file(destination, data);
+        platform::write_file(destination, data);
     }
 }
 
-Recording open_recording(const std::string& file) {
-    OpenedRecording opened = read_recording(file);
+recording::Recording open_recording(const std::string& file) {
+    recording::OpenedRecording opened = recording::read_recording(file);
     for (const std::string& note : opened.notes) {
         say(fmt::format("{}: {}", file, note));
     }

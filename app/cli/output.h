@@ -19,7 +19,7 @@ void say(std::string_view message);
 void print(std::string_view data);
 void write_to(const std::string& destination, std::string_view data);
 /// Says the file's notes.
-Recording open_recording(const std::string& file);
+recording::Recording open_recording(const std::string& file);
 
 /// Writes unless this output has failed before. If it fails now, says why and clears `working`.
 void attempt(bool& working, const std::function<void()>& write);

@@ -15,7 +15,7 @@ namespace {
 
 constexpr const char* erase_line = "\r\x1b[K";
 
-std::string line_of(const Progress& progress) {
+std::string line_of(const protocol::Progress& progress) {
     if (!progress.fraction || !progress.seconds_left) {
         return progress.activity + "...";
     }
@@ -35,13 +35,13 @@ bool is_terminal() {
 
 ProgressBar::ProgressBar() : on_terminal_(is_terminal()) {}
 
-void ProgressBar::show(const Progress& progress) {
+void ProgressBar::show(const protocol::Progress& progress) {
     if (on_terminal_) {
         winsize window{};
         ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
         const std::size_t columns = window.ws_col > 0 ? window.ws_col : 80;
         // A line that wrapped could not be erased.
-        std::fputs((erase_line + for_terminal(line_of(progress)).substr(0, columns - 1)).c_str(), stderr);
+        std::fputs((erase_line + report::for_terminal(line_of(progress)).substr(0, columns - 1)).c_str(), stderr);
         shown_ = true;
     }
 }

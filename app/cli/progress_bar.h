@@ -11,7 +11,7 @@ class ProgressBar {
 public:
     ProgressBar();
 
-    void show(const Progress& progress);
+    void show(const protocol::Progress& progress);
     /// Call it before printing anything else.
     void clear();
 

@@ -13,31 +13,32 @@ namespace breakeven::cli {
 namespace fs = std::filesystem;
 
 RecordingWriter::RecordingWriter(std::string file) : file_(std::move(file)) {
-    require_writable(file_);
+    platform::require_writable(file_);
     lock();
 }
 
 void RecordingWriter::lock() {
-    Descriptor opened = open_for_writing(file_, /*create=*/false);
-    lock_ = Descriptor();
+    platform::Descriptor opened = platform::open_for_writing(file_, /*create=*/false);
+    lock_ = platform::Descriptor();
     std::error_code absent;
-    if (fs::is_regular_file(file_, absent) && !try_lock(opened)) {
+    if (fs::is_regular_file(file_, absent) && !platform::try_lock(opened)) {
         throw std::runtime_error(fmt::format("Cannot write {}: another Breakeven is recording to it.", file_));
     }
     lock_ = std::move(opened);
 }
 
-void RecordingWriter::save(const Recording& recording) {
+void RecordingWriter::save(const recording::Recording& recording) {
     lock(); // Another run may have made the file since it was last looked for.
-    save_recording(file_, recording);
+    recording::save_recording(file_, recording);
     lock(); // Saving made a new file, which has no lock.
 }
 
-void RecordingWriter::add(const Recording& so_far) {
-    attempt(whole_, [&] { so_far.results.empty() ? save(so_far) : append_result(file_, so_far.results.back()); });
+void RecordingWriter::add(const recording::Recording& so_far) {
+    attempt(whole_,
+            [&] { so_far.results.empty() ? save(so_far) : recording::append_result(file_, so_far.results.back()); });
 }
 
-bool RecordingWriter::finish(const Recording& recording) {
+bool RecordingWriter::finish(const recording::Recording& recording) {
     if (!whole_) {
         whole_ = true; // There may be room by now.
         attempt(whole_, [&] { save(recording); });
@@ -45,10 +46,10 @@ bool RecordingWriter::finish(const Recording& recording) {
     return whole_;
 }
 
-void save_in_temporary_folder(const Recording& recording) {
+void save_in_temporary_folder(const recording::Recording& recording) {
     try {
         const fs::path file = fs::temp_directory_path() / fmt::format("run-{:08x}.breakeven", std::random_device{}());
-        save_recording(file, recording);
+        recording::save_recording(file, recording);
         say(fmt::format("The results are saved in {} instead.", file.string()));
     } catch (const std::runtime_error& error) {
         say(error.what());

@@ -14,21 +14,21 @@ public:
     explicit RecordingWriter(std::string file);
 
     /// Writes the newest result, or the header if there is none.
-    void add(const Recording& so_far);
+    void add(const recording::Recording& so_far);
     /// Whether the file holds the whole recording.
-    [[nodiscard]] bool finish(const Recording& recording);
+    [[nodiscard]] bool finish(const recording::Recording& recording);
 
 private:
     void lock();
-    void save(const Recording& recording);
+    void save(const recording::Recording& recording);
 
     std::string file_;
     /// Holds the lock, and keeps a named pipe's reader waiting between results.
-    Descriptor lock_;
+    platform::Descriptor lock_;
     bool whole_ = true;
 };
 
 /// For results that could not be written where they were wanted: saves them in the temporary folder, and says where.
-void save_in_temporary_folder(const Recording& recording);
+void save_in_temporary_folder(const recording::Recording& recording);
 
 } // namespace breakeven::cli

@@ -24,16 +24,16 @@ bool is_file(const std::string& destination) {
 
 Plan plan_of(const RunCommand& command) {
     if (!command.scoreboard) {
-        return parse_plan(command.typed);
+        return input::parse_plan(command.typed);
     }
-    TypedPlan typed = command.typed;
+    input::TypedPlan typed = command.typed;
     typed.operation = "gemm"; // It has every precision, so it can stand for all operations while the flags are parsed.
-    Plan plan = parse_plan(typed);
+    Plan plan = input::parse_plan(typed);
     const Study settings = plan.studies.front();
     if (settings.precisions.size() > 1 || settings.precisions.front()->stored_as) {
         throw FieldError(Field::precision, "A scoreboard is in either f32 or f64.");
     }
-    const Plan scoreboard = scoreboard_plan(settings.precisions.front());
+    const Plan scoreboard = schedule::scoreboard_plan(settings.precisions.front());
     plan.studies = scoreboard.studies;
     if (typed.budget.empty()) {
         plan.budget.seconds = scoreboard.budget.seconds;
@@ -46,12 +46,12 @@ Plan plan_of(const RunCommand& command) {
     return plan;
 }
 
-void announce(const Recording& recording, const Survey& survey) {
+void announce(const recording::Recording& recording, const protocol::Survey& survey) {
     const std::vector<Device>& devices = recording.plan.studies.front().devices;
     if (!recording.machine.gpu && std::ranges::count(devices, Device::gpu) > 0) {
         say("Only the CPU is measured. " + recording.machine.no_gpu_reason);
     }
-    const Cost cost = estimate_cost(recording.plan, survey);
+    const schedule::Cost cost = schedule::estimate_cost(recording.plan, survey);
     say(fmt::format("Estimated: {} and {} of memory.",
                     cost.seconds < 1 ? "under a second" : format_seconds(cost.seconds), format_bytes(cost.host_bytes)));
     for (const std::string& warning : cost.warnings) {
@@ -66,7 +66,7 @@ public:
     explicit Outputs(const RunCommand& command) : command_(command) {
         require_distinct({command.recording, command.csv});
         if (is_file(command.csv)) {
-            require_writable(command.csv);
+            platform::require_writable(command.csv);
         }
         if (is_file(command.recording)) {
             writer_.emplace(command.recording);
@@ -74,30 +74,31 @@ public:
     }
 
     /// Writes the newest result, or the header if there is none. False once nothing could receive more.
-    bool add(const Recording& so_far) {
+    bool add(const recording::Recording& so_far) {
         const Result* result = so_far.results.empty() ? nullptr : &so_far.results.back();
         if (writer_) {
             writer_->add(so_far);
         }
         attempt(printing_, [&] {
             if (command_.csv == standard_output) {
-                print(result == nullptr ? csv_header() : csv_row(*result, so_far.machine));
+                print(result == nullptr ? report::csv_header() : report::csv_row(*result, so_far.machine));
             } else if (command_.recording == standard_output) {
-                print(result == nullptr ? encode_recording(so_far) : encode_result(*result) + '\n');
+                print(result == nullptr ? recording::encode_recording(so_far)
+                                        : recording::encode_result(*result) + '\n');
             }
         });
         return printing_ || is_file(command_.recording) || is_file(command_.csv);
     }
 
     /// Whether everything was written.
-    bool finish(const Recording& recording) {
+    bool finish(const recording::Recording& recording) {
         const bool recording_whole = !writer_ || writer_->finish(recording);
         bool csv_whole = true;
         if (is_file(command_.csv)) {
-            attempt(csv_whole, [&] { write_file(command_.csv, to_csv(recording)); });
+            attempt(csv_whole, [&] { platform::write_file(command_.csv, report::to_csv(recording)); });
         }
         attempt(printing_, [&] {
-            const std::string text = explain_text(recording, RunOrigin::live);
+            const std::string text = report::explain_text(recording, recording::RunOrigin::live);
             if (command_.csv == standard_output || command_.recording == standard_output) {
                 std::fputs(text.c_str(), stderr);
             } else {
@@ -121,15 +122,15 @@ private:
 Exit execute(const RunCommand& command) {
     const Plan plan = plan_of(command);
     Outputs outputs(command);
-    Session session([&](const Recording& so_far) {
+    Session session([&](const recording::Recording& so_far) {
         if (so_far.results.empty()) {
             announce(so_far, session.surveyed());
         }
         return outputs.add(so_far);
     });
-    const Exit ending =
-        session.run(plan, command.fresh_ceilings ? CeilingsPolicy::again : CeilingsPolicy::cached, command.via);
-    const std::optional<Recording>& recording = session.recording();
+    const Exit ending = session.run(
+        plan, command.fresh_ceilings ? protocol::CeilingsPolicy::again : protocol::CeilingsPolicy::cached, command.via);
+    const std::optional<recording::Recording>& recording = session.recording();
     if (!recording) {
         return ending;
     }

@@ -6,8 +6,10 @@
 namespace breakeven::cli {
 
 Exit execute(const ServeCommand& /*command*/) {
-    const Ending ending = serve_client(STDIN_FILENO, STDOUT_FILENO);
-    return ending == Ending::done ? Exit::done : ending == Ending::stopped ? Exit::interrupted : Exit::failed;
+    const protocol::Ending ending = remote::serve_client(STDIN_FILENO, STDOUT_FILENO);
+    return ending == protocol::Ending::done      ? Exit::done
+           : ending == protocol::Ending::stopped ? Exit::interrupted
+                                                 : Exit::failed;
 }
 
 } // namespace breakeven::cli

@@ -18,7 +18,7 @@ Session::Session(Watcher watcher) : watcher_(std::move(watcher)) {
         sigaddset(&signals_, signal);
     }
     pthread_sigmask(SIG_BLOCK, &signals_, &old_mask_); // Before the engine's thread starts, which inherits it.
-    engine_.emplace([this](Event&& event) { handle(std::move(event)); });
+    engine_.emplace([this](protocol::Event&& event) { handle(std::move(event)); });
 }
 
 Session::~Session() {
@@ -29,13 +29,13 @@ Session::~Session() {
     pthread_sigmask(SIG_SETMASK, &old_mask_, nullptr);
 }
 
-Exit Session::survey(int gpu_index, CeilingsPolicy ceilings, const Via& via) {
-    engine_->add({Job::survey, {.gpu_index = gpu_index}, ceilings}, executor_for(via));
+Exit Session::survey(int gpu_index, protocol::CeilingsPolicy ceilings, const remote::Via& via) {
+    engine_->add({protocol::Job::survey, {.gpu_index = gpu_index}, ceilings}, remote::executor_for(via));
     return wait();
 }
 
-Exit Session::run(const Plan& plan, CeilingsPolicy ceilings, const Via& via) {
-    engine_->add({Job::run, plan, ceilings}, executor_for(via));
+Exit Session::run(const Plan& plan, protocol::CeilingsPolicy ceilings, const remote::Via& via) {
+    engine_->add({protocol::Job::run, plan, ceilings}, remote::executor_for(via));
     return wait();
 }
 
@@ -46,10 +46,10 @@ Exit Session::wait() {
     if (signal != finished_signal) {
         return Exit::interrupted; // Ctrl-C reaches the command of --via too, which is no failure to report.
     }
-    if (finished_ && finished_->ending == Ending::failed) {
+    if (finished_ && finished_->ending == protocol::Ending::failed) {
         say(finished_->reason);
     }
-    return finished_ && finished_->ending == Ending::done ? Exit::done : Exit::failed;
+    return finished_ && finished_->ending == protocol::Ending::done ? Exit::done : Exit::failed;
 }
 
 void Session::watch() {
@@ -58,15 +58,15 @@ void Session::watch() {
     }
 }
 
-void Session::handle(Event&& event) {
-    if (const auto* progress = std::get_if<Progress>(&event)) {
+void Session::handle(protocol::Event&& event) {
+    if (const auto* progress = std::get_if<protocol::Progress>(&event)) {
         bar_.show(*progress);
         return;
     }
     bar_.clear();
-    if (auto* survey = std::get_if<Survey>(&event)) {
+    if (auto* survey = std::get_if<protocol::Survey>(&event)) {
         survey_ = std::move(*survey);
-    } else if (auto* started = std::get_if<Started>(&event)) {
+    } else if (auto* started = std::get_if<protocol::Started>(&event)) {
         recording_ = std::move(started->recording);
         watch();
     } else if (auto* result = std::get_if<Result>(&event)) {
@@ -76,10 +76,10 @@ void Session::handle(Event&& event) {
         }
         recording_->results.push_back(std::move(*result));
         watch();
-    } else if (const auto* warning = std::get_if<Warning>(&event)) {
+    } else if (const auto* warning = std::get_if<protocol::Warning>(&event)) {
         say("Warning: " + warning->text);
     } else {
-        finished_ = std::get<Finished>(std::move(event));
+        finished_ = std::get<protocol::Finished>(std::move(event));
         pthread_kill(waiting_thread_, finished_signal);
     }
 }

@@ -14,7 +14,7 @@ namespace breakeven::cli {
 class Session {
 public:
     /// Called with the recording so far, at its start and after each result. Returning false stops the run.
-    using Watcher = std::function<bool(const Recording&)>;
+    using Watcher = std::function<bool(const recording::Recording&)>;
 
     explicit Session(Watcher watcher = {});
     ~Session();
@@ -22,30 +22,30 @@ public:
     Session& operator=(const Session&) = delete;
 
     // Each waits for its job, and says why if it failed.
-    Exit survey(int gpu_index, CeilingsPolicy ceilings, const Via& via = {});
-    Exit run(const Plan& plan, CeilingsPolicy ceilings, const Via& via = {});
+    Exit survey(int gpu_index, protocol::CeilingsPolicy ceilings, const remote::Via& via = {});
+    Exit run(const Plan& plan, protocol::CeilingsPolicy ceilings, const remote::Via& via = {});
 
     /// Whether a case was wrong, failed or crashed. Each is said as it happens.
     [[nodiscard]] bool had_fault() const { return had_fault_; }
-    [[nodiscard]] const Survey& surveyed() const { return survey_; }
+    [[nodiscard]] const protocol::Survey& surveyed() const { return survey_; }
     /// Empty if no run began.
-    [[nodiscard]] const std::optional<Recording>& recording() const { return recording_; }
+    [[nodiscard]] const std::optional<recording::Recording>& recording() const { return recording_; }
 
 private:
     Exit wait();
-    void handle(Event&& event);
+    void handle(protocol::Event&& event);
     void watch();
 
     Watcher watcher_;
     ProgressBar bar_;
-    Survey survey_;
-    std::optional<Recording> recording_;
-    std::optional<Finished> finished_;
+    protocol::Survey survey_;
+    std::optional<recording::Recording> recording_;
+    std::optional<protocol::Finished> finished_;
     bool had_fault_ = false;
     pthread_t waiting_thread_ = pthread_self();
     sigset_t signals_{};
     sigset_t old_mask_{};
-    std::optional<Engine> engine_;
+    std::optional<schedule::Engine> engine_;
 };
 
 } // namespace breakeven::cli

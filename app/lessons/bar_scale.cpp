@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace breakeven {
+namespace breakeven::slides {
 namespace {
 
 constexpr double widest_linear_span = 60;
@@ -14,9 +14,9 @@ bool has_length(double value) {
 
 } // namespace
 
-BarScale::BarScale(const std::vector<LessonBar>& bars) {
+BarScale::BarScale(const std::vector<lessons::LessonBar>& bars) {
     double least = HUGE_VAL;
-    for (const LessonBar& bar : bars) {
+    for (const lessons::LessonBar& bar : bars) {
         if (bar.value && has_length(*bar.value)) {
             least = std::min(least, *bar.value);
             top_ = std::max(top_, *bar.value);
@@ -42,4 +42,4 @@ std::vector<double> BarScale::decades() const {
     return lengths;
 }
 
-} // namespace breakeven
+} // namespace breakeven::slides

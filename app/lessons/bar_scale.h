@@ -4,12 +4,12 @@
 
 #include "engine/lessons/answer.h"
 
-namespace breakeven {
+namespace breakeven::slides {
 
 /// How long each bar is: from zero, unless the small ones would then have no length at all.
 class BarScale {
 public:
-    explicit BarScale(const std::vector<LessonBar>& bars);
+    explicit BarScale(const std::vector<lessons::LessonBar>& bars);
 
     [[nodiscard]] bool logarithmic() const { return foot_ > 0; }
     /// From 0 to 1.
@@ -22,4 +22,4 @@ private:
     double top_ = 0;
 };
 
-} // namespace breakeven
+} // namespace breakeven::slides

@@ -4,13 +4,13 @@
 
 #include "app/charts/labels.h"
 
-namespace breakeven {
+namespace breakeven::slides {
 namespace {
 
 constexpr int least_pixels = 14;
 
 QFont font_for(const Type& type) {
-    QFont font = font_of(type.pixels, type.weight);
+    QFont font = charts::font_of(type.pixels, type.weight);
     font.setHintingPreference(QFont::PreferNoHinting); // Lines must break alike at every scale.
     return font;
 }
@@ -18,7 +18,7 @@ QFont font_for(const Type& type) {
 QString typeset(const std::string& words) {
     constexpr int longest = 3000;
     // The word joiner keeps "GB/s" on one line.
-    return with_units_tied(printable(words).left(longest)).replace(u'/', QStringLiteral(u"/\u2060"));
+    return charts::with_units_tied(charts::printable(words).left(longest)).replace(u'/', QStringLiteral(u"/\u2060"));
 }
 
 bool fits(const std::string& words, const Type& type, QSizeF room) {
@@ -28,7 +28,7 @@ bool fits(const std::string& words, const Type& type, QSizeF room) {
 
 } // namespace
 
-Canvas::Canvas(QPainter& painter, const Colours& colours) : painter_(painter), colours_(colours) {
+Canvas::Canvas(QPainter& painter, const charts::Colours& colours) : painter_(painter), colours_(colours) {
     painter.setRenderHints(QPainter::Antialiasing | QPainter::SmoothPixmapTransform);
 }
 
@@ -66,4 +66,4 @@ void Canvas::panel(const QRectF& box, const QColor& fill, double radius) const {
     painter_.drawRoundedRect(box, radius, radius);
 }
 
-} // namespace breakeven
+} // namespace breakeven::slides

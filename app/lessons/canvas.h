@@ -6,7 +6,7 @@
 
 #include "app/charts/colours.h"
 
-namespace breakeven {
+namespace breakeven::slides {
 
 struct Type {
     int pixels = 28;
@@ -25,10 +25,10 @@ struct Legibility {
 /// Paints words that shrink to fit their box, since a teacher's may be of any length.
 class Canvas {
 public:
-    Canvas(QPainter& painter, const Colours& colours);
+    Canvas(QPainter& painter, const charts::Colours& colours);
 
     [[nodiscard]] QPainter& painter() const { return painter_; }
-    [[nodiscard]] const Colours& colours() const { return colours_; }
+    [[nodiscard]] const charts::Colours& colours() const { return colours_; }
     [[nodiscard]] const Legibility& legibility() const { return legibility_; }
 
     /// What the words take when wrapped to that width. Empty for no words.
@@ -42,8 +42,8 @@ public:
 
 private:
     QPainter& painter_;
-    const Colours& colours_;
+    const charts::Colours& colours_;
     Legibility legibility_;
 };
 
-} // namespace breakeven
+} // namespace breakeven::slides

@@ -11,7 +11,7 @@
 #include "engine/report/escape.h"
 #include "engine/report/phrases.h"
 
-namespace breakeven {
+namespace breakeven::slides {
 namespace {
 
 constexpr std::string_view page_style = R"(<style>
@@ -34,11 +34,11 @@ img { width: 100%; }
 )";
 
 std::string paragraph(std::string_view kind, const std::string& words) {
-    return words.empty() ? "" : fmt::format("<p class=\"{}\">{}</p>\n", kind, for_html(words));
+    return words.empty() ? "" : fmt::format("<p class=\"{}\">{}</p>\n", kind, report::for_html(words));
 }
 
 std::string section_start(const Slide& slide) {
-    return fmt::format("<section>\n<h3>{}. {}</h3>\n{}", slide.place.step + 1, for_html(slide.title),
+    return fmt::format("<section>\n<h3>{}. {}</h3>\n{}", slide.place.step + 1, report::for_html(slide.title),
                        paragraph("question", slide.text));
 }
 
@@ -48,45 +48,45 @@ std::string guess_of(const Slide& slide, std::size_t guess) {
 
 std::string picture_of(const Slide& slide) {
     constexpr double sharpness = 1.25;
-    const bool bars = slide.answer.view == StepView::bars;
+    const bool bars = slide.answer.view == lessons::StepView::bars;
     const QSizeF size(1240, bars ? 0.7 * bars_height(slide.answer) + 12 : 620);
     QImage image((size * sharpness).toSize(), QImage::Format_RGB32);
-    image.fill(colours_for(false).card);
+    image.fill(charts::colours_for(false).card);
     QPainter painter(&image);
     painter.scale(sharpness, sharpness);
-    Canvas canvas(painter, colours_for(false));
+    Canvas canvas(painter, charts::colours_for(false));
     paint_step_picture(canvas, slide, {{}, size});
     painter.end();
     QBuffer png;
     image.save(&png, "PNG");
     std::vector<std::string> described{bars ? slide.answer.bars_title : slide.figure.subtitle};
-    for (const LessonBar& bar : slide.answer.bars) {
+    for (const lessons::LessonBar& bar : slide.answer.bars) {
         described.push_back(bar.label + ": " + bar.text);
     }
-    return fmt::format("<img alt=\"{}\" src=\"data:image/png;base64,{}\">\n", for_html(joined_parts(described, "; ")),
-                       png.data().toBase64().toStdString());
+    return fmt::format("<img alt=\"{}\" src=\"data:image/png;base64,{}\">\n",
+                       report::for_html(report::joined_parts(described, "; ")), png.data().toBase64().toStdString());
 }
 
 std::string question_of(const Slide& slide) {
     std::string html = section_start(slide) + "<ul>\n";
     for (std::size_t guess = 0; guess < slide.guesses.size(); ++guess) {
-        html += fmt::format("<li>{}</li>\n", for_html(guess_of(slide, guess)));
+        html += fmt::format("<li>{}</li>\n", report::for_html(guess_of(slide, guess)));
     }
     return html + "</ul>\n</section>\n";
 }
 
 std::string answer_on(const Slide& slide) {
-    const Answer& answer = slide.answer;
+    const lessons::Answer& answer = slide.answer;
     return section_start(slide) + paragraph("right", answer.right_guess ? guess_of(slide, *answer.right_guess) : "") +
            picture_of(slide) + paragraph("explanation", answer.explanation) +
            paragraph("reported", answer.reported.empty() ? "" : "Reported: " + answer.reported) +
-           paragraph("note", joined_parts(answer.notes, " ")) + paragraph("source", as_sentence(slide.provenance)) +
-           "</section>\n";
+           paragraph("note", report::joined_parts(answer.notes, " ")) +
+           paragraph("source", report::as_sentence(slide.provenance)) + "</section>\n";
 }
 
 } // namespace
 
-std::string handout_of(const Lesson& lesson, const Measurements& measurements) {
+std::string handout_of(const lessons::Lesson& lesson, const Measurements& measurements) {
     std::string questions;
     std::string answers;
     for (std::size_t step = 0; step < lesson.steps.size(); ++step) {
@@ -97,8 +97,8 @@ std::string handout_of(const Lesson& lesson, const Measurements& measurements) {
     return fmt::format(
         "{0}<title>{1}</title>\n</head>\n<body>\n<h1>{1}</h1>\n{2}<h2>Guess first</h2>\n{3}"
         "<h2 class=\"answers\">What was measured</h2>\n{4}</body>\n</html>\n",
-        std::string(html_start).append(page_style), for_html(lesson.title), paragraph("about", introduction_of(lesson)),
-        questions, answers);
+        std::string(report::html_start).append(page_style), report::for_html(lesson.title),
+        paragraph("about", lessons::introduction_of(lesson)), questions, answers);
 }
 
-} // namespace breakeven
+} // namespace breakeven::slides

@@ -6,12 +6,13 @@
 #include "engine/report/phrases.h"
 #include "engine/report/tables.h"
 
-namespace breakeven {
+namespace breakeven::slides {
 namespace {
 
 /// While results arrive, a conclusion from half of them would be taken back a moment later.
-Answer settled_answer(const Lesson& lesson, const Step& step, const Measurements& measurements) {
-    Answer answer = answer_of(lesson, step, measurements.recording);
+lessons::Answer settled_answer(const lessons::Lesson& lesson, const lessons::Step& step,
+                               const Measurements& measurements) {
+    lessons::Answer answer = lessons::answer_of(lesson, step, measurements.recording);
     if (measurements.measuring && !answer.complete) {
         answer.right_guess.reset();
         answer.explanation = "Still measuring…";
@@ -20,36 +21,37 @@ Answer settled_answer(const Lesson& lesson, const Step& step, const Measurements
     return answer;
 }
 
-Figure figure_for(const Answer& answer, const Measurements& measurements) {
-    const Recording recording = in_focus(measurements.recording, answer.focus);
-    Scene scene;
-    add_tracks(scene, recording, measurements.origin, "");
+charts::Figure figure_for(const lessons::Answer& answer, const Measurements& measurements) {
+    const recording::Recording recording = lessons::in_focus(measurements.recording, answer.focus);
+    charts::Scene scene;
+    charts::add_tracks(scene, recording, measurements.origin, "");
     if (scene.tracks.empty()) {
         return {.charts = {{.absence = "Nothing to draw yet."}}};
     }
-    focus_on(scene, answer.focus.transfer, answer.focus.size);
-    for (const NamedCurve& line : named_curves(scene, scene.curves())) {
+    charts::focus_on(scene, answer.focus.transfer, answer.focus.size);
+    for (const charts::NamedCurve& line : charts::named_curves(scene, scene.curves())) {
         // A step about one transfer mode sets the devices' best side by side; single implementations would crowd it.
         if (line.detail && line.shown && answer.focus.transfer) {
             scene.toggled_lines.insert(line.label);
         }
     }
-    const View view = from_name<View>(name_of(answer.view)).value();
-    Figure figure = figure_of(scene, view);
+    const charts::View view = from_name<charts::View>(name_of(answer.view)).value();
+    charts::Figure figure = charts::figure_of(scene, view);
     if (figure.charts.size() > 1) {
         // At this size of type there is room for one.
         figure.charts.front().x.title = figure.charts.back().x.title;
         figure.charts.resize(1);
     }
-    figure.subtitle = joined_parts({view == View::scoreboard ? "" : label_of(scene.curves().series),
-                                    figure.table && figure.table->has_doubt() ? "A question mark means doubt" : ""},
-                                   ". ");
+    figure.subtitle =
+        report::joined_parts({view == charts::View::scoreboard ? "" : report::label_of(scene.curves().series),
+                              figure.table && figure.table->has_doubt() ? "A question mark means doubt" : ""},
+                             ". ");
     return figure;
 }
 
-std::vector<Row> findings_of(const Lesson& lesson, const Measurements& measurements) {
-    std::vector<Row> findings;
-    for (const Step& step : lesson.steps) {
+std::vector<report::Row> findings_of(const lessons::Lesson& lesson, const Measurements& measurements) {
+    std::vector<report::Row> findings;
+    for (const lessons::Step& step : lesson.steps) {
         const std::optional<std::size_t> right = settled_answer(lesson, step, measurements).right_guess;
         findings.push_back({step.question, right ? step.guesses.at(*right) : ""});
     }
@@ -58,7 +60,7 @@ std::vector<Row> findings_of(const Lesson& lesson, const Measurements& measureme
 
 } // namespace
 
-std::vector<SlideId> places_in(const Lesson& lesson) {
+std::vector<SlideId> places_in(const lessons::Lesson& lesson) {
     std::vector<SlideId> places{{SlideKind::opening}};
     for (std::size_t step = 0; step < lesson.steps.size(); ++step) {
         places.insert(places.end(),
@@ -68,26 +70,27 @@ std::vector<SlideId> places_in(const Lesson& lesson) {
     return places;
 }
 
-Slide slide_at(const Lesson& lesson, SlideId place, const Measurements& measurements) {
+Slide slide_at(const lessons::Lesson& lesson, SlideId place, const Measurements& measurements) {
     const bool begun = !measurements.recording.plan.studies.empty();
-    Slide slide{
-        .place = place,
-        .steps = lesson.steps.size(),
-        .title = lesson.title,
-        .text = introduction_of(lesson),
-        .origin = measurements.origin,
-        .measuring = measurements.measuring,
-        .provenance = begun ? provenance_of(measurements.recording, measurements.origin) : "Nothing is measured yet"};
+    Slide slide{.place = place,
+                .steps = lesson.steps.size(),
+                .title = lesson.title,
+                .text = lessons::introduction_of(lesson),
+                .origin = measurements.origin,
+                .measuring = measurements.measuring,
+                .provenance = begun ? report::provenance_of(measurements.recording, measurements.origin)
+                                    : "Nothing is measured yet"};
     if (place.kind == SlideKind::closing) {
         slide.findings = findings_of(lesson, measurements);
     } else if (place.kind != SlideKind::opening) {
-        const Step& step = lesson.steps.at(place.step);
+        const lessons::Step& step = lesson.steps.at(place.step);
         slide.title = step.title;
         slide.text = step.question;
         slide.guesses = step.guesses;
         if (place.kind != SlideKind::question) {
             slide.answer = settled_answer(lesson, step, measurements);
-            slide.figure = slide.answer.view == StepView::bars ? Figure{} : figure_for(slide.answer, measurements);
+            slide.figure = slide.answer.view == lessons::StepView::bars ? charts::Figure{}
+                                                                        : figure_for(slide.answer, measurements);
         }
     }
     return slide;
@@ -97,4 +100,4 @@ std::string letter_of(std::size_t guess) {
     return {static_cast<char>('A' + guess)};
 }
 
-} // namespace breakeven
+} // namespace breakeven::slides

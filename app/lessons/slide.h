@@ -9,13 +9,13 @@
 #include "engine/lessons/answer.h"
 #include "engine/recording/recording.h"
 
-namespace breakeven {
+namespace breakeven::slides {
 
 /// A lesson opens, has three beats for each step, and closes.
 enum class SlideKind { opening, question, measurement, explanation, closing };
-template <>
-inline constexpr auto names_of<SlideKind> =
-    std::to_array<std::string_view>({"opening", "question", "measurement", "explanation", "closing"});
+constexpr auto names_for(SlideKind) {
+    return name_list("opening", "question", "measurement", "explanation", "closing");
+}
 
 struct SlideId {
     SlideKind kind = SlideKind::opening;
@@ -25,12 +25,12 @@ struct SlideId {
 };
 
 /// In the order shown.
-std::vector<SlideId> places_in(const Lesson& lesson);
+std::vector<SlideId> places_in(const lessons::Lesson& lesson);
 
 /// The measurements that a lesson is told with.
 struct Measurements {
-    const Recording& recording;
-    RunOrigin origin = RunOrigin::recorded;
+    const recording::Recording& recording;
+    recording::RunOrigin origin = recording::RunOrigin::recorded;
     /// More results are to come.
     bool measuring = false;
 };
@@ -44,19 +44,19 @@ struct Slide {
     /// The question, or on the opening what the lesson is about.
     std::string text;
     std::vector<std::string> guesses;
-    Answer answer;
+    lessons::Answer answer;
     /// Empty where the answer has bars instead.
-    Figure figure;
+    charts::Figure figure;
     /// On the closing: each step's question, and the guess that came true.
-    std::vector<Row> findings;
-    RunOrigin origin = RunOrigin::recorded;
+    std::vector<report::Row> findings;
+    recording::RunOrigin origin = recording::RunOrigin::recorded;
     bool measuring = false;
     std::string provenance;
 };
 
-Slide slide_at(const Lesson& lesson, SlideId place, const Measurements& measurements);
+Slide slide_at(const lessons::Lesson& lesson, SlideId place, const Measurements& measurements);
 
 /// "A" for the first.
 std::string letter_of(std::size_t guess);
 
-} // namespace breakeven
+} // namespace breakeven::slides

@@ -7,7 +7,7 @@
 #include "app/lessons/step_picture.h"
 #include "engine/report/phrases.h"
 
-namespace breakeven {
+namespace breakeven::slides {
 namespace {
 
 constexpr double body_left = 56;
@@ -25,8 +25,8 @@ void paint_progress(const Canvas& canvas, const Slide& slide) {
 }
 
 void paint_provenance(Canvas& canvas, const Slide& slide) {
-    const Colours& colours = canvas.colours();
-    const QColor colour = slide.origin == RunOrigin::live ? colours.good : colours.accent;
+    const charts::Colours& colours = canvas.colours();
+    const QColor colour = slide.origin == recording::RunOrigin::live ? colours.good : colours.accent;
     canvas.panel({body_left, 684, 12, 12}, colour, 6);
     canvas.write(slide.provenance + (slide.measuring ? ". Measuring…" : ""),
                  {18, QFont::Medium, colours.muted, Qt::AlignVCenter}, {body_left + 22, 672, body_width - 22, 36});
@@ -44,7 +44,7 @@ void paint_letter(Canvas& canvas, const std::string& letter, const QRectF& disc,
 }
 
 void paint_opening(Canvas& canvas, const Slide& slide) {
-    const Colours& colours = canvas.colours();
+    const charts::Colours& colours = canvas.colours();
     const double inset = body_left + 48;
     const double room = body_width - 96;
     const Type title = Canvas::fitted(slide.title, {76, QFont::Bold, colours.text}, {room, 280});
@@ -53,8 +53,9 @@ void paint_opening(Canvas& canvas, const Slide& slide) {
         Canvas::extent(slide.title, title, room).height() + Canvas::extent(slide.text, about, room).height() + 28 + 56;
     double top = (body_bottom - height) / 2 + 10;
     canvas.panel({body_left, top, 10, height}, colours.accent, 5);
-    canvas.write(counted(static_cast<double>(slide.steps), "question") + ". Guess first, then see the measurement.",
-                 {28, QFont::DemiBold, colours.accent}, {inset, top, room, 40});
+    canvas.write(
+        report::counted(static_cast<double>(slide.steps), "question") + ". Guess first, then see the measurement.",
+        {28, QFont::DemiBold, colours.accent}, {inset, top, room, 40});
     top += 56;
     top += canvas.write(slide.title, title, {inset, top, room, 280}) + 28;
     canvas.write(slide.text, about, {inset, top, room, 170});
@@ -62,7 +63,7 @@ void paint_opening(Canvas& canvas, const Slide& slide) {
 
 void paint_question(Canvas& canvas, const Slide& slide) {
     constexpr double gap = 16;
-    const Colours& colours = canvas.colours();
+    const charts::Colours& colours = canvas.colours();
     const std::size_t columns = slide.guesses.size() > 3 ? 2 : 1;
     const std::size_t rows = (slide.guesses.size() + columns - 1) / columns;
     const QSizeF card((body_width + gap) / static_cast<double>(columns) - gap, rows > 2 ? 92 : 128);
@@ -89,7 +90,7 @@ double paint_right_guess(Canvas& canvas, const Slide& slide, double top, double 
     if (!slide.answer.right_guess) {
         return 0;
     }
-    const Colours& colours = canvas.colours();
+    const charts::Colours& colours = canvas.colours();
     const QRectF band(body_left, top, body_width, height);
     if (named) {
         canvas.panel(band, colours.tint(colours.good));
@@ -104,7 +105,7 @@ double paint_right_guess(Canvas& canvas, const Slide& slide, double top, double 
 
 /// Returns where the room above them ends.
 double paint_notes(Canvas& canvas, const Slide& slide) {
-    const std::string notes = joined_parts(slide.answer.notes, " ");
+    const std::string notes = report::joined_parts(slide.answer.notes, " ");
     const Type type{18, QFont::Normal, canvas.colours().warning, Qt::AlignBottom};
     return body_bottom - canvas.write(notes, type, {body_left, body_bottom - 62, body_width, 70});
 }
@@ -119,7 +120,7 @@ void paint_measurement(Canvas& canvas, const Slide& slide, double shown) {
 /// The explanation over what was reported, in the largest type that fits.
 class Prose {
 public:
-    Prose(const Answer& answer, const Colours& colours, QSizeF room)
+    Prose(const lessons::Answer& answer, const charts::Colours& colours, QSizeF room)
         : explanation_(answer.explanation),
           reported_(answer.reported.empty() ? "" : "Reported: " + answer.reported),
           width_(room.width()),
@@ -138,7 +139,7 @@ public:
     void paint(Canvas& canvas, QRectF box) const {
         box.setTop(box.top() + canvas.write(explanation_, main_, box) + gap);
         const double height = canvas.write(reported_, aside_, box.adjusted(gap, 0, 0, 0));
-        canvas.panel({box.topLeft(), QSizeF(5, height)}, canvas.colours().of(ColourRole::cpu_reference), 2);
+        canvas.panel({box.topLeft(), QSizeF(5, height)}, canvas.colours().of(charts::ColourRole::cpu_reference), 2);
     }
 
 private:
@@ -155,7 +156,7 @@ private:
 void paint_explanation(Canvas& canvas, const Slide& slide) {
     const QRectF body(body_left, body_top, body_width, paint_notes(canvas, slide) - body_top);
     QRectF words = body;
-    if (slide.answer.view == StepView::bars || slide.figure.table) {
+    if (slide.answer.view == lessons::StepView::bars || slide.figure.table) {
         const double wanted = slide.figure.table ? 0.7 * body.height() : bars_height(slide.answer);
         words.setTop(body.top() + 0.45 * wanted + 44);
         const double spare = words.height() - Prose(slide.answer, canvas.colours(), words.size()).height();
@@ -169,13 +170,13 @@ void paint_explanation(Canvas& canvas, const Slide& slide) {
 }
 
 void paint_closing(Canvas& canvas, const Slide& slide) {
-    const Colours& colours = canvas.colours();
+    const charts::Colours& colours = canvas.colours();
     canvas.write("What we found", {54, QFont::Bold, colours.text}, {body_left, body_top, body_width, 70});
     double top = body_top + 88;
     const double row = std::min((body_bottom - top) / static_cast<double>(slide.findings.size()), 104.0);
     const double question_width = 0.68 * body_width;
     const double answer_left = body_left + question_width + 28;
-    for (const Row& finding : slide.findings) {
+    for (const report::Row& finding : slide.findings) {
         canvas.painter().fillRect(QRectF(body_left, top, body_width, 2), colours.grid);
         canvas.write(finding.label, {22, QFont::Normal, colours.muted, Qt::AlignVCenter},
                      {body_left, top, question_width, row});
@@ -187,7 +188,7 @@ void paint_closing(Canvas& canvas, const Slide& slide) {
 
 } // namespace
 
-Legibility paint_slide(QPainter& painter, const Slide& slide, const Colours& colours, double shown) {
+Legibility paint_slide(QPainter& painter, const Slide& slide, const charts::Colours& colours, double shown) {
     painter.fillRect(QRect({}, slide_size), colours.card);
     Canvas canvas(painter, colours);
     paint_progress(canvas, slide);
@@ -211,4 +212,4 @@ Legibility paint_slide(QPainter& painter, const Slide& slide, const Colours& col
     return canvas.legibility();
 }
 
-} // namespace breakeven
+} // namespace breakeven::slides

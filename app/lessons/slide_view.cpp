@@ -7,7 +7,7 @@
 #include "app/lessons/slide_painter.h"
 #include "engine/report/phrases.h"
 
-namespace breakeven {
+namespace breakeven::slides {
 namespace {
 
 std::optional<SlideView::Move> move_for(int key) {
@@ -35,21 +35,21 @@ std::optional<SlideView::Move> move_for(int key) {
 
 /// For a screen reader.
 std::string words_on(const Slide& slide) {
-    std::vector<std::string> words{as_sentence(slide.title), slide.text};
+    std::vector<std::string> words{report::as_sentence(slide.title), slide.text};
     for (std::size_t guess = 0; guess < slide.guesses.size(); ++guess) {
         if (slide.place.kind == SlideKind::question || guess == slide.answer.right_guess) {
-            words.push_back(letter_of(guess) + ": " + as_sentence(slide.guesses[guess]));
+            words.push_back(letter_of(guess) + ": " + report::as_sentence(slide.guesses[guess]));
         }
     }
-    for (const LessonBar& bar : slide.answer.bars) {
-        words.push_back(bar.label + ": " + as_sentence(bar.text));
+    for (const lessons::LessonBar& bar : slide.answer.bars) {
+        words.push_back(bar.label + ": " + report::as_sentence(bar.text));
     }
-    for (const Row& finding : slide.findings) {
-        words.push_back(finding.label + ": " + as_sentence(finding.value));
+    for (const report::Row& finding : slide.findings) {
+        words.push_back(finding.label + ": " + report::as_sentence(finding.value));
     }
     words.push_back(slide.place.kind == SlideKind::explanation ? slide.answer.explanation : "");
-    words.push_back(as_sentence(slide.provenance));
-    return joined_parts(words, " ");
+    words.push_back(report::as_sentence(slide.provenance));
+    return report::joined_parts(words, " ");
 }
 
 } // namespace
@@ -74,12 +74,12 @@ void SlideView::show_slide(Slide slide) {
         }
     }
     slide_ = std::move(slide);
-    setAccessibleDescription(printable(words_on(slide_)));
+    setAccessibleDescription(charts::printable(words_on(slide_)));
     update();
 }
 
 void SlideView::paintEvent(QPaintEvent* /*event*/) {
-    const Colours& colours = colours_for(palette());
+    const charts::Colours& colours = charts::colours_for(palette());
     QPainter painter(this);
     painter.fillRect(rect(), blank_ ? QColor(Qt::black) : colours.card);
     if (blank_) {
@@ -123,4 +123,4 @@ void SlideView::hideEvent(QHideEvent* /*event*/) {
     blank_ = false;
 }
 
-} // namespace breakeven
+} // namespace breakeven::slides

@@ -5,7 +5,7 @@
 
 #include "app/lessons/slide.h"
 
-namespace breakeven {
+namespace breakeven::slides {
 
 /// Shows a slide as large as it fits, and takes a clicker's keys. As a window of its own it is the presentation.
 class SlideView : public QWidget {
@@ -37,4 +37,4 @@ private:
     bool blank_ = false;
 };
 
-} // namespace breakeven
+} // namespace breakeven::slides

@@ -8,26 +8,26 @@
 #include "app/charts/scene.h"
 #include "app/lessons/bar_scale.h"
 
-namespace breakeven {
+namespace breakeven::slides {
 namespace {
 
 constexpr double caption_height = 36;
 constexpr double tallest_row = 84;
 
-QColor colour_of(const LessonBar& bar, const Colours& colours) {
-    if (bar.source == Source::reported) {
-        return colours.of(ColourRole::cpu_reference);
+QColor colour_of(const lessons::LessonBar& bar, const charts::Colours& colours) {
+    if (bar.source == lessons::Source::reported) {
+        return colours.of(charts::ColourRole::cpu_reference);
     }
     if (bar.device == Device::cpu) {
-        return colours.of(ColourRole::cpu);
+        return colours.of(charts::ColourRole::cpu);
     }
-    return bar.transfer ? colours.of(colour_role_of(*bar.transfer)) : colours.of(ColourRole::roof);
+    return bar.transfer ? colours.of(charts::colour_role_of(*bar.transfer)) : colours.of(charts::ColourRole::roof);
 }
 
 /// Only what was measured, and is right to quote, is solid.
-void paint_bar(const Canvas& canvas, const LessonBar& bar, const QRectF& box) {
+void paint_bar(const Canvas& canvas, const lessons::LessonBar& bar, const QRectF& box) {
     const QColor colour = colour_of(bar, canvas.colours());
-    const bool solid = bar.source == Source::measured && !bar.misleading;
+    const bool solid = bar.source == lessons::Source::measured && !bar.misleading;
     QPainter& painter = canvas.painter();
     painter.setPen(QPen(colour, 2.5, bar.misleading ? Qt::DotLine : Qt::SolidLine));
     painter.setBrush(solid ? colour : canvas.colours().tint(colour, 0.2F));
@@ -35,28 +35,28 @@ void paint_bar(const Canvas& canvas, const LessonBar& bar, const QRectF& box) {
 }
 
 /// One size for a whole column, and the width that it then needs.
-std::pair<Type, double> column_of(const std::vector<LessonBar>& bars, std::string LessonBar::* words, Type type,
-                                  QSizeF room) {
-    for (const LessonBar& bar : bars) {
+std::pair<Type, double> column_of(const std::vector<lessons::LessonBar>& bars, std::string lessons::LessonBar::* words,
+                                  Type type, QSizeF room) {
+    for (const lessons::LessonBar& bar : bars) {
         type = Canvas::fitted(bar.*words, type, room);
     }
     double width = 0;
-    for (const LessonBar& bar : bars) {
+    for (const lessons::LessonBar& bar : bars) {
         width = std::max(width, Canvas::extent(bar.*words, type).width() + 2);
     }
     return {type, std::min(width, room.width())};
 }
 
-void paint_bars(Canvas& canvas, const std::vector<LessonBar>& bars, const QRectF& area, double shown) {
+void paint_bars(Canvas& canvas, const std::vector<lessons::LessonBar>& bars, const QRectF& area, double shown) {
     constexpr double gap = 16;
-    const Colours& colours = canvas.colours();
+    const charts::Colours& colours = canvas.colours();
     const auto count = static_cast<double>(bars.size());
     const double row = std::min(area.height() / count, tallest_row);
     const int pixels = std::clamp(static_cast<int>(row * 0.68), 14, 30);
-    const auto [label, label_width] =
-        column_of(bars, &LessonBar::label, {pixels, QFont::Medium, colours.text, Qt::AlignRight | Qt::AlignVCenter},
-                  {area.width() * 0.42, 1.4 * pixels});
-    auto [value, value_width] = column_of(bars, &LessonBar::text, {pixels, QFont::Bold, {}, Qt::AlignVCenter},
+    const auto [label, label_width] = column_of(
+        bars, &lessons::LessonBar::label, {pixels, QFont::Medium, colours.text, Qt::AlignRight | Qt::AlignVCenter},
+        {area.width() * 0.42, 1.4 * pixels});
+    auto [value, value_width] = column_of(bars, &lessons::LessonBar::text, {pixels, QFont::Bold, {}, Qt::AlignVCenter},
                                           {area.width() * 0.3, 1.4 * pixels});
     const QRectF lane(area.left() + label_width + gap, area.top(), area.width() - label_width - value_width - 2 * gap,
                       row * count);
@@ -66,13 +66,13 @@ void paint_bars(Canvas& canvas, const std::vector<LessonBar>& bars, const QRectF
                                   colours.border);
     }
     double top = lane.top();
-    for (const LessonBar& bar : bars) {
+    for (const lessons::LessonBar& bar : bars) {
         const double length = std::max(shown * scale.length_of(bar.value.value_or(0)) * lane.width(), 3.0);
         canvas.write(bar.label, label, {area.left(), top, label_width, row});
         if (bar.value) {
             paint_bar(canvas, bar, {lane.left(), top + 0.17 * row, length, 0.66 * row});
         }
-        value.colour = bar.value && bar.source != Source::reported ? colours.text : colours.muted;
+        value.colour = bar.value && bar.source != lessons::Source::reported ? colours.text : colours.muted;
         value.colour = bar.misleading ? colours.bad : value.colour;
         if (shown == 1) {
             const QRectF box(lane.left() + length + gap, top, value_width, row);
@@ -85,15 +85,15 @@ void paint_bars(Canvas& canvas, const std::vector<LessonBar>& bars, const QRectF
 }
 
 /// The window's own chart, magnified: that makes its type large and its lines thick.
-void paint_figure(const Canvas& canvas, const Figure& figure, const QRectF& area, double shown) {
+void paint_figure(const Canvas& canvas, const charts::Figure& figure, const QRectF& area, double shown) {
     const double magnification = area.width() > 900 ? 1.8 : 1.55;
     const QRect inner({}, (area.size() / magnification).toSize());
     const double scale = magnification * canvas.painter().deviceTransform().m11();
     QImage image(inner.size() * scale, QImage::Format_RGB32);
     image.fill(canvas.colours().card);
-    FigureWidget::print(figure, canvas.colours(), image, scale, inner, [&](QPainter& painter) {
+    charts::FigureWidget::print(figure, canvas.colours(), image, scale, inner, [&](QPainter& painter) {
         if (figure.table) {
-            paint_table(painter, *figure.table, canvas.colours(), inner);
+            charts::paint_table(painter, *figure.table, canvas.colours(), inner);
         }
     });
     canvas.painter().drawImage(QRectF(area.topLeft(), QSizeF(shown * area.width(), area.height())), image,
@@ -103,8 +103,8 @@ void paint_figure(const Canvas& canvas, const Figure& figure, const QRectF& area
 } // namespace
 
 void paint_step_picture(Canvas& canvas, const Slide& slide, const QRectF& area, double shown) {
-    const Answer& answer = slide.answer;
-    const bool bars = answer.view == StepView::bars;
+    const lessons::Answer& answer = slide.answer;
+    const bool bars = answer.view == lessons::StepView::bars;
     std::string caption = bars ? answer.bars_title : slide.figure.subtitle;
     caption += BarScale(answer.bars).logarithmic() ? ". From one line to the next is 10×" : "";
     canvas.write(caption, {22, QFont::Medium, canvas.colours().muted},
@@ -117,8 +117,8 @@ void paint_step_picture(Canvas& canvas, const Slide& slide, const QRectF& area, 
     }
 }
 
-double bars_height(const Answer& answer) {
+double bars_height(const lessons::Answer& answer) {
     return caption_height + tallest_row * static_cast<double>(answer.bars.size());
 }
 
-} // namespace breakeven
+} // namespace breakeven::slides

@@ -10,11 +10,11 @@
 #include "app/window/widgets/theme.h"
 #include "engine/report/escape.h"
 
-namespace breakeven {
+namespace breakeven::window {
 namespace {
 
 void tell(const std::string& message) {
-    std::fputs(fmt::format("breakeven: {}\n", for_terminal(message)).c_str(), stderr);
+    std::fputs(fmt::format("breakeven: {}\n", report::for_terminal(message)).c_str(), stderr);
 }
 
 int run(int argc, char** argv) {
@@ -40,7 +40,7 @@ int run(int argc, char** argv) {
     }
     QGuiApplication::setDesktopFileName("org.breakeven.Breakeven");
     const Preferences preferences = Preferences::load();
-    apply_theme(preferences.dark.value_or(colours_for(QApplication::palette()).dark));
+    apply_theme(preferences.dark.value_or(charts::colours_for(QApplication::palette()).dark));
     MainWindow window(preferences);
     window.show();
     window.files().open(launch.files);
@@ -51,16 +51,16 @@ int run(int argc, char** argv) {
 }
 
 } // namespace
-} // namespace breakeven
+} // namespace breakeven::window
 
 int main(int argc, char** argv) {
     try {
-        return breakeven::run(argc, argv);
+        return breakeven::window::run(argc, argv);
     } catch (const std::invalid_argument& error) {
-        breakeven::tell(error.what());
+        breakeven::window::tell(error.what());
         return 2;
     } catch (const std::exception& error) {
-        breakeven::tell(error.what());
+        breakeven::window::tell(error.what());
         return 1;
     }
 }

@@ -8,7 +8,7 @@
 #include "engine/predict/time_model.h"
 #include "engine/predict/time_parts.h"
 
-namespace breakeven {
+namespace breakeven::analysis {
 namespace {
 
 using Change = Advice::Change;
@@ -16,7 +16,8 @@ using Change = Advice::Change;
 constexpr double least_gain = 1.2;
 
 /// The fastest result that counts, on the GPU in that mode or on the CPU with none.
-const Result* best_of(const Recording& recording, const Series& series, Index size, std::optional<Transfer> transfer) {
+const Result* best_of(const recording::Recording& recording, const Series& series, Index size,
+                      std::optional<Transfer> transfer) {
     const Result* best = nullptr;
     for (const Result& result : recording.results) {
         const Case& other = result.measured;
@@ -32,7 +33,7 @@ const Result* best_of(const Recording& recording, const Series& series, Index si
 /// Gathers the changes that gain enough, and knows the best.
 class Options {
 public:
-    Options(const Recording& recording, const Result& now) : recording_(&recording), now_(&now) {}
+    Options(const recording::Recording& recording, const Result& now) : recording_(&recording), now_(&now) {}
 
     /// Returns whether the changed case was measured, whatever it gains.
     bool add_measured(Change change, const Case& changed) {
@@ -60,7 +61,7 @@ public:
     [[nodiscard]] const std::optional<Advice>& best() const { return best_; }
 
 private:
-    const Recording* recording_;
+    const recording::Recording* recording_;
     const Result* now_;
     std::optional<Advice> best_;
 };
@@ -70,7 +71,7 @@ Case in_mode(Case changed, Transfer transfer) {
     return changed;
 }
 
-void add_better_copies(Options& options, const Recording& recording, const Result& now) {
+void add_better_copies(Options& options, const recording::Recording& recording, const Result& now) {
     options.add_measured(Change::transfer, in_mode(now.measured, Transfer::staged));
     options.add_measured(Change::transfer, in_mode(now.measured, Transfer::overlapped));
     const Case pinned = in_mode(now.measured, Transfer::pinned);
@@ -99,7 +100,7 @@ std::optional<Precision> next_coarser(const Series& series) {
     return finest == coarser.end() ? std::nullopt : std::optional(*finest);
 }
 
-void add_lower_precision(Options& options, const Recording& recording, const Result& now, Limiter limiter) {
+void add_lower_precision(Options& options, const recording::Recording& recording, const Result& now, Limiter limiter) {
     const Precision& precision = now.measured.series.precision;
     Case lower = now.measured;
     lower.series.precision = next_coarser(lower.series).value_or(precision);
@@ -112,8 +113,8 @@ void add_lower_precision(Options& options, const Recording& recording, const Res
     for (const auto bytes : {&Work::input_bytes, &Work::output_bytes, &Work::operand_bytes}) {
         work.*bytes *= copy_share_left;
     }
-    const TimeModel model(recording);
-    const auto parts = time_parts_of(now, recording);
+    const predict::TimeModel model(recording);
+    const auto parts = predict::time_parts_of(now, recording);
     const auto before = model.least_times(now.work, precision, now.measured.transfer);
     const auto after = model.least_times(work, lower.series.precision, now.measured.transfer);
     if (parts && before && after && before->kernel_seconds() > 0) {
@@ -138,7 +139,7 @@ void add_transposes(Options& options, const Result& now) {
 } // namespace
 
 std::optional<Advice> advise(const Curves& curves, const Result& result) {
-    const Recording& recording = *curves.recording;
+    const recording::Recording& recording = *curves.recording;
     const bool copies = result.measured.transfer != Transfer::resident;
     const std::optional<Diagnosis> diagnosis = diagnose(curves, result);
     const Limiter limiter = diagnosis ? diagnosis->limiter : Limiter::routine;
@@ -163,4 +164,4 @@ std::optional<Advice> advise(const Curves& curves, const Result& result) {
     return options.best();
 }
 
-} // namespace breakeven
+} // namespace breakeven::analysis

@@ -4,7 +4,7 @@
 
 #include "engine/analysis/limiter.h"
 
-namespace breakeven {
+namespace breakeven::analysis {
 
 /// The one change that would most shorten a GPU time.
 struct Advice {
@@ -27,4 +27,4 @@ struct Advice {
 /// For an `ok` GPU result of the series. Empty if no change that we know of would gain a fifth.
 std::optional<Advice> advise(const Curves& curves, const Result& result);
 
-} // namespace breakeven
+} // namespace breakeven::analysis

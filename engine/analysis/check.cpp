@@ -6,7 +6,7 @@
 #include "engine/analysis/expected_times.h"
 #include "engine/predict/time_model.h"
 
-namespace breakeven {
+namespace breakeven::analysis {
 namespace {
 
 constexpr double impossible_below = 0.8;
@@ -49,17 +49,17 @@ bool is_reached_by(const std::optional<Expectation>& expected, double seconds) {
 }
 
 /// Some libraries and frameworks put tf32 in place of f32 without being asked.
-bool tf32_would_allow(const Claim& claim, const Recording& against) {
+bool tf32_would_allow(const Claim& claim, const recording::Recording& against) {
     const Problem& problem = claim.problem;
     return std::ranges::any_of(problem.operation->precisions, [&](const Precision& coarser) {
         return coarser->stored_as == problem.precision &&
-               claim.seconds >=
-                   impossible_below *
-                       TimeModel(against).least_times(work_of(problem), coarser, Transfer::resident)->seconds();
+               claim.seconds >= impossible_below * predict::TimeModel(against)
+                                                       .least_times(work_of(problem), coarser, Transfer::resident)
+                                                       ->seconds();
     });
 }
 
-LikelyCause why_impossible(const Claim& claim, const ExpectedTimes& times, const Recording& against) {
+LikelyCause why_impossible(const Claim& claim, const ExpectedTimes& times, const recording::Recording& against) {
     if (claim.device == Device::cpu) {
         return LikelyCause::work_not_done;
     }
@@ -124,7 +124,7 @@ LikelyCause why_slow_on_gpu(const Assessment& assessment, const ExpectedTimes& t
 
 } // namespace
 
-std::optional<Assessment> assess(const Claim& claim, const Recording& against) {
+std::optional<Assessment> assess(const Claim& claim, const recording::Recording& against) {
     const ExpectedTimes times(claim, against);
     const bool on_gpu = claim.device == Device::gpu;
     const std::vector<Expectation> expectations = expectations_for(claim, times);
@@ -152,4 +152,4 @@ std::optional<Assessment> assess(const Claim& claim, const Recording& against) {
     return assessment;
 }
 
-} // namespace breakeven
+} // namespace breakeven::analysis

@@ -6,7 +6,7 @@
 #include "engine/analysis/curves.h"
 #include "engine/model/doubt.h"
 
-namespace breakeven {
+namespace breakeven::analysis {
 
 /// A time that somebody measured for one problem.
 struct Claim {
@@ -18,8 +18,9 @@ struct Claim {
 };
 
 enum class Plausibility { impossible, expected, slow };
-template <>
-inline constexpr auto names_of<Plausibility> = std::to_array<std::string_view>({"impossible", "expected", "slow"});
+constexpr auto names_for(Plausibility) {
+    return name_list("impossible", "expected", "slow");
+}
 
 /// What most likely lies behind a time that is not as expected.
 enum class LikelyCause {
@@ -74,6 +75,6 @@ struct Assessment {
 
 /// Uses the recording's results for that problem if it has any, and else models them from its ceilings. Empty if it has
 /// neither for the claim's device.
-std::optional<Assessment> assess(const Claim& claim, const Recording& against);
+std::optional<Assessment> assess(const Claim& claim, const recording::Recording& against);
 
-} // namespace breakeven
+} // namespace breakeven::analysis

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <span>
 
-namespace breakeven {
+namespace breakeven::analysis {
 namespace {
 
 using Points = std::span<const LogSpeedup>;
@@ -189,4 +189,4 @@ LeadChanges lead_changes_of(const std::vector<LogSpeedup>& points) {
     return changes;
 }
 
-} // namespace breakeven
+} // namespace breakeven::analysis

@@ -5,7 +5,7 @@
 
 #include "engine/analysis/log_speedups.h"
 
-namespace breakeven {
+namespace breakeven::analysis {
 
 /// A stretch of measured sizes that begins and ends with one device clearly ahead, and in which the other never is.
 struct Lead {
@@ -33,4 +33,4 @@ struct LeadChanges {
 
 LeadChanges lead_changes_of(const std::vector<LogSpeedup>& points);
 
-} // namespace breakeven
+} // namespace breakeven::analysis

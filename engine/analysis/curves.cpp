@@ -6,7 +6,7 @@
 
 #include "engine/model/statistics.h"
 
-namespace breakeven {
+namespace breakeven::analysis {
 namespace {
 
 Index size_of(const Result* result) {
@@ -72,7 +72,7 @@ void arrange(Curves& curves) {
 /// The series in the order first met.
 class CurvesBySeries {
 public:
-    explicit CurvesBySeries(const Recording& recording) : recording_(&recording) {}
+    explicit CurvesBySeries(const recording::Recording& recording) : recording_(&recording) {}
 
     Curves* find(const Series& series) {
         const auto found = places_.find(series);
@@ -90,7 +90,7 @@ public:
     std::vector<Curves> take() { return std::move(all_); }
 
 private:
-    const Recording* recording_;
+    const recording::Recording* recording_;
     std::map<Series, std::size_t> places_;
     std::vector<Curves> all_;
 };
@@ -133,7 +133,7 @@ const Curve& Curves::gpu(Transfer transfer) const {
     return found == gpu_best.end() ? none : found->second;
 }
 
-std::vector<Curves> curves_of(const Recording& recording) {
+std::vector<Curves> curves_of(const recording::Recording& recording) {
     CurvesBySeries by_series(recording);
     for (const Study& study : recording.plan.studies) {
         add_planned(by_series, study);
@@ -209,4 +209,4 @@ Transfer headline_transfer(const Curves& curves) {
     return curves.transfers.empty() ? Transfer::pageable : curves.transfers.front();
 }
 
-} // namespace breakeven
+} // namespace breakeven::analysis

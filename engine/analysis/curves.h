@@ -8,7 +8,7 @@
 
 #include "engine/recording/recording.h"
 
-namespace breakeven {
+namespace breakeven::analysis {
 
 /// `ok` results by increasing size, one for each size.
 using Curve = std::vector<const Result*>;
@@ -19,7 +19,7 @@ const Result* at_size(const Curve& curve, Index size);
 /// The results of one series, arranged for comparing. It points into its recording: make it again whenever the
 /// recording changes or moves. A series in a GPU's own precision holds the CPU results of its stored type.
 struct Curves {
-    const Recording* recording = nullptr;
+    const recording::Recording* recording = nullptr;
     Series series;
     /// The part of the plan that asked for it, if any did.
     const Study* study = nullptr;
@@ -43,8 +43,8 @@ struct Curves {
 };
 
 /// Every series that was planned or measured, in the plan's order.
-std::vector<Curves> curves_of(const Recording& recording);
-std::vector<Curves> curves_of(Recording&&) = delete;
+std::vector<Curves> curves_of(const recording::Recording& recording);
+std::vector<Curves> curves_of(recording::Recording&&) = delete;
 
 /// Null if it is not among them.
 const Curves* find_series(const std::vector<Curves>& all, const Series& series);
@@ -64,4 +64,4 @@ const Result* slower_library_result(const Curves& curves, const Case& measured);
 /// The mode that speaks for the series: pageable if it has times, else the first that has.
 Transfer headline_transfer(const Curves& curves);
 
-} // namespace breakeven
+} // namespace breakeven::analysis

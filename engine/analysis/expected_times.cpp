@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace breakeven {
+namespace breakeven::analysis {
 namespace {
 
 /// A problem further away than this says nothing about the claim's.
@@ -31,7 +31,8 @@ double log_distance(double value, double other) {
     return std::abs(std::log(value / other));
 }
 
-ExpectedTimes::ExpectedTimes(const Claim& claim, const Recording& recording) : claim_(claim), model_(recording) {
+ExpectedTimes::ExpectedTimes(const Claim& claim, const recording::Recording& recording)
+    : claim_(claim), model_(recording) {
     Problem& problem = claim_.problem;
     if (claim.device == Device::cpu) {
         problem.precision = stored_type(problem.precision);
@@ -126,7 +127,7 @@ std::optional<double> ExpectedTimes::least_seconds(std::optional<Transfer> trans
     const bool link_alone =
         transfer == Transfer::pageable && ((gpu && gpu->disturbed) || model_.fits_in_cache(work, Device::cpu));
     const std::optional<Transfer> bounding = link_alone ? Transfer::pinned : transfer;
-    const std::optional<LeastTimes> least = model_.least_times(work, precision, bounding);
+    const std::optional<predict::LeastTimes> least = model_.least_times(work, precision, bounding);
     if (!least || (!transfer && cpu->disturbed)) {
         return std::nullopt;
     }
@@ -143,4 +144,4 @@ std::optional<double> ExpectedTimes::least_seconds(std::optional<Transfer> trans
     return std::min(least->seconds() * share, expected ? expected->seconds : HUGE_VAL);
 }
 
-} // namespace breakeven
+} // namespace breakeven::analysis

@@ -6,7 +6,7 @@
 #include "engine/analysis/check.h"
 #include "engine/predict/time_model.h"
 
-namespace breakeven {
+namespace breakeven::analysis {
 
 /// How far apart two times or sizes are, as a logarithm.
 double log_distance(double value, double other);
@@ -16,7 +16,7 @@ double log_distance(double value, double other);
 class ExpectedTimes {
 public:
     /// The recording must outlive it.
-    ExpectedTimes(const Claim& claim, const Recording& recording);
+    ExpectedTimes(const Claim& claim, const recording::Recording& recording);
 
     /// Our best time if we have that very problem; else the model's, corrected by its error on the nearest one.
     [[nodiscard]] std::optional<Expectation> expect(std::optional<Transfer> transfer) const;
@@ -33,8 +33,8 @@ private:
     [[nodiscard]] std::optional<Expectation> expect(std::optional<Transfer> transfer, bool one_thread) const;
 
     Claim claim_;
-    TimeModel model_;
+    predict::TimeModel model_;
     std::vector<const Result*> results_;
 };
 
-} // namespace breakeven
+} // namespace breakeven::analysis

@@ -5,7 +5,7 @@
 #include "engine/predict/time_model.h"
 #include "engine/predict/time_parts.h"
 
-namespace breakeven {
+namespace breakeven::analysis {
 namespace {
 
 /// Below this share of both ceilings, the hardware is not what holds a routine back.
@@ -32,11 +32,11 @@ std::optional<Limiter> judge_kernel(Diagnosis& diagnosis, const Case& measured, 
     }
     const bool on_gpu = measured.device == Device::gpu;
     const Precision& precision = measured.series.precision;
-    const double of_dram = over_known(diagnosis.bytes_per_second, roofs->memory_bytes_per_second);
-    const double of_cache = over_known(diagnosis.bytes_per_second, roofs->cache_bytes_per_second);
+    const double of_dram = predict::over_known(diagnosis.bytes_per_second, roofs->memory_bytes_per_second);
+    const double of_cache = predict::over_known(diagnosis.bytes_per_second, roofs->cache_bytes_per_second);
     const double of_memory = diagnosis.fits_in_cache && of_cache > 0 ? std::min(of_cache, of_dram) : of_dram;
-    const double peak = on_gpu ? peak_flops(*ceilings.gpu, precision) : peak_flops(*roofs, precision);
-    const double of_arithmetic = over_known(diagnosis.flops, peak);
+    const double peak = on_gpu ? predict::peak_flops(*ceilings.gpu, precision) : predict::peak_flops(*roofs, precision);
+    const double of_arithmetic = predict::over_known(diagnosis.flops, peak);
     diagnosis.of_memory_ceiling = of_dram;
     diagnosis.of_arithmetic_ceiling = of_arithmetic > 0 ? std::optional(of_arithmetic) : std::nullopt;
 
@@ -51,26 +51,27 @@ std::optional<Limiter> judge_kernel(Diagnosis& diagnosis, const Case& measured, 
 } // namespace
 
 std::optional<Diagnosis> diagnose(const Curves& curves, const Result& result) {
-    const Recording& recording = *curves.recording;
+    const recording::Recording& recording = *curves.recording;
     const Case& measured = result.measured;
     const Work& work = result.work;
     const double total = result.total_seconds.median;
-    const std::optional<TimeParts> parts = time_parts_of(result, recording);
+    const std::optional<predict::TimeParts> parts = predict::time_parts_of(result, recording);
     if (measured.device == Device::gpu && !parts) {
         return std::nullopt;
     }
 
-    Diagnosis diagnosis{.kernel_seconds = parts ? parts->kernel.seconds : total,
-                        .fits_in_cache = !measured.cold && TimeModel(recording).fits_in_cache(work, measured.device),
-                        .looped = result.looped};
-    diagnosis.flops = over_known(work.flop_count, diagnosis.kernel_seconds);
-    diagnosis.bytes_per_second = over_known(work.moved_bytes(), diagnosis.kernel_seconds);
+    Diagnosis diagnosis{
+        .kernel_seconds = parts ? parts->kernel.seconds : total,
+        .fits_in_cache = !measured.cold && predict::TimeModel(recording).fits_in_cache(work, measured.device),
+        .looped = result.looped};
+    diagnosis.flops = predict::over_known(work.flop_count, diagnosis.kernel_seconds);
+    diagnosis.bytes_per_second = predict::over_known(work.moved_bytes(), diagnosis.kernel_seconds);
     diagnosis.share = diagnosis.kernel_seconds / total;
     std::optional<Limiter> limiter = judge_kernel(diagnosis, measured, recording.ceilings);
 
     if (parts) {
-        const PhaseTime& h2d = parts->h2d;
-        const PhaseTime& d2h = parts->d2h;
+        const predict::PhaseTime& h2d = parts->h2d;
+        const predict::PhaseTime& d2h = parts->d2h;
         diagnosis.copied_bytes = measured.transfer == Transfer::resident ? 0 : work.moved_bytes();
         diagnosis.copy_seconds = std::min(h2d.seconds + d2h.seconds, total);
         const double copying = parts->working_copy_seconds();
@@ -89,4 +90,4 @@ std::optional<Diagnosis> diagnose(const Curves& curves, const Result& result) {
     return diagnosis;
 }
 
-} // namespace breakeven
+} // namespace breakeven::analysis

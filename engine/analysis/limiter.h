@@ -4,7 +4,7 @@
 
 #include "engine/analysis/curves.h"
 
-namespace breakeven {
+namespace breakeven::analysis {
 
 enum class Limiter {
     h2d,
@@ -15,9 +15,9 @@ enum class Limiter {
     fp64_rate, ///< Arithmetic, on a card that is far slower in f64 than in f32.
     routine,   ///< Far from every ceiling.
 };
-template <>
-inline constexpr auto names_of<Limiter> =
-    std::to_array<std::string_view>({"h2d", "d2h", "latency", "memory", "compute", "fp64_rate", "routine"});
+constexpr auto names_for(Limiter) {
+    return name_list("h2d", "d2h", "latency", "memory", "compute", "fp64_rate", "routine");
+}
 
 /// What a result's time goes to.
 struct Diagnosis {
@@ -43,4 +43,4 @@ struct Diagnosis {
 /// For an `ok` result of the series, on either device. Empty if only ceilings could tell, and there are none.
 std::optional<Diagnosis> diagnose(const Curves& curves, const Result& result);
 
-} // namespace breakeven
+} // namespace breakeven::analysis

@@ -4,7 +4,7 @@
 
 #include "engine/predict/time_model.h"
 
-namespace breakeven {
+namespace breakeven::analysis {
 namespace {
 
 /// Far enough for any ratio of arithmetic to bytes to have settled, or to have outgrown every link.
@@ -17,14 +17,15 @@ constexpr double safety_factor = 1.15;
 double cpu_seconds_at(const Work& work, const Result& measured, const CpuCeilings& cpu) {
     const Throughput achieved = throughput_of(measured);
     return std::max({work.flop_count / achieved.flops, work.moved_bytes() / achieved.bytes_per_second,
-                     over_known(work.moved_bytes(), cpu.roofs.memory_bytes_per_second)});
+                     predict::over_known(work.moved_bytes(), cpu.roofs.memory_bytes_per_second)});
 }
 
 /// The link's speed varies, so a ceiling may be below what the largest case reached. Then that speed counts.
-LeastTimes at_best_link(const Work& work, const Result& largest, const TimeModel& model) {
+predict::LeastTimes at_best_link(const Work& work, const Result& largest, const predict::TimeModel& model) {
     const Case& measured = largest.measured;
-    LeastTimes least = *model.least_times(work, measured.series.precision, measured.transfer);
-    const LeastTimes at_largest = *model.least_times(largest.work, measured.series.precision, measured.transfer);
+    predict::LeastTimes least = *model.least_times(work, measured.series.precision, measured.transfer);
+    const predict::LeastTimes at_largest =
+        *model.least_times(largest.work, measured.series.precision, measured.transfer);
     const auto share_needed = [&](Phase phase, double floor_seconds) {
         const double seconds = largest.trace ? largest.trace->busy_seconds(phase) : 0;
         return seconds > 0 && seconds < floor_seconds ? seconds / floor_seconds : 1;
@@ -34,7 +35,7 @@ LeastTimes at_best_link(const Work& work, const Result& largest, const TimeModel
     return least;
 }
 
-LimitingCeiling lowest_ceiling(const LeastTimes& gpu, const Work& work, double cpu_seconds) {
+LimitingCeiling lowest_ceiling(const predict::LeastTimes& gpu, const Work& work, double cpu_seconds) {
     const double bytes = work.moved_bytes();
     if (gpu.copy_seconds() >= gpu.kernel_seconds()) {
         return {LimitingCeiling::Kind::link, bytes / gpu.copy_seconds(), bytes / cpu_seconds};
@@ -48,7 +49,7 @@ LimitingCeiling lowest_ceiling(const LeastTimes& gpu, const Work& work, double c
 } // namespace
 
 std::optional<LimitingCeiling> limiting_ceiling_beyond(const Curves& curves, const Ratio& largest) {
-    const Recording& recording = *curves.recording;
+    const recording::Recording& recording = *curves.recording;
     const Curve& gpu_curve = curves.gpu(*largest.subject->measured.transfer);
     // Without a flop count, nothing says how fast the CPU's time grows.
     if (!curves.series.swept() || largest.subject->work.flop_count == 0 || !recording.ceilings.cpu ||
@@ -58,7 +59,7 @@ std::optional<LimitingCeiling> limiting_ceiling_beyond(const Curves& curves, con
     LimitingCeiling limiting_ceiling;
     for (Index multiple = 2; multiple <= farthest_multiple; multiple *= 2) {
         const Work work = *work_at(gpu_curve, largest.size * multiple);
-        const LeastTimes gpu = at_best_link(work, *largest.subject, TimeModel(recording));
+        const predict::LeastTimes gpu = at_best_link(work, *largest.subject, predict::TimeModel(recording));
         const double cpu_seconds = cpu_seconds_at(work, *largest.reference, *recording.ceilings.cpu);
         if (gpu.seconds() < safety_factor * cpu_seconds) {
             return std::nullopt;
@@ -68,4 +69,4 @@ std::optional<LimitingCeiling> limiting_ceiling_beyond(const Curves& curves, con
     return limiting_ceiling;
 }
 
-} // namespace breakeven
+} // namespace breakeven::analysis

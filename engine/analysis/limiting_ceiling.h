@@ -4,7 +4,7 @@
 
 #include "engine/analysis/rates.h"
 
-namespace breakeven {
+namespace breakeven::analysis {
 
 /// A ceiling of the GPU's that is below what the CPU achieves, at every size.
 struct LimitingCeiling {
@@ -19,4 +19,4 @@ struct LimitingCeiling {
 /// without the ceilings of both devices.
 std::optional<LimitingCeiling> limiting_ceiling_beyond(const Curves& curves, const Ratio& largest);
 
-} // namespace breakeven
+} // namespace breakeven::analysis

@@ -5,7 +5,7 @@
 
 #include "engine/model/statistics.h"
 
-namespace breakeven {
+namespace breakeven::analysis {
 namespace {
 
 /// Sizes further apart than this, a little over a doubling, say nothing about the one between them.
@@ -79,4 +79,4 @@ std::optional<Device> clear_winner(const Ratio& ratio) {
     return point.clear() ? std::optional(point.ahead()) : std::nullopt;
 }
 
-} // namespace breakeven
+} // namespace breakeven::analysis

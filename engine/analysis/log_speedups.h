@@ -5,7 +5,7 @@
 
 #include "engine/analysis/rates.h"
 
-namespace breakeven {
+namespace breakeven::analysis {
 
 /// How far the ratio of two times may move from one run to the next, as a logarithm. One run cannot show this, since
 /// all its results share the state of the machine.
@@ -34,4 +34,4 @@ std::vector<LogSpeedup> log_speedups_of(const std::vector<Ratio>& ratios);
 /// Who is ahead at one size by more than drift and scatter explain, if either is.
 std::optional<Device> clear_winner(const Ratio& ratio);
 
-} // namespace breakeven
+} // namespace breakeven::analysis

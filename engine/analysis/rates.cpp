@@ -5,7 +5,7 @@
 
 #include "engine/predict/time_model.h"
 
-namespace breakeven {
+namespace breakeven::analysis {
 namespace {
 
 /// The two errors are independent, so they add in quadrature.
@@ -78,13 +78,14 @@ double Roof::flops_at(double flops_per_byte) const {
 std::vector<Roof> roofs_of(const Ceilings& ceilings, const Precision& precision) {
     std::vector<Roof> roofs;
     if (const auto& cpu = ceilings.cpu) {
-        roofs.push_back({Device::cpu, {}, peak_flops(cpu->roofs, precision), cpu->roofs.memory_bytes_per_second});
+        roofs.push_back(
+            {Device::cpu, {}, predict::peak_flops(cpu->roofs, precision), cpu->roofs.memory_bytes_per_second});
     }
     if (const auto& gpu = ceilings.gpu) {
-        const double flops = peak_flops(*gpu, precision);
+        const double flops = predict::peak_flops(*gpu, precision);
         roofs.push_back({Device::gpu, {}, flops, gpu->roofs.memory_bytes_per_second});
         for (const Transfer transfer : {Transfer::pinned, Transfer::pageable}) {
-            const Link& link = link_of(*gpu, transfer);
+            const Link& link = predict::link_of(*gpu, transfer);
             roofs.push_back(
                 {Device::gpu, transfer, flops, std::max(link.h2d_bytes_per_second, link.d2h_bytes_per_second)});
         }
@@ -112,4 +113,4 @@ std::optional<Breakdown> breakdown_of(const Result& result) {
                      .traced_seconds = trace->wall_seconds};
 }
 
-} // namespace breakeven
+} // namespace breakeven::analysis

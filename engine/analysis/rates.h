@@ -5,7 +5,7 @@
 
 #include "engine/analysis/curves.h"
 
-namespace breakeven {
+namespace breakeven::analysis {
 
 /// Two times at one size.
 struct Ratio {
@@ -73,4 +73,4 @@ struct Breakdown {
 /// Empty without a trace.
 std::optional<Breakdown> breakdown_of(const Result& result);
 
-} // namespace breakeven
+} // namespace breakeven::analysis

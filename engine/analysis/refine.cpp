@@ -7,7 +7,7 @@
 
 #include "engine/analysis/crossings.h"
 
-namespace breakeven {
+namespace breakeven::analysis {
 namespace {
 
 /// Enough to place a sharp crossing, or to show that the curves run together. Never fewer than for three modes.
@@ -141,4 +141,4 @@ Refinement next_refinement(const Curves& curves, SizeRange range) {
     return refinement;
 }
 
-} // namespace breakeven
+} // namespace breakeven::analysis

@@ -4,7 +4,7 @@
 
 #include "engine/analysis/curves.h"
 
-namespace breakeven {
+namespace breakeven::analysis {
 
 /// Sizes to add to a series, each in every transfer mode and on the CPU.
 struct Refinement {
@@ -16,4 +16,4 @@ struct Refinement {
 /// sizes. It never names a size that has a GPU result of any status, and adds a bounded number in all.
 Refinement next_refinement(const Curves& curves, SizeRange range);
 
-} // namespace breakeven
+} // namespace breakeven::analysis

@@ -5,7 +5,7 @@
 
 #include "engine/analysis/rates.h"
 
-namespace breakeven {
+namespace breakeven::analysis {
 namespace {
 
 std::optional<double> calls_to_pay(const Reuse& reuse, double once_seconds) {
@@ -89,4 +89,4 @@ std::optional<Reuse> reuse_of(const Curves& curves, Transfer transfer, Index siz
     return reuse;
 }
 
-} // namespace breakeven
+} // namespace breakeven::analysis

@@ -4,7 +4,7 @@
 
 #include "engine/analysis/curves.h"
 
-namespace breakeven {
+namespace breakeven::analysis {
 
 /// A model of copying the inputs once, calling many times on the GPU, and copying the outputs once.
 struct Reuse {
@@ -37,4 +37,4 @@ Reuse reuse_of(const Result& round_trip, const Result* resident, const std::opti
 /// Empty unless both the CPU and that mode have a time at the size.
 std::optional<Reuse> reuse_of(const Curves& curves, Transfer transfer, Index size);
 
-} // namespace breakeven
+} // namespace breakeven::analysis

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <ranges>
 
-namespace breakeven {
+namespace breakeven::analysis {
 namespace {
 
 /// A lead is steady once it lasts over this factor in size, or reaches this speed-up. Less can come from a library
@@ -93,4 +93,4 @@ void widen_over_nearby_ties(Verdict& verdict) {
     verdict.crossover = verdict.crossings.back() = band;
 }
 
-} // namespace breakeven
+} // namespace breakeven::analysis

@@ -2,7 +2,7 @@
 
 #include "engine/analysis/verdict.h"
 
-namespace breakeven {
+namespace breakeven::analysis {
 
 /// Whether the size lies strictly between the ends of the interval.
 bool is_inside(const Ratio& ratio, const Crossing& crossing);
@@ -14,4 +14,4 @@ bool is_tie(const Verdict& verdict, const Crossing& crossing);
 /// that contest into the interval, so that the leads beyond it are steady. A sharp crossing is left as it is.
 void widen_over_nearby_ties(Verdict& verdict);
 
-} // namespace breakeven
+} // namespace breakeven::analysis

@@ -6,7 +6,7 @@
 
 #include "engine/analysis/ties.h"
 
-namespace breakeven {
+namespace breakeven::analysis {
 namespace {
 
 /// Whether a sweep over a range has barely begun, as when it was stopped.
@@ -167,4 +167,4 @@ std::vector<Verdict> verdicts_of(const Curves& curves) {
     return verdicts;
 }
 
-} // namespace breakeven
+} // namespace breakeven::analysis

@@ -9,7 +9,7 @@
 #include "engine/analysis/rates.h"
 #include "engine/model/doubt.h"
 
-namespace breakeven {
+namespace breakeven::analysis {
 
 enum class Outcome {
     gpu_from,
@@ -21,9 +21,10 @@ enum class Outcome {
     not_enough_data,
     no_gpu,
 };
-template <>
-inline constexpr auto names_of<Outcome> = std::to_array<std::string_view>(
-    {"gpu_from", "gpu_always", "cpu_so_far", "cpu_always", "mixed", "too_close", "not_enough_data", "no_gpu"});
+constexpr auto names_for(Outcome) {
+    return name_list("gpu_from", "gpu_always", "cpu_so_far", "cpu_always", "mixed", "too_close", "not_enough_data",
+                     "no_gpu");
+}
 
 /// The GPU's best in one transfer mode against the CPU's best.
 struct Verdict {
@@ -56,4 +57,4 @@ Verdict verdict_of(const Curves& curves, Transfer transfer);
 /// One for each of `curves.transfers`.
 std::vector<Verdict> verdicts_of(const Curves& curves);
 
-} // namespace breakeven
+} // namespace breakeven::analysis

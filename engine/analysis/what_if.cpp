@@ -6,7 +6,7 @@
 #include "engine/predict/time_model.h"
 #include "engine/predict/time_parts.h"
 
-namespace breakeven {
+namespace breakeven::analysis {
 namespace {
 
 void scale_roofs(Roofs& roofs, double speed) {
@@ -18,11 +18,12 @@ void scale_roofs(Roofs& roofs, double speed) {
 
 /// A copy from ordinary memory also spends time in the host, which another link does not change.
 double with_link_speed(double bytes_per_second, double link_bytes_per_second, double speed) {
-    const double seconds = over_known(1, bytes_per_second);
-    return over_known(1, seconds + std::min(seconds, over_known(1, link_bytes_per_second)) * (1 / speed - 1));
+    const double seconds = predict::over_known(1, bytes_per_second);
+    return predict::over_known(
+        1, seconds + std::min(seconds, predict::over_known(1, link_bytes_per_second)) * (1 / speed - 1));
 }
 
-void change_ceilings(Ceilings& ceilings, const WhatIf& change) {
+void change_ceilings(Ceilings& ceilings, const recording::WhatIf& change) {
     if (auto& cpu = ceilings.cpu) {
         scale_roofs(cpu->roofs, change.cpu_speed);
         scale_roofs(cpu->one_thread, change.cpu_speed);
@@ -85,19 +86,19 @@ double replay(std::vector<Span>& spans, const PhaseFactors& factors) {
     return last.after - last.before;
 }
 
-double stretch_of(const PhaseTime& phase, double changing_seconds, double speed) {
-    return 1 + over_known(changing_seconds, phase.seconds) * (1 / speed - 1);
+double stretch_of(const predict::PhaseTime& phase, double changing_seconds, double speed) {
+    return 1 + predict::over_known(changing_seconds, phase.seconds) * (1 / speed - 1);
 }
 
-void change_gpu_result(Result& result, const Recording& recording, const WhatIf& change) {
-    const std::optional<TimeParts> parts = time_parts_of(result, recording);
+void change_gpu_result(Result& result, const recording::Recording& recording, const recording::WhatIf& change) {
+    const std::optional<predict::TimeParts> parts = predict::time_parts_of(result, recording);
     if (!parts) {
         return;
     }
     double h2d_on_link = parts->h2d.working_seconds;
     double d2h_on_link = parts->d2h.working_seconds;
     const auto pinned =
-        TimeModel(recording).least_times(result.work, result.measured.series.precision, Transfer::pinned);
+        predict::TimeModel(recording).least_times(result.work, result.measured.series.precision, Transfer::pinned);
     if (pinned && (result.measured.transfer == Transfer::pageable || result.measured.transfer == Transfer::staged)) {
         h2d_on_link = std::min(h2d_on_link, pinned->h2d_seconds);
         d2h_on_link = std::min(d2h_on_link, pinned->d2h_seconds);
@@ -118,8 +119,8 @@ void change_gpu_result(Result& result, const Recording& recording, const WhatIf&
 
 } // namespace
 
-Recording what_if(const Recording& recording, const WhatIf& change) {
-    Recording modelled = recording;
+recording::Recording what_if(const recording::Recording& recording, const recording::WhatIf& change) {
+    recording::Recording modelled = recording;
     modelled.supposed = change;
     change_ceilings(modelled.ceilings, change);
     for (Result& result : modelled.results) {
@@ -136,14 +137,15 @@ Recording what_if(const Recording& recording, const WhatIf& change) {
     return modelled;
 }
 
-std::optional<double> link_bytes_per_second(const Recording& recording) {
+std::optional<double> link_bytes_per_second(const recording::Recording& recording) {
     if (const auto& gpu = recording.ceilings.gpu; gpu && gpu->pinned.h2d_bytes_per_second > 0) {
         return gpu->pinned.h2d_bytes_per_second;
     }
     double fastest = 0;
     for (const Result& result : recording.results) {
         if (result.ok() && result.trace) {
-            fastest = std::max(fastest, over_known(result.work.input_bytes, result.trace->busy_seconds(Phase::h2d)));
+            fastest =
+                std::max(fastest, predict::over_known(result.work.input_bytes, result.trace->busy_seconds(Phase::h2d)));
         }
     }
     return fastest > 0 ? std::optional(fastest) : std::nullopt;
@@ -153,8 +155,8 @@ double seconds_over_link(const Result& round_trip, const Link& measured, const L
     const Work& work = round_trip.work;
     const auto copy_seconds = [&](const Link& link) {
         // The outputs pass through the CPU's cache too.
-        return over_known(work.input_bytes, h2d_bytes_per_second(link, work.operand_bytes)) +
-               over_known(work.output_bytes, link.d2h_bytes_per_second) +
+        return predict::over_known(work.input_bytes, predict::h2d_bytes_per_second(link, work.operand_bytes)) +
+               predict::over_known(work.output_bytes, link.d2h_bytes_per_second) +
                (work.inputs + work.outputs) * link.latency_seconds;
     };
     const double total = round_trip.total_seconds.median;
@@ -171,7 +173,7 @@ std::optional<double> breakeven_link_bytes_per_second(const Curves& curves, Tran
     if (cpu == nullptr || gpu == nullptr || transfer == Transfer::resident) {
         return std::nullopt;
     }
-    const std::optional<TimeParts> parts = time_parts_of(*gpu, *curves.recording);
+    const std::optional<predict::TimeParts> parts = predict::time_parts_of(*gpu, *curves.recording);
     if (!parts) {
         return std::nullopt;
     }
@@ -185,4 +187,4 @@ std::optional<double> breakeven_link_bytes_per_second(const Curves& curves, Tran
     return bytes / (cpu_seconds - without_copies);
 }
 
-} // namespace breakeven
+} // namespace breakeven::analysis

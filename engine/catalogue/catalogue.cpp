@@ -2,7 +2,7 @@
 
 #include "engine/model/text.h"
 
-namespace breakeven {
+namespace breakeven::catalogue {
 
 void Catalogue::add(const Precision& precision) {
     scalar_types.add(stored_type(precision));
@@ -40,4 +40,4 @@ Shared<Implementation> Catalogue::implementation(std::string_view id) const {
     return found != nullptr ? *found : Shared<Implementation>({.id = std::string(id), .label = std::string(id)});
 }
 
-} // namespace breakeven
+} // namespace breakeven::catalogue

@@ -5,7 +5,7 @@
 
 #include "engine/model/case.h"
 
-namespace breakeven {
+namespace breakeven::catalogue {
 
 /// Descriptions by id, in the order first added.
 template <class Description>
@@ -51,4 +51,4 @@ struct Catalogue {
     bool operator==(const Catalogue&) const = default;
 };
 
-} // namespace breakeven
+} // namespace breakeven::catalogue

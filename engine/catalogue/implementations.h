@@ -4,7 +4,7 @@
 
 #include "engine/model/descriptions.h"
 
-namespace breakeven {
+namespace breakeven::catalogue {
 
 inline std::vector<Implementation> builtin_implementations() {
     using enum Author;
@@ -29,4 +29,4 @@ inline std::vector<Implementation> builtin_implementations() {
     };
 }
 
-} // namespace breakeven
+} // namespace breakeven::catalogue

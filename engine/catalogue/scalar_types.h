@@ -2,7 +2,7 @@
 
 #include "engine/model/descriptions.h"
 
-namespace breakeven {
+namespace breakeven::catalogue {
 
 // The built-in scalar types.
 
@@ -29,4 +29,4 @@ inline const Precision tf32(
      .ceiling = "tf32",
      .stored_as = f32});
 
-} // namespace breakeven
+} // namespace breakeven::catalogue

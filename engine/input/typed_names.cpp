@@ -9,7 +9,7 @@
 
 #include "engine/model/text.h"
 
-namespace breakeven {
+namespace breakeven::input {
 namespace {
 
 struct Alias {
@@ -80,7 +80,8 @@ Choice match_choice(std::string_view text, std::string_view kind, std::vector<Al
 }
 
 template <class Description>
-Shared<Description> match(std::string_view text, std::string_view kind, const Descriptions<Description>& all) {
+Shared<Description> match(std::string_view text, std::string_view kind,
+                          const catalogue::Descriptions<Description>& all) {
     std::vector<Alias> aliases;
     for (const Shared<Description>& row : all.rows) {
         for (const std::string& word : row->aliases) {
@@ -92,11 +93,11 @@ Shared<Description> match(std::string_view text, std::string_view kind, const De
 
 } // namespace
 
-Shared<Operation> parse_operation(std::string_view text, const Catalogue& catalogue) {
+Shared<Operation> parse_operation(std::string_view text, const catalogue::Catalogue& catalogue) {
     return match(text, "operation", catalogue.operations);
 }
 
-Precision parse_precision(std::string_view text, const Catalogue& catalogue) {
+Precision parse_precision(std::string_view text, const catalogue::Catalogue& catalogue) {
     return match(text, "precision", catalogue.scalar_types);
 }
 
@@ -112,10 +113,10 @@ Device parse_device(std::string_view text) {
     return match_choice<Device>(text, "device", {{"host", "cpu"}, {"cuda", "gpu"}});
 }
 
-std::string parse_implementation(std::string_view text, const Catalogue& catalogue) {
+std::string parse_implementation(std::string_view text, const catalogue::Catalogue& catalogue) {
     std::vector<std::string_view> ids = names_in(catalogue.implementations.rows);
     ids.emplace_back("all");
     return std::string(match(text, "implementation", ids, {}));
 }
 
-} // namespace breakeven
+} // namespace breakeven::input

@@ -7,14 +7,14 @@
 
 // Names as people type them, in any letter case and with the usual other words, such as "double" and "matmul". For an
 // unknown name each throws std::invalid_argument, with a sentence that suggests a near miss and lists the valid ones.
-namespace breakeven {
+namespace breakeven::input {
 
-Shared<Operation> parse_operation(std::string_view text, const Catalogue& catalogue);
-Precision parse_precision(std::string_view text, const Catalogue& catalogue);
+Shared<Operation> parse_operation(std::string_view text, const catalogue::Catalogue& catalogue);
+Precision parse_precision(std::string_view text, const catalogue::Catalogue& catalogue);
 Transpose parse_transpose(std::string_view text);
 Transfer parse_transfer(std::string_view text);
 Device parse_device(std::string_view text);
 /// An id, or "all".
-std::string parse_implementation(std::string_view text, const Catalogue& catalogue);
+std::string parse_implementation(std::string_view text, const catalogue::Catalogue& catalogue);
 
-} // namespace breakeven
+} // namespace breakeven::input

@@ -10,7 +10,7 @@
 #include "engine/model/limits.h"
 #include "engine/model/text.h"
 
-namespace breakeven {
+namespace breakeven::input {
 namespace {
 
 struct Quantity {
@@ -167,4 +167,4 @@ std::string typed_seconds(double seconds) {
     return whole_milliseconds ? fmt::format("{}ms", std::round(seconds * 1e3)) : fmt::format("{}s", seconds);
 }
 
-} // namespace breakeven
+} // namespace breakeven::input

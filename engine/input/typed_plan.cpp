@@ -10,7 +10,7 @@
 #include "engine/model/text.h"
 #include "engine/recording/validation.h"
 
-namespace breakeven {
+namespace breakeven::input {
 namespace {
 
 /// Parses one field, and blames it for any fault.
@@ -71,7 +71,7 @@ Sizes parse_study_sizes(const std::optional<std::string>& text, const Study& stu
     return std::vector{study.shape.front().factor};
 }
 
-Study parse_study(const TypedPlan& typed, const Catalogue& catalogue) {
+Study parse_study(const TypedPlan& typed, const catalogue::Catalogue& catalogue) {
     using enum Transfer;
     const auto described = [&](auto parse) {
         return [parse, &catalogue](std::string_view text) { return parse(text, catalogue); };
@@ -120,7 +120,7 @@ std::string typed_list(const std::vector<Value>& values) {
 
 int parse_gpu_index(std::string_view text) {
     const Plan plan{.gpu_index = parse_or(0, Field::gpu, text, parse_small_count)};
-    require_valid(plan);
+    recording::require_valid(plan);
     return plan.gpu_index;
 }
 
@@ -135,13 +135,13 @@ Study default_study(const Shared<Operation>& operation) {
             .devices = {Device::cpu, Device::gpu}};
 }
 
-Plan parse_plan(const TypedPlan& typed, const Catalogue& catalogue) {
+Plan parse_plan(const TypedPlan& typed, const catalogue::Catalogue& catalogue) {
     Plan plan{.studies = {parse_study(typed, catalogue)}, .cold = typed.cold};
     plan.gpu_index = parse_gpu_index(typed.gpu);
     plan.budget.seconds = parse_or(plan.budget.seconds, Field::budget, typed.budget, parse_seconds);
     plan.budget.tolerance = parse_or(plan.budget.tolerance, Field::tolerance, typed.tolerance, parse_percentage);
     plan.case_limit_seconds = parse_or(plan.case_limit_seconds, Field::case_limit, typed.case_limit, parse_seconds);
-    require_valid(plan);
+    recording::require_valid(plan);
     return plan;
 }
 
@@ -164,4 +164,4 @@ TypedPlan typed_plan(const Plan& plan, const Study& study) {
             .cold = plan.cold};
 }
 
-} // namespace breakeven
+} // namespace breakeven::input

@@ -7,7 +7,7 @@
 #include "engine/model/plan.h"
 #include "engine/operations/operation.h"
 
-namespace breakeven {
+namespace breakeven::input {
 
 /// A plan of one study, as typed in the window or on the command line. Lists are joined by commas. An empty field means
 /// the default.
@@ -34,7 +34,7 @@ struct TypedPlan {
 
 /// Every list of the study is filled in, but for `implementations` and `threads`. Throws FieldError, also for a size
 /// given with a shape and batch that have no `n`.
-Plan parse_plan(const TypedPlan& typed, const Catalogue& catalogue = builtin_catalogue());
+Plan parse_plan(const TypedPlan& typed, const catalogue::Catalogue& catalogue = operations::builtin_catalogue());
 
 /// What is measured when only the operation is named: among other things, its finest precision.
 Study default_study(const Shared<Operation>& operation);
@@ -46,4 +46,4 @@ int parse_gpu_index(std::string_view text);
 /// an `n`, `implementation` and `threads`, and the `transpose` of an operation that has none.
 TypedPlan typed_plan(const Plan& plan, const Study& study);
 
-} // namespace breakeven
+} // namespace breakeven::input

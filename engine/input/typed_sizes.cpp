@@ -4,7 +4,7 @@
 #include "engine/input/typed_values.h"
 #include "engine/model/text.h"
 
-namespace breakeven {
+namespace breakeven::input {
 namespace {
 
 Index parse_size(std::string_view text) {
@@ -129,4 +129,4 @@ std::string typed_sizes(const Sizes& sizes) {
     return joined(items, ",");
 }
 
-} // namespace breakeven
+} // namespace breakeven::input

@@ -8,7 +8,7 @@
 
 // Numbers as people type them, in any letter case and with stray spaces. Each parser throws std::invalid_argument with
 // a sentence that names the cause.
-namespace breakeven {
+namespace breakeven::input {
 
 /// A whole number from 0 to limits::dimension: "4000", "4k", "4Ki", "1e6", "2^20".
 Index parse_count(std::string_view typed);
@@ -41,4 +41,4 @@ double parse_percentage(std::string_view text);
 std::string typed_sizes(const Sizes& sizes);
 std::string typed_seconds(double seconds);
 
-} // namespace breakeven
+} // namespace breakeven::input

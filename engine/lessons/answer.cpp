@@ -9,7 +9,7 @@
 #include "engine/lessons/script.h"
 #include "engine/report/phrases.h"
 
-namespace breakeven {
+namespace breakeven::lessons {
 namespace {
 
 std::optional<std::string> filled(const Placeholder& blank, Evaluator& evaluator) {
@@ -104,7 +104,7 @@ bool belongs_to(const Case& measured, const Series& series) {
 
 } // namespace
 
-Answer answer_of(const Lesson& lesson, const Step& step, const Recording& recording) {
+Answer answer_of(const Lesson& lesson, const Step& step, const recording::Recording& recording) {
     const StepScript& script = *step.script;
     Evaluator evaluator(lesson, recording);
     Answer answer{.right_guess = right_guess(script, evaluator),
@@ -113,7 +113,7 @@ Answer answer_of(const Lesson& lesson, const Step& step, const Recording& record
                   .focus = focus_of(script.focus, evaluator),
                   .bars_title = script.bars_title};
     for (const Passage& passage : script.explanation) {
-        answer.explanation = joined_parts({answer.explanation, said(passage, evaluator)}, " ");
+        answer.explanation = report::joined_parts({answer.explanation, said(passage, evaluator)}, " ");
     }
     for (const ScriptedBar& bar : script.bars) {
         answer.bars.push_back(bar_of(bar, evaluator));
@@ -123,8 +123,8 @@ Answer answer_of(const Lesson& lesson, const Step& step, const Recording& record
     return answer;
 }
 
-Recording in_focus(const Recording& recording, const Focus& focus) {
-    Recording part = recording;
+recording::Recording in_focus(const recording::Recording& recording, const Focus& focus) {
+    recording::Recording part = recording;
     part.plan.studies.clear();
     for (const Series& series : focus.series) {
         const auto has_it = [&](const Study& study) { return std::ranges::count(study.series(), series) > 0; };
@@ -142,4 +142,4 @@ Recording in_focus(const Recording& recording, const Focus& focus) {
     return part;
 }
 
-} // namespace breakeven
+} // namespace breakeven::lessons

@@ -8,12 +8,13 @@
 #include "engine/lessons/lesson.h"
 #include "engine/recording/recording.h"
 
-namespace breakeven {
+namespace breakeven::lessons {
 
 /// Where a figure of a lesson comes from. A number typed into the lesson is always `reported`.
 enum class Source { measured, modelled, reported };
-template <>
-inline constexpr auto names_of<Source> = std::to_array<std::string_view>({"measured", "modelled", "reported"});
+constexpr auto names_for(Source) {
+    return name_list("measured", "modelled", "reported");
+}
 
 /// The bars of a step have one unit, and may span several powers of ten.
 struct LessonBar {
@@ -60,9 +61,9 @@ struct Answer {
 };
 
 /// Works on any recording: a run still going, one without a GPU, or one of something else.
-Answer answer_of(const Lesson& lesson, const Step& step, const Recording& recording);
+Answer answer_of(const Lesson& lesson, const Step& step, const recording::Recording& recording);
 
 /// The recording with only the studies and results in focus, the selected series first: what the view should draw.
-Recording in_focus(const Recording& recording, const Focus& focus);
+recording::Recording in_focus(const recording::Recording& recording, const Focus& focus);
 
-} // namespace breakeven
+} // namespace breakeven::lessons

@@ -9,12 +9,12 @@
 #include "engine/model/units.h"
 #include "engine/report/labels.h"
 
-namespace breakeven {
+namespace breakeven::lessons {
 namespace {
 
 std::string format_number(double number) {
     const double size = std::abs(number);
-    return (number < 0 ? "-" : "") + (size >= 9.95 ? format_count(size) : fmt::format("{:.2g}", size));
+    return (number < 0 ? "-" : "") + (size >= 9.95 ? report::format_count(size) : fmt::format("{:.2g}", size));
 }
 
 constexpr auto notations = std::to_array<Notation>({
@@ -34,4 +34,4 @@ const Notation* find_notation(Dimension dimension) {
     return found == notations.end() ? nullptr : found;
 }
 
-} // namespace breakeven
+} // namespace breakeven::lessons

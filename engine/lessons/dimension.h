@@ -2,7 +2,7 @@
 
 #include <string>
 
-namespace breakeven {
+namespace breakeven::lessons {
 
 /// Powers of the three base units. With none, a figure is a plain number.
 struct Dimension {
@@ -34,4 +34,4 @@ struct Notation {
 /// Null for a dimension that means nothing here, such as seconds squared.
 const Notation* find_notation(Dimension dimension);
 
-} // namespace breakeven
+} // namespace breakeven::lessons

@@ -12,7 +12,7 @@
 #include "engine/report/phrases.h"
 #include "engine/report/verdict_words.h"
 
-namespace breakeven {
+namespace breakeven::lessons {
 namespace {
 
 bool is_selected(const Variant& variant, const Selection& selection, const Place& place) {
@@ -24,7 +24,7 @@ bool is_selected(const Variant& variant, const Selection& selection, const Place
 const Result* fastest(const Selection& selection, const Place& place) {
     const Result* best = nullptr;
     for (const auto& [variant, curve] : place.curves->variants) {
-        const Result* result = is_selected(variant, selection, place) ? at_size(curve, place.size) : nullptr;
+        const Result* result = is_selected(variant, selection, place) ? analysis::at_size(curve, place.size) : nullptr;
         if (result != nullptr && (best == nullptr || result->total_seconds.median < best->total_seconds.median)) {
             best = result;
         }
@@ -47,7 +47,7 @@ double applied(Term::Kind kind, double left, double right) {
         case less:
             return static_cast<double>(left < right);
         case beats:
-            return static_cast<double>(left * std::exp(drift_between_runs) < right);
+            return static_cast<double>(left * std::exp(analysis::drift_between_runs) < right);
         default:
             return static_cast<double>(std::isfinite(left));
     }
@@ -55,13 +55,13 @@ double applied(Term::Kind kind, double left, double right) {
 
 } // namespace
 
-Evaluator::Evaluator(const Lesson& lesson, const Recording& recording)
-    : lesson_(lesson), recording_(recording), curves_(curves_of(recording)) {}
+Evaluator::Evaluator(const Lesson& lesson, const recording::Recording& recording)
+    : lesson_(lesson), recording_(recording), curves_(analysis::curves_of(recording)) {}
 
 Place Evaluator::place_of(const Selection& selection) {
     Place place{.recording = &recording_, .device = selection.device.value_or(Device::gpu)};
     if (!selection.run) {
-        place.series.precision = selection.precision.value_or(f64);
+        place.series.precision = selection.precision.value_or(catalogue::f64);
         place.transfer = selection.transfer.value_or(Transfer::pinned);
         return place;
     }
@@ -75,7 +75,7 @@ Place Evaluator::place_of(const Selection& selection) {
     const Index largest = study.planned_sizes().back();
     place.size = std::min(selection.size.value_or(largest), largest);
     place.transfer = selection.transfer.value_or(study.transfers.front());
-    place.curves = find_series(curves_, place.series);
+    place.curves = analysis::find_series(curves_, place.series);
     place.result = place.curves == nullptr ? nullptr : fastest(selection, place);
     return place;
 }
@@ -89,8 +89,8 @@ void Evaluator::miss(const Selection& selection) {
     if (place.curves != nullptr && place.result == nullptr) {
         for (const Result* result : place.curves->untimed) {
             if (result->measured.size == place.size && is_selected(variant_of(result->measured), selection, place)) {
-                gaps_.insert(fmt::format("No time for {}: {}", label_of(variant_of(result->measured)),
-                                         as_sentence(result->message)));
+                gaps_.insert(fmt::format("No time for {}: {}", report::label_of(variant_of(result->measured)),
+                                         report::as_sentence(result->message)));
                 return;
             }
         }
@@ -101,8 +101,8 @@ void Evaluator::miss(const Selection& selection) {
 void Evaluator::note_doubt(const Result& result) {
     if (const Doubt doubt = doubt_of(result); doubt.any()) {
         doubt_.add(doubt);
-        doubtful_.insert(
-            fmt::format("{} on the {}", result.measured.series.operation->id, label_of(result.measured.device)));
+        doubtful_.insert(fmt::format("{} on the {}", result.measured.series.operation->id,
+                                     report::label_of(result.measured.device)));
     }
 }
 
@@ -158,10 +158,10 @@ std::vector<std::string> Evaluator::notes() const {
     notes.insert(notes.end(), gaps_.begin(), gaps_.end());
     if (doubt_.any()) {
         notes.push_back(fmt::format("A time of {} is in doubt: {}.",
-                                    joined_parts({doubtful_.begin(), doubtful_.end()}, " and of "),
-                                    reasons_for(doubt_)));
+                                    report::joined_parts({doubtful_.begin(), doubtful_.end()}, " and of "),
+                                    report::reasons_for(doubt_)));
     }
     return notes;
 }
 
-} // namespace breakeven
+} // namespace breakeven::lessons

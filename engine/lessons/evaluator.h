@@ -9,12 +9,12 @@
 #include "engine/lessons/formula.h"
 #include "engine/model/doubt.h"
 
-namespace breakeven {
+namespace breakeven::lessons {
 
 /// Works out a lesson's formulas from a recording, and keeps note of what it lacked. Both must outlive it.
 class Evaluator {
 public:
-    Evaluator(const Lesson& lesson, const Recording& recording);
+    Evaluator(const Lesson& lesson, const recording::Recording& recording);
 
     // Each is empty where the recording lacks a figure.
     /// A condition gives 1 or 0.
@@ -35,8 +35,8 @@ private:
     std::optional<Value> look_up(const Term& term, std::optional<Value> (*read)(const Place&));
 
     const Lesson& lesson_;
-    const Recording& recording_;
-    std::vector<Curves> curves_;
+    const recording::Recording& recording_;
+    std::vector<analysis::Curves> curves_;
     /// The runs that were asked about, as they were measured.
     std::map<std::size_t, Study> studies_;
     /// A name may be used many times, and a verdict is not cheap.
@@ -46,4 +46,4 @@ private:
     std::set<std::string> doubtful_;
 };
 
-} // namespace breakeven
+} // namespace breakeven::lessons

@@ -7,7 +7,7 @@
 #include "engine/model/limits.h"
 #include "engine/model/text.h"
 
-namespace breakeven {
+namespace breakeven::lessons {
 namespace {
 
 using enum Term::Kind;
@@ -170,8 +170,8 @@ private:
         if (!take("(")) {
             return !rest_.empty() && is_digit(rest_.front()) ? number() : named();
         }
-        if (++depth_ > limits::nesting) {
-            refuse("The brackets pass the limit of {} deep.", limits::nesting);
+        if (++depth_ > model::limits::nesting) {
+            refuse("The brackets pass the limit of {} deep.", model::limits::nesting);
         }
         Formula inner = sum();
         --depth_;
@@ -238,4 +238,4 @@ std::string parse_name(std::string_view text) {
     return name;
 }
 
-} // namespace breakeven
+} // namespace breakeven::lessons

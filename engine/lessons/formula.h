@@ -10,7 +10,7 @@
 #include "engine/lessons/quantities.h"
 #include "engine/lessons/selection.h"
 
-namespace breakeven {
+namespace breakeven::lessons {
 
 struct Term;
 using Formula = std::shared_ptr<const Term>;
@@ -50,4 +50,4 @@ Formula parse_condition(std::string_view text, const Vocabulary& vocabulary);
 /// A name for a run or a formula, in lower case.
 std::string parse_name(std::string_view text);
 
-} // namespace breakeven
+} // namespace breakeven::lessons

@@ -7,13 +7,13 @@
 #include "engine/model/plan.h"
 
 // A lesson as its file gives it. All its text is plain: escape it for whatever shows it.
-namespace breakeven {
+namespace breakeven::lessons {
 
 /// What a step shows with its answer. From `time` on, they are the window's views of the same names.
 enum class StepView { bars, time, speedup, throughput, roofline, reuse, breakdown, table, scoreboard };
-template <>
-inline constexpr auto names_of<StepView> = std::to_array<std::string_view>(
-    {"bars", "time", "speedup", "throughput", "roofline", "reuse", "breakdown", "table", "scoreboard"});
+constexpr auto names_for(StepView) {
+    return name_list("bars", "time", "speedup", "throughput", "roofline", "reuse", "breakdown", "table", "scoreboard");
+}
 
 /// Measurements that steps refer to by name.
 struct LessonRun {
@@ -42,4 +42,4 @@ struct Lesson {
     std::vector<Step> steps;
 };
 
-} // namespace breakeven
+} // namespace breakeven::lessons

@@ -14,7 +14,7 @@
 #include "engine/recording/validation.h"
 #include "engine/report/phrases.h"
 
-namespace breakeven {
+namespace breakeven::lessons {
 namespace {
 
 using Lines = std::span<const LessonLine>;
@@ -26,7 +26,7 @@ bool begins_block(const LessonLine& line) {
     return line.field == "run" || line.field == "step";
 }
 
-TypedPlan typed_run(Lines lines) {
+input::TypedPlan typed_run(Lines lines) {
     std::map<std::string, std::string> fields;
     for (const LessonLine& line : lines) {
         if (line.field == "let") {
@@ -53,7 +53,7 @@ TypedPlan typed_run(Lines lines) {
 
 Study parse_study(Lines lines) {
     try {
-        return parse_plan(typed_run(lines.subspan(1))).studies.front();
+        return input::parse_plan(typed_run(lines.subspan(1))).studies.front();
     } catch (const FieldError& error) {
         const auto blamed = std::ranges::find(lines, name_of(error.field()), &LessonLine::field);
         throw LineError(blamed == lines.end() ? lines.front() : *blamed, error.what());
@@ -83,7 +83,7 @@ void add_run(Lesson& lesson, Lines lines) {
         }
         all.studies.push_back(earlier.study);
     }
-    require_valid(all);
+    recording::require_valid(all);
     lesson.runs.push_back(std::move(run));
 }
 
@@ -91,7 +91,7 @@ void read_heading(Lesson& lesson, Lines lines) {
     lesson.title = lines.front().text;
     for (const LessonLine& line : lines.subspan(1)) {
         if (line.field == "about") {
-            lesson.about = joined_parts({lesson.about, line.text}, " ");
+            lesson.about = report::joined_parts({lesson.about, line.text}, " ");
         } else if (line.field != "let") {
             throw LineError(line, "Only About and Let come before the first Run or Step.");
         }
@@ -155,4 +155,4 @@ Lesson read_lesson(const std::filesystem::path& path) {
     return parse_lesson(text, path.string());
 }
 
-} // namespace breakeven
+} // namespace breakeven::lessons

@@ -8,7 +8,7 @@
 
 // The format is in docs/lesson-format.md. These throw std::runtime_error, with a sentence that names the file, the line
 // and the field.
-namespace breakeven {
+namespace breakeven::lessons {
 
 inline constexpr std::string_view lesson_extension = ".lesson";
 
@@ -17,4 +17,4 @@ Lesson read_lesson(const std::filesystem::path& path);
 /// `name` stands for the text in messages.
 Lesson parse_lesson(std::string_view text, const std::string& name);
 
-} // namespace breakeven
+} // namespace breakeven::lessons

@@ -3,7 +3,7 @@
 #include <cstddef>
 
 // The most that a lesson may hold. docs/lesson-format.md lists them.
-namespace breakeven::limits {
+namespace breakeven::lessons::limits {
 
 inline constexpr std::size_t lesson_bytes = 200'000;
 inline constexpr std::size_t lesson_line_bytes = 2000;
@@ -14,4 +14,4 @@ inline constexpr std::size_t bars = 8;
 /// With every name written out, since names can double a formula at each line.
 inline constexpr std::size_t formula_terms = 100;
 
-} // namespace breakeven::limits
+} // namespace breakeven::lessons::limits

@@ -10,7 +10,7 @@
 #include "engine/report/escape.h"
 #include "engine/report/phrases.h"
 
-namespace breakeven {
+namespace breakeven::lessons {
 namespace {
 
 constexpr auto fields_with_argument = std::to_array<std::string_view>({"let", "if", "else if", "guess if"});
@@ -46,8 +46,9 @@ LessonLine line_of(std::size_t number, const std::string& typed) {
 
 std::string place_of(const LessonLine& line) {
     constexpr std::size_t longest_field = 20;
-    const std::string field = line.field.size() > longest_field ? in_quotes(line.field) : capitalised(line.field);
-    return joined_parts({fmt::format("line {}", line.number), field}, ", ");
+    const std::string field =
+        line.field.size() > longest_field ? in_quotes(line.field) : report::capitalised(line.field);
+    return report::joined_parts({fmt::format("line {}", line.number), field}, ", ");
 }
 
 } // namespace
@@ -70,7 +71,7 @@ std::vector<LessonLine> lesson_lines(std::string_view text) {
             throw LineError({number},
                             fmt::format("It is longer than the limit of {} bytes.", limits::lesson_line_bytes));
         }
-        const std::string typed = single_spaced(for_terminal(replaced(raw, "\u00a0", " ")));
+        const std::string typed = single_spaced(report::for_terminal(replaced(raw, "\u00a0", " ")));
         if (!typed.empty() && !typed.starts_with('#')) {
             lines.push_back(line_of(number, typed));
         }
@@ -78,4 +79,4 @@ std::vector<LessonLine> lesson_lines(std::string_view text) {
     return lines;
 }
 
-} // namespace breakeven
+} // namespace breakeven::lessons

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-namespace breakeven {
+namespace breakeven::lessons {
 
 /// "Guess if gpu beats cpu: The GPU" has the field "guess if", the argument "gpu beats cpu" and the text "The GPU".
 struct LessonLine {
@@ -35,4 +35,4 @@ decltype(auto) reading(const LessonLine& line, const Read& read) {
 /// Without blank lines and comments. Throws LineError.
 std::vector<LessonLine> lesson_lines(std::string_view text);
 
-} // namespace breakeven
+} // namespace breakeven::lessons

@@ -8,7 +8,7 @@
 #include "engine/operations/operation.h"
 #include "engine/report/labels.h"
 
-namespace breakeven {
+namespace breakeven::lessons {
 namespace {
 
 /// Both runners keep their own copy of the operands, and the desktop needs the rest.
@@ -68,7 +68,7 @@ bool has_same_problems(const Study& one, const Study& other) {
 }
 
 std::string largest_label(const Study& study) {
-    return size_label(study.series().front(), study.planned_sizes().back());
+    return report::size_label(study.series().front(), study.planned_sizes().back());
 }
 
 } // namespace
@@ -92,7 +92,7 @@ LessonPlan plan_of(const Lesson& lesson, const Machine& machine) {
     return fitted;
 }
 
-Study study_in(const Recording& recording, const LessonRun& run) {
+Study study_in(const recording::Recording& recording, const LessonRun& run) {
     for (std::optional<Study> study = run.study; study; study = halved(*study)) {
         if (std::ranges::any_of(recording.plan.studies,
                                 [&](const Study& planned) { return has_same_problems(planned, *study); })) {
@@ -114,4 +114,4 @@ std::string shrinking_note(const LessonRun& run, const Study& measured) {
                        label(measured));
 }
 
-} // namespace breakeven
+} // namespace breakeven::lessons

@@ -6,7 +6,7 @@
 #include "engine/lessons/lesson.h"
 #include "engine/recording/recording.h"
 
-namespace breakeven {
+namespace breakeven::lessons {
 
 struct LessonPlan {
     Plan plan;
@@ -18,9 +18,9 @@ struct LessonPlan {
 LessonPlan plan_of(const Lesson& lesson, const Machine& machine);
 
 /// The run's study as the recording has it: at full size, or as plan_of() shrank it.
-Study study_in(const Recording& recording, const LessonRun& run);
+Study study_in(const recording::Recording& recording, const LessonRun& run);
 
 /// Says that the run was made smaller. Empty if `measured` is its own study.
 std::string shrinking_note(const LessonRun& run, const Study& measured);
 
-} // namespace breakeven
+} // namespace breakeven::lessons

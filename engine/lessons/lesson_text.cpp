@@ -11,14 +11,14 @@
 #include "engine/report/phrases.h"
 #include "engine/report/tables.h"
 
-namespace breakeven {
+namespace breakeven::lessons {
 namespace {
 
 constexpr std::size_t line_width = 100;
 constexpr double longest_bar = 36;
 
 std::string wrapped(std::string_view paragraph) {
-    std::string text = for_terminal(paragraph);
+    std::string text = report::for_terminal(paragraph);
     for (std::size_t start = 0; text.size() - start > line_width;) {
         std::size_t space = text.rfind(' ', start + line_width);
         space = space == std::string::npos || space < start ? text.find(' ', start) : space;
@@ -37,7 +37,7 @@ std::string guess_label(const Step& step, std::size_t guess) {
 
 std::string bars_text(const Answer& answer) {
     const double most = std::ranges::max(answer.bars, {}, &LessonBar::value).value.value_or(1);
-    Table table{.columns = std::vector<Column>(3)};
+    report::Table table{.columns = std::vector<report::Column>(3)};
     for (const LessonBar& bar : answer.bars) {
         std::string blocks;
         for (auto count = std::lround(bar.value.value_or(0) / most * longest_bar); count > 0; --count) {
@@ -45,24 +45,24 @@ std::string bars_text(const Answer& answer) {
         }
         table.rows.push_back({bar.label, bar.text, blocks.empty() && bar.value ? "▏" : blocks});
     }
-    return for_terminal(answer.bars_title) + to_text(table); // The empty header ends the title's line.
+    return report::for_terminal(answer.bars_title) + report::to_text(table); // The empty header ends the title's line.
 }
 
-std::string view_text(const Answer& answer, const Recording& recording) {
-    const Recording part = in_focus(recording, answer.focus);
-    const std::vector<Curves> all = curves_of(part);
+std::string view_text(const Answer& answer, const recording::Recording& recording) {
+    const recording::Recording part = in_focus(recording, answer.focus);
+    const std::vector<analysis::Curves> all = analysis::curves_of(part);
     if (part.results.empty()) {
         return "";
     }
     if (answer.view == StepView::scoreboard) {
-        return to_text(brief_scoreboard_table(all));
+        return report::to_text(report::brief_scoreboard_table(all));
     }
     std::vector<std::string> tables;
     tables.reserve(all.size());
-    for (const Curves& curves : all) {
-        tables.push_back(wrapped(label_of(curves.series)) + to_text(times_table(curves)));
+    for (const analysis::Curves& curves : all) {
+        tables.push_back(wrapped(report::label_of(curves.series)) + report::to_text(report::times_table(curves)));
     }
-    return joined_parts(tables, "\n");
+    return report::joined_parts(tables, "\n");
 }
 
 } // namespace
@@ -70,7 +70,7 @@ std::string view_text(const Answer& answer, const Recording& recording) {
 std::string introduction_of(const Lesson& lesson) {
     const bool quotes =
         std::ranges::any_of(lesson.steps, [](const Step& step) { return !step.script->reported.empty(); });
-    return joined_parts(
+    return report::joined_parts(
         {lesson.about,
          quotes ? "Beside our figures stands “the report”: what somebody once measured on older hardware." : ""},
         " ");
@@ -90,7 +90,7 @@ std::string question_text(const Lesson& lesson, std::size_t step) {
     return text;
 }
 
-std::string answer_text(const Lesson& lesson, std::size_t step, const Recording& recording) {
+std::string answer_text(const Lesson& lesson, std::size_t step, const recording::Recording& recording) {
     const Step& asked = lesson.steps.at(step);
     const Answer answer = answer_of(lesson, asked, recording);
     std::string words = wrapped(answer.explanation);
@@ -98,9 +98,10 @@ std::string answer_text(const Lesson& lesson, std::size_t step, const Recording&
     for (const std::string& note : answer.notes) {
         words += wrapped("Note: " + note);
     }
-    return joined_parts({answer.right_guess ? wrapped("Answer: " + guess_label(asked, *answer.right_guess)) : "",
-                         answer.view == StepView::bars ? bars_text(answer) : view_text(answer, recording), words},
-                        "\n");
+    return report::joined_parts(
+        {answer.right_guess ? wrapped("Answer: " + guess_label(asked, *answer.right_guess)) : "",
+         answer.view == StepView::bars ? bars_text(answer) : view_text(answer, recording), words},
+        "\n");
 }
 
-} // namespace breakeven
+} // namespace breakeven::lessons

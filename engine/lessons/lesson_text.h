@@ -6,7 +6,7 @@
 #include "engine/lessons/answer.h"
 
 // A lesson's words. Those named `_text` are for a terminal, and end in a line end.
-namespace breakeven {
+namespace breakeven::lessons {
 
 /// What the lesson is about, and what "the report" means if a step quotes one. May be empty.
 std::string introduction_of(const Lesson& lesson);
@@ -16,6 +16,6 @@ std::string opening_text(const Lesson& lesson);
 std::string question_text(const Lesson& lesson, std::size_t step);
 
 /// The right guess, the bars or a table in place of the view, and the words.
-std::string answer_text(const Lesson& lesson, std::size_t step, const Recording& recording);
+std::string answer_text(const Lesson& lesson, std::size_t step, const recording::Recording& recording);
 
-} // namespace breakeven
+} // namespace breakeven::lessons

@@ -11,7 +11,7 @@
 #include "engine/report/labels.h"
 #include "engine/report/verdict_words.h"
 
-namespace breakeven {
+namespace breakeven::lessons {
 namespace {
 
 using Number = std::optional<double>;
@@ -41,13 +41,13 @@ Number memory(const Place& at) {
 
 Number peak(const Place& at) {
     const Precision& precision = at.series.precision;
-    return if_measured(at.device == Device::gpu ? peak_flops(gpu_at(at), precision)
-                                                : peak_flops(roofs_at(at), precision));
+    return if_measured(at.device == Device::gpu ? predict::peak_flops(gpu_at(at), precision)
+                                                : predict::peak_flops(roofs_at(at), precision));
 }
 
 Number link(const Place& at) {
     const GpuCeilings gpu = gpu_at(at);
-    return if_measured(link_of(gpu, at.transfer).h2d_bytes_per_second);
+    return if_measured(predict::link_of(gpu, at.transfer).h2d_bytes_per_second);
 }
 
 Work work_in(const Place& at) {
@@ -58,62 +58,64 @@ double seconds_at(const Place& at) {
     return at.result->total_seconds.median;
 }
 
-std::optional<Breakdown> parts_at(const Place& at) {
-    const std::optional<Breakdown> traced = breakdown_of(*at.result);
+std::optional<analysis::Breakdown> parts_at(const Place& at) {
+    const std::optional<analysis::Breakdown> traced = analysis::breakdown_of(*at.result);
     return traced ? std::optional(traced->scaled_to(seconds_at(at))) : std::nullopt;
 }
 
 Number copies(const Place& at) {
-    const std::optional<Breakdown> parts = parts_at(at);
+    const std::optional<analysis::Breakdown> parts = parts_at(at);
     return parts ? Number(parts->h2d_seconds + parts->d2h_seconds) : std::nullopt;
 }
 
 Number kernel(const Place& at) {
-    const std::optional<Breakdown> parts = parts_at(at);
+    const std::optional<analysis::Breakdown> parts = parts_at(at);
     return parts ? Number(parts->kernel_seconds) : std::nullopt;
 }
 
 Words limiter(const Place& at) {
-    const std::optional<Diagnosis> diagnosis = diagnose(*at.curves, *at.result);
-    return diagnosis ? Words(label_of(diagnosis->limiter)) : std::nullopt;
+    const std::optional<analysis::Diagnosis> diagnosis = analysis::diagnose(*at.curves, *at.result);
+    return diagnosis ? Words(report::label_of(diagnosis->limiter)) : std::nullopt;
 }
 
-std::optional<Verdict> verdict_at(const Place& at) {
-    Verdict found = verdict_of(*at.curves, at.transfer);
-    const bool decided = found.outcome != Outcome::not_enough_data && found.outcome != Outcome::no_gpu;
+std::optional<analysis::Verdict> verdict_at(const Place& at) {
+    analysis::Verdict found = analysis::verdict_of(*at.curves, at.transfer);
+    const bool decided =
+        found.outcome != analysis::Outcome::not_enough_data && found.outcome != analysis::Outcome::no_gpu;
     return decided ? std::optional(std::move(found)) : std::nullopt;
 }
 
 Words verdict(const Place& at) {
-    const std::optional<Verdict> found = verdict_at(at);
-    return found ? Words(sentence_of(*at.curves, *found)) : std::nullopt;
+    const std::optional<analysis::Verdict> found = verdict_at(at);
+    return found ? Words(report::sentence_of(*at.curves, *found)) : std::nullopt;
 }
 
 Number crossover(const Place& at) {
-    const std::optional<Verdict> found = verdict_at(at);
+    const std::optional<analysis::Verdict> found = verdict_at(at);
     if (!found) {
         return std::nullopt;
     }
-    if (found->outcome == Outcome::gpu_always) {
+    if (found->outcome == analysis::Outcome::gpu_always) {
         return static_cast<double>(found->ratios.front().size);
     }
     if (!found->crossover) {
         return never;
     }
     // Where the two run together, the middle of that stretch means little.
-    return is_tie(*found, *found->crossover) ? found->crossover->high : found->crossover->size;
+    return analysis::is_tie(*found, *found->crossover) ? found->crossover->high : found->crossover->size;
 }
 
 Number calls(const Place& at) {
-    const std::optional<Reuse> reuse = reuse_of(*at.curves, at.transfer, at.size);
+    const std::optional<analysis::Reuse> reuse = analysis::reuse_of(*at.curves, at.transfer, at.size);
     return reuse ? Number(reuse->calls_to_pay_copies().value_or(never)) : std::nullopt;
 }
 
 Number link_needed(const Place& at) {
-    if (at_size(at.curves->cpu_best, at.size) == nullptr || at_size(at.curves->gpu(at.transfer), at.size) == nullptr) {
+    if (analysis::at_size(at.curves->cpu_best, at.size) == nullptr ||
+        analysis::at_size(at.curves->gpu(at.transfer), at.size) == nullptr) {
         return std::nullopt;
     }
-    return breakeven_link_bytes_per_second(*at.curves, at.transfer, at.size).value_or(never);
+    return analysis::breakeven_link_bytes_per_second(*at.curves, at.transfer, at.size).value_or(never);
 }
 
 constexpr Quantity on_gpu(Quantity quantity) {
@@ -134,14 +136,16 @@ constexpr auto table = std::to_array<Quantity>({
     on_gpu({"copies", result, in_seconds, copies}),
     on_gpu({"kernel", result, in_seconds, kernel}),
     {"bandwidth", result, byte_rate,
-     [](const Place& at) { return Number(throughput_of(*at.result).bytes_per_second); }},
-    {"flops", result, flop_rate, [](const Place& at) { return Number(throughput_of(*at.result).flops); }},
-    {.name = "name", .words = [](const Place& at) { return Words(label_of(variant_of(at.result->measured))); }},
+     [](const Place& at) { return Number(analysis::throughput_of(*at.result).bytes_per_second); }},
+    {"flops", result, flop_rate, [](const Place& at) { return Number(analysis::throughput_of(*at.result).flops); }},
+    {.name = "name", .words = [](const Place& at) { return Words(report::label_of(variant_of(at.result->measured))); }},
     {.name = "limiter", .words = limiter},
 
     {"bytes", problem, in_bytes, [](const Place& at) { return Number(work_in(at).moved_bytes()); }},
     {"work", problem, in_flops, [](const Place& at) { return Number(work_in(at).flop_count); }},
-    {.name = "size", .scope = problem, .words = [](const Place& at) { return Words(size_label(at.series, at.size)); }},
+    {.name = "size",
+     .scope = problem,
+     .words = [](const Place& at) { return Words(report::size_label(at.series, at.size)); }},
 
     on_gpu({.name = "verdict", .scope = curves, .words = verdict}),
     on_gpu({"crossover", curves, {}, crossover}),
@@ -161,4 +165,4 @@ std::span<const Quantity> quantities() {
     return table;
 }
 
-} // namespace breakeven
+} // namespace breakeven::lessons

@@ -8,17 +8,17 @@
 #include "engine/analysis/curves.h"
 #include "engine/lessons/dimension.h"
 
-namespace breakeven {
+namespace breakeven::lessons {
 
 /// A selection, found in a recording.
 struct Place {
-    const Recording* recording = nullptr;
+    const recording::Recording* recording = nullptr;
     Series series;
     Index size = 1;
     Device device = Device::gpu;
     Transfer transfer = Transfer::pageable;
     /// Null where the recording lacks them.
-    const Curves* curves = nullptr;
+    const analysis::Curves* curves = nullptr;
     const Result* result = nullptr;
 };
 
@@ -39,4 +39,4 @@ struct Quantity {
 
 std::span<const Quantity> quantities();
 
-} // namespace breakeven
+} // namespace breakeven::lessons

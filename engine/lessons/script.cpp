@@ -3,7 +3,7 @@
 #include "engine/model/text.h"
 #include "engine/report/labels.h"
 
-namespace breakeven {
+namespace breakeven::lessons {
 
 Placeholder parse_placeholder(std::string_view text, const Vocabulary& vocabulary) {
     const std::string typed = plain(replaced(text, "×", "*"));
@@ -20,7 +20,7 @@ Placeholder parse_placeholder(std::string_view text, const Vocabulary& vocabular
         refuse("Only a ratio, such as one time over another, can be shown \"as\" something.");
     }
     static const std::map<std::string_view, std::string (*)(double)> formats{
-        {"factor", format_factor}, {"percent", format_percent}, {"speedup", format_speedup}};
+        {"factor", report::format_factor}, {"percent", report::format_percent}, {"speedup", report::format_speedup}};
     const auto format = formats.find(trimmed(std::string_view(typed).substr(as + 3)));
     if (format == formats.end()) {
         refuse("After \"as\" comes factor, percent or speedup.");
@@ -43,4 +43,4 @@ Wording parse_wording(std::string_view text, const Vocabulary& vocabulary) {
     return wording;
 }
 
-} // namespace breakeven
+} // namespace breakeven::lessons

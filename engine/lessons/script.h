@@ -8,7 +8,7 @@
 #include "engine/lessons/formula.h"
 
 // The part of a step that waits for a recording.
-namespace breakeven {
+namespace breakeven::lessons {
 
 /// A formula to be printed.
 struct Placeholder {
@@ -54,4 +54,4 @@ Placeholder parse_placeholder(std::string_view text, const Vocabulary& vocabular
 /// "The GPU takes {gpu}."
 Wording parse_wording(std::string_view text, const Vocabulary& vocabulary);
 
-} // namespace breakeven
+} // namespace breakeven::lessons

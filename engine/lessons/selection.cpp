@@ -6,7 +6,7 @@
 #include "engine/model/text.h"
 #include "engine/operations/operation.h"
 
-namespace breakeven {
+namespace breakeven::lessons {
 namespace {
 
 std::vector<std::string> words_of(std::string_view text) {
@@ -35,10 +35,10 @@ Selection selection_of(std::span<const std::string> words) {
     std::optional<std::string> implementation;
     for (const std::string& word : words) {
         if (is_digit(word.front())) {
-            set_once(selection.size, parse_count(word), word);
-        } else if (const Precision* precision = builtin_catalogue().scalar_types.find(word)) {
+            set_once(selection.size, input::parse_count(word), word);
+        } else if (const Precision* precision = operations::builtin_catalogue().scalar_types.find(word)) {
             set_once(selection.precision, *precision, word);
-        } else if (builtin_catalogue().implementations.find(word) != nullptr) {
+        } else if (operations::builtin_catalogue().implementations.find(word) != nullptr) {
             set_once(implementation, word, word);
         } else if (!take_choice(selection.device, word) && !take_choice(selection.transfer, word) &&
                    !take_choice(selection.transpose, word)) {
@@ -72,8 +72,8 @@ void require_measured(const LessonRun& run, const Selection& selection) {
         refuse("The run {} does not measure n = {}.", run.name, *selection.size);
     }
     const auto names = [&](std::string_view id) { return std::ranges::count(study.implementations, id) > 0; };
-    if (builtin_catalogue().implementation(selection.implementation)->teaching && !names(selection.implementation) &&
-        !names("all")) {
+    if (operations::builtin_catalogue().implementation(selection.implementation)->teaching &&
+        !names(selection.implementation) && !names("all")) {
         refuse("The run {} does not measure {}. Add it to the run's implementations.", run.name,
                selection.implementation);
     }
@@ -100,4 +100,4 @@ Selection parse_selection(std::string_view text, std::span<const LessonRun> runs
     return selection;
 }
 
-} // namespace breakeven
+} // namespace breakeven::lessons

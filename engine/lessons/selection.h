@@ -8,7 +8,7 @@
 
 #include "engine/lessons/lesson.h"
 
-namespace breakeven {
+namespace breakeven::lessons {
 
 /// What the words in `time(ladder cpu naive)` or `memory(gpu)` pick out. What they leave unsaid is empty.
 struct Selection {
@@ -30,4 +30,4 @@ Selection parse_selection(std::string_view text);
 /// A run's name, then words for something that the run measures.
 Selection parse_selection(std::string_view text, std::span<const LessonRun> runs);
 
-} // namespace breakeven
+} // namespace breakeven::lessons

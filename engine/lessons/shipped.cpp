@@ -6,7 +6,7 @@
 #include "engine/lessons/lesson_file.h"
 #include "engine/platform/folders.h"
 
-namespace breakeven {
+namespace breakeven::lessons {
 namespace {
 
 std::optional<std::filesystem::path> if_present(const std::filesystem::path& file) {
@@ -17,7 +17,7 @@ std::optional<std::filesystem::path> if_present(const std::filesystem::path& fil
 } // namespace
 
 std::filesystem::path default_share_folder() {
-    return installation_folder() / "share" / "breakeven";
+    return platform::installation_folder() / "share" / "breakeven";
 }
 
 std::optional<std::filesystem::path> shipped_recording(std::string_view name, const std::filesystem::path& share) {
@@ -42,4 +42,4 @@ LessonSource own_lesson(const std::filesystem::path& file) {
     return {file.stem(), file, if_present(std::filesystem::path(file).replace_extension(".breakeven"))};
 }
 
-} // namespace breakeven
+} // namespace breakeven::lessons

@@ -7,7 +7,7 @@
 #include <vector>
 
 // The lessons and recordings that come with the program.
-namespace breakeven {
+namespace breakeven::lessons {
 
 /// ../share/breakeven, from the folder of this program.
 std::filesystem::path default_share_folder();
@@ -32,4 +32,4 @@ std::vector<LessonSource> shipped_lessons(const std::filesystem::path& share = d
 /// A teacher's own X.lesson, whose recording is X.breakeven beside it.
 LessonSource own_lesson(const std::filesystem::path& file);
 
-} // namespace breakeven
+} // namespace breakeven::lessons

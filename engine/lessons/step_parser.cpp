@@ -5,7 +5,7 @@
 #include "engine/model/text.h"
 #include "engine/report/phrases.h"
 
-namespace breakeven {
+namespace breakeven::lessons {
 namespace {
 
 class StepParser {
@@ -16,9 +16,9 @@ public:
     void read(const LessonLine& line) {
         const std::string& field = line.field;
         if (field == "question") {
-            step_.question = joined_parts({step_.question, line.text}, " ");
+            step_.question = report::joined_parts({step_.question, line.text}, " ");
         } else if (field == "reported") {
-            script_.reported = joined_parts({script_.reported, line.text}, " ");
+            script_.reported = report::joined_parts({script_.reported, line.text}, " ");
         } else if (field == "let") {
             define(vocabulary_, line);
         } else if (field == "guess" || field == "guess if" || field == "guess otherwise") {
@@ -153,4 +153,4 @@ void define(Vocabulary& vocabulary, const LessonLine& line) {
     });
 }
 
-} // namespace breakeven
+} // namespace breakeven::lessons

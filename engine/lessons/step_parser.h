@@ -6,7 +6,7 @@
 #include "engine/lessons/lesson_lines.h"
 
 // These throw LineError.
-namespace breakeven {
+namespace breakeven::lessons {
 
 /// From its Step line to the next block. The names that it adds last only for the step.
 Step parse_step(std::span<const LessonLine> lines, Vocabulary vocabulary);
@@ -14,4 +14,4 @@ Step parse_step(std::span<const LessonLine> lines, Vocabulary vocabulary);
 /// Adds the name of a Let line.
 void define(Vocabulary& vocabulary, const LessonLine& line);
 
-} // namespace breakeven
+} // namespace breakeven::lessons

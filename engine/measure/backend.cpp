@@ -4,7 +4,7 @@
 
 #include "engine/model/units.h"
 
-namespace breakeven {
+namespace breakeven::measure {
 
 void require_memory(double needed_bytes, double available_bytes, std::string_view memory) {
     if (needed_bytes > available_bytes) {
@@ -13,4 +13,4 @@ void require_memory(double needed_bytes, double available_bytes, std::string_vie
     }
 }
 
-} // namespace breakeven
+} // namespace breakeven::measure

@@ -10,7 +10,7 @@
 #include "engine/protocol/runner_messages.h"
 
 // What a runner supplies. The rules of measuring are in measure_case(), the same for every device.
-namespace breakeven {
+namespace breakeven::measure {
 
 /// The case cannot run here, for a reason that is nobody's fault: it is too large, or not offered.
 class Skip : public std::runtime_error {
@@ -52,8 +52,8 @@ class Backend {
 public:
     virtual ~Backend() = default;
 
-    virtual Greeting greeting() = 0;
-    virtual Offers offers(const Problem& problem) = 0;
+    virtual protocol::Greeting greeting() = 0;
+    virtual protocol::Offers offers(const Problem& problem) = 0;
     virtual Ceilings ceilings() = 0;
 
     /// Throws Skip if the case cannot run. Nothing is allocated yet; `host_bytes` could be.
@@ -68,4 +68,4 @@ public:
 /// Throws Skip, with both figures, unless what a case needs of some `memory` is available.
 void require_memory(double needed_bytes, double available_bytes, std::string_view memory);
 
-} // namespace breakeven
+} // namespace breakeven::measure

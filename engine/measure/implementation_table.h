@@ -5,7 +5,7 @@
 
 #include "engine/measure/backend.h"
 
-namespace breakeven {
+namespace breakeven::measure {
 
 /// A runner's implementations. A row has `operation`, `name` and `applies`, which is null for every problem.
 template <class Row>
@@ -18,11 +18,11 @@ public:
     }
 
     /// Says what the table has, and describes it.
-    [[nodiscard]] Greeting greeting(Machine machine) const {
-        Greeting greeting{std::move(machine)};
+    [[nodiscard]] protocol::Greeting greeting(Machine machine) const {
+        protocol::Greeting greeting{std::move(machine)};
         for (const Row& row : rows_) {
             greeting.implementations[std::string(row.operation)].emplace_back(row.name);
-            greeting.catalogue.add(builtin_catalogue().implementation(row.name));
+            greeting.catalogue.add(operations::builtin_catalogue().implementation(row.name));
         }
         return greeting;
     }
@@ -51,4 +51,4 @@ private:
     std::vector<Row> rows_;
 };
 
-} // namespace breakeven
+} // namespace breakeven::measure

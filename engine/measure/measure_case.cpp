@@ -11,7 +11,7 @@
 #include "engine/model/statistics.h"
 #include "engine/platform/host_limits.h"
 
-namespace breakeven {
+namespace breakeven::measure {
 namespace {
 
 /// Long enough for the clock's own cost to vanish.
@@ -45,11 +45,11 @@ Index calls_to_fill(double seconds, double call_seconds, Index most_calls) {
 /// Returns how many calls a sample should hold.
 Index warm_up(PreparedCase& prepared, double call_seconds) {
     // Waking the threads may be what made that call long, so only a much longer one is warm-up enough.
-    const double end = now_seconds() + (call_seconds < 5 * warm_up_seconds ? warm_up_seconds : 0);
+    const double end = platform::now_seconds() + (call_seconds < 5 * warm_up_seconds ? warm_up_seconds : 0);
     const auto calls_per_sample = [&] {
         return calls_to_fill(least_sample_seconds, call_seconds, prepared.most_calls_per_sample());
     };
-    while (now_seconds() < end) {
+    while (platform::now_seconds() < end) {
         call_seconds = seconds_per_call(prepared, calls_per_sample());
     }
     return calls_per_sample();
@@ -92,7 +92,7 @@ std::optional<double> returned_seconds(PreparedCase& prepared, double call_secon
     return median(samples);
 }
 
-Result wrong(Result result, const Accuracy& accuracy) {
+Result wrong(Result result, const operations::Accuracy& accuracy) {
     result.status = Status::wrong;
     result.message = std::isfinite(accuracy.excess)
                          ? fmt::format("the result is off by {:.2g} of its size, {:.3g} times what rounding explains",
@@ -132,7 +132,7 @@ Result sample_and_check(PreparedCase& prepared, const Workload& workload, Result
     }
 
     // Last, because the checker's threads would still be spinning during the samples.
-    Accuracy accuracy;
+    operations::Accuracy accuracy;
     const double check_seconds = seconds_of([&] {
         prepared.collect();
         accuracy = workload.check();
@@ -159,7 +159,7 @@ Result measure_case(Backend& backend, Workload& workload, const Case& to_measure
     try {
         const Problem problem = to_measure.problem();
         const double host_bytes =
-            usable_share_of_memory * static_cast<double>(available_memory_bytes() + workload.held_bytes());
+            usable_share_of_memory * static_cast<double>(platform::available_memory_bytes() + workload.held_bytes());
         const Work work = work_of(problem);
         require_memory(work.memory_bytes(), host_bytes, "host");
         backend.admit(to_measure, host_bytes);
@@ -176,4 +176,4 @@ Result measure_case(Backend& backend, Workload& workload, const Case& to_measure
     }
 }
 
-} // namespace breakeven
+} // namespace breakeven::measure

@@ -7,14 +7,14 @@
 
 #include "engine/platform/host_limits.h"
 
-namespace breakeven {
+namespace breakeven::measure {
 
 int usable_cores() {
     return omp_get_num_places() > 0 ? omp_get_num_places() : omp_get_num_procs();
 }
 
 int default_threads() {
-    static const int threads = std::min(usable_cores(), cpu_quota().value_or(usable_cores()));
+    static const int threads = std::min(usable_cores(), platform::cpu_quota().value_or(usable_cores()));
     return threads;
 }
 
@@ -57,4 +57,4 @@ void end_idle_threads() {
     omp_pause_resource_all(omp_pause_soft);
 }
 
-} // namespace breakeven
+} // namespace breakeven::measure

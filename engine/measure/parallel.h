@@ -4,7 +4,7 @@
 
 #include "engine/model/problem.h"
 
-namespace breakeven {
+namespace breakeven::measure {
 
 /// The physical cores that affinity allows. They are OpenMP's places, where those are set.
 int usable_cores();
@@ -21,4 +21,4 @@ void on_threads(int threads, const std::function<void(int)>& body);
 /// Idle OpenMP threads spin for about 9 ms, and one on a sibling hyperthread halves the speed of whatever runs there.
 void end_idle_threads();
 
-} // namespace breakeven
+} // namespace breakeven::measure

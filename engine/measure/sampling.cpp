@@ -4,7 +4,7 @@
 
 #include "engine/model/statistics.h"
 
-namespace breakeven {
+namespace breakeven::measure {
 namespace {
 
 constexpr double long_sample_seconds = 0.05;
@@ -50,4 +50,4 @@ double least_seconds_of(const std::function<void()>& work, double seconds) {
     return std::ranges::min(take_samples([&] { return seconds_of(work); }, {.seconds = seconds, .tolerance = 0}));
 }
 
-} // namespace breakeven
+} // namespace breakeven::measure

@@ -7,7 +7,7 @@
 #include "engine/model/case.h"
 #include "engine/platform/clock.h"
 
-namespace breakeven {
+namespace breakeven::measure {
 
 /// Seconds on a steady clock. Tests pass their own.
 using Clock = std::function<double()>;
@@ -23,9 +23,9 @@ double seconds_of(const Work& work) {
 /// The one sampling loop. `sample` returns one time. It is called at least 5 times (3 if each takes over 50 ms), then
 /// until the median is known within the budget's tolerance or the budget's time has passed on `clock`.
 std::vector<double> take_samples(const std::function<double()>& sample, const Budget& budget,
-                                 const Clock& clock = now_seconds);
+                                 const Clock& clock = platform::now_seconds);
 
 /// The shortest of about `seconds` worth of calls, which is what a ceiling is made from.
 double least_seconds_of(const std::function<void()>& work, double seconds);
 
-} // namespace breakeven
+} // namespace breakeven::measure

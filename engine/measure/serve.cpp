@@ -5,7 +5,7 @@
 #include "engine/measure/measure_case.h"
 #include "engine/platform/streams.h"
 
-namespace breakeven {
+namespace breakeven::measure {
 namespace {
 
 /// A window keeps its runners between runs, and should not keep their gigabytes.
@@ -15,14 +15,16 @@ struct Answer {
     Backend& backend;
     Workload& workload;
 
-    Reply operator()(const OffersRequest& request) const { return backend.offers(request.series.at(request.size)); }
-
-    Reply operator()(const MeasureRequest& request) const {
-        Result result = measure_case(backend, workload, request.to_measure, request.budget);
-        return Measured{.result = std::move(result), .must_restart = !backend.usable()};
+    protocol::Reply operator()(const protocol::OffersRequest& request) const {
+        return backend.offers(request.series.at(request.size));
     }
 
-    Reply operator()(const CeilingsRequest& /*request*/) const {
+    protocol::Reply operator()(const protocol::MeasureRequest& request) const {
+        Result result = measure_case(backend, workload, request.to_measure, request.budget);
+        return protocol::Measured{.result = std::move(result), .must_restart = !backend.usable()};
+    }
+
+    protocol::Reply operator()(const protocol::CeilingsRequest& /*request*/) const {
         workload = {};
         backend.release();
         try {
@@ -37,26 +39,28 @@ struct Answer {
 } // namespace
 
 int serve(const std::function<std::unique_ptr<Backend>()>& make_backend) try {
-    const int replies = take_standard_output();
-    exit_when_unread(replies);
-    const auto send = [&](const Reply& reply) { std::ignore = write_all(replies, encode_reply(reply) + '\n'); };
+    const int replies = platform::take_standard_output();
+    platform::exit_when_unread(replies);
+    const auto send = [&](const protocol::Reply& reply) {
+        std::ignore = platform::write_all(replies, protocol::encode_reply(reply) + '\n');
+    };
 
     const std::unique_ptr<Backend> backend = make_backend();
-    const Greeting greeting = backend->greeting();
+    const protocol::Greeting greeting = backend->greeting();
     send(greeting);
-    Catalogue known = builtin_catalogue();
+    catalogue::Catalogue known = operations::builtin_catalogue();
     known.add(greeting.catalogue);
     Workload workload;
     std::string line;
     while (backend->usable()) {
-        if (!wait_readable({standard_input}, idle_seconds_before_release).front()) {
+        if (!platform::wait_readable({platform::standard_input}, idle_seconds_before_release).front()) {
             workload = {};
             backend->release();
         }
         if (!std::getline(std::cin, line)) {
             break;
         }
-        send(std::visit(Answer{*backend, workload}, decode_request(line, known)));
+        send(std::visit(Answer{*backend, workload}, protocol::decode_request(line, known)));
     }
     return 0;
 } catch (const std::exception& failure) {
@@ -64,4 +68,4 @@ int serve(const std::function<std::unique_ptr<Backend>()>& make_backend) try {
     return 1;
 }
 
-} // namespace breakeven
+} // namespace breakeven::measure

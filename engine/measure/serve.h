@@ -5,10 +5,10 @@
 
 #include "engine/measure/backend.h"
 
-namespace breakeven {
+namespace breakeven::measure {
 
 /// A runner's whole life: greets on standard output, then answers requests until standard input ends. Returns the exit
 /// status.
 int serve(const std::function<std::unique_ptr<Backend>()>& make_backend);
 
-} // namespace breakeven
+} // namespace breakeven::measure

@@ -6,7 +6,7 @@
 #include "engine/measure/sampling.h"
 #include "engine/model/statistics.h"
 
-namespace breakeven {
+namespace breakeven::measure {
 namespace {
 
 constexpr std::uint64_t steps = 3000;
@@ -55,4 +55,4 @@ bool SharedCoreDetector::was_shared(const std::vector<double>& contention) {
     return quiet_contention_ && !contention.empty() && median(contention) > shared_from * *quiet_contention_;
 }
 
-} // namespace breakeven
+} // namespace breakeven::measure

@@ -5,7 +5,7 @@
 
 // A virtual CPU is usually one hyperthread. Another guest on its sibling can slow it by 1.6×, and the operating system
 // shows no load.
-namespace breakeven {
+namespace breakeven::measure {
 
 /// Takes a few microseconds: the time of a loop that needs the whole core, over that of one that mostly waits for its
 /// own results. A busy sibling raises it, and the clock speed does not change it.
@@ -21,4 +21,4 @@ private:
     std::optional<double> quiet_contention_;
 };
 
-} // namespace breakeven
+} // namespace breakeven::measure

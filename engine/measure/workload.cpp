@@ -6,7 +6,7 @@
 
 #include "engine/measure/parallel.h"
 
-namespace breakeven {
+namespace breakeven::measure {
 namespace {
 
 constexpr Index bytes_per_thread = 1 << 17;
@@ -20,38 +20,38 @@ void Workload::load(const Problem& problem) {
     }
     checker_ = nullptr;
     problem_ = problem;
-    operands_ = operands_of(problem);
+    operands_ = operations::operands_of(problem);
 
     // Operands that start a multiple of 4 KiB apart would compete for the same cache sets.
-    const auto slot_bytes = [&](std::size_t operand) { return round_up(bytes_of(operand), 4096) + 768; };
+    const auto slot_bytes = [&](std::size_t operand) { return platform::round_up(bytes_of(operand), 4096) + 768; };
     Index working_bytes = 0;
     Index pristine_bytes = 0;
     for (std::size_t operand = 0; operand < operands_.size(); ++operand) {
         working_bytes += slot_bytes(operand);
-        pristine_bytes += is_restored(operands_[operand].role) ? slot_bytes(operand) : 0;
+        pristine_bytes += operations::is_restored(operands_[operand].role) ? slot_bytes(operand) : 0;
     }
     // Whole pages, so that pinning them leaves the pristine copies alone.
-    working_size_ = round_up(working_bytes, 4096);
+    working_size_ = platform::round_up(working_bytes, 4096);
     std::byte* next_working = memory_.reserve(static_cast<Index>(working_size_) + pristine_bytes);
     std::byte* next_pristine = next_working + working_size_;
     for (std::size_t operand = 0; operand < operands_.size(); ++operand) {
         pristine_.address.at(operand) = working_.address.at(operand) = next_working;
         next_working += slot_bytes(operand);
-        if (is_restored(operands_[operand].role)) {
+        if (operations::is_restored(operands_[operand].role)) {
             pristine_.address.at(operand) = next_pristine;
             next_pristine += slot_bytes(operand);
         }
     }
 
-    const Inputs inputs{.problem = problem, .buffers = pristine_, .parallel_for = parallel_for};
-    make_inputs(inputs);
+    const operations::Inputs inputs{.problem = problem, .buffers = pristine_, .parallel_for = parallel_for};
+    operations::make_inputs(inputs);
     restore(default_threads());
-    checker_ = definition_of(problem).make_checker(inputs);
+    checker_ = operations::definition_of(problem).make_checker(inputs);
 }
 
 void Workload::restore(int threads) const {
     for (std::size_t operand = 0; operand < operands_.size(); ++operand) {
-        if (!is_restored(operands_[operand].role)) {
+        if (!operations::is_restored(operands_[operand].role)) {
             continue;
         }
         const Index bytes = bytes_of(operand);
@@ -65,7 +65,7 @@ void Workload::restore(int threads) const {
 
 void Workload::poison_outputs() const {
     for (std::size_t operand = 0; operand < operands_.size(); ++operand) {
-        if (!is_input(operands_[operand].role)) {
+        if (!operations::is_input(operands_[operand].role)) {
             parallel_for(bytes_of(operand), bytes_per_thread, [&](IndexRange share) {
                 std::memset(working_.address[operand] + share.first, poison_byte, share.count);
             });
@@ -83,4 +83,4 @@ void Workload::flush_caches(int threads) const {
     });
 }
 
-} // namespace breakeven
+} // namespace breakeven::measure

@@ -6,7 +6,7 @@
 #include "engine/operations/operation.h"
 #include "engine/platform/host_memory.h"
 
-namespace breakeven {
+namespace breakeven::measure {
 
 /// One problem's operands in host memory, and its checker. All cases of that problem share them.
 class Workload {
@@ -15,14 +15,16 @@ public:
     void load(const Problem& problem);
 
     [[nodiscard]] const Problem& problem() const { return problem_; }
-    [[nodiscard]] const std::vector<Operand>& operands() const { return operands_; }
-    [[nodiscard]] Index bytes_of(std::size_t operand) const { return operand_bytes(problem_, operands_[operand]); }
+    [[nodiscard]] const std::vector<operations::Operand>& operands() const { return operands_; }
+    [[nodiscard]] Index bytes_of(std::size_t operand) const {
+        return operations::operand_bytes(problem_, operands_[operand]);
+    }
     [[nodiscard]] Index held_bytes() const { return memory_.capacity_bytes(); }
 
     /// What routines read and write.
-    [[nodiscard]] const Buffers& working() const { return working_; }
+    [[nodiscard]] const operations::Buffers& working() const { return working_; }
     /// The inputs as they were made. One that nothing overwrites is its working copy.
-    [[nodiscard]] const Buffers& pristine() const { return pristine_; }
+    [[nodiscard]] const operations::Buffers& pristine() const { return pristine_; }
     /// All the working operands.
     [[nodiscard]] std::span<std::byte> working_bytes() const { return {memory_.data(), working_size_}; }
 
@@ -33,19 +35,19 @@ public:
     /// Moves the working operands out of every CPU cache.
     void flush_caches(int threads) const;
 
-    [[nodiscard]] Accuracy check() const { return checker_(working_); }
+    [[nodiscard]] operations::Accuracy check() const { return checker_(working_); }
 
 private:
     Problem problem_;
-    std::vector<Operand> operands_;
-    HostMemory memory_;
-    Buffers working_;
-    Buffers pristine_;
+    std::vector<operations::Operand> operands_;
+    platform::HostMemory memory_;
+    operations::Buffers working_;
+    operations::Buffers pristine_;
     std::size_t working_size_ = 0;
-    Checker checker_;
+    operations::Checker checker_;
 };
 
 /// Every bit set: NaN in both precisions, and no valid pivot.
 inline constexpr int poison_byte = 0xFF;
 
-} // namespace breakeven
+} // namespace breakeven::measure

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace breakeven {
+namespace breakeven::inline model {
 
 bool Series::swept() const {
     return batch.swept || std::ranges::any_of(shape, &Extent::swept);
@@ -34,4 +34,4 @@ std::string describe(const Case& to_measure) {
                        to_measure.threads == 1 ? "" : "s");
 }
 
-} // namespace breakeven
+} // namespace breakeven::inline model

@@ -6,7 +6,7 @@
 
 #include "engine/model/problem.h"
 
-namespace breakeven {
+namespace breakeven::inline model {
 
 /// A family of problems that differ only in the swept size: one chart, and one verdict for each transfer mode.
 struct Series {
@@ -64,4 +64,4 @@ struct Budget {
     bool operator==(const Budget&) const = default;
 };
 
-} // namespace breakeven
+} // namespace breakeven::inline model

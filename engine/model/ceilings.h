@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-namespace breakeven {
+namespace breakeven::inline model {
 
 /// The best rates measured on one device, using all of it. `flops` are per second.
 struct Roofs {
@@ -67,4 +67,4 @@ struct Ceilings {
     bool operator==(const Ceilings&) const = default;
 };
 
-} // namespace breakeven
+} // namespace breakeven::inline model

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-namespace breakeven {
+namespace breakeven::inline model {
 
 /// `none` for an operation without the choice; one letter for each matrix otherwise.
 enum class Transpose { none, n, t, nn, nt, tn, tt };
@@ -19,28 +19,35 @@ enum class Transfer { pageable, pinned, staged, overlapped, resident };
 
 enum class Status { ok, skipped, wrong, failed, crashed };
 
-/// The names used in files and on the command line, in the order of the enumerators.
-template <class Choice>
-inline constexpr std::array<std::string_view, 0> names_of{};
+template <class... Texts>
+constexpr auto name_list(Texts... names) {
+    return std::array<std::string_view, sizeof...(names)>{names...};
+}
 
-template <>
-inline constexpr auto names_of<Transpose> = std::to_array<std::string_view>({"", "N", "T", "NN", "NT", "TN", "TT"});
-template <>
-inline constexpr auto names_of<Device> = std::to_array<std::string_view>({"cpu", "gpu"});
+/// An enumeration with a names_for() beside it: the names used in files and on the command line, in its own order.
+template <class Choice>
+concept Named = std::is_enum_v<Choice> && requires(Choice choice) { names_for(choice); };
+
+template <Named Choice>
+inline constexpr auto names_of = names_for(Choice{});
+
+constexpr auto names_for(Transpose) {
+    return name_list("", "N", "T", "NN", "NT", "TN", "TT");
+}
+constexpr auto names_for(Device) {
+    return name_list("cpu", "gpu");
+}
 
 /// As it is written in a sentence or a cell.
 constexpr std::string_view label_of(Device device) {
     return device == Device::cpu ? "CPU" : "GPU";
 }
-template <>
-inline constexpr auto names_of<Transfer> =
-    std::to_array<std::string_view>({"pageable", "pinned", "staged", "overlapped", "resident"});
-template <>
-inline constexpr auto names_of<Status> =
-    std::to_array<std::string_view>({"ok", "skipped", "wrong", "failed", "crashed"});
-
-template <class Choice>
-concept Named = !names_of<Choice>.empty();
+constexpr auto names_for(Transfer) {
+    return name_list("pageable", "pinned", "staged", "overlapped", "resident");
+}
+constexpr auto names_for(Status) {
+    return name_list("ok", "skipped", "wrong", "failed", "crashed");
+}
 
 template <Named Choice>
 constexpr std::string_view name_of(Choice choice) {
@@ -73,4 +80,4 @@ constexpr bool transposes_b(Transpose transpose) {
     return transpose == Transpose::nt || transpose == Transpose::tt;
 }
 
-} // namespace breakeven
+} // namespace breakeven::inline model

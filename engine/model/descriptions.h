@@ -9,7 +9,7 @@
 #include "engine/model/choices.h"
 #include "engine/model/shape.h"
 
-namespace breakeven {
+namespace breakeven::inline model {
 
 // What a scalar type, an operation and an implementation say of themselves. A case points to its three descriptions,
 // so whatever holds a case needs no table, and infers nothing from a name.
@@ -105,8 +105,9 @@ struct Operation {
 
 enum class Author { unknown, library, ours };
 
-template <>
-inline constexpr auto names_of<Author> = std::to_array<std::string_view>({"unknown", "library", "breakeven"});
+constexpr auto names_for(Author) {
+    return name_list("unknown", "library", "breakeven");
+}
 
 /// A way to compute. Which operations have it is in the runners' greetings.
 struct Implementation {
@@ -124,4 +125,4 @@ struct Implementation {
     bool operator==(const Implementation&) const = default;
 };
 
-} // namespace breakeven
+} // namespace breakeven::inline model

@@ -1,6 +1,6 @@
 #include "engine/model/doubt.h"
 
-namespace breakeven {
+namespace breakeven::inline model {
 
 double spread_of(const Result& result) {
     const Estimate& total = result.total_seconds;
@@ -15,4 +15,4 @@ Doubt doubt_of(const Result& result) {
             .disturbances = {result.disturbances.begin(), result.disturbances.end()}};
 }
 
-} // namespace breakeven
+} // namespace breakeven::inline model

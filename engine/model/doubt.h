@@ -4,7 +4,7 @@
 
 #include "engine/model/result.h"
 
-namespace breakeven {
+namespace breakeven::inline model {
 
 /// Reasons not to trust a time.
 struct Doubt {
@@ -24,4 +24,4 @@ double spread_of(const Result& result);
 
 Doubt doubt_of(const Result& result);
 
-} // namespace breakeven
+} // namespace breakeven::inline model

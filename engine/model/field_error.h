@@ -5,7 +5,7 @@
 
 #include "engine/model/choices.h"
 
-namespace breakeven {
+namespace breakeven::inline model {
 
 /// A field of a plan. Named as on the command line, where all but the first are flags.
 enum class Field {
@@ -24,10 +24,10 @@ enum class Field {
     tolerance,
     case_limit,
 };
-template <>
-inline constexpr auto names_of<Field> = std::to_array<std::string_view>(
-    {"operation", "size", "shape", "batch", "precision", "transpose", "transfer", "device", "implementation", "threads",
-     "gpu", "budget", "tolerance", "case-limit"});
+constexpr auto names_for(Field) {
+    return name_list("operation", "size", "shape", "batch", "precision", "transpose", "transfer", "device",
+                     "implementation", "threads", "gpu", "budget", "tolerance", "case-limit");
+}
 
 /// Its message is a sentence to show beside the field.
 class FieldError : public std::invalid_argument {
@@ -39,4 +39,4 @@ private:
     Field field_;
 };
 
-} // namespace breakeven
+} // namespace breakeven::inline model

@@ -7,7 +7,7 @@
 
 // The most that a plan or a recording may hold, well above real use. Anything larger is refused before it costs time
 // or memory.
-namespace breakeven::limits {
+namespace breakeven::inline model::limits {
 
 inline constexpr Index dimension = Index{1} << 40; ///< Also a size and a batch.
 inline constexpr int threads = 4096;
@@ -16,7 +16,7 @@ inline constexpr std::size_t listed_values = 1000; ///< In one field.
 inline constexpr std::size_t cases = 100'000;      ///< In a plan, and results in a recording.
 inline constexpr double budget_seconds = 3600;
 inline constexpr std::size_t file_bytes = 500'000'000;
-inline constexpr std::size_t line_bytes = longest_line_bytes;
+inline constexpr std::size_t line_bytes = platform::longest_line_bytes;
 inline constexpr int nesting = 32;
 
-} // namespace breakeven::limits
+} // namespace breakeven::inline model::limits

@@ -7,7 +7,7 @@
 
 #include "engine/model/problem.h"
 
-namespace breakeven {
+namespace breakeven::inline model {
 
 struct Cpu {
     std::string name;
@@ -49,4 +49,4 @@ struct Machine {
     bool operator==(const Machine&) const = default;
 };
 
-} // namespace breakeven
+} // namespace breakeven::inline model

@@ -1,6 +1,6 @@
 #include "engine/model/plan.h"
 
-namespace breakeven {
+namespace breakeven::inline model {
 
 std::vector<Series> Study::series() const {
     std::vector<Series> all;
@@ -30,4 +30,4 @@ std::vector<Index> Study::planned_sizes() const {
     return ladder;
 }
 
-} // namespace breakeven
+} // namespace breakeven::inline model

@@ -6,7 +6,7 @@
 
 #include "engine/model/case.h"
 
-namespace breakeven {
+namespace breakeven::inline model {
 
 /// A range gives two sizes per doubling, plus those that the crossover search adds; a list gives exactly its sizes.
 using Sizes = std::variant<SizeRange, std::vector<Index>>;
@@ -45,4 +45,4 @@ struct Plan {
     bool operator==(const Plan&) const = default;
 };
 
-} // namespace breakeven
+} // namespace breakeven::inline model

@@ -4,7 +4,7 @@
 
 #include "engine/model/descriptions.h"
 
-namespace breakeven {
+namespace breakeven::inline model {
 
 /// `count` neighbouring indices.
 struct IndexRange {
@@ -62,4 +62,4 @@ inline Work work_of(const Problem& problem) {
     return problem.operation->work != nullptr ? problem.operation->work(problem) : Work{};
 }
 
-} // namespace breakeven
+} // namespace breakeven::inline model

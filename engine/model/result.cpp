@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace breakeven {
+namespace breakeven::inline model {
 
 double Trace::busy_seconds(Phase phase) const {
     double seconds = 0;
@@ -22,4 +22,4 @@ bool Result::had(Disturbance disturbance) const {
     return std::ranges::find(disturbances, disturbance) != disturbances.end();
 }
 
-} // namespace breakeven
+} // namespace breakeven::inline model

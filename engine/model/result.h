@@ -6,7 +6,7 @@
 
 #include "engine/model/case.h"
 
-namespace breakeven {
+namespace breakeven::inline model {
 
 /// A median and its 95% interval.
 struct Estimate {
@@ -18,8 +18,9 @@ struct Estimate {
 };
 
 enum class Phase { h2d, kernel, d2h };
-template <>
-inline constexpr auto names_of<Phase> = std::to_array<std::string_view>({"h2d", "kernel", "d2h"});
+constexpr auto names_for(Phase) {
+    return name_list("h2d", "kernel", "d2h");
+}
 
 /// A time during which one lane of the GPU was busy, counted from the start of the first span.
 struct Span {
@@ -43,9 +44,9 @@ struct Trace {
 
 /// Something seen while measuring that may have changed the time.
 enum class Disturbance { cpu_load, gpu_load, throttling, degraded_link, shared_core };
-template <>
-inline constexpr auto names_of<Disturbance> =
-    std::to_array<std::string_view>({"cpu_load", "gpu_load", "throttling", "degraded_link", "shared_core"});
+constexpr auto names_for(Disturbance) {
+    return name_list("cpu_load", "gpu_load", "throttling", "degraded_link", "shared_core");
+}
 
 /// About how many times as long one thread takes while other work runs on its sibling hyperthread.
 inline constexpr double shared_core_slowness = 1.5;
@@ -53,8 +54,9 @@ inline constexpr double shared_core_slowness = 1.5;
 /// Where a result's figures come from.
 enum class Origin { measured, modelled };
 
-template <>
-inline constexpr auto names_of<Origin> = std::to_array<std::string_view>({"measured", "modelled"});
+constexpr auto names_for(Origin) {
+    return name_list("measured", "modelled");
+}
 
 /// What became of a case. Only an `ok` result has times; every other has a message.
 struct Result {
@@ -87,4 +89,4 @@ struct Result {
     bool operator==(const Result&) const = default;
 };
 
-} // namespace breakeven
+} // namespace breakeven::inline model

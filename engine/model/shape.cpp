@@ -4,7 +4,7 @@
 
 #include "engine/model/text.h"
 
-namespace breakeven {
+namespace breakeven::inline model {
 
 std::string to_string(Extent extent) {
     if (extent == swept_size) {
@@ -34,4 +34,4 @@ Shape shape_from_string(std::string_view text) {
     return shape;
 }
 
-} // namespace breakeven
+} // namespace breakeven::inline model

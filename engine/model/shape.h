@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace breakeven {
+namespace breakeven::inline model {
 
 /// Any size, count or offset. Operands pass 2³¹ elements.
 using Index = std::int64_t;
@@ -37,4 +37,4 @@ struct SizeRange {
     bool operator==(const SizeRange&) const = default;
 };
 
-} // namespace breakeven
+} // namespace breakeven::inline model

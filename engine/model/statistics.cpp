@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-namespace breakeven {
+namespace breakeven::inline model {
 namespace {
 
 double quantile_of_sorted(const std::vector<double>& sorted, double fraction) {
@@ -39,4 +39,4 @@ Estimate estimate_median(std::vector<double> values) {
             .high = values.at(values.size() - 1 - outside)};
 }
 
-} // namespace breakeven
+} // namespace breakeven::inline model

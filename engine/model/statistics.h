@@ -4,7 +4,7 @@
 
 #include "engine/model/result.h"
 
-namespace breakeven {
+namespace breakeven::inline model {
 
 /// The value below which `fraction` of the values lie, interpolated. Needs at least one value.
 double quantile(std::vector<double> values, double fraction);
@@ -18,4 +18,4 @@ Estimate estimate_median(std::vector<double> values);
 /// The straight line through two points on log-log axes, at `x`.
 double along_line(double x, double x0, double y0, double x1, double y1);
 
-} // namespace breakeven
+} // namespace breakeven::inline model

@@ -8,7 +8,7 @@
 
 #include "engine/model/limits.h"
 
-namespace breakeven {
+namespace breakeven::inline model {
 
 std::string_view trimmed(std::string_view text) {
     constexpr std::string_view spaces = " \t\r\n";
@@ -74,4 +74,4 @@ std::string in_quotes(std::string_view text) {
     return fmt::format("\"{}…\"", text.substr(0, shown));
 }
 
-} // namespace breakeven
+} // namespace breakeven::inline model

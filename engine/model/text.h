@@ -8,7 +8,7 @@
 #include <vector>
 
 // What the parsers of typed input share.
-namespace breakeven {
+namespace breakeven::inline model {
 
 template <class... Arguments>
 [[noreturn]] void refuse(fmt::format_string<const Arguments&...> message, const Arguments&... arguments) {
@@ -49,4 +49,4 @@ std::string joined(const Texts& texts, std::string_view separator) {
     return all;
 }
 
-} // namespace breakeven
+} // namespace breakeven::inline model

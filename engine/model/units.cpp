@@ -6,7 +6,7 @@
 #include <initializer_list>
 #include <string_view>
 
-namespace breakeven {
+namespace breakeven::inline model {
 namespace {
 
 /// `value` is in the first unit, and each further unit is a thousand times the one before.
@@ -41,4 +41,4 @@ std::string format_flops(double flops) {
     return in_best_unit(flops, {"FLOP/s", "kFLOP/s", "MFLOP/s", "GFLOP/s", "TFLOP/s", "PFLOP/s"});
 }
 
-} // namespace breakeven
+} // namespace breakeven::inline model

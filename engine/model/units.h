@@ -2,7 +2,7 @@
 
 #include <string>
 
-namespace breakeven {
+namespace breakeven::inline model {
 
 // Figures for people to read: about three digits and a unit, whatever the locale.
 
@@ -11,4 +11,4 @@ std::string format_bytes(double bytes);                       ///< "25 MB", in p
 std::string format_bytes_per_second(double bytes_per_second); ///< "6.1 GB/s"
 std::string format_flops(double flops);                       ///< "57 TFLOP/s"
 
-} // namespace breakeven
+} // namespace breakeven::inline model

@@ -1,6 +1,6 @@
 #include "engine/operations/batch.h"
 
-namespace breakeven {
+namespace breakeven::operations {
 
 MemberStep::MemberStep(const Problem& problem) {
     const std::vector<Operand> operands = operands_of(problem);
@@ -9,4 +9,4 @@ MemberStep::MemberStep(const Problem& problem) {
     }
 }
 
-} // namespace breakeven
+} // namespace breakeven::operations

@@ -2,7 +2,7 @@
 
 #include "engine/operations/operand.h"
 
-namespace breakeven {
+namespace breakeven::operations {
 
 /// Moves buffers from one member of a batch to a later one.
 class MemberStep {
@@ -30,4 +30,4 @@ inline bool is_batch(const Problem& problem) {
     return problem.batch > 1;
 }
 
-} // namespace breakeven
+} // namespace breakeven::operations

@@ -8,7 +8,7 @@
 #include <numbers>
 #include <utility>
 
-namespace breakeven {
+namespace breakeven::operations {
 namespace {
 
 constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
@@ -158,4 +158,4 @@ Checker check_residuals(const Inputs& inputs, Residual (*prepare)(const Member&)
     };
 }
 
-} // namespace breakeven
+} // namespace breakeven::operations

@@ -6,7 +6,7 @@
 
 // The two ways to check an output. Both first require every element of it to be finite, which finds what was never
 // written, and then look closely at a sample spread over all of it.
-namespace breakeven {
+namespace breakeven::operations {
 
 /// What one element of an output should be.
 struct Entry {
@@ -29,4 +29,4 @@ using Residual = std::function<Wide(const Buffers& outputs)>;
 /// Checks factorisations, whose outputs are not unique or too dear to compute again.
 Checker check_residuals(const Inputs& inputs, Residual (*prepare)(const Member&));
 
-} // namespace breakeven
+} // namespace breakeven::operations

@@ -6,7 +6,7 @@
 
 #include "engine/operations/noise.h"
 
-namespace breakeven {
+namespace breakeven::operations {
 namespace {
 
 /// Calls `change(matrix, member, col)` for each column of each member.
@@ -63,4 +63,4 @@ void make_invertible_by_pivoting(const Inputs& inputs) {
     });
 }
 
-} // namespace breakeven
+} // namespace breakeven::operations

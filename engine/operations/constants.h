@@ -3,7 +3,7 @@
 #include "engine/model/problem.h"
 
 // The fixed numbers in the operations' formulas, which checkers and implementations share.
-namespace breakeven {
+namespace breakeven::operations {
 
 /// Not 1, which a library could treat as a plain sum.
 inline constexpr double axpy_factor = 0.75;
@@ -17,4 +17,4 @@ constexpr double gaussian_exponent_factor(Index dimensions) {
     return -0.75 / static_cast<double>(dimensions);
 }
 
-} // namespace breakeven
+} // namespace breakeven::operations

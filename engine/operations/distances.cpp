@@ -6,7 +6,7 @@
 #include "engine/operations/families.h"
 
 // Functions of the distance between every two points. A point is a row of X.
-namespace breakeven {
+namespace breakeven::operations {
 namespace {
 
 using enum Axis;
@@ -83,4 +83,4 @@ std::vector<Definition> distance_operations() {
     };
 }
 
-} // namespace breakeven
+} // namespace breakeven::operations

@@ -8,7 +8,7 @@
 
 #include "engine/operations/noise.h"
 
-namespace breakeven {
+namespace breakeven::operations {
 namespace {
 
 constexpr Index elements_per_thread = 1 << 14;
@@ -114,4 +114,4 @@ Wide distance_between(const Vector& one, const Vector& other) {
     return norm(difference);
 }
 
-} // namespace breakeven
+} // namespace breakeven::operations

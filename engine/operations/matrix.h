@@ -5,7 +5,7 @@
 #include "engine/operations/operation.h"
 
 // The plain linear algebra that checkers are made of. It shares nothing with what they check.
-namespace breakeven {
+namespace breakeven::operations {
 
 /// More precise than anything measured: 64 bits of mantissa.
 using Wide = long double;
@@ -75,4 +75,4 @@ Vector probe(Index length);
 Wide norm(const Vector& vector);
 Wide distance_between(const Vector& one, const Vector& other);
 
-} // namespace breakeven
+} // namespace breakeven::operations

@@ -5,7 +5,7 @@
 #include "engine/model/problem.h"
 
 // Random numbers as a function of their position, so that any number of threads writes the same inputs.
-namespace breakeven {
+namespace breakeven::operations {
 
 /// SplitMix64's output at `index`, in the sequence that `seed` picks.
 constexpr std::uint64_t random_bits(std::uint64_t seed, Index index) {
@@ -20,4 +20,4 @@ constexpr double noise(std::uint64_t seed, Index index) {
     return static_cast<double>(static_cast<std::int64_t>(random_bits(seed, index))) * 0x1p-63;
 }
 
-} // namespace breakeven
+} // namespace breakeven::operations

@@ -6,7 +6,7 @@
 #include "engine/catalogue/scalar_types.h"
 #include "engine/operations/operation.h"
 
-namespace breakeven {
+namespace breakeven::operations {
 
 Index extent_of(const Problem& problem, Axis axis) {
     switch (axis) {
@@ -33,7 +33,8 @@ Index element_bytes(const Problem& problem, const Operand& operand) {
 }
 
 StoredType zero_of(const Precision& precision) {
-    for (const auto& [type, zero] : {std::pair<const Precision&, StoredType>{f32, 0.0F}, {f64, 0.0}}) {
+    for (const auto& [type, zero] :
+         {std::pair<const Precision&, StoredType>{catalogue::f32, 0.0F}, {catalogue::f64, 0.0}}) {
         if (type == stored_type(precision)) {
             return zero;
         }
@@ -53,4 +54,4 @@ std::vector<Operand> operands_of(const Problem& problem) {
     return definition_of(problem).operands(problem.transpose);
 }
 
-} // namespace breakeven
+} // namespace breakeven::operations

@@ -8,7 +8,7 @@
 
 #include "engine/model/problem.h"
 
-namespace breakeven {
+namespace breakeven::operations {
 
 /// What a side of an operand is as long as.
 enum class Axis {
@@ -99,4 +99,4 @@ struct ForEachType {
     const Value& operator[](const Precision& precision) const { return values[zero_of(precision).index()]; }
 };
 
-} // namespace breakeven
+} // namespace breakeven::operations

@@ -8,7 +8,7 @@
 #include "engine/operations/families.h"
 #include "engine/operations/noise.h"
 
-namespace breakeven {
+namespace breakeven::operations {
 
 namespace {
 
@@ -44,16 +44,17 @@ Work count_work(const Problem& problem) {
 
 } // namespace
 
-const Catalogue& builtin_catalogue() {
-    static const Catalogue builtin = [] {
-        Catalogue all;
+const catalogue::Catalogue& builtin_catalogue() {
+    static const catalogue::Catalogue builtin = [] {
+        catalogue::Catalogue all;
         for (const Definition& definition : definitions()) {
             Operation operation = definition.description;
-            operation.precisions = operation.precisions.empty() ? std::vector{f32, f64} : operation.precisions;
+            operation.precisions =
+                operation.precisions.empty() ? std::vector{catalogue::f32, catalogue::f64} : operation.precisions;
             operation.work = count_work;
             all.add(Shared(std::move(operation)));
         }
-        for (const Implementation& implementation : builtin_implementations()) {
+        for (const Implementation& implementation : catalogue::builtin_implementations()) {
             all.add(Shared(implementation));
         }
         return all;
@@ -92,4 +93,4 @@ void make_inputs(const Inputs& inputs) {
     }
 }
 
-} // namespace breakeven
+} // namespace breakeven::operations

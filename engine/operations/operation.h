@@ -6,7 +6,7 @@
 #include "engine/catalogue/catalogue.h"
 #include "engine/operations/operand.h"
 
-namespace breakeven {
+namespace breakeven::operations {
 
 /// Calls `body` on ranges that cover `count` indices, perhaps on several threads, with no fewer than `grain`
 /// indices for each thread. It is passed in so that only runners link OpenMP.
@@ -48,7 +48,7 @@ struct Definition {
 };
 
 /// The built-in scalar types, operations and implementations.
-const Catalogue& builtin_catalogue();
+const catalogue::Catalogue& builtin_catalogue();
 
 /// Throws std::invalid_argument unless the problem's operation is built in.
 const Definition& definition_of(const Problem& problem);
@@ -56,4 +56,4 @@ const Definition& definition_of(const Problem& problem);
 /// Writes the problem's seeded inputs, which are the same on every machine and thread count.
 void make_inputs(const Inputs& inputs);
 
-} // namespace breakeven
+} // namespace breakeven::operations

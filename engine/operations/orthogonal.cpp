@@ -6,7 +6,7 @@
 #include "engine/operations/families.h"
 
 // Factorisations with orthogonal factors.
-namespace breakeven {
+namespace breakeven::operations {
 namespace {
 
 using enum Axis;
@@ -147,4 +147,4 @@ std::vector<Definition> orthogonal_operations() {
     };
 }
 
-} // namespace breakeven
+} // namespace breakeven::operations

@@ -5,7 +5,7 @@
 #include "engine/operations/families.h"
 
 // Matrix times vector, and matrix times matrix.
-namespace breakeven {
+namespace breakeven::operations {
 namespace {
 
 using enum Axis;
@@ -58,7 +58,7 @@ std::vector<Definition> product_operations() {
                          .default_shape = {swept_size, swept_size, swept_size},
                          .default_sizes = {.first = 16, .last = 2048},
                          .transposes = {Transpose::nn, Transpose::nt, Transpose::tn, Transpose::tt},
-                         .precisions = {f32, f64, tf32},
+                         .precisions = {catalogue::f32, catalogue::f64, catalogue::tf32},
                          .batched = true},
          .operands = gemm_operands,
          .sliced_along = {cols, rows, inner},
@@ -68,4 +68,4 @@ std::vector<Definition> product_operations() {
     };
 }
 
-} // namespace breakeven
+} // namespace breakeven::operations

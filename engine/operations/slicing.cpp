@@ -4,7 +4,7 @@
 #include <bit>
 #include <cstdint>
 
-namespace breakeven {
+namespace breakeven::operations {
 namespace {
 
 /// Libraries work in tiles, so a slice that is long enough ends on a multiple of theirs.
@@ -96,4 +96,4 @@ std::vector<Slice> slice_along(const Problem& problem, Axis axis, Index wanted) 
     return slices;
 }
 
-} // namespace breakeven
+} // namespace breakeven::operations

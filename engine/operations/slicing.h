@@ -6,7 +6,7 @@
 #include "engine/operations/operation.h"
 
 // Cutting a problem into smaller ones of the same operation, which any implementation can then compute unchanged.
-namespace breakeven {
+namespace breakeven::operations {
 
 /// How the slices share an operand.
 enum class Sharing {
@@ -38,4 +38,4 @@ struct Slice {
 /// At most `wanted` slices that cover the problem.
 std::vector<Slice> slice_along(const Problem& problem, Axis axis, Index wanted);
 
-} // namespace breakeven
+} // namespace breakeven::operations

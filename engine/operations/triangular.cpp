@@ -8,7 +8,7 @@
 #include "engine/operations/families.h"
 
 // Factorisations into triangles, and the solve that uses one.
-namespace breakeven {
+namespace breakeven::operations {
 namespace {
 
 using enum Axis;
@@ -107,4 +107,4 @@ std::vector<Definition> triangular_operations() {
     };
 }
 
-} // namespace breakeven
+} // namespace breakeven::operations

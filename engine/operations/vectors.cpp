@@ -6,7 +6,7 @@
 #include "engine/operations/families.h"
 
 // Operations that pass once over their elements.
-namespace breakeven {
+namespace breakeven::operations {
 namespace {
 
 constexpr SizeRange vector_sizes{.first = 1 << 10, .last = 32 << 20};
@@ -113,4 +113,4 @@ std::vector<Definition> vector_operations() {
     };
 }
 
-} // namespace breakeven
+} // namespace breakeven::operations

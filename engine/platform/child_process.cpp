@@ -15,7 +15,7 @@
 #include "engine/platform/clock.h"
 #include "engine/platform/streams.h"
 
-namespace breakeven {
+namespace breakeven::platform {
 namespace {
 
 struct Channel {
@@ -178,4 +178,4 @@ void ChildProcess::kill(int signal) const {
     }
 }
 
-} // namespace breakeven
+} // namespace breakeven::platform

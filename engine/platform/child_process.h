@@ -9,7 +9,7 @@
 
 #include "engine/platform/descriptor.h"
 
-namespace breakeven {
+namespace breakeven::platform {
 
 /// This process's own, as NAME=VALUE.
 std::vector<std::string> inherited_environment();
@@ -68,4 +68,4 @@ private:
     std::string error_text_;
 };
 
-} // namespace breakeven
+} // namespace breakeven::platform

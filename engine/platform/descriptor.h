@@ -4,7 +4,7 @@
 
 #include <utility>
 
-namespace breakeven {
+namespace breakeven::platform {
 
 /// Owns a file descriptor, or -1.
 class Descriptor {
@@ -28,4 +28,4 @@ private:
     int number_;
 };
 
-} // namespace breakeven
+} // namespace breakeven::platform

@@ -2,7 +2,7 @@
 
 #include <cstdlib>
 
-namespace breakeven {
+namespace breakeven::platform {
 
 std::filesystem::path installation_folder() {
     return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
@@ -16,4 +16,4 @@ std::filesystem::path default_cache_folder() {
     return home == nullptr || home[0] == '\0' ? "" : std::filesystem::path(home) / ".cache" / "breakeven";
 }
 
-} // namespace breakeven
+} // namespace breakeven::platform

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-namespace breakeven {
+namespace breakeven::platform {
 
 /// The folder above the one that holds this program.
 std::filesystem::path installation_folder();
@@ -15,4 +15,4 @@ struct Folders {
     std::filesystem::path cache = default_cache_folder();
 };
 
-} // namespace breakeven
+} // namespace breakeven::platform

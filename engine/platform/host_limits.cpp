@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-namespace breakeven {
+namespace breakeven::platform {
 namespace {
 
 namespace fs = std::filesystem;
@@ -110,4 +110,4 @@ std::int64_t total_memory_bytes(const fs::path& root) {
     return number_after(root / "proc/meminfo", "MemTotal:") * 1024;
 }
 
-} // namespace breakeven
+} // namespace breakeven::platform

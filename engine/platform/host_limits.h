@@ -6,7 +6,7 @@
 #include <string>
 
 // What the kernel and this process's cgroups, of either version, allow. Tests pass a root of their own.
-namespace breakeven {
+namespace breakeven::platform {
 
 /// Whole CPUs, rounded down: with one thread more, all of them are throttled in turn.
 std::optional<int> cpu_quota(const std::filesystem::path& root = "/");
@@ -19,4 +19,4 @@ std::int64_t available_memory_bytes(const std::filesystem::path& root = "/");
 
 std::int64_t total_memory_bytes(const std::filesystem::path& root = "/");
 
-} // namespace breakeven
+} // namespace breakeven::platform

@@ -4,7 +4,7 @@
 
 #include <new>
 
-namespace breakeven {
+namespace breakeven::platform {
 
 void HostMemory::Unmap::operator()(std::byte* address) const {
     munmap(address, bytes);
@@ -26,4 +26,4 @@ std::byte* HostMemory::reserve(std::int64_t bytes) {
     return data();
 }
 
-} // namespace breakeven
+} // namespace breakeven::platform

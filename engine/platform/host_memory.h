@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <memory>
 
-namespace breakeven {
+namespace breakeven::platform {
 
 constexpr std::int64_t round_up(std::int64_t value, std::int64_t unit) {
     return (value + unit - 1) / unit * unit;
@@ -28,4 +28,4 @@ private:
     std::unique_ptr<std::byte, Unmap> memory_;
 };
 
-} // namespace breakeven
+} // namespace breakeven::platform

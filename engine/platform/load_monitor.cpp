@@ -12,7 +12,7 @@
 
 #include "engine/platform/clock.h"
 
-namespace breakeven {
+namespace breakeven::platform {
 namespace {
 
 double cpu_seconds_of(pid_t process) {
@@ -75,4 +75,4 @@ bool LoadMonitor::is_disturbed(LoadReading now, int threads) {
     return others > harmless_cores * wall && wall > 0;
 }
 
-} // namespace breakeven
+} // namespace breakeven::platform

@@ -3,7 +3,7 @@
 #include <deque>
 #include <vector>
 
-namespace breakeven {
+namespace breakeven::platform {
 
 /// Running totals, in seconds, over the processors that this program may use.
 struct LoadReading {
@@ -27,4 +27,4 @@ private:
     std::deque<LoadReading> readings_;
 };
 
-} // namespace breakeven
+} // namespace breakeven::platform

@@ -9,7 +9,7 @@
 #include <cmath>
 #include <thread>
 
-namespace breakeven {
+namespace breakeven::platform {
 
 bool write_all(int descriptor, std::string_view bytes) {
     while (!bytes.empty()) {
@@ -70,4 +70,4 @@ std::shared_ptr<void> unbuffer_terminal(int descriptor) {
     return {nullptr, [=](void*) { tcsetattr(descriptor, TCSANOW, &usual); }};
 }
 
-} // namespace breakeven
+} // namespace breakeven::platform

@@ -9,7 +9,7 @@
 
 #include "engine/platform/descriptor.h"
 
-namespace breakeven {
+namespace breakeven::platform {
 
 inline constexpr int standard_input = 0;
 /// A longer line is refused, from a file or from a program.
@@ -44,4 +44,4 @@ void exit_when_unread(int descriptor);
 /// If the descriptor is a terminal, it neither echoes nor cuts lines at 4095 bytes for as long as the result lives.
 std::shared_ptr<void> unbuffer_terminal(int descriptor);
 
-} // namespace breakeven
+} // namespace breakeven::platform

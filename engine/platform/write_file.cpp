@@ -12,7 +12,7 @@
 
 #include "engine/platform/streams.h"
 
-namespace breakeven {
+namespace breakeven::platform {
 namespace {
 
 namespace fs = std::filesystem;
@@ -98,4 +98,4 @@ void require_writable(const fs::path& path) {
     }
 }
 
-} // namespace breakeven
+} // namespace breakeven::platform

@@ -5,7 +5,7 @@
 
 #include "engine/platform/descriptor.h"
 
-namespace breakeven {
+namespace breakeven::platform {
 
 // These throw std::runtime_error, with a sentence that names the file and the cause.
 
@@ -24,4 +24,4 @@ Descriptor open_for_writing(const std::filesystem::path& path, bool create);
 /// An advisory lock, which lasts as long as the descriptor. False only if another process holds one in the way.
 bool try_lock(const Descriptor& file, bool shared = false);
 
-} // namespace breakeven
+} // namespace breakeven::platform

@@ -5,7 +5,7 @@
 
 #include "engine/model/statistics.h"
 
-namespace breakeven {
+namespace breakeven::predict {
 
 void History::add(const Case& measured, double call_seconds, bool on_shared_core) {
     times_[measured.series][variant_of(measured)][measured.size] = call_seconds;
@@ -75,4 +75,4 @@ double History::predict(const Case& to_measure) const {
     return seconds ? *seconds : model_.call_seconds(to_measure);
 }
 
-} // namespace breakeven
+} // namespace breakeven::predict

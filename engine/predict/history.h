@@ -6,7 +6,7 @@
 
 #include "engine/predict/time_model.h"
 
-namespace breakeven {
+namespace breakeven::predict {
 
 /// The times of a run so far, and what they suggest about other sizes.
 class History {
@@ -38,4 +38,4 @@ private:
     std::set<Case> on_shared_core_;
 };
 
-} // namespace breakeven
+} // namespace breakeven::predict

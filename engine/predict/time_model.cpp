@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace breakeven {
+namespace breakeven::predict {
 namespace {
 
 LeastTimes least_kernel_times(const Work& work, const Roofs& roofs, double flops, bool cached) {
@@ -179,4 +179,4 @@ double usual_case_seconds(const Case& to_measure, double call_seconds, const Bud
     return std::max(least_case_seconds(to_measure, call_seconds), sampling) + preparing;
 }
 
-} // namespace breakeven
+} // namespace breakeven::predict

@@ -4,7 +4,7 @@
 
 #include "engine/recording/recording.h"
 
-namespace breakeven {
+namespace breakeven::predict {
 
 /// 0 if the ceiling that bounds the precision was not measured.
 double peak_flops(const Roofs& roofs, const Precision& precision);
@@ -40,7 +40,7 @@ struct LeastTimes {
 class TimeModel {
 public:
     TimeModel(const Machine& machine, Ceilings ceilings);
-    explicit TimeModel(const Recording& recording) : TimeModel(recording.machine, recording.ceilings) {}
+    explicit TimeModel(const recording::Recording& recording) : TimeModel(recording.machine, recording.ceilings) {}
 
     /// For planning a run: a modest laptop's figures stand in for any that are missing.
     static TimeModel with_assumed_ceilings(const Machine& machine, const Ceilings& known);
@@ -80,4 +80,4 @@ double least_case_seconds(const Case& to_measure, double call_seconds);
 /// The whole case, with making its inputs, warming up and checking.
 double usual_case_seconds(const Case& to_measure, double call_seconds, const Budget& budget);
 
-} // namespace breakeven
+} // namespace breakeven::predict

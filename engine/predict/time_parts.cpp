@@ -4,7 +4,7 @@
 
 #include "engine/predict/time_model.h"
 
-namespace breakeven {
+namespace breakeven::predict {
 namespace {
 
 /// For a recording without ceilings. Launches and small copies take about this long on any card.
@@ -20,7 +20,7 @@ double TimeParts::working_copy_seconds() const {
     return overlapped ? std::max(h2d.working_seconds, d2h.working_seconds) : h2d.working_seconds + d2h.working_seconds;
 }
 
-std::optional<TimeParts> time_parts_of(const Result& result, const Recording& recording) {
+std::optional<TimeParts> time_parts_of(const Result& result, const recording::Recording& recording) {
     const auto& trace = result.trace;
     const auto& transfer = result.measured.transfer;
     if (!trace || !transfer || trace->wall_seconds <= 0) {
@@ -45,4 +45,4 @@ std::optional<TimeParts> time_parts_of(const Result& result, const Recording& re
     return parts;
 }
 
-} // namespace breakeven
+} // namespace breakeven::predict

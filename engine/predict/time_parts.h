@@ -4,7 +4,7 @@
 
 #include "engine/recording/recording.h"
 
-namespace breakeven {
+namespace breakeven::predict {
 
 /// One phase's part of a GPU result's total time.
 struct PhaseTime {
@@ -28,6 +28,6 @@ struct TimeParts {
 };
 
 /// Empty without a trace.
-std::optional<TimeParts> time_parts_of(const Result& result, const Recording& recording);
+std::optional<TimeParts> time_parts_of(const Result& result, const recording::Recording& recording);
 
-} // namespace breakeven
+} // namespace breakeven::predict

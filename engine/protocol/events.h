@@ -9,7 +9,7 @@
 #include "engine/recording/recording.h"
 
 // What the engine tells its user, as plain values.
-namespace breakeven {
+namespace breakeven::protocol {
 
 /// What this machine is and has.
 struct Survey {
@@ -19,7 +19,7 @@ struct Survey {
     ImplementationIds cpu_implementations;
     ImplementationIds gpu_implementations;
     /// The built-in descriptions, and those of the runners.
-    Catalogue catalogue;
+    catalogue::Catalogue catalogue;
 
     [[nodiscard]] const ImplementationIds& implementations_on(Device device) const {
         return device == Device::cpu ? cpu_implementations : gpu_implementations;
@@ -28,7 +28,7 @@ struct Survey {
 
 /// A run begins. The recording has no results yet; each Result that follows belongs at its end.
 struct Started {
-    Recording recording;
+    recording::Recording recording;
 };
 
 struct Progress {
@@ -74,4 +74,4 @@ struct Finished {
 using Event = std::variant<Survey, Started, Result, Progress, Warning, Finished>;
 using Listener = std::function<void(Event)>;
 
-} // namespace breakeven
+} // namespace breakeven::protocol

@@ -4,40 +4,43 @@
 #include "engine/recording/json_values.h"
 #include "engine/recording/validation.h"
 
-namespace breakeven {
+namespace breakeven::protocol {
 
-template <>
-inline constexpr auto names_of<Job> = std::to_array<std::string_view>({"survey", "run"});
-template <>
-inline constexpr auto names_of<Ending> = std::to_array<std::string_view>({"done", "stopped", "failed"});
-template <>
-inline constexpr auto names_of<CeilingsPolicy> = std::to_array<std::string_view>({"cached", "again", "ignored"});
+constexpr auto names_for(Job) {
+    return name_list("survey", "run");
+}
+constexpr auto names_for(Ending) {
+    return name_list("done", "stopped", "failed");
+}
+constexpr auto names_for(CeilingsPolicy) {
+    return name_list("cached", "again", "ignored");
+}
 
-void fields(json::Is<JobRequest> auto& request, auto field) {
+void fields(recording::json::Is<JobRequest> auto& request, auto field) {
     field("job", request.job);
     field("plan", request.plan);
     field("ceilings", request.ceilings);
 }
 
-void fields(json::Is<Survey> auto& survey, auto field) {
+void fields(recording::json::Is<Survey> auto& survey, auto field) {
     field("machine", survey.machine);
     field("ceilings", survey.ceilings);
     field("cpu_implementations", survey.cpu_implementations);
     field("gpu_implementations", survey.gpu_implementations);
-    field("catalogue", survey.catalogue, json::Optional{});
+    field("catalogue", survey.catalogue, recording::json::Optional{});
 }
 
-void fields(json::Is<Progress> auto& progress, auto field) {
+void fields(recording::json::Is<Progress> auto& progress, auto field) {
     field("activity", progress.activity);
     field("fraction", progress.fraction);
     field("seconds_left", progress.seconds_left);
 }
 
-void fields(json::Is<Warning> auto& warning, auto field) {
+void fields(recording::json::Is<Warning> auto& warning, auto field) {
     field("text", warning.text);
 }
 
-void fields(json::Is<Finished> auto& finished, auto field) {
+void fields(recording::json::Is<Finished> auto& finished, auto field) {
     field("job", finished.job);
     field("ending", finished.ending);
     field("reason", finished.reason);
@@ -45,7 +48,7 @@ void fields(json::Is<Finished> auto& finished, auto field) {
 
 namespace {
 
-using json::Json;
+using recording::json::Json;
 
 constexpr const char* protocol_key = "breakeven_protocol";
 
@@ -54,27 +57,27 @@ using StatusMessage = std::variant<Survey, Progress, Warning, Finished>;
 constexpr std::array status_keys{"survey", "progress", "warning", "finished"};
 
 std::string line_of(const Started& started) {
-    return encode_header(started.recording);
+    return recording::encode_header(started.recording);
 }
 
 std::string line_of(const Result& result) {
-    return encode_result(result);
+    return recording::encode_result(result);
 }
 
 std::string line_of(const StatusMessage& status) {
-    return json::write_message(status, status_keys);
+    return recording::json::write_message(status, status_keys);
 }
 
 void require_in_range(const Progress& progress) {
     const double fraction = progress.fraction.value_or(0);
-    json::require(fraction >= 0 && fraction <= 1, "fraction", "is not from 0 to 1");
-    json::require(progress.seconds_left.value_or(0) >= 0, "seconds_left", "is negative");
+    recording::json::require(fraction >= 0 && fraction <= 1, "fraction", "is not from 0 to 1");
+    recording::json::require(progress.seconds_left.value_or(0) >= 0, "seconds_left", "is negative");
 }
 
 } // namespace
 
 std::string encode_hello(const Hello& hello) {
-    return json::dump(
+    return recording::json::dump(
         {{protocol_key, hello.protocol}, {"pulse_seconds", hello.heartbeat_seconds}, {"version", hello.version}});
 }
 
@@ -82,22 +85,23 @@ std::optional<Hello> decode_hello(std::string_view line) {
     if (!line.starts_with(fmt::format(R"({{"{}")", protocol_key))) {
         return std::nullopt;
     }
-    Json message = json::parse(line);
-    Hello hello{.protocol = json::Reader().read<int>(message[protocol_key], protocol_key),
-                .version = json::Reader().read<std::string>(message["version"], "version")};
+    Json message = recording::json::parse(line);
+    Hello hello{.protocol = recording::json::Reader().read<int>(message[protocol_key], protocol_key),
+                .version = recording::json::Reader().read<std::string>(message["version"], "version")};
     if (hello.protocol == remote_protocol) {
-        hello.heartbeat_seconds = json::Reader().read<double>(message["pulse_seconds"], "pulse_seconds");
+        hello.heartbeat_seconds = recording::json::Reader().read<double>(message["pulse_seconds"], "pulse_seconds");
     }
     return hello;
 }
 
 std::string encode_job_request(const JobRequest& request) {
-    return json::dump(json::write(request));
+    return recording::json::dump(recording::json::write(request));
 }
 
 JobRequest decode_job_request(std::string_view line) {
-    auto request = json::Reader(builtin_catalogue()).read<JobRequest>(json::parse(line), "order");
-    require_valid(request.plan);
+    auto request = recording::json::Reader(operations::builtin_catalogue())
+                       .read<JobRequest>(recording::json::parse(line), "order");
+    recording::require_valid(request.plan);
     return request;
 }
 
@@ -105,20 +109,21 @@ std::string encode_event(const Event& event) {
     return std::visit([](const auto& held) { return line_of(held); }, event);
 }
 
-Event decode_event(std::string_view line, RecordingDecoder& decoder) {
-    const Json message = json::parse(line);
+Event decode_event(std::string_view line, recording::RecordingDecoder& decoder) {
+    const Json message = recording::json::parse(line);
     if (message.contains("case")) {
         return decoder.result(line);
     }
     if (message.contains("plan")) {
         return Started{decoder.header(line)};
     }
-    auto status = json::Reader(builtin_catalogue()).read_message<StatusMessage>(message, status_keys);
+    auto status =
+        recording::json::Reader(operations::builtin_catalogue()).read_message<StatusMessage>(message, status_keys);
     if (auto* survey = std::get_if<Survey>(&status)) {
-        require_valid(survey->machine);
-        require_valid(survey->ceilings);
-        if (survey->catalogue == Catalogue{}) {
-            survey->catalogue = builtin_catalogue(); // A server that writes format 1 describes nothing.
+        recording::require_valid(survey->machine);
+        recording::require_valid(survey->ceilings);
+        if (survey->catalogue == catalogue::Catalogue{}) {
+            survey->catalogue = operations::builtin_catalogue(); // A server that writes format 1 describes nothing.
         }
     } else if (const auto* progress = std::get_if<Progress>(&status)) {
         require_in_range(*progress);
@@ -126,4 +131,4 @@ Event decode_event(std::string_view line, RecordingDecoder& decoder) {
     return std::visit([](const auto& held) { return Event(held); }, status);
 }
 
-} // namespace breakeven
+} // namespace breakeven::protocol

@@ -10,7 +10,7 @@
 // What two Breakevens say to each other, one JSON line at a time. The server says Hello, and the client sends one
 // JobRequest. The server answers with the lines of the recording, and its other events between them. The end of its
 // input stops it.
-namespace breakeven {
+namespace breakeven::protocol {
 
 inline constexpr int remote_protocol = 1;
 
@@ -33,6 +33,6 @@ JobRequest decode_job_request(std::string_view line);
 
 std::string encode_event(const Event& event);
 /// One decoder serves the lines of one job.
-Event decode_event(std::string_view line, RecordingDecoder& decoder);
+Event decode_event(std::string_view line, recording::RecordingDecoder& decoder);
 
-} // namespace breakeven
+} // namespace breakeven::protocol

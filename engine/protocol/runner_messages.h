@@ -13,7 +13,7 @@
 
 // What the engine and a runner say to each other, one JSON line at a time. The runner greets, then answers each
 // request with one reply.
-namespace breakeven {
+namespace breakeven::protocol {
 
 /// For each operation, the ids of its implementations.
 using ImplementationIds = std::map<std::string, std::vector<std::string>>;
@@ -29,7 +29,7 @@ struct Greeting {
     /// What it can run.
     ImplementationIds implementations;
     /// Describes those implementations.
-    Catalogue catalogue;
+    catalogue::Catalogue catalogue;
 
     bool operator==(const Greeting&) const = default;
 };
@@ -81,7 +81,7 @@ std::string encode_request(const Request& request);
 std::string encode_reply(const Reply& reply);
 
 /// Throw std::runtime_error or std::invalid_argument for a line that is not a message. Ids refer to `known`.
-Request decode_request(std::string_view line, const Catalogue& known);
-Reply decode_reply(std::string_view line, const Catalogue& known);
+Request decode_request(std::string_view line, const catalogue::Catalogue& known);
+Reply decode_reply(std::string_view line, const catalogue::Catalogue& known);
 
-} // namespace breakeven
+} // namespace breakeven::protocol

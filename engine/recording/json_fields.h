@@ -6,7 +6,7 @@
 
 // The JSON key of each member of each value. One list serves both reading and writing: `field(key, member)` does
 // either.
-namespace breakeven::json {
+namespace breakeven::recording::json {
 
 /// T, const or not.
 template <class Value, class T>
@@ -59,7 +59,7 @@ void fields(Is<Implementation> auto& implementation, auto field) {
 }
 
 /// In the order in which they refer to each other.
-void fields(Is<Catalogue> auto& catalogue, auto field) {
+void fields(Is<catalogue::Catalogue> auto& catalogue, auto field) {
     field("scalar_types", catalogue.scalar_types, Optional{});
     field("operations", catalogue.operations, Optional{});
     field("implementations", catalogue.implementations, Optional{});
@@ -238,4 +238,4 @@ void fields(Is<Recording> auto& recording, auto field) {
     field("ceilings", recording.ceilings);
 }
 
-} // namespace breakeven::json
+} // namespace breakeven::recording::json

@@ -5,7 +5,7 @@
 #include "engine/operations/operation.h"
 #include "engine/recording/json_values.h"
 
-namespace breakeven::json {
+namespace breakeven::recording::json {
 namespace {
 
 /// Checked before parsing, because each level costs the parser memory.
@@ -41,9 +41,9 @@ std::string dump(const Json& json) {
     return json.dump(/*indent=*/-1, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace);
 }
 
-} // namespace breakeven::json
+} // namespace breakeven::recording::json
 
-namespace breakeven {
+namespace breakeven::recording {
 namespace {
 
 using json::Json;
@@ -62,8 +62,8 @@ void migrate_format_1(Result& result) {
 
 } // namespace
 
-Catalogue catalogue_of(const Recording& recording) {
-    Catalogue all = recording.catalogue;
+catalogue::Catalogue catalogue_of(const Recording& recording) {
+    catalogue::Catalogue all = recording.catalogue;
     for (const Study& study : recording.plan.studies) {
         all.add(study.operation);
     }
@@ -94,7 +94,7 @@ int format_of(std::string_view line) {
     }
 }
 
-RecordingDecoder::RecordingDecoder() : reader_(std::make_unique<json::Reader>(builtin_catalogue())) {}
+RecordingDecoder::RecordingDecoder() : reader_(std::make_unique<json::Reader>(operations::builtin_catalogue())) {}
 RecordingDecoder::~RecordingDecoder() = default;
 
 Recording RecordingDecoder::header(std::string_view line) {
@@ -121,4 +121,4 @@ Result RecordingDecoder::result(std::string_view line) {
     return result;
 }
 
-} // namespace breakeven
+} // namespace breakeven::recording

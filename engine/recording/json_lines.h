@@ -10,7 +10,7 @@
 
 // Values as single lines of JSON, without line ends. Doubles keep every bit, and unknown keys are ignored. The decoders
 // throw std::runtime_error, with a phrase that names the key at fault.
-namespace breakeven {
+namespace breakeven::recording {
 
 namespace json {
 class Reader;
@@ -48,6 +48,6 @@ private:
 };
 
 /// Its own catalogue, with any further description that its plan or its results use.
-Catalogue catalogue_of(const Recording& recording);
+catalogue::Catalogue catalogue_of(const Recording& recording);
 
-} // namespace breakeven
+} // namespace breakeven::recording

@@ -12,7 +12,7 @@
 
 // Any value that has a list of fields(), to and from JSON. The library is slow to compile, so few files include this.
 // Reading throws std::runtime_error, with a phrase that names the key at fault.
-namespace breakeven::json {
+namespace breakeven::recording::json {
 
 using Json = nlohmann::json;
 
@@ -52,7 +52,7 @@ Json write(const T& value) {
         return to_string(value);
     } else if constexpr (Named<T> || is_a<T, Shared>) {
         return std::string(name_of(value));
-    } else if constexpr (is_a<T, Descriptions>) {
+    } else if constexpr (is_a<T, catalogue::Descriptions>) {
         Json array = Json::array();
         for (const auto& row : value.rows) {
             array.push_back(write_object(*row));
@@ -84,7 +84,7 @@ inline void require(bool holds, std::string_view key, std::string_view fault) {
 /// Reads values whose ids refer to a catalogue. Descriptions that it meets on the way are added to that catalogue.
 class Reader {
 public:
-    explicit Reader(Catalogue known = {}) : known_(std::move(known)) {}
+    explicit Reader(catalogue::Catalogue known = {}) : known_(std::move(known)) {}
 
     template <class T>
     T read(const Json& json, std::string_view key) {
@@ -101,7 +101,7 @@ public:
             return read<typename T::value_type>(json, key);
         } else if constexpr (std::is_same_v<T, Sizes>) {
             return json.is_array() ? Sizes(read<std::vector<Index>>(json, key)) : Sizes(read<SizeRange>(json, key));
-        } else if constexpr (is_a<T, std::vector> || is_a<T, std::map> || is_a<T, Descriptions>) {
+        } else if constexpr (is_a<T, std::vector> || is_a<T, std::map> || is_a<T, catalogue::Descriptions>) {
             T all;
             read_into(all, json, key);
             return all;
@@ -196,7 +196,7 @@ private:
     }
 
     template <class Description>
-    void read_into(Descriptions<Description>& all, const Json& json, std::string_view key) {
+    void read_into(catalogue::Descriptions<Description>& all, const Json& json, std::string_view key) {
         require(json.is_array() && json.size() <= limits::listed_values, key, "is not a list, or is too long");
         for (const Json& element : json) {
             const Shared row(read_object<Description>(element, key));
@@ -214,7 +214,7 @@ private:
 
     static void complete(auto& /*value*/) {}
 
-    Catalogue known_;
+    catalogue::Catalogue known_;
 };
 
 /// A message is an object whose one key says which it is. `keys` are in the order of the variant.
@@ -223,4 +223,4 @@ std::string write_message(const Message& message, const std::array<const char*, 
     return dump(Json::object({{keys.at(message.index()), write(message)}}));
 }
 
-} // namespace breakeven::json
+} // namespace breakeven::recording::json

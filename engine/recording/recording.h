@@ -9,7 +9,7 @@
 #include "engine/model/plan.h"
 #include "engine/model/result.h"
 
-namespace breakeven {
+namespace breakeven::recording {
 
 /// Other hardware, relative to what was measured: 2 is twice as fast. Latencies stay as they are.
 struct WhatIf {
@@ -23,8 +23,9 @@ struct WhatIf {
 /// Whether a run is being shown as it was measured, from a file, or as a what-if. Everything shown says which.
 enum class RunOrigin { live, recorded, modelled };
 
-template <>
-inline constexpr auto names_of<RunOrigin> = std::to_array<std::string_view>({"live", "recorded", "modelled"});
+constexpr auto names_for(RunOrigin) {
+    return name_list("live", "recorded", "modelled");
+}
 
 /// One run: what was asked, where, and what came of it. Everything shown or exported is a function of this.
 struct Recording {
@@ -38,11 +39,11 @@ struct Recording {
     /// What the figures were modelled for, if they were. A modelled recording is never saved.
     WhatIf supposed;
     /// The descriptions that it uses, or that a result still to come may use.
-    Catalogue catalogue;
+    catalogue::Catalogue catalogue;
 
     [[nodiscard]] bool modelled() const { return supposed != WhatIf{}; }
 
     bool operator==(const Recording&) const = default;
 };
 
-} // namespace breakeven
+} // namespace breakeven::recording

@@ -12,7 +12,7 @@
 #include "engine/platform/write_file.h"
 #include "engine/recording/json_lines.h"
 
-namespace breakeven {
+namespace breakeven::recording {
 namespace {
 
 [[noreturn]] void refuse_file(const std::string& name, std::string_view cause) {
@@ -171,11 +171,11 @@ std::string encode_recording(const Recording& recording) {
 }
 
 void save_recording(const std::filesystem::path& path, const Recording& recording) {
-    write_file(path, encode_recording(recording));
+    platform::write_file(path, encode_recording(recording));
 }
 
 void append_result(const std::filesystem::path& path, const Result& result) {
-    append_file(path, encode_result(result) + '\n');
+    platform::append_file(path, encode_result(result) + '\n');
 }
 
-} // namespace breakeven
+} // namespace breakeven::recording

@@ -9,7 +9,7 @@
 
 // A recording on disk: one JSON line with everything but the results, then one line for each result. These throw
 // std::runtime_error, with a sentence that names the file, the line and the cause.
-namespace breakeven {
+namespace breakeven::recording {
 
 struct OpenedRecording {
     /// Can be trusted: every operation is described and has its own shape, precision and transpose; sizes are positive;
@@ -30,4 +30,4 @@ std::string encode_recording(const Recording& recording);
 void save_recording(const std::filesystem::path& path, const Recording& recording);
 void append_result(const std::filesystem::path& path, const Result& result);
 
-} // namespace breakeven
+} // namespace breakeven::recording

@@ -5,7 +5,7 @@
 #include <set>
 #include <string_view>
 
-namespace breakeven {
+namespace breakeven::recording {
 namespace {
 
 /// The recording may come from a server, and whoever repeats it on a laptop is waiting.
@@ -57,4 +57,4 @@ Recording with_cpu_of(const Recording& recorded, const Recording& own) {
     return both;
 }
 
-} // namespace breakeven
+} // namespace breakeven::recording

@@ -9,7 +9,7 @@
 #include "engine/model/limits.h"
 #include "engine/model/text.h"
 
-namespace breakeven {
+namespace breakeven::recording {
 namespace {
 
 template <class... Arguments>
@@ -221,4 +221,4 @@ void require_valid(const Ceilings& ceilings) {
     }
 }
 
-} // namespace breakeven
+} // namespace breakeven::recording

@@ -6,7 +6,7 @@
 #include "engine/model/result.h"
 
 // What the rest of the program relies on, checked where values come in: from a person, a file or a runner.
-namespace breakeven {
+namespace breakeven::recording {
 
 /// Throws FieldError, which names the field at fault.
 void require_valid(const Plan& plan);
@@ -20,4 +20,4 @@ void complete_and_validate(Result& result);
 void require_valid(const Machine& machine);
 void require_valid(const Ceilings& ceilings);
 
-} // namespace breakeven
+} // namespace breakeven::recording

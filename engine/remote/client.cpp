@@ -10,28 +10,29 @@
 #include "engine/remote/connection.h"
 #include "engine/runners/runner.h"
 
-namespace breakeven {
+namespace breakeven::remote {
 namespace {
 
 /// Holds the far side to the order of events that an engine promises, which listeners rely on.
 class EventOrderCheck {
 public:
-    explicit EventOrderCheck(const JobRequest& request) : request_(request) {}
+    explicit EventOrderCheck(const protocol::JobRequest& request) : request_(request) {}
 
-    void admit(const Event& event) {
-        if (const auto* started = std::get_if<Started>(&event)) {
-            require(request_.job == Job::run && !started_, "it starts a run that was not asked for");
+    void admit(const protocol::Event& event) {
+        if (const auto* started = std::get_if<protocol::Started>(&event)) {
+            require(request_.job == protocol::Job::run && !started_, "it starts a run that was not asked for");
             require(started->recording.plan == request_.plan, "it starts another plan than the one that was sent");
             started_ = true;
         } else if (const auto* result = std::get_if<Result>(&event)) {
             require(started_, "a result came before the run's header");
             require(cases_.insert(result->measured).second, "it repeats a case");
             require(cases_.size() <= limits::cases, "there are more results than a recording may hold");
-        } else if (const auto* finished = std::get_if<Finished>(&event)) {
-            require(finished->ending != Ending::done || (request_.job == Job::run ? started_ : surveyed_),
+        } else if (const auto* finished = std::get_if<protocol::Finished>(&event)) {
+            require(finished->ending != protocol::Ending::done ||
+                        (request_.job == protocol::Job::run ? started_ : surveyed_),
                     "it ends a job that never began");
         }
-        surveyed_ = surveyed_ || std::holds_alternative<Survey>(event);
+        surveyed_ = surveyed_ || std::holds_alternative<protocol::Survey>(event);
     }
 
 private:
@@ -41,7 +42,7 @@ private:
         }
     }
 
-    const JobRequest& request_;
+    const protocol::JobRequest& request_;
     bool surveyed_ = false;
     bool started_ = false;
     std::set<Case> cases_;
@@ -58,57 +59,58 @@ auto understand(const std::string& line, const Via& via, Decode decode) {
     }
 }
 
-Hello await_hello(Connection& connection, const Via& via) {
+protocol::Hello await_hello(Connection& connection, const Via& via) {
     while (true) {
         const std::string line = connection.next_line();
-        if (const auto hello = understand(line, via, [&] { return decode_hello(line); })) {
+        if (const auto hello = understand(line, via, [&] { return protocol::decode_hello(line); })) {
             return *hello;
         }
     }
 }
 
-void require_match(const Hello& hello, const Via& via, const Listener& listener) {
+void require_match(const protocol::Hello& hello, const Via& via, const protocol::Listener& listener) {
     const std::string versions = fmt::format("`{}` reaches breakeven-cli {}, and this is Breakeven {}", via.command,
                                              hello.version, BREAKEVEN_VERSION);
-    if (hello.protocol != remote_protocol) {
+    if (hello.protocol != protocol::remote_protocol) {
         throw std::runtime_error(fmt::format("{}. They speak protocols {} and {}: install the same version on both.",
-                                             versions, hello.protocol, remote_protocol));
+                                             versions, hello.protocol, protocol::remote_protocol));
     }
     if (hello.version != BREAKEVEN_VERSION) {
-        listener(Warning{versions + ". The two may not measure alike."});
+        listener(protocol::Warning{versions + ". The two may not measure alike."});
     }
 }
 
-void run_job_via(const Via& via, const JobRequest& request, const Listener& listener, const std::stop_token& stop) {
-    listener(Progress{.activity = "Waiting for " + via.command});
+void run_job_via(const Via& via, const protocol::JobRequest& request, const protocol::Listener& listener,
+                 const std::stop_token& stop) {
+    listener(protocol::Progress{.activity = "Waiting for " + via.command});
     Connection connection(via, stop);
-    const Hello hello = await_hello(connection, via);
+    const protocol::Hello hello = await_hello(connection, via);
     require_match(hello, via, listener);
     // Not sooner, because a login script may read its input.
-    connection.begin(encode_job_request(request), hello.heartbeat_seconds);
+    connection.begin(protocol::encode_job_request(request), hello.heartbeat_seconds);
 
     EventOrderCheck order_check(request);
-    RecordingDecoder decoder;
+    recording::RecordingDecoder decoder;
     while (true) {
         const std::string line = connection.next_line();
         if (!line.starts_with('{')) {
             continue; // A message to every user, or the like.
         }
-        Event event = understand(line, via, [&] {
-            Event decoded = decode_event(line, decoder);
+        protocol::Event event = understand(line, via, [&] {
+            protocol::Event decoded = protocol::decode_event(line, decoder);
             order_check.admit(decoded);
             return decoded;
         });
-        const auto* finished = std::get_if<Finished>(&event);
+        const auto* finished = std::get_if<protocol::Finished>(&event);
         if (finished == nullptr) {
             listener(std::move(event));
-        } else if (finished->ending == Ending::done) {
+        } else if (finished->ending == protocol::Ending::done) {
             connection.let_end();
             return;
         } else if (stop.stop_requested()) {
-            throw Stopped();
+            throw runners::Stopped();
         } else {
-            const bool failed = finished->ending == Ending::failed;
+            const bool failed = finished->ending == protocol::Ending::failed;
             throw std::runtime_error(fmt::format("Through `{}`: {}", via.command,
                                                  failed ? finished->reason : "The far side's input was closed."));
         }
@@ -117,8 +119,8 @@ void run_job_via(const Via& via, const JobRequest& request, const Listener& list
 
 } // namespace
 
-Executor executor_for(const Via& via) {
-    return via.is_here() ? Executor() : std::bind_front(run_job_via, via);
+schedule::Executor executor_for(const Via& via) {
+    return via.is_here() ? schedule::Executor() : std::bind_front(run_job_via, via);
 }
 
-} // namespace breakeven
+} // namespace breakeven::remote

@@ -6,7 +6,7 @@
 #include "engine/platform/clock.h"
 #include "engine/runners/runner.h"
 
-namespace breakeven {
+namespace breakeven::remote {
 namespace {
 
 constexpr int most_missed_heartbeats = 12;
@@ -14,17 +14,20 @@ constexpr int most_missed_heartbeats = 12;
 constexpr double drain_seconds = 0.1;
 constexpr int ssh_failure_status = 255;
 
-ChildProcess start(const Via& via) {
+platform::ChildProcess start(const Via& via) {
     const std::vector<std::string> words = via.words();
     try {
-        return {words.front(), {words.begin() + 1, words.end()}, inherited_environment(), ChildProcess::Group::ours};
+        return {words.front(),
+                {words.begin() + 1, words.end()},
+                platform::inherited_environment(),
+                platform::ChildProcess::Group::ours};
     } catch (const std::system_error& error) {
         throw std::runtime_error(
             fmt::format("Cannot start {} on this machine: {}.", words.front(), error.code().message()));
     }
 }
 
-std::string how_it_ended(const std::optional<ExitStatus>& status) {
+std::string how_it_ended(const std::optional<platform::ExitStatus>& status) {
     if (!status) {
         return "closed its output";
     }
@@ -53,8 +56,8 @@ void Connection::let_end() {
     process_.wait_status(stop_);
 }
 
-ChildProcess::Read Connection::read(std::string& line) {
-    using Read = ChildProcess::Read;
+platform::ChildProcess::Read Connection::read(std::string& line) {
+    using Read = platform::ChildProcess::Read;
     // Pulses are counted, not seconds, so that time spent suspended is not taken for silence.
     for (int missed = 0; !stop_.stop_requested(); missed += heartbeat_seconds_ ? 1 : 0) {
         if (missed == most_missed_heartbeats) {
@@ -66,27 +69,28 @@ ChildProcess::Read Connection::read(std::string& line) {
         }
     }
     if (!stop_deadline_seconds_) {
-        stop_deadline_seconds_ = now_seconds() + (heartbeat_seconds_ ? drain_seconds : 0);
+        stop_deadline_seconds_ = platform::now_seconds() + (heartbeat_seconds_ ? drain_seconds : 0);
         process_.end_input();
     }
-    const double left = *stop_deadline_seconds_ - now_seconds();
+    const double left = *stop_deadline_seconds_ - platform::now_seconds();
     return left > 0 ? process_.read_line(line, left, {}) : Read::stopped;
 }
 
 std::string Connection::next_line() {
     std::string line;
-    ChildProcess::Read outcome{};
-    while ((outcome = read(line)) == ChildProcess::Read::line) {
+    platform::ChildProcess::Read outcome{};
+    while ((outcome = read(line)) == platform::ChildProcess::Read::line) {
         if (const std::string_view text = trimmed(line); !text.empty()) {
             last_text_ = text.starts_with('{') ? "" : text.substr(0, 400);
             return std::string(text);
         }
     }
-    const std::string cause = outcome == ChildProcess::Read::ended       ? cause_of_end()
-                              : outcome == ChildProcess::Read::timed_out ? lost("has fallen silent.")
-                                                                         : lost("printed a line without end.");
+    const std::string cause = outcome == platform::ChildProcess::Read::ended ? cause_of_end()
+                              : outcome == platform::ChildProcess::Read::timed_out
+                                  ? lost("has fallen silent.")
+                                  : lost("printed a line without end.");
     if (stop_.stop_requested()) {
-        throw Stopped();
+        throw runners::Stopped();
     }
     throw std::runtime_error(cause);
 }
@@ -96,7 +100,7 @@ std::string Connection::lost(std::string_view cause) const {
 }
 
 std::string Connection::cause_of_end() {
-    const std::optional<ExitStatus> status = process_.wait_status(stop_);
+    const std::optional<platform::ExitStatus> status = process_.wait_status(stop_);
     std::string cause = how_it_ended(status);
     std::vector<std::string> last_words{last_text_, process_.last_error_line()};
     std::erase(last_words, "");
@@ -115,4 +119,4 @@ std::string Connection::cause_of_end() {
         command_, cause, BREAKEVEN_VERSION);
 }
 
-} // namespace breakeven
+} // namespace breakeven::remote

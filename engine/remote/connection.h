@@ -5,7 +5,7 @@
 #include "engine/platform/child_process.h"
 #include "engine/remote/via.h"
 
-namespace breakeven {
+namespace breakeven::remote {
 
 /// The running command of a Via, such as ssh, and the far side's lines as they come through it.
 class Connection {
@@ -29,17 +29,17 @@ public:
     void let_end();
 
 private:
-    ChildProcess::Read read(std::string& line);
+    platform::ChildProcess::Read read(std::string& line);
     std::string cause_of_end();
     [[nodiscard]] std::string lost(std::string_view cause) const;
 
     const std::string command_;
     const std::stop_token stop_;
-    ChildProcess process_;
+    platform::ChildProcess process_;
     std::optional<double> heartbeat_seconds_;
     std::optional<double> stop_deadline_seconds_;
     /// Through a terminal, the far side's complaints arrive among its lines.
     std::string last_text_;
 };
 
-} // namespace breakeven
+} // namespace breakeven::remote

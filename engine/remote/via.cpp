@@ -3,7 +3,7 @@
 #include "engine/model/text.h"
 #include "engine/platform/child_process.h"
 
-namespace breakeven {
+namespace breakeven::remote {
 
 bool Via::is_here() const {
     return trimmed(command).empty();
@@ -11,7 +11,7 @@ bool Via::is_here() const {
 
 std::vector<std::string> Via::words() const {
     constexpr const char* server_program = "breakeven-cli";
-    std::vector<std::string> words = shell_words(std::string(trimmed(command)));
+    std::vector<std::string> words = platform::shell_words(std::string(trimmed(command)));
     if (words.empty()) {
         refuse("{} gives no command.", in_quotes(trimmed(command)));
     }
@@ -30,4 +30,4 @@ void require_valid(const Via& via) {
     }
 }
 
-} // namespace breakeven
+} // namespace breakeven::remote

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-namespace breakeven {
+namespace breakeven::remote {
 
 /// The way to another machine. It is no part of a Plan, so that no file can supply one.
 struct Via {
@@ -21,4 +21,4 @@ struct Via {
 /// Throws std::invalid_argument, with a sentence that names the cause.
 void require_valid(const Via& via);
 
-} // namespace breakeven
+} // namespace breakeven::remote

@@ -8,58 +8,58 @@
 #include "engine/report/phrases.h"
 #include "engine/report/verdict_words.h"
 
-namespace breakeven {
+namespace breakeven::report {
 namespace {
 
-std::string likeness(const SimilarResult& like) {
+std::string likeness(const analysis::SimilarResult& like) {
     return fmt::format("{} takes {} here ({}), and the best is {}.",
                        like.routine.empty() ? "one routine" : like.routine, format_seconds(like.seconds),
                        label_of(like.variant), label_of(like.best));
 }
 
-std::string cause_of(const Assessment& assessment) {
+std::string cause_of(const analysis::Assessment& assessment) {
     switch (assessment.cause) {
-        case LikelyCause::none:
+        case analysis::LikelyCause::none:
             return "";
-        case LikelyCause::no_synchronisation:
+        case analysis::LikelyCause::no_synchronisation:
             return "Most likely only the launch was timed: synchronise with the GPU before stopping the clock.";
-        case LikelyCause::copies_left_out:
+        case analysis::LikelyCause::copies_left_out:
             return "Most likely the copies were outside the timer, or had not finished when it stopped.";
-        case LikelyCause::tf32_arithmetic:
+        case analysis::LikelyCause::tf32_arithmetic:
             return "Most likely it ran in tf32, which is less accurate than f32, or else only the launch was timed.";
-        case LikelyCause::work_not_done:
+        case analysis::LikelyCause::work_not_done:
             return "Most likely the work was not done: the compiler dropped an unused result, or a lazy expression was "
                    "never evaluated.";
-        case LikelyCause::startup:
+        case analysis::LikelyCause::startup:
             return "Most likely the GPU's start-up is inside the timer: time a second call.";
-        case LikelyCause::looped_routine:
+        case analysis::LikelyCause::looped_routine:
             return "Most likely the routine is called once for each member of the batch: use a batched one.";
-        case LikelyCause::pageable_memory:
+        case analysis::LikelyCause::pageable_memory:
             return "That is what copies from ordinary memory take: check that the memory is really pinned.";
-        case LikelyCause::copies_included:
+        case analysis::LikelyCause::copies_included:
             return "That is what it takes with copies: check that none happens inside the timer.";
-        case LikelyCause::call_overhead:
+        case analysis::LikelyCause::call_overhead:
             return "The difference is small and fixed: most likely a wrapper, an allocation, or reading the result "
                    "back.";
-        case LikelyCause::one_thread:
+        case analysis::LikelyCause::one_thread:
             return "That is about what one thread takes: check the library's thread count, and any CPU quota.";
-        case LikelyCause::few_threads:
+        case analysis::LikelyCause::few_threads:
             return "That is between what all threads take and what one does: check the library's thread count, other "
                    "load, and any CPU quota.";
-        case LikelyCause::other_thread_count:
+        case analysis::LikelyCause::other_thread_count:
             return "Most likely it is the thread count: " + likeness(assessment.similar.value());
-        case LikelyCause::other_implementation:
+        case analysis::LikelyCause::other_implementation:
             return "Most likely it is the routine: " + likeness(assessment.similar.value());
-        case LikelyCause::naive_code:
+        case analysis::LikelyCause::naive_code:
             return "Even one thread should be faster: look for plain loops, a build without optimisation, an "
                    "unoptimised BLAS, or more threads than a CPU quota allows.";
-        case LikelyCause::unknown:
+        case analysis::LikelyCause::unknown:
             break;
     }
     return "Look for an ill-suited kernel or routine, allocation inside the timer, or another program on the GPU.";
 }
 
-std::string our_time(const Expectation& expected) {
+std::string our_time(const analysis::Expectation& expected) {
     std::string mode(expected.transfer ? situation_of(*expected.transfer) : "");
     if (expected.transfer == Transfer::pageable ||
         expected.transfer == Transfer::resident) { // The others' words name them.
@@ -70,8 +70,8 @@ std::string our_time(const Expectation& expected) {
         ", ");
 }
 
-std::string impossible(const Assessment& assessment) {
-    const Claim& claim = assessment.claim;
+std::string impossible(const analysis::Assessment& assessment) {
+    const analysis::Claim& claim = assessment.claim;
     const Work work = work_of(claim.problem);
     return fmt::format(
         "Impossible: {} would mean {} and {}, and the ceilings allow no less than {}. Expect a time like {}.",
@@ -80,9 +80,9 @@ std::string impossible(const Assessment& assessment) {
         our_time(assessment.nearest));
 }
 
-std::string expected(const Assessment& assessment) {
+std::string expected(const analysis::Assessment& assessment) {
     constexpr double surprising_factor = 3;
-    const Claim& claim = assessment.claim;
+    const analysis::Claim& claim = assessment.claim;
     const bool mode_unknown = claim.device == Device::gpu && !claim.transfer;
     if (claim.seconds * surprising_factor < assessment.nearest.seconds) {
         return fmt::format(
@@ -102,16 +102,16 @@ std::string expected(const Assessment& assessment) {
                        mode_unknown ? "nearest to" : "in line with", our_time(assessment.nearest), also);
 }
 
-std::string finding_of(const Assessment& assessment) {
+std::string finding_of(const analysis::Assessment& assessment) {
     const double seconds = assessment.claim.seconds;
     const std::string cause = cause_of(assessment);
     switch (assessment.outcome) {
-        case Plausibility::impossible:
+        case analysis::Plausibility::impossible:
             return joined_parts({impossible(assessment), cause}, " ");
-        case Plausibility::slow:
+        case analysis::Plausibility::slow:
             return fmt::format("Slow: {} is {} {}. {}", format_seconds(seconds),
                                format_factor(seconds / assessment.upper.seconds), our_time(assessment.upper), cause);
-        case Plausibility::expected:
+        case analysis::Plausibility::expected:
             break;
     }
     return expected(assessment);
@@ -119,8 +119,8 @@ std::string finding_of(const Assessment& assessment) {
 
 } // namespace
 
-Assessment require_assessment(const Claim& claim, const Recording& against) {
-    if (std::optional<Assessment> assessment = assess(claim, against)) {
+analysis::Assessment require_assessment(const analysis::Claim& claim, const recording::Recording& against) {
+    if (std::optional<analysis::Assessment> assessment = analysis::assess(claim, against)) {
         return *assessment;
     }
     throw std::runtime_error(
@@ -129,14 +129,15 @@ Assessment require_assessment(const Claim& claim, const Recording& against) {
                     label_of(claim.device)));
 }
 
-std::string sentence_of(const Assessment& assessment) {
-    const Doubt& doubt = (assessment.outcome == Plausibility::slow ? assessment.upper : assessment.nearest).doubt;
+std::string sentence_of(const analysis::Assessment& assessment) {
+    const Doubt& doubt =
+        (assessment.outcome == analysis::Plausibility::slow ? assessment.upper : assessment.nearest).doubt;
     return finding_of(assessment) +
            (doubt.any() ? fmt::format(" Breakeven's own time is in doubt: {}.", reasons_for(doubt)) : "");
 }
 
-std::string check_text(const Assessment& assessment, const std::string& provenance) {
+std::string check_text(const analysis::Assessment& assessment, const std::string& provenance) {
     return fmt::format("{}\n{}.\n", sentence_of(assessment), for_terminal(provenance));
 }
 
-} // namespace breakeven
+} // namespace breakeven::report

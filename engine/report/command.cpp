@@ -9,22 +9,22 @@
 #include "engine/report/escape.h"
 #include "engine/report/phrases.h"
 
-namespace breakeven {
+namespace breakeven::report {
 namespace {
 
-constexpr auto flags = std::to_array<std::pair<Field, std::string TypedPlan::*>>({
-    {Field::shape, &TypedPlan::shape},
-    {Field::batch, &TypedPlan::batch},
-    {Field::precision, &TypedPlan::precision},
-    {Field::transpose, &TypedPlan::transpose},
-    {Field::transfer, &TypedPlan::transfer},
-    {Field::device, &TypedPlan::device},
-    {Field::implementation, &TypedPlan::implementation},
-    {Field::threads, &TypedPlan::threads},
-    {Field::gpu, &TypedPlan::gpu},
-    {Field::budget, &TypedPlan::budget},
-    {Field::tolerance, &TypedPlan::tolerance},
-    {Field::case_limit, &TypedPlan::case_limit},
+constexpr auto flags = std::to_array<std::pair<Field, std::string input::TypedPlan::*>>({
+    {Field::shape, &input::TypedPlan::shape},
+    {Field::batch, &input::TypedPlan::batch},
+    {Field::precision, &input::TypedPlan::precision},
+    {Field::transpose, &input::TypedPlan::transpose},
+    {Field::transfer, &input::TypedPlan::transfer},
+    {Field::device, &input::TypedPlan::device},
+    {Field::implementation, &input::TypedPlan::implementation},
+    {Field::threads, &input::TypedPlan::threads},
+    {Field::gpu, &input::TypedPlan::gpu},
+    {Field::budget, &input::TypedPlan::budget},
+    {Field::tolerance, &input::TypedPlan::tolerance},
+    {Field::case_limit, &input::TypedPlan::case_limit},
 });
 
 std::string flag(Field field, const std::string& value) {
@@ -32,9 +32,9 @@ std::string flag(Field field, const std::string& value) {
     return fmt::format("--{}{}{}", name_of(field), value.starts_with('-') ? "=" : " ", for_shell(value));
 }
 
-std::string command_for(const Plan& plan, const Study& study) {
-    const TypedPlan usual = typed_plan({}, default_study(study.operation));
-    const TypedPlan typed = typed_plan(plan, study);
+std::string study_command(const Plan& plan, const Study& study) {
+    const input::TypedPlan usual = input::typed_plan({}, input::default_study(study.operation));
+    const input::TypedPlan typed = input::typed_plan(plan, study);
     std::vector<std::string> words{"breakeven-cli run", for_shell(typed.operation)};
     // Another shape or batch may have other default sizes.
     if (typed.size && (typed.size != usual.size || typed.shape != usual.shape || typed.batch != usual.batch)) {
@@ -55,9 +55,9 @@ std::string command_for(const Plan& plan) {
     std::vector<std::string> lines;
     lines.reserve(plan.studies.size());
     for (const Study& study : plan.studies) {
-        lines.push_back(command_for(plan, study));
+        lines.push_back(study_command(plan, study));
     }
     return joined_parts(lines, "\n");
 }
 
-} // namespace breakeven
+} // namespace breakeven::report

@@ -8,7 +8,7 @@
 #include "engine/report/escape.h"
 #include "engine/report/labels.h"
 
-namespace breakeven {
+namespace breakeven::report {
 namespace {
 
 class Line {
@@ -50,7 +50,7 @@ void add_times(Line& line, const Result& result) {
     for (const double seconds : {result.total_seconds.median, result.total_seconds.low, result.total_seconds.high}) {
         line.number(ok, seconds);
     }
-    const Breakdown parts = breakdown_of(result).value_or(Breakdown{});
+    const analysis::Breakdown parts = analysis::breakdown_of(result).value_or(analysis::Breakdown{});
     for (const double seconds :
          {parts.h2d_seconds, parts.kernel_seconds, parts.d2h_seconds, parts.overhead_seconds, parts.traced_seconds}) {
         line.number(ok && result.trace, seconds);
@@ -58,7 +58,7 @@ void add_times(Line& line, const Result& result) {
     for (const std::optional<double>& seconds : {result.queued_seconds, result.first_call_seconds}) {
         line.number(ok && seconds, seconds.value_or(0));
     }
-    const Throughput throughput = ok ? throughput_of(result) : Throughput{};
+    const analysis::Throughput throughput = ok ? analysis::throughput_of(result) : analysis::Throughput{};
     line.number(ok && result.work.flop_count > 0, throughput.flops / 1e9);
     line.number(ok, throughput.bytes_per_second / 1e9);
 }
@@ -84,7 +84,7 @@ std::string csv_row(const Result& result, const Machine& machine) {
     return line.finish();
 }
 
-std::string to_csv(const Recording& recording) {
+std::string to_csv(const recording::Recording& recording) {
     std::string text = csv_header();
     for (const Result& result : recording.results) {
         text += csv_row(result, recording.machine);
@@ -92,4 +92,4 @@ std::string to_csv(const Recording& recording) {
     return text;
 }
 
-} // namespace breakeven
+} // namespace breakeven::report

@@ -4,13 +4,13 @@
 
 #include "engine/recording/recording.h"
 
-namespace breakeven {
+namespace breakeven::report {
 
 /// With its line end, as is each row.
 std::string csv_header();
 std::string csv_row(const Result& result, const Machine& machine);
 
 /// The header, and a row for each result in the order measured.
-std::string to_csv(const Recording& recording);
+std::string to_csv(const recording::Recording& recording);
 
-} // namespace breakeven
+} // namespace breakeven::report

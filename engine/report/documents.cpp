@@ -12,7 +12,7 @@
 #include "engine/report/outline.h"
 #include "engine/report/tables.h"
 
-namespace breakeven {
+namespace breakeven::report {
 namespace {
 
 constexpr std::string_view method =
@@ -132,20 +132,20 @@ void write_blocks(Writer& writer, const std::vector<Block>& blocks) {
 }
 
 template <class Writer>
-void write_answers(Writer& writer, const std::vector<Curves>& all) {
+void write_answers(Writer& writer, const std::vector<analysis::Curves>& all) {
     if (all.size() > 1) {
         writer.heading("Scoreboard");
         writer(scoreboard_table(all));
     }
-    for (const Curves& curves : all) {
+    for (const analysis::Curves& curves : all) {
         writer.heading(label_of(curves.series));
         write_blocks(writer, answer_blocks(curves));
     }
 }
 
 template <class Writer>
-void write_evidence(Writer& writer, const std::vector<Curves>& all, const Recording& recording) {
-    for (const Curves& curves : all) {
+void write_evidence(Writer& writer, const std::vector<analysis::Curves>& all, const recording::Recording& recording) {
+    for (const analysis::Curves& curves : all) {
         writer.heading(all.size() > 1 ? "Times: " + label_of(curves.series) : "Times");
         write_blocks(writer, detail_blocks(curves));
     }
@@ -162,8 +162,8 @@ void write_evidence(Writer& writer, const std::vector<Curves>& all, const Record
 
 } // namespace
 
-std::string to_markdown(const Recording& recording, RunOrigin origin) {
-    const std::vector<Curves> all = curves_of(recording);
+std::string to_markdown(const recording::Recording& recording, recording::RunOrigin origin) {
+    const std::vector<analysis::Curves> all = analysis::curves_of(recording);
     Markdown markdown;
     markdown(Paragraph{provenance_of(recording, origin) + "."});
     write_answers(markdown, all);
@@ -175,8 +175,9 @@ std::string to_markdown(const Recording& recording, RunOrigin origin) {
     return markdown.text;
 }
 
-std::string to_html(const Recording& recording, RunOrigin origin, const std::vector<ChartImage>& charts) {
-    const std::vector<Curves> all = curves_of(recording);
+std::string to_html(const recording::Recording& recording, recording::RunOrigin origin,
+                    const std::vector<ChartImage>& charts) {
+    const std::vector<analysis::Curves> all = analysis::curves_of(recording);
     Html html{std::string(html_start).append(page_style)};
     html.element("title",
                  "Breakeven: " + (all.size() == 1 ? label_of(all.front().series) : label_of(recording.machine)));
@@ -195,4 +196,4 @@ std::string to_html(const Recording& recording, RunOrigin origin, const std::vec
     return html.text + "\n</body>\n</html>\n";
 }
 
-} // namespace breakeven
+} // namespace breakeven::report

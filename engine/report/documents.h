@@ -6,10 +6,10 @@
 
 #include "engine/recording/recording.h"
 
-namespace breakeven {
+namespace breakeven::report {
 
 /// Verdicts, tables, machine and command, to paste into a forum.
-std::string to_markdown(const Recording& recording, RunOrigin origin);
+std::string to_markdown(const recording::Recording& recording, recording::RunOrigin origin);
 
 /// Up to a page's own style and title. The policy lets it load nothing from elsewhere.
 inline constexpr std::string_view html_start = R"(<!DOCTYPE html>
@@ -27,6 +27,7 @@ struct ChartImage {
 };
 
 /// One page that needs no other file: verdicts, charts, tables, machine and method.
-std::string to_html(const Recording& recording, RunOrigin origin, const std::vector<ChartImage>& charts);
+std::string to_html(const recording::Recording& recording, recording::RunOrigin origin,
+                    const std::vector<ChartImage>& charts);
 
-} // namespace breakeven
+} // namespace breakeven::report

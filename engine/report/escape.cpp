@@ -1,6 +1,6 @@
 #include "engine/report/escape.h"
 
-namespace breakeven {
+namespace breakeven::report {
 namespace {
 
 /// The length of the control character that the text begins with, or 0. Those beyond ASCII count too: some terminals
@@ -84,4 +84,4 @@ std::string for_shell(std::string_view text) {
     return quoted + '\'';
 }
 
-} // namespace breakeven
+} // namespace breakeven::report

@@ -4,7 +4,7 @@
 #include <string_view>
 
 // A recording may come from anyone. These keep its text from acting as anything but text.
-namespace breakeven {
+namespace breakeven::report {
 
 /// On one line, with control characters replaced by spaces.
 std::string for_terminal(std::string_view text);
@@ -15,4 +15,4 @@ std::string for_csv(std::string_view text);
 /// One word of a POSIX shell.
 std::string for_shell(std::string_view text);
 
-} // namespace breakeven
+} // namespace breakeven::report

@@ -5,7 +5,7 @@
 #include "engine/report/outline.h"
 #include "engine/report/tables.h"
 
-namespace breakeven {
+namespace breakeven::report {
 namespace {
 
 std::string block_text(const Block& block) {
@@ -18,14 +18,14 @@ std::string block_text(const Block& block) {
 
 } // namespace
 
-std::string explain_text(const Recording& recording, RunOrigin origin) {
-    const std::vector<Curves> all = curves_of(recording);
+std::string explain_text(const recording::Recording& recording, recording::RunOrigin origin) {
+    const std::vector<analysis::Curves> all = analysis::curves_of(recording);
     std::string text = for_terminal(provenance_of(recording, origin)) + '\n';
     for (const std::string& warning : warnings_of(recording.machine)) {
         text += "Warning: " + for_terminal(warning) + '\n';
     }
     // The answer comes last, where a terminal leaves it in view.
-    for (const Curves& curves : all) {
+    for (const analysis::Curves& curves : all) {
         text += "\n== " + for_terminal(label_of(curves.series)) + " ==\n\n";
         for (const Block& block : detail_blocks(curves)) {
             text += block_text(block) + '\n';
@@ -40,4 +40,4 @@ std::string explain_text(const Recording& recording, RunOrigin origin) {
     return all.empty() ? text + "The recording has no results.\n" : text;
 }
 
-} // namespace breakeven
+} // namespace breakeven::report

@@ -4,13 +4,13 @@
 
 #include "engine/recording/recording.h"
 
-namespace breakeven {
+namespace breakeven::report {
 
 /// For a terminal: the machine, then each series with its table of times, verdicts and reasons; with many series, the
 /// scoreboard last. It is also what a run prints when it ends.
-std::string explain_text(const Recording& recording, RunOrigin origin);
+std::string explain_text(const recording::Recording& recording, recording::RunOrigin origin);
 
 /// `{"verdicts": [...]}`, ending in a line end.
-std::string explain_json(const Recording& recording, RunOrigin origin);
+std::string explain_json(const recording::Recording& recording, recording::RunOrigin origin);
 
-} // namespace breakeven
+} // namespace breakeven::report

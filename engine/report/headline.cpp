@@ -7,29 +7,29 @@
 #include "engine/report/phrases.h"
 #include "engine/report/verdict_words.h"
 
-namespace breakeven {
+namespace breakeven::report {
 namespace {
 
 /// A verdict as the end of a clause. After another of the kind "the GPU wins from", those words are left out.
-std::string clause_of(const Curves& curves, const Verdict& verdict, bool follows_its_like) {
-    const Ratio& last = verdict.ratios.back();
-    if (verdict.ratios.size() == 1 && verdict.outcome != Outcome::too_close) {
+std::string clause_of(const analysis::Curves& curves, const analysis::Verdict& verdict, bool follows_its_like) {
+    const analysis::Ratio& last = verdict.ratios.back();
+    if (verdict.ratios.size() == 1 && verdict.outcome != analysis::Outcome::too_close) {
         return "the GPU is " + format_speedup(last.speedup.median);
     }
     switch (verdict.outcome) {
-        case Outcome::gpu_from:
-            if (is_tie(verdict, *verdict.crossover)) {
+        case analysis::Outcome::gpu_from:
+            if (analysis::is_tie(verdict, *verdict.crossover)) {
                 return "the GPU wins after a tie from " + band_label(curves.series, *verdict.crossover);
             }
             return (follows_its_like ? "from " : "the GPU wins from ") +
                    crossing_label(curves.series, *verdict.crossover);
-        case Outcome::gpu_always:
+        case analysis::Outcome::gpu_always:
             return "the GPU wins throughout";
-        case Outcome::cpu_so_far:
+        case analysis::Outcome::cpu_so_far:
             return "the CPU wins up to " + size_label(curves.series, last.size);
-        case Outcome::cpu_always:
+        case analysis::Outcome::cpu_always:
             return "the CPU always wins";
-        case Outcome::mixed:
+        case analysis::Outcome::mixed:
             return verdict.crossover
                        ? "the lead changes hands until " + crossing_label(curves.series, *verdict.crossover)
                        : "the lead changes hands";
@@ -40,28 +40,29 @@ std::string clause_of(const Curves& curves, const Verdict& verdict, bool follows
     }
 }
 
-bool has_answer(const Verdict& verdict) {
-    return verdict.outcome != Outcome::no_gpu && verdict.outcome != Outcome::not_enough_data;
+bool has_answer(const analysis::Verdict& verdict) {
+    return verdict.outcome != analysis::Outcome::no_gpu && verdict.outcome != analysis::Outcome::not_enough_data;
 }
 
-std::string other_modes_of(const Curves& curves, Transfer headline) {
+std::string other_modes_of(const analysis::Curves& curves, Transfer headline) {
     std::vector<std::string> clauses;
     bool after_gpu_from = false;
     for (const Transfer transfer : curves.transfers) {
         if (transfer == headline) {
             continue;
         }
-        if (const Verdict verdict = verdict_of(curves, transfer); has_answer(verdict)) {
+        if (const analysis::Verdict verdict = analysis::verdict_of(curves, transfer); has_answer(verdict)) {
             clauses.push_back(
                 fmt::format("{}, {}", situation_of(transfer), clause_of(curves, verdict, after_gpu_from)));
-            after_gpu_from = verdict.outcome == Outcome::gpu_from && !is_tie(verdict, *verdict.crossover);
+            after_gpu_from =
+                verdict.outcome == analysis::Outcome::gpu_from && !analysis::is_tie(verdict, *verdict.crossover);
         }
     }
     return as_sentence(capitalised(joined_parts(clauses, "; ")));
 }
 
-std::string against_reference_of(const Curves& curves, const Verdict& verdict) {
-    const std::vector<Ratio> ratios = speedups(curves.cpu_reference, curves.gpu(verdict.transfer));
+std::string against_reference_of(const analysis::Curves& curves, const analysis::Verdict& verdict) {
+    const std::vector<analysis::Ratio> ratios = analysis::speedups(curves.cpu_reference, curves.gpu(verdict.transfer));
     if (ratios.empty() || !has_answer(verdict)) {
         return "";
     }
@@ -78,7 +79,7 @@ std::string against_reference_of(const Curves& curves, const Verdict& verdict) {
                        size_label(curves.series, ratios.back().size));
 }
 
-std::string untimed_caveat(const Curves& curves) {
+std::string untimed_caveat(const analysis::Curves& curves) {
     static constexpr std::array<std::string_view, names_of<Status>.size()> status_words{
         "", "skipped", "with a wrong result", "failed", "crashed"};
     std::vector<std::string> counts;
@@ -91,7 +92,7 @@ std::string untimed_caveat(const Curves& curves) {
     return counts.empty() ? "" : fmt::format("Left out: {}.", joined_parts(counts, ", "));
 }
 
-std::string short_sweep_caveat(const Curves& curves, const Verdict& verdict) {
+std::string short_sweep_caveat(const analysis::Curves& curves, const analysis::Verdict& verdict) {
     if (curves.study == nullptr || !curves.series.swept() || !has_answer(verdict)) {
         return "";
     }
@@ -104,7 +105,7 @@ std::string short_sweep_caveat(const Curves& curves, const Verdict& verdict) {
                     : "";
 }
 
-std::string narrowed_choice_caveat(const Curves& curves, const Verdict& verdict) {
+std::string narrowed_choice_caveat(const analysis::Curves& curves, const analysis::Verdict& verdict) {
     if (curves.study == nullptr || !has_answer(verdict)) {
         return "";
     }
@@ -117,7 +118,7 @@ std::string narrowed_choice_caveat(const Curves& curves, const Verdict& verdict)
                        all_ran ? "thread counts" : "implementations", all_ran ? "the CPU" : "either device");
 }
 
-std::string accuracy_caveat(const Curves& curves, const Verdict& verdict) {
+std::string accuracy_caveat(const analysis::Curves& curves, const analysis::Verdict& verdict) {
     const Precision& precision = curves.series.precision;
     if (!precision->stored_as || verdict.ratios.empty()) {
         return "";
@@ -133,13 +134,13 @@ std::string accuracy_caveat(const Curves& curves, const Verdict& verdict) {
 
 } // namespace
 
-Headline headline_of(const Curves& curves) {
-    const Verdict verdict = verdict_of(curves, headline_transfer(curves));
+Headline headline_of(const analysis::Curves& curves) {
+    const analysis::Verdict verdict = analysis::verdict_of(curves, analysis::headline_transfer(curves));
     const Machine& machine = curves.recording->machine;
     return {.text = sentence_of(curves, verdict),
             .other_modes = other_modes_of(curves, verdict.transfer),
             .against_reference = against_reference_of(curves, verdict),
-            .no_gpu = verdict.outcome == Outcome::no_gpu && !curves.cpu_best.empty()
+            .no_gpu = verdict.outcome == analysis::Outcome::no_gpu && !curves.cpu_best.empty()
                           ? as_sentence(machine.no_gpu_reason)
                           : "",
             .caveat = joined_parts(
@@ -168,4 +169,4 @@ std::string sentence_of(const Doubt& doubt) {
     return doubt.any() ? fmt::format("In doubt: {}.", reasons_for(doubt)) : "";
 }
 
-} // namespace breakeven
+} // namespace breakeven::report

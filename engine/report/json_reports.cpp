@@ -10,7 +10,7 @@
 #include "engine/report/point_words.h"
 #include "engine/report/verdict_words.h"
 
-namespace breakeven {
+namespace breakeven::report {
 namespace {
 
 using Json = nlohmann::ordered_json;
@@ -34,14 +34,14 @@ double tidy_size(double size) {
     return std::round(size * 100) / 100;
 }
 
-void add_crossings(Json& json, const Verdict& verdict) {
+void add_crossings(Json& json, const analysis::Verdict& verdict) {
     json["crossings"] = Json::array();
-    for (const Crossing& crossing : verdict.crossings) {
+    for (const analysis::Crossing& crossing : verdict.crossings) {
         json["crossings"].push_back({{"size", tidy_size(crossing.size)},
                                      {"low", tidy_size(crossing.low)},
                                      {"high", tidy_size(crossing.high)},
                                      {"winner", name_of(crossing.winner)},
-                                     {"runs_together", is_tie(verdict, crossing)}});
+                                     {"runs_together", analysis::is_tie(verdict, crossing)}});
     }
     const auto& crossover = verdict.crossover;
     json["crossover"] = crossover ? Json(tidy_size(crossover->size)) : Json();
@@ -52,8 +52,8 @@ void add_crossings(Json& json, const Verdict& verdict) {
     json["ahead_of_eigen_from"] = or_null(verdict.ahead_of_reference_from);
 }
 
-void add_largest_size(Json& json, const Curves& curves, const Verdict& verdict) {
-    const auto last_of = [](const Curve& curve) { return curve.empty() ? nullptr : curve.back(); };
+void add_largest_size(Json& json, const analysis::Curves& curves, const analysis::Verdict& verdict) {
+    const auto last_of = [](const analysis::Curve& curve) { return curve.empty() ? nullptr : curve.back(); };
     const bool compared = !verdict.ratios.empty();
     const Result* cpu = compared ? verdict.ratios.back().reference : last_of(curves.cpu_best);
     const Result* gpu = compared ? verdict.ratios.back().subject : last_of(curves.gpu(verdict.transfer));
@@ -72,7 +72,7 @@ void add_largest_size(Json& json, const Curves& curves, const Verdict& verdict) 
     json["link"] = or_null(point.link);
 }
 
-Json json_of(const Curves& curves, const Verdict& verdict) {
+Json json_of(const analysis::Curves& curves, const analysis::Verdict& verdict) {
     const Series& series = curves.series;
     Json json{{"operation", series.operation->id},
               {"shape", to_string(series.shape)},
@@ -139,18 +139,18 @@ Json json_of(const Gpu& gpu) {
 
 } // namespace
 
-std::string explain_json(const Recording& recording, RunOrigin origin) {
+std::string explain_json(const recording::Recording& recording, recording::RunOrigin origin) {
     Json verdicts = Json::array();
-    for (const Curves& curves : curves_of(recording)) {
-        for (const Verdict& verdict : verdicts_of(curves)) {
+    for (const analysis::Curves& curves : analysis::curves_of(recording)) {
+        for (const analysis::Verdict& verdict : analysis::verdicts_of(curves)) {
             verdicts.push_back(json_of(curves, verdict));
         }
     }
     return printed({{"origin", name_of(origin)}, {"machine", label_of(recording.machine)}, {"verdicts", verdicts}});
 }
 
-std::string check_json(const Assessment& assessment, const std::string& provenance) {
-    const Expectation& nearest = assessment.nearest;
+std::string check_json(const analysis::Assessment& assessment, const std::string& provenance) {
+    const analysis::Expectation& nearest = assessment.nearest;
     return printed({{"outcome", name_of(assessment.outcome)},
                     {"sentence", sentence_of(assessment)},
                     {"claimed_s", assessment.claim.seconds},
@@ -178,4 +178,4 @@ std::string machine_json(const Machine& machine, const Ceilings& ceilings) {
                     {"warnings", warnings_of(machine)}});
 }
 
-} // namespace breakeven
+} // namespace breakeven::report

@@ -8,7 +8,7 @@
 #include "engine/model/units.h"
 #include "engine/report/phrases.h"
 
-namespace breakeven {
+namespace breakeven::report {
 namespace {
 
 struct TransferWords {
@@ -74,14 +74,14 @@ double step_of(double size) {
 }
 
 /// Rounded outwards, so that what is printed is never narrower than what was found.
-std::pair<double, double> rounded_band(const Crossing& crossing) {
+std::pair<double, double> rounded_band(const analysis::Crossing& crossing) {
     constexpr double slack = 1e-6;
     const auto step = [](double size) { return size < 10'000 ? 1 : step_of(size); };
     return {std::floor(crossing.low / step(crossing.low) + slack) * step(crossing.low),
             std::ceil(crossing.high / step(crossing.high) - slack) * step(crossing.high)};
 }
 
-std::string estimate_of(const Crossing& crossing) {
+std::string estimate_of(const analysis::Crossing& crossing) {
     const auto [low, high] = rounded_band(crossing);
     const double step = step_of(crossing.size);
     return format_count(std::clamp(std::round(crossing.size / step) * step, low, std::max(low, high)));
@@ -107,7 +107,7 @@ std::string label_of(const Variant& variant) {
                         ", ");
 }
 
-std::string label_of(const Roof& roof) {
+std::string label_of(const analysis::Roof& roof) {
     if (roof.link) {
         return fmt::format("Link, {}, at best", name_of(*roof.link));
     }
@@ -121,7 +121,7 @@ std::string label_of(const Machine& machine) {
                         machine.two_machines ? " and, in another machine, " : " and ");
 }
 
-std::string label_of(const WhatIf& change) {
+std::string label_of(const recording::WhatIf& change) {
     const auto part = [](std::string_view name, double speed) {
         return speed == 1 ? "" : fmt::format("the {} {} as fast", name, format_factor(speed));
     };
@@ -133,13 +133,13 @@ std::string_view label_of(Transfer transfer) {
     return words_for(transfer).label;
 }
 
-std::string_view label_of(Limiter limiter) {
-    static constexpr std::array<std::string_view, names_of<Limiter>.size()> labels{
+std::string_view label_of(analysis::Limiter limiter) {
+    static constexpr std::array<std::string_view, names_of<analysis::Limiter>.size()> labels{
         "copy to the GPU", "copy from the GPU", "latency", "memory", "arithmetic", "weak f64", "the routine"};
     return labels.at(static_cast<std::size_t>(limiter));
 }
 
-std::string reference_label(const Curves& curves) {
+std::string reference_label(const analysis::Curves& curves) {
     return curves.cpu_reference.front()->measured.implementation->label;
 }
 
@@ -194,27 +194,27 @@ std::string sizes_label(const Series& series, SizeRange sizes) {
         false);
 }
 
-std::string crossing_label(const Crossing& crossing) {
+std::string crossing_label(const analysis::Crossing& crossing) {
     return "n ≈ " + estimate_of(crossing);
 }
 
-std::string crossing_label(const Series& series, const Crossing& crossing) {
+std::string crossing_label(const Series& series, const analysis::Crossing& crossing) {
     return with_noun(series, estimate_of(crossing), true);
 }
 
-std::string band_label(const Crossing& crossing) {
+std::string band_label(const analysis::Crossing& crossing) {
     const auto [low, high] = rounded_band(crossing);
     return format_count(low) + " to " + format_count(high);
 }
 
-std::string band_label(const Series& series, const Crossing& crossing) {
+std::string band_label(const Series& series, const analysis::Crossing& crossing) {
     return with_noun(series, band_label(crossing), false);
 }
 
-std::string provenance_of(const Recording& recording, RunOrigin origin) {
+std::string provenance_of(const recording::Recording& recording, recording::RunOrigin origin) {
     static constexpr std::array verbs{"Measured live", "Recorded", "Modelled from a run"};
     constexpr std::size_t date_length = 10;
-    if (origin == RunOrigin::live && recording.machine.two_machines) {
+    if (origin == recording::RunOrigin::live && recording.machine.two_machines) {
         return fmt::format("Two machines: {} measured live, and {} recorded on {}",
                            label_of(Machine{.cpu = recording.machine.cpu}),
                            label_of(Machine{.gpu = recording.machine.gpu}), recording.started.substr(0, date_length));
@@ -226,10 +226,10 @@ std::string provenance_of(const Recording& recording, RunOrigin origin) {
                         ", ");
 }
 
-Cell throughput_cell(const Curves& curves, const Result& result) {
-    const Throughput throughput = throughput_of(result);
-    return is_arithmetic_heavy(curves) ? Cell(Cell::Kind::flops, throughput.flops)
-                                       : Cell(Cell::Kind::bytes_per_second, throughput.bytes_per_second);
+Cell throughput_cell(const analysis::Curves& curves, const Result& result) {
+    const analysis::Throughput throughput = analysis::throughput_of(result);
+    return analysis::is_arithmetic_heavy(curves) ? Cell(Cell::Kind::flops, throughput.flops)
+                                                 : Cell(Cell::Kind::bytes_per_second, throughput.bytes_per_second);
 }
 
 Cell phase_cell(const Result& result, Phase phase) {
@@ -237,4 +237,4 @@ Cell phase_cell(const Result& result, Phase phase) {
     return seconds > 0 ? Cell(Cell::Kind::seconds, seconds) : Cell();
 }
 
-} // namespace breakeven
+} // namespace breakeven::report

@@ -12,18 +12,19 @@
 
 // Short names for titles, legends and cells. Like all words in this folder they are plain text, and may hold a
 // recording's own.
-namespace breakeven {
+namespace breakeven::report {
 
-std::string label_of(const Series& series);   ///< "Matrix product (gemm), n × n × n, f64, NN"
-std::string label_of(const Variant& variant); ///< "OpenBLAS, 16 threads", "cuBLAS, pinned"
-std::string label_of(const Roof& roof);       ///< "GPU", "Link, pinned, at best"
-std::string label_of(const Machine& machine); ///< The CPU and the GPU.
-std::string label_of(const WhatIf& change);   ///< "the link 2× as fast, the CPU 0.5× as fast"
-std::string_view label_of(Transfer transfer); ///< "Pageable", "On the GPU"
-std::string_view label_of(Limiter limiter);   ///< "copy to the GPU"
+using model::label_of;
+std::string label_of(const Series& series);            ///< "Matrix product (gemm), n × n × n, f64, NN"
+std::string label_of(const Variant& variant);          ///< "OpenBLAS, 16 threads", "cuBLAS, pinned"
+std::string label_of(const analysis::Roof& roof);      ///< "GPU", "Link, pinned, at best"
+std::string label_of(const Machine& machine);          ///< The CPU and the GPU.
+std::string label_of(const recording::WhatIf& change); ///< "the link 2× as fast, the CPU 0.5× as fast"
+std::string_view label_of(Transfer transfer);          ///< "Pageable", "On the GPU"
+std::string_view label_of(analysis::Limiter limiter);  ///< "copy to the GPU"
 
 /// Of the CPU's reference implementation, which the series must have: "Eigen".
-std::string reference_label(const Curves& curves);
+std::string reference_label(const analysis::Curves& curves);
 
 /// The result's message, or that it is modelled.
 std::string note_of(const Result& result);
@@ -34,24 +35,24 @@ std::string_view situation_of(Transfer transfer);
 /// The user's situation, for a tooltip.
 std::string_view description_of(Transfer transfer);
 
-std::string shape_label(const Series& series);            ///< "16n × n"
-std::string size_axis_label(const Series& series);        ///< "Size n", "Batch size n", "Steps n"
-std::string size_label(const Series& series, Index size); ///< "n = 1024", or "320 × 320" with nothing swept
-std::string crossing_label(const Crossing& crossing);     ///< "n ≈ 190"
+std::string shape_label(const Series& series);                  ///< "16n × n"
+std::string size_axis_label(const Series& series);              ///< "Size n", "Batch size n", "Steps n"
+std::string size_label(const Series& series, Index size);       ///< "n = 1024", or "320 × 320" with nothing swept
+std::string crossing_label(const analysis::Crossing& crossing); ///< "n ≈ 190"
 
-std::string sizes_label(const Series& series, SizeRange sizes);             ///< "n = 16 to 2048"
-std::string crossing_label(const Series& series, const Crossing& crossing); ///< "n ≈ 190", "about 190 steps"
-std::string band_label(const Crossing& crossing);                           ///< "170 to 215"
-std::string band_label(const Series& series, const Crossing& crossing);     ///< "n = 170 to 215"
+std::string sizes_label(const Series& series, SizeRange sizes);                       ///< "n = 16 to 2048"
+std::string crossing_label(const Series& series, const analysis::Crossing& crossing); ///< "n ≈ 190", "about 190 steps"
+std::string band_label(const analysis::Crossing& crossing);                           ///< "170 to 215"
+std::string band_label(const Series& series, const analysis::Crossing& crossing);     ///< "n = 170 to 215"
 
 /// "Recorded on CPU and GPU, 2026-01-31"
-std::string provenance_of(const Recording& recording, RunOrigin origin);
+std::string provenance_of(const recording::Recording& recording, recording::RunOrigin origin);
 
 /// In FLOP/s or bytes per second, whichever says more about the series.
-Cell throughput_cell(const Curves& curves, const Result& result);
+Cell throughput_cell(const analysis::Curves& curves, const Result& result);
 /// Empty if the result has no such phase.
 Cell phase_cell(const Result& result, Phase phase);
 /// The operation, with the rest of label_of() as its detail.
 Cell series_cell(const Series& series);
 
-} // namespace breakeven
+} // namespace breakeven::report

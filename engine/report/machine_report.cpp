@@ -6,7 +6,7 @@
 #include "engine/report/labels.h"
 #include "engine/report/phrases.h"
 
-namespace breakeven {
+namespace breakeven::report {
 namespace {
 
 std::string bytes_cell(Index bytes) {
@@ -106,4 +106,4 @@ std::vector<Section> machine_sections(const Machine& machine, const Ceilings& ce
     return sections;
 }
 
-} // namespace breakeven
+} // namespace breakeven::report

@@ -7,7 +7,7 @@
 #include "engine/model/machine.h"
 #include "engine/report/table.h"
 
-namespace breakeven {
+namespace breakeven::report {
 
 /// The hardware, its measured ceilings, the libraries and any warnings. to_text() prints them.
 std::vector<Section> machine_sections(const Machine& machine, const Ceilings& ceilings);
@@ -15,4 +15,4 @@ std::vector<Section> machine_sections(const Machine& machine, const Ceilings& ce
 /// Ends in a line end.
 std::string machine_json(const Machine& machine, const Ceilings& ceilings);
 
-} // namespace breakeven
+} // namespace breakeven::report

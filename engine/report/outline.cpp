@@ -9,20 +9,20 @@
 #include "engine/report/tables.h"
 #include "engine/report/verdict_words.h"
 
-namespace breakeven {
+namespace breakeven::report {
 namespace {
 
 /// Whether single implementations are what the user came for, or few enough to list anyway.
-bool lists_every_case(const Curves& curves) {
+bool lists_every_case(const analysis::Curves& curves) {
     const Study* study = curves.study;
     return curves.sizes.size() <= 2 || (curves.cpu_best.empty() && curves.gpu_best.empty()) ||
            (study != nullptr && (!study->implementations.empty() || !study->threads.empty()));
 }
 
 /// What is the same in every mode is said only with the first.
-Section reasons_at(const Curves& curves, Transfer transfer, Index size) {
+Section reasons_at(const analysis::Curves& curves, Transfer transfer, Index size) {
     const PointReport point = point_report(curves, transfer, size);
-    const bool is_first = transfer == headline_transfer(curves);
+    const bool is_first = transfer == analysis::headline_transfer(curves);
     Section section{
         .title = point.title,
         .rows = {
@@ -39,7 +39,7 @@ Section reasons_at(const Curves& curves, Transfer transfer, Index size) {
 }
 
 /// On the GPU only in the last mode measured, which has the least in it beside the kernel.
-Section teaching_reasons(const Curves& curves) {
+Section teaching_reasons(const analysis::Curves& curves) {
     Section section{.title = "Teaching implementations, which count in no verdict"};
     for (const auto& [variant, curve] : curves.variants) {
         if (!variant.implementation->teaching || (variant.transfer && variant.transfer != curves.transfers.back())) {
@@ -47,11 +47,11 @@ Section teaching_reasons(const Curves& curves) {
         }
         const Result& result = *curve.back();
         const Result* best =
-            at_size(variant.transfer ? curves.gpu(*variant.transfer) : curves.cpu_best, result.measured.size);
+            analysis::at_size(variant.transfer ? curves.gpu(*variant.transfer) : curves.cpu_best, result.measured.size);
         const std::string against_best =
             best == nullptr ? ""
                             : "Against the best at " + size_label(curves.series, result.measured.size) + ", " +
-                                  format_speedup(ratio_of(*best, result).speedup.median) + ".";
+                                  format_speedup(analysis::ratio_of(*best, result).speedup.median) + ".";
         section.rows.push_back({(variant.transfer ? "GPU " : "CPU ") + label_of(variant),
                                 joined_parts({against_best, why_of(curves, result)}, " ")});
     }
@@ -60,13 +60,13 @@ Section teaching_reasons(const Curves& curves) {
 
 } // namespace
 
-std::vector<Block> answer_blocks(const Curves& curves) {
+std::vector<Block> answer_blocks(const analysis::Curves& curves) {
     const Headline headline = headline_of(curves);
     std::vector<Paragraph> paragraphs{
         {headline.text, true}, {headline.against_reference}, {joined_parts({headline.no_gpu, headline.caveat}, " ")}};
     for (const Transfer transfer : curves.transfers) {
-        if (transfer != headline_transfer(curves) && !curves.gpu_best.empty()) {
-            const Verdict verdict = verdict_of(curves, transfer);
+        if (transfer != analysis::headline_transfer(curves) && !curves.gpu_best.empty()) {
+            const analysis::Verdict verdict = analysis::verdict_of(curves, transfer);
             paragraphs.push_back({joined_parts({sentence_of(curves, verdict), sentence_of(verdict.doubt)}, " ")});
         }
     }
@@ -79,7 +79,7 @@ std::vector<Block> answer_blocks(const Curves& curves) {
     return blocks;
 }
 
-std::vector<Block> detail_blocks(const Curves& curves) {
+std::vector<Block> detail_blocks(const analysis::Curves& curves) {
     std::vector<Block> blocks;
     bool doubtful = false;
     const auto add_table = [&](Table table) {
@@ -100,12 +100,13 @@ std::vector<Block> detail_blocks(const Curves& curves) {
     }
     add_table(untimed_table(curves));
     for (const auto& [transfer, gpu] : curves.gpu_best) {
-        const std::vector<Ratio> ratios = speedups(curves.cpu_best, gpu);
+        const std::vector<analysis::Ratio> ratios = analysis::speedups(curves.cpu_best, gpu);
         blocks.emplace_back(
             reasons_at(curves, transfer, ratios.empty() ? gpu.back()->measured.size : ratios.back().size));
     }
     if (curves.gpu_best.empty() && !curves.cpu_best.empty()) {
-        blocks.emplace_back(reasons_at(curves, headline_transfer(curves), curves.cpu_best.back()->measured.size));
+        blocks.emplace_back(
+            reasons_at(curves, analysis::headline_transfer(curves), curves.cpu_best.back()->measured.size));
     }
     if (Section teaching = teaching_reasons(curves); !teaching.rows.empty()) {
         blocks.emplace_back(std::move(teaching));
@@ -113,4 +114,4 @@ std::vector<Block> detail_blocks(const Curves& curves) {
     return blocks;
 }
 
-} // namespace breakeven
+} // namespace breakeven::report

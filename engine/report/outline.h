@@ -8,7 +8,7 @@
 #include "engine/report/table.h"
 
 // What a report says of a series, in no format yet. The terminal, Markdown and HTML all print these.
-namespace breakeven {
+namespace breakeven::report {
 
 struct Paragraph {
     std::string text;
@@ -18,9 +18,9 @@ struct Paragraph {
 using Block = std::variant<Paragraph, Table, Section>;
 
 /// The verdict in every mode, and its caveats.
-std::vector<Block> answer_blocks(const Curves& curves);
+std::vector<Block> answer_blocks(const analysis::Curves& curves);
 
 /// The tables, and in every mode the reasons at the largest size.
-std::vector<Block> detail_blocks(const Curves& curves);
+std::vector<Block> detail_blocks(const analysis::Curves& curves);
 
-} // namespace breakeven
+} // namespace breakeven::report

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace breakeven {
+namespace breakeven::report {
 
 std::string joined_parts(const std::vector<std::string>& parts, std::string_view separator) {
     std::string text;
@@ -68,4 +68,4 @@ std::string counted(double count, std::string_view noun) {
     return fmt::format("{} {}{}", format_count(count), noun, count == 1 ? "" : "s");
 }
 
-} // namespace breakeven
+} // namespace breakeven::report

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-namespace breakeven {
+namespace breakeven::report {
 
 /// Leaves out the empty parts.
 std::string joined_parts(const std::vector<std::string>& parts, std::string_view separator);
@@ -24,4 +24,4 @@ bool is_about_as_fast(double speedup);
 /// "1 call", "12 calls"
 std::string counted(double count, std::string_view noun);
 
-} // namespace breakeven
+} // namespace breakeven::report

@@ -10,7 +10,7 @@
 #include "engine/report/phrases.h"
 #include "engine/report/verdict_words.h"
 
-namespace breakeven {
+namespace breakeven::report {
 namespace {
 
 std::string time_of(std::string_view device, const Result* result) {
@@ -22,21 +22,21 @@ std::string time_of(std::string_view device, const Result* result) {
     return fmt::format("{} {} ({})", device, format_seconds(result->total_seconds.median), label_of(variant));
 }
 
-std::string change_in(const Advice& advice) {
+std::string change_in(const analysis::Advice& advice) {
     static constexpr std::array<std::string_view, names_of<Transfer>.size()> modes{
         "Plain copies", "Pinned memory", "Staging the copies through pinned buffers",
         "Overlapping the copies with the kernel", "Keeping the data on the GPU"};
     const Case& changed = advice.changed;
     switch (advice.change) {
-        case Advice::Change::transfer:
+        case analysis::Advice::Change::transfer:
             return std::string(modes.at(static_cast<std::size_t>(*changed.transfer)));
-        case Advice::Change::precision:
+        case analysis::Advice::Change::precision:
             return fmt::format("Computing in {}, if that is accurate enough", name_of(changed.series.precision));
-        case Advice::Change::transpose:
+        case analysis::Advice::Change::transpose:
             return fmt::format("Storing the data for transpose {}", name_of(changed.series.transpose));
-        case Advice::Change::implementation:
+        case analysis::Advice::Change::implementation:
             return fmt::format("The {} implementation", changed.implementation->label);
-        case Advice::Change::queue_calls:
+        case analysis::Advice::Change::queue_calls:
             break;
     }
     return "Queueing many calls before waiting, for each call";
@@ -46,8 +46,8 @@ std::string against_cpu(double speedup) {
     return fmt::format("{} {} the CPU", format_speedup(speedup), is_about_as_fast(speedup) ? "as" : "than");
 }
 
-std::string advice_for(const Curves& curves, const Result& gpu) {
-    const std::optional<Advice> advice = advise(curves, gpu);
+std::string advice_for(const analysis::Curves& curves, const Result& gpu) {
+    const std::optional<analysis::Advice> advice = analysis::advise(curves, gpu);
     if (!advice) {
         return "";
     }
@@ -56,25 +56,26 @@ std::string advice_for(const Curves& curves, const Result& gpu) {
         const double speedup = *advice->cpu_seconds / advice->seconds;
         comparison = (speedup > 1 || is_about_as_fast(speedup) ? ", " : ", still ") + against_cpu(speedup);
     }
-    return fmt::format("{}: {}{}{} ({}).", change_in(*advice), format_seconds(advice->seconds),
-                       slower_library_result(curves, advice->changed) == nullptr ? "" : " with Breakeven's own kernel",
-                       comparison, advice->modelled ? "modelled" : "measured");
+    return fmt::format(
+        "{}: {}{}{} ({}).", change_in(*advice), format_seconds(advice->seconds),
+        analysis::slower_library_result(curves, advice->changed) == nullptr ? "" : " with Breakeven's own kernel",
+        comparison, advice->modelled ? "modelled" : "measured");
 }
 
-std::string link_for(const Curves& curves, Transfer transfer, const Result& gpu) {
-    const std::optional<Diagnosis> diagnosis = diagnose(curves, gpu);
-    if (!diagnosis || (diagnosis->limiter != Limiter::h2d && diagnosis->limiter != Limiter::d2h)) {
+std::string link_for(const analysis::Curves& curves, Transfer transfer, const Result& gpu) {
+    const std::optional<analysis::Diagnosis> diagnosis = analysis::diagnose(curves, gpu);
+    if (!diagnosis || (diagnosis->limiter != analysis::Limiter::h2d && diagnosis->limiter != analysis::Limiter::d2h)) {
         return "";
     }
-    const auto needed = breakeven_link_bytes_per_second(curves, transfer, gpu.measured.size);
+    const auto needed = analysis::breakeven_link_bytes_per_second(curves, transfer, gpu.measured.size);
     return needed
                ? fmt::format("The GPU would draw level if the copies ran at {} (modelled).",
                              format_bytes_per_second(*needed))
                : "No link would be fast enough: the GPU is behind even if the data takes no time to cross (modelled).";
 }
 
-std::string library_beside(const Curves& curves, const Result& gpu, const Result* cpu) {
-    const Result* library = slower_library_result(curves, gpu.measured);
+std::string library_beside(const analysis::Curves& curves, const Result& gpu, const Result* cpu) {
+    const Result* library = analysis::slower_library_result(curves, gpu.measured);
     if (library == nullptr) {
         return "";
     }
@@ -120,9 +121,9 @@ std::string doubt_for(const Result* cpu, const Result* gpu) {
 
 } // namespace
 
-PointReport point_report(const Curves& curves, Transfer transfer, Index size) {
-    const Result* cpu = at_size(curves.cpu_best, size);
-    const Result* gpu = at_size(curves.gpu(transfer), size);
+PointReport point_report(const analysis::Curves& curves, Transfer transfer, Index size) {
+    const Result* cpu = analysis::at_size(curves.cpu_best, size);
+    const Result* gpu = analysis::at_size(curves.gpu(transfer), size);
     PointReport report{
         .title = joined_parts(
             {"At " + size_label(curves.series, size), gpu != nullptr ? std::string(name_of(transfer)) : ""}, ", "),
@@ -145,16 +146,16 @@ PointReport point_report(const Curves& curves, Transfer transfer, Index size) {
         report.trust.push_back({"Caches", either->measured.cold ? "cold" : "warm"});
     }
     if (cpu != nullptr && gpu != nullptr) {
-        const Ratio ratio = ratio_to_cpu_best(curves, *gpu);
+        const analysis::Ratio ratio = analysis::ratio_to_cpu_best(curves, *gpu);
         report.speedup = format_speedup(ratio.speedup.median);
-        report.winner = clear_winner(ratio);
-        report.reuse = sentence_of(*reuse_of(curves, transfer, size));
+        report.winner = analysis::clear_winner(ratio);
+        report.reuse = sentence_of(*analysis::reuse_of(curves, transfer, size));
         report.link = ratio.speedup.median < 1 ? link_for(curves, transfer, *gpu) : "";
     }
     return report;
 }
 
-std::string sentence_of(const Reuse& reuse) {
+std::string sentence_of(const analysis::Reuse& reuse) {
     const std::optional<double> for_copies = reuse.calls_to_pay_copies();
     if (!for_copies) {
         return fmt::format("No number of calls pays: each takes {} on the GPU with nothing to copy, and {} on the CPU.",
@@ -175,4 +176,4 @@ std::string sentence_of(const Reuse& reuse) {
     return text + " (modelled).";
 }
 
-} // namespace breakeven
+} // namespace breakeven::report

@@ -8,7 +8,7 @@
 #include "engine/analysis/reuse.h"
 #include "engine/report/table.h"
 
-namespace breakeven {
+namespace breakeven::report {
 
 /// All that there is to say about one size in one mode. A part that the results do not support is empty.
 struct PointReport {
@@ -33,12 +33,12 @@ struct PointReport {
     std::vector<Row> trust;
 };
 
-PointReport point_report(const Curves& curves, Transfer transfer, Index size);
+PointReport point_report(const analysis::Curves& curves, Transfer transfer, Index size);
 
 /// The limiter of any `ok` result of the series, with its figures.
-std::string why_of(const Curves& curves, const Result& result);
+std::string why_of(const analysis::Curves& curves, const Result& result);
 
 /// How many calls pay for the copies and for start-up.
-std::string sentence_of(const Reuse& reuse);
+std::string sentence_of(const analysis::Reuse& reuse);
 
-} // namespace breakeven
+} // namespace breakeven::report

@@ -8,7 +8,7 @@
 #include "engine/report/escape.h"
 #include "engine/report/phrases.h"
 
-namespace breakeven {
+namespace breakeven::report {
 namespace {
 
 /// One long cell, such as a message, must not push every other row off the screen.
@@ -95,4 +95,4 @@ std::string to_text(const std::vector<Section>& sections) {
     return text;
 }
 
-} // namespace breakeven
+} // namespace breakeven::report

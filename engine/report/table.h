@@ -5,7 +5,7 @@
 
 #include "engine/model/choices.h"
 
-namespace breakeven {
+namespace breakeven::report {
 
 /// Plain text, not yet escaped for any format.
 struct Row {
@@ -65,4 +65,4 @@ std::string text_of(const Cell& cell, std::string_view before_detail = ", ");
 std::string to_text(const Table& table);
 std::string to_text(const std::vector<Section>& sections);
 
-} // namespace breakeven
+} // namespace breakeven::report

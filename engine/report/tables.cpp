@@ -12,7 +12,7 @@
 #include "engine/report/phrases.h"
 #include "engine/report/verdict_words.h"
 
-namespace breakeven {
+namespace breakeven::report {
 namespace {
 
 using Cells = std::vector<Cell>;
@@ -28,13 +28,14 @@ Cell time_cell(const Result* result) {
 }
 
 Cell speedup_cell(const Result* cpu, const Result* gpu) {
-    return cpu != nullptr && gpu != nullptr ? Cell(Cell::Kind::speedup, ratio_of(*cpu, *gpu).speedup.median) : Cell();
+    return cpu != nullptr && gpu != nullptr ? Cell(Cell::Kind::speedup, analysis::ratio_of(*cpu, *gpu).speedup.median)
+                                            : Cell();
 }
 
-Cell verdict_cell(const Curves& curves, Transfer transfer) {
+Cell verdict_cell(const analysis::Curves& curves, Transfer transfer) {
     Cell cell;
     if (!curves.gpu(transfer).empty()) {
-        const Verdict verdict = verdict_of(curves, transfer);
+        const analysis::Verdict verdict = analysis::verdict_of(curves, transfer);
         cell.words = brief_of(verdict);
         cell.in_doubt = verdict.doubt.any();
         cell.winner = verdict.leads.empty() ? std::nullopt : std::optional(verdict.leads.back().winner);
@@ -48,28 +49,28 @@ void append(std::vector<Value>& values, std::initializer_list<std::type_identity
 }
 
 /// The size, both times, the speed-up and the limiter, at the largest size in the headline mode.
-Cells largest_size_cells(const Curves& curves, bool with_gpu) {
-    const Verdict verdict = verdict_of(curves, headline_transfer(curves));
-    const Curve& lone = curves.gpu_best.empty() ? curves.cpu_best : curves.gpu(verdict.transfer);
+Cells largest_size_cells(const analysis::Curves& curves, bool with_gpu) {
+    const analysis::Verdict verdict = analysis::verdict_of(curves, analysis::headline_transfer(curves));
+    const analysis::Curve& lone = curves.gpu_best.empty() ? curves.cpu_best : curves.gpu(verdict.transfer);
     if (lone.empty()) {
         return {};
     }
     const Result* shown = verdict.ratios.empty() ? lone.back() : verdict.ratios.back().subject;
     const Index size = shown->measured.size;
-    const Result* cpu = at_size(curves.cpu_best, size);
-    const Result* gpu = at_size(curves.gpu(verdict.transfer), size);
+    const Result* cpu = analysis::at_size(curves.cpu_best, size);
+    const Result* gpu = analysis::at_size(curves.gpu(verdict.transfer), size);
     Cells cells{size_cell(curves.series, size), time_cell(cpu)};
     if (with_gpu) {
         append(cells, {time_cell(gpu), speedup_cell(cpu, gpu)});
     }
-    const std::optional<Diagnosis> diagnosis = diagnose(curves, *shown);
+    const std::optional<analysis::Diagnosis> diagnosis = analysis::diagnose(curves, *shown);
     append(cells, {throughput_cell(curves, *shown), diagnosis ? std::string(label_of(diagnosis->limiter)) : ""});
     return cells;
 }
 
 } // namespace
 
-Table times_table(const Curves& curves) {
+Table times_table(const analysis::Curves& curves) {
     Table table{.columns = {{size_axis_label(curves.series)}}};
     if (!curves.cpu_best.empty()) {
         append(table.columns, {{"CPU, best"}, {"by"}});
@@ -82,16 +83,16 @@ Table times_table(const Curves& curves) {
                {{fmt::format("GPU, {}", name_of(transfer))}, {curves.cpu_best.empty() ? "Rate" : "Against the CPU"}});
     }
     for (const Index size : curves.sizes) {
-        const Result* cpu = at_size(curves.cpu_best, size);
+        const Result* cpu = analysis::at_size(curves.cpu_best, size);
         Cells cells{size_cell(curves.series, size)};
         if (!curves.cpu_best.empty()) {
             append(cells, {time_cell(cpu), cpu != nullptr ? label_of(variant_of(cpu->measured)) : ""});
         }
         if (!curves.cpu_reference.empty()) {
-            cells.push_back(time_cell(at_size(curves.cpu_reference, size)));
+            cells.push_back(time_cell(analysis::at_size(curves.cpu_reference, size)));
         }
         for (const auto& [transfer, curve] : curves.gpu_best) {
-            const Result* gpu = at_size(curve, size);
+            const Result* gpu = analysis::at_size(curve, size);
             const bool shows_rate = curves.cpu_best.empty() && gpu != nullptr;
             append(cells, {time_cell(gpu), shows_rate ? throughput_cell(curves, *gpu) : speedup_cell(cpu, gpu)});
         }
@@ -100,7 +101,7 @@ Table times_table(const Curves& curves) {
     return table;
 }
 
-Table cases_table(const Curves& curves) {
+Table cases_table(const analysis::Curves& curves) {
     const bool with_gpu = !curves.variants.empty() && curves.variants.rbegin()->first.device == Device::gpu;
     Table table{.columns = {{size_axis_label(curves.series)}, {"Device"}, {"Implementation"}, {"Time"}, {"Rate"}}};
     if (with_gpu) {
@@ -126,7 +127,7 @@ Table cases_table(const Curves& curves) {
     return table;
 }
 
-Table untimed_table(const Curves& curves) {
+Table untimed_table(const analysis::Curves& curves) {
     std::map<std::tuple<Status, Variant, std::string>, SizeRange> groups;
     for (const Result* result : curves.untimed) {
         const Index size = result->measured.size;
@@ -144,9 +145,9 @@ Table untimed_table(const Curves& curves) {
     return table;
 }
 
-Table scoreboard_table(const std::vector<Curves>& all) {
+Table scoreboard_table(const std::vector<analysis::Curves>& all) {
     std::set<Transfer> transfers;
-    for (const Curves& curves : all) {
+    for (const analysis::Curves& curves : all) {
         for (const auto& [transfer, curve] : curves.gpu_best) {
             transfers.insert(transfer);
         }
@@ -165,7 +166,7 @@ Table scoreboard_table(const std::vector<Curves>& all) {
     append(table.columns,
            {{"Rate", Kind::rate},
             with_gpu ? Column{capitalised(mode), Kind::limiter, "limited by"} : Column{"Limited by", Kind::limiter}});
-    for (const Curves& curves : all) {
+    for (const analysis::Curves& curves : all) {
         Cells cells{series_cell(curves.series)};
         for (const Transfer transfer : transfers) {
             cells.push_back(verdict_cell(curves, transfer));
@@ -179,8 +180,8 @@ Table scoreboard_table(const std::vector<Curves>& all) {
     return table;
 }
 
-Table brief_scoreboard_table(const std::vector<Curves>& all) {
+Table brief_scoreboard_table(const std::vector<analysis::Curves>& all) {
     return scoreboard_table(all).without({Kind::size, Kind::time, Kind::speedup, Kind::rate});
 }
 
-} // namespace breakeven
+} // namespace breakeven::report

@@ -9,28 +9,28 @@
 #include "engine/report/labels.h"
 #include "engine/report/phrases.h"
 
-namespace breakeven {
+namespace breakeven::report {
 namespace {
 
-SizeRange sizes_in(const Verdict& verdict) {
+SizeRange sizes_in(const analysis::Verdict& verdict) {
     return {verdict.ratios.front().size, verdict.ratios.back().size};
 }
 
-std::string time_and_rate(const Curves& curves, const Result& result) {
+std::string time_and_rate(const analysis::Curves& curves, const Result& result) {
     return fmt::format("At {} it takes {} ({}), which is {}.", size_label(curves.series, result.measured.size),
                        format_seconds(result.total_seconds.median), label_of(variant_of(result.measured)),
                        text_of(throughput_cell(curves, result)));
 }
 
-std::string without_comparison(const Curves& curves, const Verdict& verdict) {
-    const Curve& gpu = curves.gpu(verdict.transfer);
+std::string without_comparison(const analysis::Curves& curves, const analysis::Verdict& verdict) {
+    const analysis::Curve& gpu = curves.gpu(verdict.transfer);
     const std::string_view situation = situation_of(verdict.transfer);
     if (!verdict.ratios.empty()) {
-        const Ratio& last = verdict.ratios.back();
+        const analysis::Ratio& last = verdict.ratios.back();
         return fmt::format("Too few sizes for a verdict. At {} the GPU is {}, {}.",
                            size_label(curves.series, last.size), format_speedup(last.speedup.median), situation);
     }
-    const auto only_teaches = [&](Device device, const Curve& counting) {
+    const auto only_teaches = [&](Device device, const analysis::Curve& counting) {
         return counting.empty() && std::ranges::any_of(curves.variants, [&](const auto& entry) {
                    return entry.first.device == device && entry.first.implementation->teaching;
                });
@@ -59,11 +59,11 @@ std::string without_comparison(const Curves& curves, const Verdict& verdict) {
     return "Only the CPU has times. " + time_and_rate(curves, *curves.cpu_best.back());
 }
 
-std::string at_one_size(const Curves& curves, const Verdict& verdict) {
-    const Ratio& ratio = verdict.ratios.front();
+std::string at_one_size(const analysis::Curves& curves, const analysis::Verdict& verdict) {
+    const analysis::Ratio& ratio = verdict.ratios.front();
     const double speedup = ratio.speedup.median;
     const std::string claim =
-        verdict.outcome == Outcome::too_close
+        verdict.outcome == analysis::Outcome::too_close
             ? "It is too close to call"
             : fmt::format("The {} is {} faster", label_of(speedup > 1 ? Device::gpu : Device::cpu),
                           format_factor(std::max(speedup, 1 / speedup)));
@@ -72,41 +72,42 @@ std::string at_one_size(const Curves& curves, const Verdict& verdict) {
                        format_seconds(ratio.reference->total_seconds.median));
 }
 
-std::string from_crossing(const Curves& curves, const Crossing& crossing) {
+std::string from_crossing(const analysis::Curves& curves, const analysis::Crossing& crossing) {
     return fmt::format("from {} ({})", crossing_label(curves.series, crossing), band_label(crossing));
 }
 
-std::string at_largest(const Curves& curves, const Verdict& verdict) {
-    const Ratio& last = verdict.ratios.back();
+std::string at_largest(const analysis::Curves& curves, const analysis::Verdict& verdict) {
+    const analysis::Ratio& last = verdict.ratios.back();
     return fmt::format("At {} the GPU is {}", size_label(curves.series, last.size),
                        format_speedup(last.speedup.median));
 }
 
 /// Whether the speed-up has grown over the last doubling or so.
-bool is_gaining(const std::vector<Ratio>& ratios) {
-    const Ratio& last = ratios.back();
-    const auto earlier = std::ranges::find_if(ratios.rbegin(), ratios.rend(),
-                                              [&](const Ratio& ratio) { return 2 * ratio.size <= last.size; });
+bool is_gaining(const std::vector<analysis::Ratio>& ratios) {
+    const analysis::Ratio& last = ratios.back();
+    const auto earlier = std::ranges::find_if(
+        ratios.rbegin(), ratios.rend(), [&](const analysis::Ratio& ratio) { return 2 * ratio.size <= last.size; });
     return last.speedup.median > 1.25 * (earlier == ratios.rend() ? ratios.front() : *earlier).speedup.median;
 }
 
-std::string ceiling_reason(const LimitingCeiling& limiting_ceiling) {
-    if (limiting_ceiling.kind == LimitingCeiling::Kind::arithmetic) {
+std::string ceiling_reason(const analysis::LimitingCeiling& limiting_ceiling) {
+    if (limiting_ceiling.kind == analysis::LimitingCeiling::Kind::arithmetic) {
         return fmt::format("the GPU's arithmetic ends at {}, and the CPU reaches {}",
                            format_flops(limiting_ceiling.gpu_rate), format_flops(limiting_ceiling.cpu_rate));
     }
-    return fmt::format(
-        "{} at {}, and the CPU gets through it at {} or more",
-        limiting_ceiling.kind == LimitingCeiling::Kind::link ? "the data crosses the link" : "the GPU reads the data",
-        format_bytes_per_second(limiting_ceiling.gpu_rate), format_bytes_per_second(limiting_ceiling.cpu_rate));
+    return fmt::format("{} at {}, and the CPU gets through it at {} or more",
+                       limiting_ceiling.kind == analysis::LimitingCeiling::Kind::link ? "the data crosses the link"
+                                                                                      : "the GPU reads the data",
+                       format_bytes_per_second(limiting_ceiling.gpu_rate),
+                       format_bytes_per_second(limiting_ceiling.cpu_rate));
 }
 
-std::string changes_of_lead(const Curves& curves, const Verdict& verdict) {
+std::string changes_of_lead(const analysis::Curves& curves, const analysis::Verdict& verdict) {
     std::vector<std::string> changes;
     if (verdict.leads.size() > verdict.crossings.size()) {
         changes.push_back(fmt::format("the {} wins at first", label_of(verdict.leads.front().winner)));
     }
-    for (const Crossing& crossing : verdict.crossings) {
+    for (const analysis::Crossing& crossing : verdict.crossings) {
         changes.push_back(fmt::format("the {} {}{}", label_of(crossing.winner), changes.empty() ? "wins " : "",
                                       from_crossing(curves, crossing)));
     }
@@ -114,11 +115,13 @@ std::string changes_of_lead(const Curves& curves, const Verdict& verdict) {
 }
 
 /// Curves that run together may be jagged, and then a tie on the whole is none at a given size.
-std::string swings_within(const Curves& curves, const Verdict& verdict, const Crossing& band) {
-    std::vector<Ratio> inside = verdict.ratios;
-    std::erase_if(inside, [&](const Ratio& ratio) { return !is_inside(ratio, band); });
-    const auto [cpu, gpu] = std::ranges::minmax(inside, {}, [](const Ratio& ratio) { return ratio.speedup.median; });
-    if (clear_winner(cpu) != Device::cpu || clear_winner(gpu) != Device::gpu) {
+std::string swings_within(const analysis::Curves& curves, const analysis::Verdict& verdict,
+                          const analysis::Crossing& band) {
+    std::vector<analysis::Ratio> inside = verdict.ratios;
+    std::erase_if(inside, [&](const analysis::Ratio& ratio) { return !analysis::is_inside(ratio, band); });
+    const auto [cpu, gpu] =
+        std::ranges::minmax(inside, {}, [](const analysis::Ratio& ratio) { return ratio.speedup.median; });
+    if (analysis::clear_winner(cpu) != Device::cpu || analysis::clear_winner(gpu) != Device::gpu) {
         return "";
     }
     return fmt::format(" Within that stretch, the CPU is {} faster at {}, and the GPU {} at {}.",
@@ -126,12 +129,12 @@ std::string swings_within(const Curves& curves, const Verdict& verdict, const Cr
                        format_factor(gpu.speedup.median), size_label(curves.series, gpu.size));
 }
 
-std::string over_sizes(const Curves& curves, const Verdict& verdict) {
+std::string over_sizes(const analysis::Curves& curves, const analysis::Verdict& verdict) {
     const std::string_view situation = situation_of(verdict.transfer);
     const std::string all_sizes = sizes_label(curves.series, sizes_in(verdict));
     switch (verdict.outcome) {
-        case Outcome::gpu_from:
-            if (is_tie(verdict, *verdict.crossover)) {
+        case analysis::Outcome::gpu_from:
+            if (analysis::is_tie(verdict, *verdict.crossover)) {
                 return fmt::format("The two run together from {}, {}; {} the GPU wins.{}",
                                    band_label(curves.series, *verdict.crossover), situation,
                                    verdict.crossover->high < 0.99 * static_cast<double>(sizes_in(verdict).last)
@@ -140,18 +143,18 @@ std::string over_sizes(const Curves& curves, const Verdict& verdict) {
                                    swings_within(curves, verdict, *verdict.crossover));
             }
             return fmt::format("The GPU wins {}, {}.", from_crossing(curves, *verdict.crossover), situation);
-        case Outcome::gpu_always:
+        case analysis::Outcome::gpu_always:
             return fmt::format("The GPU wins throughout, from {}, {}. {}.", all_sizes, situation,
                                at_largest(curves, verdict));
-        case Outcome::cpu_so_far:
+        case analysis::Outcome::cpu_so_far:
             return fmt::format("The CPU wins up to {}, the largest measured, {}. There the GPU is {}{}.",
                                size_label(curves.series, sizes_in(verdict).last), situation,
                                format_speedup(verdict.ratios.back().speedup.median),
                                is_gaining(verdict.ratios) ? ", but gaining" : "");
-        case Outcome::cpu_always:
+        case analysis::Outcome::cpu_always:
             return fmt::format("The CPU wins, {}, and no larger size will change that: {}.", situation,
                                ceiling_reason(*verdict.limiting_ceiling));
-        case Outcome::mixed:
+        case analysis::Outcome::mixed:
             return fmt::format("The lead changes hands, {}: {}.", situation, changes_of_lead(curves, verdict));
         default:
             break;
@@ -159,29 +162,29 @@ std::string over_sizes(const Curves& curves, const Verdict& verdict) {
     if (verdict.leads.empty()) {
         return fmt::format("It is too close to call from {}, {}.", all_sizes, situation);
     }
-    const Lead& lead = verdict.leads.back();
+    const analysis::Lead& lead = verdict.leads.back();
     return fmt::format(
         "The {} wins {}up to {}, {}; beyond that, as far as {}, it is too close to call.", label_of(lead.winner),
         verdict.crossings.empty() ? "" : from_crossing(curves, verdict.crossings.back()) + " ",
         size_label(curves.series, lead.sizes.last), situation, size_label(curves.series, sizes_in(verdict).last));
 }
 
-std::string about_library(const Curves& curves, const Verdict& verdict) {
-    const Ratio& last = verdict.ratios.back();
-    const Result* library = slower_library_result(curves, last.subject->measured);
+std::string about_library(const analysis::Curves& curves, const analysis::Verdict& verdict) {
+    const analysis::Ratio& last = verdict.ratios.back();
+    const Result* library = analysis::slower_library_result(curves, last.subject->measured);
     if (library == nullptr) {
         return "";
     }
     return fmt::format(" That is Breakeven's own kernel; with {} the GPU is {}{}.",
                        library->measured.implementation->label,
-                       format_speedup(ratio_of(*last.reference, *library).speedup.median),
+                       format_speedup(analysis::ratio_of(*last.reference, *library).speedup.median),
                        verdict.ratios.size() == 1 ? "" : " at " + size_label(curves.series, last.size));
 }
 
 } // namespace
 
-std::string sentence_of(const Curves& curves, const Verdict& verdict) {
-    if (verdict.outcome == Outcome::no_gpu || verdict.outcome == Outcome::not_enough_data) {
+std::string sentence_of(const analysis::Curves& curves, const analysis::Verdict& verdict) {
+    if (verdict.outcome == analysis::Outcome::no_gpu || verdict.outcome == analysis::Outcome::not_enough_data) {
         return without_comparison(curves, verdict);
     }
     const std::string ending =
@@ -190,7 +193,7 @@ std::string sentence_of(const Curves& curves, const Verdict& verdict) {
         return at_one_size(curves, verdict) + ending;
     }
     std::string sentence = over_sizes(curves, verdict);
-    if (const auto& level = verdict.level; level && verdict.outcome != Outcome::too_close) {
+    if (const auto& level = verdict.level; level && verdict.outcome != analysis::Outcome::too_close) {
         sentence += fmt::format(" Neither is steadily ahead {} {}.", level->first == level->last ? "at" : "from",
                                 sizes_label(curves.series, *level));
     }
@@ -202,28 +205,30 @@ std::string sentence_of(const Curves& curves, const Verdict& verdict) {
     return sentence + ending;
 }
 
-std::string brief_of(const Verdict& verdict) {
-    if (verdict.outcome == Outcome::no_gpu) {
+std::string brief_of(const analysis::Verdict& verdict) {
+    if (verdict.outcome == analysis::Outcome::no_gpu) {
         return "no GPU";
     }
-    if (verdict.outcome == Outcome::not_enough_data) {
+    if (verdict.outcome == analysis::Outcome::not_enough_data) {
         return verdict.ratios.empty() && verdict.diagnosis ? "no CPU time" : "not enough data";
     }
-    const Ratio& last = verdict.ratios.back();
+    const analysis::Ratio& last = verdict.ratios.back();
     if (verdict.ratios.size() == 1) {
-        return verdict.outcome == Outcome::too_close ? "too close" : "GPU " + format_speedup(last.speedup.median);
+        return verdict.outcome == analysis::Outcome::too_close ? "too close"
+                                                               : "GPU " + format_speedup(last.speedup.median);
     }
     switch (verdict.outcome) {
-        case Outcome::gpu_from:
-            return is_tie(verdict, *verdict.crossover) ? "GPU after a tie, n = " + band_label(*verdict.crossover)
-                                                       : "GPU from " + crossing_label(*verdict.crossover);
-        case Outcome::gpu_always:
+        case analysis::Outcome::gpu_from:
+            return analysis::is_tie(verdict, *verdict.crossover)
+                       ? "GPU after a tie, n = " + band_label(*verdict.crossover)
+                       : "GPU from " + crossing_label(*verdict.crossover);
+        case analysis::Outcome::gpu_always:
             return "GPU throughout";
-        case Outcome::cpu_so_far:
+        case analysis::Outcome::cpu_so_far:
             return "CPU up to n = " + format_count(static_cast<double>(last.size));
-        case Outcome::cpu_always:
+        case analysis::Outcome::cpu_always:
             return "CPU always";
-        case Outcome::mixed:
+        case analysis::Outcome::mixed:
             return fmt::format("mixed, {} from {}", label_of(verdict.crossings.back().winner),
                                crossing_label(verdict.crossings.back()));
         default:
@@ -231,4 +236,4 @@ std::string brief_of(const Verdict& verdict) {
     }
 }
 
-} // namespace breakeven
+} // namespace breakeven::report

@@ -4,13 +4,13 @@
 
 #include "engine/analysis/verdict.h"
 
-namespace breakeven {
+namespace breakeven::report {
 
 /// "The GPU wins from n ≈ 190 (170 to 215), copies included."
-std::string sentence_of(const Curves& curves, const Verdict& verdict);
+std::string sentence_of(const analysis::Curves& curves, const analysis::Verdict& verdict);
 
 /// For a cell: "GPU from n ≈ 190", "CPU up to n = 2048".
-std::string brief_of(const Verdict& verdict);
+std::string brief_of(const analysis::Verdict& verdict);
 
 /// The answer for a series. Any part but `text` may be empty.
 struct Headline {
@@ -26,7 +26,7 @@ struct Headline {
     std::string caveat;
 };
 
-Headline headline_of(const Curves& curves);
+Headline headline_of(const analysis::Curves& curves);
 
 /// "In doubt: other programs were using the CPU." Empty with no doubt.
 std::string sentence_of(const Doubt& doubt);
@@ -34,4 +34,4 @@ std::string sentence_of(const Doubt& doubt);
 /// "other programs were using the CPU; the samples scatter widely"
 std::string reasons_for(const Doubt& doubt);
 
-} // namespace breakeven
+} // namespace breakeven::report

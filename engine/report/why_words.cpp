@@ -8,19 +8,19 @@
 #include "engine/report/phrases.h"
 #include "engine/report/point_words.h"
 
-namespace breakeven {
+namespace breakeven::report {
 namespace {
 
-std::string of_copies(const Diagnosis& diagnosis, const Result& result) {
+std::string of_copies(const analysis::Diagnosis& diagnosis, const Result& result) {
     const bool overlapped = result.measured.transfer == Transfer::overlapped;
     return fmt::format("Limited by the copies: {} cross the link at {} and take {} of the time. The kernel takes {}{}.",
                        format_bytes(diagnosis.copied_bytes),
-                       format_bytes_per_second(over_known(diagnosis.copied_bytes, diagnosis.copy_seconds)),
+                       format_bytes_per_second(predict::over_known(diagnosis.copied_bytes, diagnosis.copy_seconds)),
                        format_percent(diagnosis.share), format_seconds(diagnosis.kernel_seconds),
                        overlapped ? ", alongside them" : "");
 }
 
-std::string of_latency(const Diagnosis& diagnosis, const Result& result, const Ceilings& ceilings) {
+std::string of_latency(const analysis::Diagnosis& diagnosis, const Result& result, const Ceilings& ceilings) {
     const std::string share = format_percent(diagnosis.share);
     const std::string text = result.measured.transfer == Transfer::resident
                                  ? fmt::format(
@@ -57,7 +57,7 @@ std::string against_ceiling(double share, Worker worker, std::string_view ceilin
     return fmt::format("{} {} measured {}", share < 1.1 ? "level with" : "above", worker.whose, ceiling);
 }
 
-std::string of_memory(const Diagnosis& diagnosis, Worker worker) {
+std::string of_memory(const analysis::Diagnosis& diagnosis, Worker worker) {
     const double share = diagnosis.of_memory_ceiling.value_or(0);
     const std::string moves =
         fmt::format("Limited by memory: {} moves {}", worker.name, format_bytes_per_second(diagnosis.bytes_per_second));
@@ -69,13 +69,13 @@ std::string of_memory(const Diagnosis& diagnosis, Worker worker) {
                        diagnosis.fits_in_cache ? " The data would fit in cache." : "");
 }
 
-std::string of_arithmetic(const Diagnosis& diagnosis, Worker worker, const Ceilings& ceilings) {
+std::string of_arithmetic(const analysis::Diagnosis& diagnosis, Worker worker, const Ceilings& ceilings) {
     constexpr double no_room_above = 0.8;
     const double share = diagnosis.of_arithmetic_ceiling.value_or(0);
     const std::string figures = fmt::format("{} reaches {}, {}{}", worker.name, format_flops(diagnosis.flops),
                                             against_ceiling(share, worker, "ceiling"),
                                             share >= no_room_above ? ", so tuning will not help" : "");
-    if (diagnosis.limiter == Limiter::compute) {
+    if (diagnosis.limiter == analysis::Limiter::compute) {
         return fmt::format("Limited by arithmetic: {}.", figures);
     }
     const Roofs& roofs = ceilings.gpu->roofs;
@@ -83,7 +83,7 @@ std::string of_arithmetic(const Diagnosis& diagnosis, Worker worker, const Ceili
                        format_factor(roofs.f32_flops / roofs.f64_flops), figures);
 }
 
-std::string of_routine(const Diagnosis& diagnosis, const Result& result, Worker worker) {
+std::string of_routine(const analysis::Diagnosis& diagnosis, const Result& result, Worker worker) {
     const std::string routine = result.routine.empty() ? result.measured.implementation->label : result.routine;
     if (diagnosis.looped) {
         const auto members = static_cast<double>(result.measured.problem().batch);
@@ -103,8 +103,8 @@ std::string of_routine(const Diagnosis& diagnosis, const Result& result, Worker 
         format_bytes_per_second(diagnosis.bytes_per_second), format_percent(diagnosis.of_memory_ceiling.value_or(0)));
 }
 
-std::string without_ceilings(const Curves& curves, const Result& result) {
-    const auto parts = breakdown_of(result);
+std::string without_ceilings(const analysis::Curves& curves, const Result& result) {
+    const auto parts = analysis::breakdown_of(result);
     return joined_parts(
         {parts ? fmt::format("The kernel takes {} of the time.", format_percent(parts->scaled_to(1).kernel_seconds))
                : "",
@@ -115,8 +115,8 @@ std::string without_ceilings(const Curves& curves, const Result& result) {
 
 } // namespace
 
-std::string why_of(const Curves& curves, const Result& result) {
-    const std::optional<Diagnosis> diagnosis = diagnose(curves, result);
+std::string why_of(const analysis::Curves& curves, const Result& result) {
+    const std::optional<analysis::Diagnosis> diagnosis = analysis::diagnose(curves, result);
     if (!diagnosis) {
         return without_ceilings(curves, result);
     }
@@ -125,20 +125,20 @@ std::string why_of(const Curves& curves, const Result& result) {
     const std::string copies =
         diagnosis->copied_bytes > 0 ? fmt::format(" The copies take {}.", format_seconds(diagnosis->copy_seconds)) : "";
     switch (diagnosis->limiter) {
-        case Limiter::h2d:
-        case Limiter::d2h:
+        case analysis::Limiter::h2d:
+        case analysis::Limiter::d2h:
             return of_copies(*diagnosis, result);
-        case Limiter::latency:
+        case analysis::Limiter::latency:
             return of_latency(*diagnosis, result, ceilings);
-        case Limiter::memory:
+        case analysis::Limiter::memory:
             return of_memory(*diagnosis, worker) + copies;
-        case Limiter::compute:
-        case Limiter::fp64_rate:
+        case analysis::Limiter::compute:
+        case analysis::Limiter::fp64_rate:
             return of_arithmetic(*diagnosis, worker, ceilings) + copies;
-        case Limiter::routine:
+        case analysis::Limiter::routine:
             break;
     }
     return of_routine(*diagnosis, result, worker) + copies;
 }
 
-} // namespace breakeven
+} // namespace breakeven::report

@@ -9,13 +9,14 @@
 #include "engine/protocol/runner_messages.h"
 #include "engine/recording/validation.h"
 
-namespace breakeven {
+namespace breakeven::runners {
 
 namespace fs = std::filesystem;
 
 CeilingsCache::CeilingsCache(const fs::path& folder, Device device, const Machine& machine) : device_(device) {
     if (!folder.empty()) {
-        const std::size_t key = std::hash<std::string>{}(BREAKEVEN_VERSION + encode_reply(Greeting{machine}));
+        const std::size_t key =
+            std::hash<std::string>{}(BREAKEVEN_VERSION + protocol::encode_reply(protocol::Greeting{machine}));
         file_ = folder / fmt::format("ceilings-{}-{:016x}", name_of(device), key);
     }
 }
@@ -28,8 +29,8 @@ std::optional<Ceilings> CeilingsCache::load() const {
     try {
         std::string line;
         std::getline(file, line);
-        const auto ceilings = std::get<Ceilings>(decode_reply(line, {}));
-        require_valid(ceilings);
+        const auto ceilings = std::get<Ceilings>(protocol::decode_reply(line, {}));
+        recording::require_valid(ceilings);
         const bool stale = ceilings.disturbed() &&
                            fs::file_time_type::clock::now() - fs::last_write_time(file_) > std::chrono::minutes(10);
         const bool whole = device_ == Device::cpu ? ceilings.cpu.has_value() : ceilings.gpu.has_value();
@@ -43,10 +44,10 @@ std::optional<Ceilings> CeilingsCache::load() const {
 void CeilingsCache::store(const Ceilings& ceilings) const {
     try {
         fs::create_directories(file_.parent_path());
-        write_file(file_, encode_reply(ceilings) + '\n');
+        platform::write_file(file_, protocol::encode_reply(ceilings) + '\n');
     } catch (const std::runtime_error&) {
         return; // They are measured again next time.
     }
 }
 
-} // namespace breakeven
+} // namespace breakeven::runners

@@ -6,7 +6,7 @@
 #include "engine/model/ceilings.h"
 #include "engine/model/machine.h"
 
-namespace breakeven {
+namespace breakeven::runners {
 
 /// One runner's ceilings on disk, under its hardware, its libraries' versions and ours. A cache that is damaged or
 /// cannot be written only costs the time to measure again.
@@ -25,4 +25,4 @@ private:
     std::filesystem::path file_;
 };
 
-} // namespace breakeven
+} // namespace breakeven::runners

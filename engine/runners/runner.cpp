@@ -7,7 +7,7 @@
 #include "engine/operations/operation.h"
 #include "engine/runners/runner_environment.h"
 
-namespace breakeven {
+namespace breakeven::runners {
 namespace {
 
 /// Most cases end this soon after a stop, which saves starting their runner again.
@@ -44,11 +44,11 @@ RunnerProgram cuda_runner(int gpu_index, const std::filesystem::path& folder) {
             .if_library_is_missing = "If this machine has an NVIDIA card, install CUDA's cuBLAS and cuSOLVER"};
 }
 
-Runner::Runner(RunnerProgram program) : program_(std::move(program)), known_(builtin_catalogue()) {
+Runner::Runner(RunnerProgram program) : program_(std::move(program)), known_(operations::builtin_catalogue()) {
     try {
-        process_ = std::make_unique<ChildProcess>(
+        process_ = std::make_unique<platform::ChildProcess>(
             program_.file, program_.arguments,
-            runner_environment(program_.device, this_processor(), inherited_environment()));
+            runner_environment(program_.device, this_processor(), platform::inherited_environment()));
     } catch (const std::system_error& error) {
         greet_as_unavailable(is_present(program_.file)
                                  ? fmt::format("Cannot start {}: {}. Build or install Breakeven again.",
@@ -79,7 +79,7 @@ std::string Runner::kill_because(std::string_view fault) {
 }
 
 std::string Runner::cause_of_exit(const WaitLimit& limit) {
-    const std::optional<ExitStatus> status = process_->wait_status(limit.stop);
+    const std::optional<platform::ExitStatus> status = process_->wait_status(limit.stop);
     const std::string error_line = process_->last_error_line();
     const std::string words = error_line.empty() ? "" : ": " + error_line;
     if (!status) {
@@ -100,12 +100,12 @@ std::string Runner::cause_of_exit(const WaitLimit& limit) {
 
 template <class Answer>
 Answer Runner::answer(const WaitLimit& limit) {
-    using enum ChildProcess::Read;
+    using enum platform::ChildProcess::Read;
     if (!process_) {
         throw RunnerError(kill_because("is not running"));
     }
     std::string text;
-    ChildProcess::Read outcome = process_->read_line(text, limit.seconds, limit.stop);
+    platform::ChildProcess::Read outcome = process_->read_line(text, limit.seconds, limit.stop);
     if (outcome == stopped && !greeting_) {
         throw Stopped();
     }
@@ -123,7 +123,7 @@ Answer Runner::answer(const WaitLimit& limit) {
         throw RunnerError(kill_because(outcome == ended ? cause_of_exit(limit) : "printed a line without end"));
     }
     try {
-        return std::get<Answer>(decode_reply(text, known_));
+        return std::get<Answer>(protocol::decode_reply(text, known_));
     } catch (const std::bad_variant_access&) {
         throw RunnerError(kill_because("answered another question"));
     } catch (const std::exception& error) {
@@ -132,23 +132,23 @@ Answer Runner::answer(const WaitLimit& limit) {
 }
 
 template <class Answer>
-Answer Runner::ask(const Request& request, const WaitLimit& limit) {
+Answer Runner::ask(const protocol::Request& request, const WaitLimit& limit) {
     greeting(limit);
     if (limit.stop.stop_requested()) {
         throw Stopped();
     }
     if (process_) {
-        process_->write_line(encode_request(request));
+        process_->write_line(protocol::encode_request(request));
     }
     return answer<Answer>(limit);
 }
 
-const Greeting& Runner::greeting(const WaitLimit& limit) {
+const protocol::Greeting& Runner::greeting(const WaitLimit& limit) {
     if (greeting_) {
         return *greeting_;
     }
     try {
-        greeting_ = answer<Greeting>(limit);
+        greeting_ = answer<protocol::Greeting>(limit);
         known_.add(greeting_->catalogue);
     } catch (const RunnerError& error) {
         greet_as_unavailable(error.what());
@@ -160,12 +160,12 @@ const Greeting& Runner::greeting(const WaitLimit& limit) {
     return *greeting_;
 }
 
-Offers Runner::offers(const Series& series, Index size, const WaitLimit& limit) {
-    return ask<Offers>(OffersRequest{series, size}, limit);
+protocol::Offers Runner::offers(const Series& series, Index size, const WaitLimit& limit) {
+    return ask<protocol::Offers>(protocol::OffersRequest{series, size}, limit);
 }
 
-Measured Runner::measure(const Case& to_measure, const Budget& budget, const WaitLimit& limit) {
-    auto reply = ask<Measured>(MeasureRequest{to_measure, budget}, limit);
+protocol::Measured Runner::measure(const Case& to_measure, const Budget& budget, const WaitLimit& limit) {
+    auto reply = ask<protocol::Measured>(protocol::MeasureRequest{to_measure, budget}, limit);
     if (reply.must_restart) {
         process_.reset();
     }
@@ -173,11 +173,11 @@ Measured Runner::measure(const Case& to_measure, const Budget& budget, const Wai
 }
 
 Ceilings Runner::ceilings(const WaitLimit& limit) {
-    return ask<Ceilings>(CeilingsRequest{}, limit);
+    return ask<Ceilings>(protocol::CeilingsRequest{}, limit);
 }
 
 std::optional<int> Runner::process_id() const {
     return process_ ? std::optional(process_->id()) : std::nullopt;
 }
 
-} // namespace breakeven
+} // namespace breakeven::runners

@@ -10,7 +10,7 @@
 #include "engine/platform/folders.h"
 #include "engine/protocol/runner_messages.h"
 
-namespace breakeven {
+namespace breakeven::runners {
 
 /// A runner is missing, died, hung or talked nonsense. It cannot be used again.
 class RunnerError : public std::runtime_error {
@@ -51,8 +51,8 @@ struct RunnerProgram {
 };
 
 /// The best in the folder that this machine can run.
-RunnerProgram cpu_runner(const std::filesystem::path& folder = Folders{}.runners);
-RunnerProgram cuda_runner(int gpu_index = 0, const std::filesystem::path& folder = Folders{}.runners);
+RunnerProgram cpu_runner(const std::filesystem::path& folder = platform::Folders{}.runners);
+RunnerProgram cuda_runner(int gpu_index = 0, const std::filesystem::path& folder = platform::Folders{}.runners);
 
 /// One runner process, in the environment that it needs. Each request waits for its reply, or ends the process and
 /// throws RunnerError or Stopped. A wait for the greeting can be stopped and taken up again.
@@ -65,9 +65,9 @@ public:
     ~Runner();
 
     /// Having no GPU is not an error, whatever the cause: `machine.gpu` is empty and `machine.no_gpu_reason` says why.
-    const Greeting& greeting(const WaitLimit& limit = {});
-    Offers offers(const Series& series, Index size, const WaitLimit& limit = {});
-    Measured measure(const Case& to_measure, const Budget& budget = {}, const WaitLimit& limit = {});
+    const protocol::Greeting& greeting(const WaitLimit& limit = {});
+    protocol::Offers offers(const Series& series, Index size, const WaitLimit& limit = {});
+    protocol::Measured measure(const Case& to_measure, const Budget& budget = {}, const WaitLimit& limit = {});
     Ceilings ceilings(const WaitLimit& limit = {});
 
     /// The process's id, while it can take requests.
@@ -77,7 +77,7 @@ private:
     /// Throws RunnerError if the runner is required.
     void greet_as_unavailable(const std::string& reason);
     template <class Answer>
-    Answer ask(const Request& request, const WaitLimit& limit);
+    Answer ask(const protocol::Request& request, const WaitLimit& limit);
     template <class Answer>
     Answer answer(const WaitLimit& limit);
     std::string cause_of_exit(const WaitLimit& limit);
@@ -86,9 +86,9 @@ private:
 
     RunnerProgram program_;
     /// What the ids in its replies refer to.
-    Catalogue known_;
-    std::unique_ptr<ChildProcess> process_;
-    std::optional<Greeting> greeting_;
+    catalogue::Catalogue known_;
+    std::unique_ptr<platform::ChildProcess> process_;
+    std::optional<protocol::Greeting> greeting_;
 };
 
-} // namespace breakeven
+} // namespace breakeven::runners

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace breakeven {
+namespace breakeven::runners {
 
 Processor this_processor() {
     const bool avx512 = __builtin_cpu_supports("x86-64-v4") != 0;
@@ -41,4 +41,4 @@ std::vector<std::string> runner_environment(Device device, Processor processor, 
     return environment;
 }
 
-} // namespace breakeven
+} // namespace breakeven::runners

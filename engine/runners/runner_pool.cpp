@@ -7,7 +7,7 @@
 #include "engine/platform/clock.h"
 #include "engine/recording/validation.h"
 
-namespace breakeven {
+namespace breakeven::runners {
 namespace {
 
 /// More than the transfer modes, so that one bad size does not end a run.
@@ -21,7 +21,7 @@ void require_answers(Result& result, const Case& asked) {
         throw RunnerError("The runner answered for another case.");
     }
     try {
-        complete_and_validate(result);
+        recording::complete_and_validate(result);
     } catch (const std::invalid_argument& error) {
         throw RunnerError(fmt::format("The runner gave an impossible result. {}", error.what()));
     }
@@ -64,8 +64,8 @@ std::vector<RunnerPool::Slot*> RunnerPool::slots_of(Device device) {
 
 RunnerPool::Slot& RunnerPool::slot_for(const Case& to_measure) {
     for (Slot* slot : slots_of(to_measure.device)) {
-        if (slot->greeting &&
-            lists(slot->greeting->implementations, to_measure.series.operation->id, to_measure.implementation->id)) {
+        if (slot->greeting && protocol::lists(slot->greeting->implementations, to_measure.series.operation->id,
+                                              to_measure.implementation->id)) {
             return *slot;
         }
     }
@@ -88,14 +88,14 @@ void RunnerPool::forget_unavailable() {
     }
 }
 
-const Greeting& RunnerPool::greet(Slot& slot) {
+const protocol::Greeting& RunnerPool::greet(Slot& slot) {
     slot.start();
     return *(slot.greeting = slot.runner->greeting({greeting_seconds, stop_}));
 }
 
-std::vector<Greeting> RunnerPool::greetings(Device device) {
+std::vector<protocol::Greeting> RunnerPool::greetings(Device device) {
     start(device);
-    std::vector<Greeting> all;
+    std::vector<protocol::Greeting> all;
     std::ranges::transform(slots_of(device), std::back_inserter(all), [this](Slot* slot) { return greet(*slot); });
     return all;
 }
@@ -119,20 +119,20 @@ void RunnerPool::pause_before(const Slot& slot) {
         // No runner leaves a thread spinning, so this is only for the cores' clocks to settle.
         constexpr double quiet_seconds = 0.002;
         std::this_thread::sleep_for(
-            std::chrono::duration<double>(last_answer_seconds_ + quiet_seconds - now_seconds()));
+            std::chrono::duration<double>(last_answer_seconds_ + quiet_seconds - platform::now_seconds()));
     }
 }
 
-Offers RunnerPool::offers(Device device, const Series& series, Index size) {
-    Offers all;
+protocol::Offers RunnerPool::offers(Device device, const Series& series, Index size) {
+    protocol::Offers all;
     for (Slot* slot : slots_of(device)) {
         for (bool asking = slot->greeting && slot->greeting->implementations.contains(series.operation->id); asking;) {
             Runner& runner = ready(*slot);
             try {
                 std::ranges::copy_if(runner.offers(series, size, {offers_seconds, stop_}), std::back_inserter(all),
-                                     [&](const Offer& offer) {
-                                         return std::ranges::count(all, offer.implementation, &Offer::implementation) ==
-                                                0;
+                                     [&](const protocol::Offer& offer) {
+                                         return std::ranges::count(all, offer.implementation,
+                                                                   &protocol::Offer::implementation) == 0;
                                      });
                 asking = false;
             } catch (const RunnerError& error) {
@@ -151,7 +151,7 @@ RunnerPool::Outcome RunnerPool::measure(const Case& to_measure, const Budget& bu
     Result& result = outcome.result;
     bool fault = true;
     try {
-        Measured reply = runner.measure(to_measure, budget, {wait_seconds, stop_});
+        protocol::Measured reply = runner.measure(to_measure, budget, {wait_seconds, stop_});
         require_answers(reply.result, to_measure);
         result = std::move(reply.result);
         fault = reply.must_restart;
@@ -163,7 +163,7 @@ RunnerPool::Outcome RunnerPool::measure(const Case& to_measure, const Budget& bu
     } catch (const RunnerError& error) {
         result = {.measured = to_measure, .status = Status::crashed, .message = error.what()};
     }
-    last_answer_seconds_ = now_seconds();
+    last_answer_seconds_ = platform::now_seconds();
     if (fault) {
         slot.count_fault(result.message);
     } else {
@@ -180,9 +180,9 @@ Ceilings RunnerPool::ceilings(Device device) {
     Runner& runner = ready(slot);
     pause_before(slot);
     const Ceilings ceilings = runner.ceilings({ceilings_seconds, stop_});
-    last_answer_seconds_ = now_seconds();
+    last_answer_seconds_ = platform::now_seconds();
     try {
-        require_valid(ceilings);
+        recording::require_valid(ceilings);
     } catch (const std::invalid_argument& error) {
         throw RunnerError(error.what());
     }
@@ -196,7 +196,7 @@ bool RunnerPool::is_disturbed(int threads) {
             ids.push_back(*id);
         }
     }
-    return load_.is_disturbed(read_load(std::move(ids)), threads);
+    return load_.is_disturbed(platform::read_load(std::move(ids)), threads);
 }
 
-} // namespace breakeven
+} // namespace breakeven::runners

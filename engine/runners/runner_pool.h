@@ -3,7 +3,7 @@
 #include "engine/platform/load_monitor.h"
 #include "engine/runners/runner.h"
 
-namespace breakeven {
+namespace breakeven::runners {
 
 /// Any number of runners, kept alive. A case goes to the first whose greeting says that it can run it. The pool starts
 /// one again after a fault, and keeps one's work from touching another's. Any call may throw Stopped, or
@@ -20,8 +20,8 @@ public:
     void forget_unavailable();
 
     /// Of the device's runners, in order. The first speaks for the device, and measures its ceilings.
-    std::vector<Greeting> greetings(Device device);
-    Offers offers(Device device, const Series& series, Index size);
+    std::vector<protocol::Greeting> greetings(Device device);
+    protocol::Offers offers(Device device, const Series& series, Index size);
 
     struct Outcome {
         Result result;
@@ -40,7 +40,7 @@ private:
         RunnerProgram program;
         std::optional<Runner> runner;
         /// The last that it gave, which outlives a crash.
-        std::optional<Greeting> greeting;
+        std::optional<protocol::Greeting> greeting;
         int faults_in_a_row = 0;
         std::string last_fault;
 
@@ -51,15 +51,15 @@ private:
 
     std::vector<Slot*> slots_of(Device device);
     Slot& slot_for(const Case& to_measure);
-    const Greeting& greet(Slot& slot);
+    const protocol::Greeting& greet(Slot& slot);
     Runner& ready(Slot& slot);
     void pause_before(const Slot& slot);
 
     std::stop_token stop_;
     std::vector<Slot> slots_;
-    LoadMonitor load_;
+    platform::LoadMonitor load_;
     std::string last_runner_;
     double last_answer_seconds_ = 0;
 };
 
-} // namespace breakeven
+} // namespace breakeven::runners

@@ -5,17 +5,17 @@
 #include "engine/operations/operation.h"
 #include "engine/runners/ceilings_cache.h"
 
-namespace breakeven {
+namespace breakeven::runners {
 namespace {
 
-Survey survey_of(const std::vector<Greeting>& cpu, const std::vector<Greeting>& gpu) {
-    Survey survey{.machine = gpu.front().machine, .catalogue = builtin_catalogue()};
+protocol::Survey survey_of(const std::vector<protocol::Greeting>& cpu, const std::vector<protocol::Greeting>& gpu) {
+    protocol::Survey survey{.machine = gpu.front().machine, .catalogue = operations::builtin_catalogue()};
     Machine& machine = survey.machine;
     machine.cpu = cpu.front().machine.cpu;
     machine.warnings.clear();
     for (const auto& [greetings, all_ids] :
          {std::pair{&cpu, &survey.cpu_implementations}, {&gpu, &survey.gpu_implementations}}) {
-        for (const Greeting& greeting : *greetings) {
+        for (const protocol::Greeting& greeting : *greetings) {
             const Machine& own = greeting.machine;
             machine.library_versions.insert(own.library_versions.begin(), own.library_versions.end());
             machine.warnings.insert(machine.warnings.end(), own.warnings.begin(), own.warnings.end());
@@ -30,18 +30,18 @@ Survey survey_of(const std::vector<Greeting>& cpu, const std::vector<Greeting>& 
 
 } // namespace
 
-Survey Surveyor::survey(bool with_gpu, CeilingsPolicy policy) {
+protocol::Survey Surveyor::survey(bool with_gpu, protocol::CeilingsPolicy policy) {
     with_gpu = with_gpu || runners_.is_started(Device::gpu);
-    listener_(Progress{.activity = "Starting"});
+    listener_(protocol::Progress{.activity = "Starting"});
     // All start at once, and nothing is measured until all are quiet.
     if (with_gpu) {
         runners_.start(Device::gpu);
     }
-    const std::vector<Greeting> cpu = runners_.greetings(Device::cpu);
-    const std::vector<Greeting> gpu =
+    const std::vector<protocol::Greeting> cpu = runners_.greetings(Device::cpu);
+    const std::vector<protocol::Greeting> gpu =
         with_gpu ? runners_.greetings(Device::gpu)
-                 : std::vector<Greeting>{{.machine = {.no_gpu_reason = "The GPU was left out of this run."}}};
-    Survey survey = survey_of(cpu, gpu);
+                 : std::vector<protocol::Greeting>{{.machine = {.no_gpu_reason = "The GPU was left out of this run."}}};
+    protocol::Survey survey = survey_of(cpu, gpu);
     const auto tell = [&] {
         survey.ceilings = {known_[Device::cpu].ceilings.cpu,
                            survey.machine.gpu ? known_[Device::gpu].ceilings.gpu : std::nullopt};
@@ -54,7 +54,7 @@ Survey Surveyor::survey(bool with_gpu, CeilingsPolicy policy) {
     }
     std::erase_if(to_measure, [&](const auto& part) {
         const bool known = recall_ceilings(part.first, *part.second);
-        return policy == CeilingsPolicy::ignored || (policy == CeilingsPolicy::cached && known);
+        return policy == protocol::CeilingsPolicy::ignored || (policy == protocol::CeilingsPolicy::cached && known);
     });
     tell();
     runners_.is_disturbed(1); // The first reading, from which others' load is counted.
@@ -74,7 +74,7 @@ bool Surveyor::recall_ceilings(Device device, const Machine& machine) {
     try {
         cached = CeilingsCache(cache_folder_, device, machine).load();
     } catch (const std::runtime_error& error) {
-        listener_(Warning{error.what()});
+        listener_(protocol::Warning{error.what()});
     }
     known = cached ? Known{machine, *cached} : Known{};
     return cached.has_value();
@@ -82,7 +82,7 @@ bool Surveyor::recall_ceilings(Device device, const Machine& machine) {
 
 void Surveyor::measure_ceilings(Device device, const Machine& machine) {
     const std::string_view owner = label_of(device);
-    listener_(Progress{.activity = fmt::format("Measuring the {}'s ceilings", owner)});
+    listener_(protocol::Progress{.activity = fmt::format("Measuring the {}'s ceilings", owner)});
     Known& known = known_[device];
     std::string cause;
     try {
@@ -92,7 +92,7 @@ void Surveyor::measure_ceilings(Device device, const Machine& machine) {
             known = {machine, ceilings};
             CeilingsCache(cache_folder_, device, machine).store(ceilings);
             if (disturbed) {
-                listener_(Warning{fmt::format(
+                listener_(protocol::Warning{fmt::format(
                     "Other programs were using the CPU while the {}'s ceilings were measured, so they may be low.",
                     owner)});
             }
@@ -102,7 +102,7 @@ void Surveyor::measure_ceilings(Device device, const Machine& machine) {
         cause = fmt::format(" {}", error.what());
     }
     known.machine = machine;
-    listener_(Warning{fmt::format("The {}'s ceilings could not be measured.{}", owner, cause)});
+    listener_(protocol::Warning{fmt::format("The {}'s ceilings could not be measured.{}", owner, cause)});
 }
 
-} // namespace breakeven
+} // namespace breakeven::runners

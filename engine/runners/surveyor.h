@@ -5,16 +5,16 @@
 #include "engine/protocol/events.h"
 #include "engine/runners/runner_pool.h"
 
-namespace breakeven {
+namespace breakeven::runners {
 
 /// Finds out what the machine is, and its ceilings.
 class Surveyor {
 public:
-    Surveyor(RunnerPool& runners, std::filesystem::path cache_folder, const Listener& listener)
+    Surveyor(RunnerPool& runners, std::filesystem::path cache_folder, const protocol::Listener& listener)
         : runners_(runners), cache_folder_(std::move(cache_folder)), listener_(listener) {}
 
     /// Tells the listener as it goes. Unless `with_gpu`, a GPU runner that is not running yet is not started.
-    Survey survey(bool with_gpu, CeilingsPolicy policy);
+    protocol::Survey survey(bool with_gpu, protocol::CeilingsPolicy policy);
 
 private:
     struct Known {
@@ -27,9 +27,9 @@ private:
 
     RunnerPool& runners_;
     std::filesystem::path cache_folder_;
-    const Listener& listener_;
+    const protocol::Listener& listener_;
     /// So that neither a failure nor an unwritable cache makes every run measure them again.
     std::map<Device, Known> known_;
 };
 
-} // namespace breakeven
+} // namespace breakeven::runners

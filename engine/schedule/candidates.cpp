@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace breakeven {
+namespace breakeven::schedule {
 namespace {
 
 template <class List, class Value>
@@ -38,7 +38,7 @@ std::vector<int> searched_threads(int default_threads) {
     return counts;
 }
 
-Candidates::Candidates(const Study& study, bool cold, const Survey& survey, AskOffers ask_offers)
+Candidates::Candidates(const Study& study, bool cold, const protocol::Survey& survey, AskOffers ask_offers)
     : study_(&study), cold_(cold), survey_(&survey), ask_offers_(std::move(ask_offers)) {}
 
 bool Candidates::uses(Device device) const {
@@ -94,9 +94,9 @@ void Candidates::add_variants(std::vector<Candidate>& all, Candidate candidate, 
 void Candidates::add_device(std::vector<Candidate>& all, Device device, const Series& series, Index size) const {
     const std::vector<std::string>& named = study_->implementations;
     const bool defaults = std::ranges::none_of(named, [&](const std::string& id) { return has(device, id); });
-    const Offers offers = ask_offers_(device, series, size);
+    const protocol::Offers offers = ask_offers_(device, series, size);
     Case to_measure{.series = series, .size = size, .device = device, .cold = cold_};
-    for (const Offer& offer : offers) {
+    for (const protocol::Offer& offer : offers) {
         const bool asked_for = holds(named, "all") || holds(named, offer.implementation->id);
         if (asked_for || (defaults && !offer.implementation->teaching)) {
             to_measure.implementation = offer.implementation;
@@ -105,7 +105,8 @@ void Candidates::add_device(std::vector<Candidate>& all, Device device, const Se
     }
     for (const std::string& id : named) {
         to_measure.implementation = survey_->catalogue.implementation(id);
-        if (id != "all" && std::ranges::count(offers, to_measure.implementation, &Offer::implementation) == 0 &&
+        if (id != "all" &&
+            std::ranges::count(offers, to_measure.implementation, &protocol::Offer::implementation) == 0 &&
             answers_for(device, id)) {
             const std::string refusal =
                 fmt::format("{} is not offered for {}{} on the {}.", id, has(device, id) ? "this kind of " : "",
@@ -129,4 +130,4 @@ std::vector<Candidate> Candidates::at(const SeriesGroup& group, Index size) cons
     return all;
 }
 
-} // namespace breakeven
+} // namespace breakeven::schedule

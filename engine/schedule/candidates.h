@@ -5,7 +5,7 @@
 #include "engine/protocol/events.h"
 #include "engine/protocol/runner_messages.h"
 
-namespace breakeven {
+namespace breakeven::schedule {
 
 /// When a case may be left out.
 enum class Droppable {
@@ -37,10 +37,10 @@ std::vector<int> searched_threads(int default_threads);
 /// Which cases a study has at a size.
 class Candidates {
 public:
-    using AskOffers = std::function<Offers(Device, const Series&, Index size)>;
+    using AskOffers = std::function<protocol::Offers(Device, const Series&, Index size)>;
 
     /// The study and the survey must outlive it.
-    Candidates(const Study& study, bool cold, const Survey& survey, AskOffers ask_offers);
+    Candidates(const Study& study, bool cold, const protocol::Survey& survey, AskOffers ask_offers);
 
     /// The CPU's first, and of those the ones with most threads.
     [[nodiscard]] std::vector<Candidate> at(const SeriesGroup& group, Index size) const;
@@ -54,8 +54,8 @@ private:
 
     const Study* study_;
     bool cold_;
-    const Survey* survey_;
+    const protocol::Survey* survey_;
     AskOffers ask_offers_;
 };
 
-} // namespace breakeven
+} // namespace breakeven::schedule

@@ -5,7 +5,7 @@
 
 #include "engine/predict/time_model.h"
 
-namespace breakeven {
+namespace breakeven::schedule {
 
 double CasePredictor::call_seconds(const Case& to_measure) {
     double seconds = history_.predict(to_measure);
@@ -15,7 +15,7 @@ double CasePredictor::call_seconds(const Case& to_measure) {
         seconds = std::max(seconds, batch * seconds_per_member(to_measure));
     }
     for (const auto& [measured, least_seconds] : timeouts_) {
-        const History::Times& times = history_.times_of(to_measure);
+        const predict::History::Times& times = history_.times_of(to_measure);
         const bool ended_since = times.lower_bound(measured.size) != times.end();
         if (measured.series == to_measure.series && variant_of(measured) == variant_of(to_measure) &&
             measured.size <= to_measure.size && !ended_since) {
@@ -45,7 +45,7 @@ double CasePredictor::seconds_per_member(Case to_measure) {
 }
 
 void CasePredictor::note_timeout(const Case& measured, double waited_seconds) {
-    timeouts_.push_back({measured, waited_seconds / least_case_seconds(measured, 1)});
+    timeouts_.push_back({measured, waited_seconds / predict::least_case_seconds(measured, 1)});
 }
 
 bool CasePredictor::is_surprisingly_slow(const Result& result) const {
@@ -87,4 +87,4 @@ bool CasePredictor::is_close(const Case& to_measure, const std::vector<Candidate
     return seconds <= near * best && best * near * near >= cpu_best;
 }
 
-} // namespace breakeven
+} // namespace breakeven::schedule

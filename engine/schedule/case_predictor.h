@@ -4,12 +4,13 @@
 #include "engine/runners/runner_pool.h"
 #include "engine/schedule/candidates.h"
 
-namespace breakeven {
+namespace breakeven::schedule {
 
 /// The best guess at a case that is about to run: from the history, from cases that never ended, and from a trial.
 class CasePredictor {
 public:
-    CasePredictor(const History& history, RunnerPool& runners) : history_(history), runners_(runners) {}
+    CasePredictor(const predict::History& history, runners::RunnerPool& runners)
+        : history_(history), runners_(runners) {}
 
     double call_seconds(const Case& to_measure);
     void note_timeout(const Case& measured, double waited_seconds);
@@ -29,10 +30,10 @@ private:
         double call_seconds = 0;
     };
 
-    const History& history_;
-    RunnerPool& runners_;
+    const predict::History& history_;
+    runners::RunnerPool& runners_;
     std::vector<Timeout> timeouts_;
     std::map<Case, double> seconds_per_member_;
 };
 
-} // namespace breakeven
+} // namespace breakeven::schedule

@@ -9,13 +9,13 @@
 #include "engine/schedule/dropping.h"
 #include "engine/schedule/skipping.h"
 
-namespace breakeven {
+namespace breakeven::schedule {
 namespace {
 
 /// What the runners are likely to offer, since asking them would be slow: what was named, and of the rest as many as
 /// usually apply to one problem.
-Offers usual_offers(const Study& study, const Survey& survey, Device device) {
-    Offers offers;
+protocol::Offers usual_offers(const Study& study, const protocol::Survey& survey, Device device) {
+    protocol::Offers offers;
     const auto ids = survey.implementations_on(device).find(study.operation->id);
     int unnamed = device == Device::cpu ? 2 : 1;
     for (const std::string& id :
@@ -73,7 +73,7 @@ public:
 private:
     const Plan& plan_;
     const Machine& machine_;
-    History history_;
+    predict::History history_;
     Cost cost_;
     std::size_t too_large_ = 0;
     std::size_t too_slow_ = 0;
@@ -83,7 +83,8 @@ private:
 
 } // namespace
 
-double expected_seconds(const Candidate& candidate, const Plan& plan, const Machine& machine, const History& history) {
+double expected_seconds(const Candidate& candidate, const Plan& plan, const Machine& machine,
+                        const predict::History& history) {
     const Case& to_measure = candidate.to_measure;
     if (!candidate.refusal.empty() || too_large(to_measure, machine) || is_dropped(candidate, history)) {
         return 0;
@@ -94,7 +95,7 @@ double expected_seconds(const Candidate& candidate, const Plan& plan, const Mach
     if (dropped_by_then || too_slow(to_measure, call_seconds, plan.case_limit_seconds, machine, history.model())) {
         return 0;
     }
-    return usual_case_seconds(to_measure, call_seconds, plan.budget);
+    return predict::usual_case_seconds(to_measure, call_seconds, plan.budget);
 }
 
 double usual_search_seconds(const Study& study, const Budget& budget, const Machine& machine) {
@@ -107,7 +108,7 @@ double usual_search_seconds(const Study& study, const Budget& budget, const Mach
     return static_cast<double>(cases) * std::max(budget.seconds, 0.025);
 }
 
-Cost estimate_cost(const Plan& plan, const Survey& survey) {
+Cost estimate_cost(const Plan& plan, const protocol::Survey& survey) {
     CostSum sum(plan, survey.machine, survey.ceilings);
     double search_seconds = 0;
     for (const Study& study : plan.studies) {
@@ -128,4 +129,4 @@ Cost estimate_cost(const Plan& plan, const Survey& survey) {
     return sum.total(search_seconds);
 }
 
-} // namespace breakeven
+} // namespace breakeven::schedule

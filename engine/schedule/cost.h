@@ -7,7 +7,7 @@
 #include "engine/predict/history.h"
 #include "engine/schedule/candidates.h"
 
-namespace breakeven {
+namespace breakeven::schedule {
 
 /// What a run is expected to take. It is modelled, and good to a factor of about two.
 struct Cost {
@@ -20,15 +20,16 @@ struct Cost {
 };
 
 /// Quick enough to call on each keystroke. Ceilings that are not known yet are taken to be a laptop's.
-Cost estimate_cost(const Plan& plan, const Survey& survey);
+Cost estimate_cost(const Plan& plan, const protocol::Survey& survey);
 
 /// A case that needs longer than this is worth a warning.
 inline constexpr double slow_case_seconds = 10;
 
 /// What one candidate adds to a run: nothing if it is likely to be dropped or skipped.
-double expected_seconds(const Candidate& candidate, const Plan& plan, const Machine& machine, const History& history);
+double expected_seconds(const Candidate& candidate, const Plan& plan, const Machine& machine,
+                        const predict::History& history);
 
 /// What the crossover search adds to a study.
 double usual_search_seconds(const Study& study, const Budget& budget, const Machine& machine);
 
-} // namespace breakeven
+} // namespace breakeven::schedule

@@ -2,9 +2,9 @@
 
 #include <cmath>
 
-namespace breakeven {
+namespace breakeven::schedule {
 
-std::optional<double> predicted_slowdown(const Candidate& candidate, const History& history) {
+std::optional<double> predicted_slowdown(const Candidate& candidate, const predict::History& history) {
     const Case& own = candidate.to_measure;
     const std::optional<double> seconds =
         candidate.droppable == Droppable::never ? std::nullopt : history.extrapolate(own);
@@ -22,4 +22,4 @@ std::optional<double> predicted_slowdown(const Candidate& candidate, const Histo
     return *seconds / best_seconds / (history.rests_on_shared_core(own) ? shared_core_slowness : 1);
 }
 
-} // namespace breakeven
+} // namespace breakeven::schedule

@@ -5,7 +5,7 @@
 #include "engine/predict/history.h"
 #include "engine/schedule/candidates.h"
 
-namespace breakeven {
+namespace breakeven::schedule {
 
 // The one rule for dropping: a CPU case is left out when its own times at other sizes predict it to take twice as long
 // as a case with at least as many threads took at that size. Many threads lose at small sizes and win later, so they
@@ -14,10 +14,10 @@ namespace breakeven {
 inline constexpr double dropping_factor = 2;
 
 /// Its predicted time over the best of those rivals'. Empty if it must be measured, or its own times cannot tell.
-std::optional<double> predicted_slowdown(const Candidate& candidate, const History& history);
+std::optional<double> predicted_slowdown(const Candidate& candidate, const predict::History& history);
 
-inline bool is_dropped(const Candidate& candidate, const History& history) {
+inline bool is_dropped(const Candidate& candidate, const predict::History& history) {
     return predicted_slowdown(candidate, history) >= dropping_factor;
 }
 
-} // namespace breakeven
+} // namespace breakeven::schedule

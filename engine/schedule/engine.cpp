@@ -16,7 +16,7 @@
 #include "engine/runners/surveyor.h"
 #include "engine/schedule/sweep.h"
 
-namespace breakeven {
+namespace breakeven::schedule {
 namespace {
 
 std::string utc_now() {
@@ -24,8 +24,8 @@ std::string utc_now() {
 }
 
 /// The plan's operations, and every implementation that the runners have for them.
-Catalogue catalogue_for(const Plan& plan, const Survey& survey) {
-    Catalogue used;
+catalogue::Catalogue catalogue_for(const Plan& plan, const protocol::Survey& survey) {
+    catalogue::Catalogue used;
     for (const Study& study : plan.studies) {
         if (study.operation->work == nullptr) {
             throw std::runtime_error(fmt::format("This Breakeven cannot measure {}: only a recording describes it.",
@@ -33,8 +33,8 @@ Catalogue catalogue_for(const Plan& plan, const Survey& survey) {
         }
         used.add(study.operation);
         for (const Shared<Implementation>& implementation : survey.catalogue.implementations.rows) {
-            if (lists(survey.cpu_implementations, study.operation->id, implementation->id) ||
-                lists(survey.gpu_implementations, study.operation->id, implementation->id) ||
+            if (protocol::lists(survey.cpu_implementations, study.operation->id, implementation->id) ||
+                protocol::lists(survey.gpu_implementations, study.operation->id, implementation->id) ||
                 std::ranges::count(study.implementations, implementation->id) > 0) {
                 used.add(implementation);
             }
@@ -49,14 +49,15 @@ bool asks_for(const Plan& plan, Device device) {
 }
 
 /// Marks this user's Breakeven as measuring for as long as the descriptor lives, and warns if another one is.
-Descriptor announce_measuring(const std::filesystem::path& folder, const Listener& listener) {
+platform::Descriptor announce_measuring(const std::filesystem::path& folder, const protocol::Listener& listener) {
     std::error_code unwritable;
     std::filesystem::create_directories(folder, unwritable);
-    Descriptor lock = unwritable ? Descriptor() : open_for_writing(folder / "measuring", /*create=*/true);
-    if (!try_lock(lock)) {
-        listener(Warning{"Another Breakeven is measuring. The two runs disturb each other's times."});
+    platform::Descriptor lock =
+        unwritable ? platform::Descriptor() : platform::open_for_writing(folder / "measuring", /*create=*/true);
+    if (!platform::try_lock(lock)) {
+        listener(protocol::Warning{"Another Breakeven is measuring. The two runs disturb each other's times."});
     }
-    try_lock(lock, /*shared=*/true);
+    platform::try_lock(lock, /*shared=*/true);
     return lock;
 }
 
@@ -65,12 +66,13 @@ Descriptor announce_measuring(const std::filesystem::path& folder, const Listene
 class Engine::Worker {
 public:
     struct Task {
-        JobRequest request;
+        protocol::JobRequest request;
         Executor executor;
         std::stop_token stop;
     };
 
-    Worker(Listener listener, Folders folders) : listener_(std::move(listener)), folders_(std::move(folders)) {}
+    Worker(protocol::Listener listener, platform::Folders folders)
+        : listener_(std::move(listener)), folders_(std::move(folders)) {}
 
     void add(Task task) {
         const std::lock_guard lock(mutex_);
@@ -97,16 +99,16 @@ private:
 
     void work(const std::stop_token& closing) {
         while (const std::optional<Task> task = next(closing)) {
-            Finished finished{.job = task->request.job};
+            protocol::Finished finished{.job = task->request.job};
             try {
                 run_job(*task);
-            } catch (const Stopped&) {
-                finished.ending = Ending::stopped;
+            } catch (const runners::Stopped&) {
+                finished.ending = protocol::Ending::stopped;
             } catch (const std::exception& error) {
-                finished = {finished.job, Ending::failed, error.what()};
+                finished = {finished.job, protocol::Ending::failed, error.what()};
             }
             listener_(finished);
-            if (keeps_runners_started_ && finished.ending == Ending::stopped && !closing.stop_requested()) {
+            if (keeps_runners_started_ && finished.ending == protocol::Ending::stopped && !closing.stop_requested()) {
                 runners_.start(Device::gpu); // The stop may have killed it, and it is slow to start.
             }
         }
@@ -114,40 +116,43 @@ private:
 
     void run_job(const Task& task) {
         if (task.stop.stop_requested()) {
-            throw Stopped();
+            throw runners::Stopped();
         }
-        require_valid(task.request.plan);
+        recording::require_valid(task.request.plan);
         task.executor ? task.executor(task.request, listener_, task.stop) : run_job_here(task.request, task.stop);
     }
 
-    void run_job_here(const JobRequest& request, const std::stop_token& stop) {
+    void run_job_here(const protocol::JobRequest& request, const std::stop_token& stop) {
         const Plan& plan = request.plan;
-        runners_.begin({cpu_runner(folders_.runners), cuda_runner(plan.gpu_index, folders_.runners)}, stop);
-        const bool measures = request.job == Job::run || request.ceilings != CeilingsPolicy::ignored;
-        const Descriptor measuring = measures ? announce_measuring(folders_.cache, listener_) : Descriptor();
-        if (request.job == Job::survey) {
+        runners_.begin({runners::cpu_runner(folders_.runners), runners::cuda_runner(plan.gpu_index, folders_.runners)},
+                       stop);
+        const bool measures =
+            request.job == protocol::Job::run || request.ceilings != protocol::CeilingsPolicy::ignored;
+        const platform::Descriptor measuring =
+            measures ? announce_measuring(folders_.cache, listener_) : platform::Descriptor();
+        if (request.job == protocol::Job::survey) {
             keeps_runners_started_ = true;
             runners_.forget_unavailable();
             surveyor_.survey(/*with_gpu=*/true, request.ceilings);
             return;
         }
-        const Survey survey = surveyor_.survey(asks_for(plan, Device::gpu), request.ceilings);
+        const protocol::Survey survey = surveyor_.survey(asks_for(plan, Device::gpu), request.ceilings);
         if (!survey.machine.gpu && !asks_for(plan, Device::cpu)) {
             throw std::runtime_error("There is no GPU to measure. " + survey.machine.no_gpu_reason);
         }
-        listener_(Started{{.breakeven_version = BREAKEVEN_VERSION,
-                           .started = utc_now(),
-                           .plan = plan,
-                           .machine = survey.machine,
-                           .ceilings = survey.ceilings,
-                           .catalogue = catalogue_for(plan, survey)}});
+        listener_(protocol::Started{{.breakeven_version = BREAKEVEN_VERSION,
+                                     .started = utc_now(),
+                                     .plan = plan,
+                                     .machine = survey.machine,
+                                     .ceilings = survey.ceilings,
+                                     .catalogue = catalogue_for(plan, survey)}});
         sweep(plan, survey, runners_, listener_, stop);
     }
 
-    const Listener listener_;
-    const Folders folders_;
-    RunnerPool runners_;
-    Surveyor surveyor_{runners_, folders_.cache, listener_};
+    const protocol::Listener listener_;
+    const platform::Folders folders_;
+    runners::RunnerPool runners_;
+    runners::Surveyor surveyor_{runners_, folders_.cache, listener_};
     bool keeps_runners_started_ = false;
 
     std::mutex mutex_; ///< Guards the next two. All above belongs to the thread.
@@ -157,14 +162,14 @@ private:
     std::jthread thread_{[this](const std::stop_token& closing) { work(closing); }};
 };
 
-Engine::Engine(Listener listener, Folders folders)
+Engine::Engine(protocol::Listener listener, platform::Folders folders)
     : worker_(std::make_unique<Worker>(std::move(listener), std::move(folders))) {}
 
 Engine::~Engine() {
     stop();
 }
 
-void Engine::add(JobRequest request, Executor executor) {
+void Engine::add(protocol::JobRequest request, Executor executor) {
     worker_->add({std::move(request), std::move(executor)});
 }
 
@@ -172,4 +177,4 @@ void Engine::stop() {
     worker_->stop();
 }
 
-} // namespace breakeven
+} // namespace breakeven::schedule

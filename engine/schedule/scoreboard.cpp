@@ -3,7 +3,7 @@
 #include "engine/input/typed_plan.h"
 #include "engine/operations/operation.h"
 
-namespace breakeven {
+namespace breakeven::schedule {
 namespace {
 
 /// Past these, one size takes seconds: the copies of pageable memory, or plain Eigen.
@@ -19,8 +19,8 @@ bool is_costly(const Study& study, Index size) {
 Plan scoreboard_plan(const Precision& precision) {
     Plan plan;
     plan.budget.seconds /= 2;
-    for (const Shared<Operation>& operation : builtin_catalogue().operations.rows) {
-        Study study = default_study(operation);
+    for (const Shared<Operation>& operation : operations::builtin_catalogue().operations.rows) {
+        Study study = input::default_study(operation);
         study.precisions = {stored_type(precision)};
         auto& range = std::get<SizeRange>(study.sizes);
         if (Extent& rows = study.shape.front(); !rows.swept && is_costly(study, range.first)) {
@@ -36,4 +36,4 @@ Plan scoreboard_plan(const Precision& precision) {
     return plan;
 }
 
-} // namespace breakeven
+} // namespace breakeven::schedule

@@ -3,9 +3,9 @@
 #include "engine/catalogue/scalar_types.h"
 #include "engine/model/plan.h"
 
-namespace breakeven {
+namespace breakeven::schedule {
 
 /// Every operation at its default sizes, less the costly ones: about a minute on a machine with a fast GPU.
-Plan scoreboard_plan(const Precision& precision = f64);
+Plan scoreboard_plan(const Precision& precision = catalogue::f64);
 
-} // namespace breakeven
+} // namespace breakeven::schedule

@@ -4,7 +4,7 @@
 
 #include "engine/model/units.h"
 
-namespace breakeven {
+namespace breakeven::schedule {
 
 std::optional<std::string> too_large(const Case& to_measure, const Machine& machine) {
     const double bytes = work_of(to_measure.problem()).operand_bytes;
@@ -20,7 +20,7 @@ std::optional<std::string> too_large(const Case& to_measure, const Machine& mach
 }
 
 std::optional<std::string> too_slow(const Case& to_measure, double call_seconds, double limit_seconds,
-                                    const Machine& machine, const TimeModel& model) {
+                                    const Machine& machine, const predict::TimeModel& model) {
     // The watchdog times kernels one by one, so neither the copies nor a loop of short calls can trip it.
     constexpr double watchdog_seconds = 1;
     if (to_measure.device == Device::gpu && machine.gpu->has_watchdog) {
@@ -34,7 +34,7 @@ std::optional<std::string> too_slow(const Case& to_measure, double call_seconds,
                 format_seconds(kernel_seconds));
         }
     }
-    if (const double seconds = least_case_seconds(to_measure, call_seconds); seconds > limit_seconds) {
+    if (const double seconds = predict::least_case_seconds(to_measure, call_seconds); seconds > limit_seconds) {
         return fmt::format(
             "Too slow: predicted to take {} at {} a call, past the case limit of {}. Raise it (--case-limit) to "
             "measure this.",
@@ -43,4 +43,4 @@ std::optional<std::string> too_slow(const Case& to_measure, double call_seconds,
     return std::nullopt;
 }
 
-} // namespace breakeven
+} // namespace breakeven::schedule

@@ -15,7 +15,7 @@
 #include "engine/schedule/skipping.h"
 #include "engine/schedule/time_left.h"
 
-namespace breakeven {
+namespace breakeven::schedule {
 namespace {
 
 /// A case this slow waits for the last pass, so that it does not hold up the first sight of the curve.
@@ -36,13 +36,14 @@ struct StudyProgress {
     Candidates candidates;
     std::vector<PendingCases> groups;
     /// This study's results alone, for the crossover search.
-    Recording recording;
+    recording::Recording recording;
     double search_seconds = 0;
 };
 
 class Sweep {
 public:
-    Sweep(const Plan& plan, const Survey& survey, RunnerPool& runners, const Listener& listener, std::stop_token stop)
+    Sweep(const Plan& plan, const protocol::Survey& survey, runners::RunnerPool& runners,
+          const protocol::Listener& listener, std::stop_token stop)
         : plan_(plan), survey_(survey), runners_(runners), listener_(listener), stop_(std::move(stop)) {}
 
     void run() {
@@ -100,12 +101,12 @@ private:
         if (range == nullptr || !part.candidates.uses(Device::cpu) || !part.candidates.uses(Device::gpu)) {
             return false;
         }
-        const Recording so_far = part.recording;
-        const std::vector<Curves> all = curves_of(so_far);
+        const recording::Recording so_far = part.recording;
+        const std::vector<analysis::Curves> all = analysis::curves_of(so_far);
         for (PendingCases& cases : part.groups) {
             for (const Series& series : cases.group.gpu_series) {
-                if (const Curves* curves = find_series(all, series)) {
-                    refine(part, cases, next_refinement(*curves, *range));
+                if (const analysis::Curves* curves = analysis::find_series(all, series)) {
+                    refine(part, cases, analysis::next_refinement(*curves, *range));
                 }
             }
         }
@@ -113,7 +114,7 @@ private:
     }
 
     /// The devices take turns, a size at a time, so that drift hits both.
-    void refine(StudyProgress& part, PendingCases& cases, const Refinement& refinement) {
+    void refine(StudyProgress& part, PendingCases& cases, const analysis::Refinement& refinement) {
         const Budget budget{std::max(plan_.budget.seconds, refinement.budget.seconds),
                             std::min(plan_.budget.tolerance, refinement.budget.tolerance)};
         for (const Index size : refinement.sizes) {
@@ -142,7 +143,7 @@ private:
     /// Whether it gave a result. What a coarse pass leaves is judged again later, from nearer sizes.
     bool decide(StudyProgress& part, const Candidate& candidate, Pass pass, const Budget& budget) {
         if (stop_.stop_requested()) {
-            throw Stopped();
+            throw runners::Stopped();
         }
         const Case& to_measure = candidate.to_measure;
         if (is_dropped(candidate, history_)) {
@@ -159,7 +160,8 @@ private:
         const bool can_wait =
             has_few_threads(candidate) && predicted_slowdown(candidate, history_).value_or(HUGE_VAL) > 1;
         const double worth_seconds = can_wait ? plan_.budget.seconds : postponed_seconds;
-        if (pass == Pass::coarse && (refusal || least_case_seconds(to_measure, call_seconds) > worth_seconds)) {
+        if (pass == Pass::coarse &&
+            (refusal || predict::least_case_seconds(to_measure, call_seconds) > worth_seconds)) {
             return false;
         }
         record(part, refusal ? Result{.measured = to_measure, .status = Status::skipped, .message = *refusal}
@@ -168,22 +170,22 @@ private:
     }
 
     Result measure(const Case& to_measure, double call_seconds, const Budget& budget) {
-        const double predicted = usual_case_seconds(to_measure, call_seconds, budget);
-        if (least_case_seconds(to_measure, call_seconds) > slow_case_seconds) {
-            listener_(Warning{fmt::format("{} is predicted to take {}, at {} a call.", describe(to_measure),
-                                          format_seconds(predicted), format_seconds(call_seconds))});
+        const double predicted = predict::usual_case_seconds(to_measure, call_seconds, budget);
+        if (predict::least_case_seconds(to_measure, call_seconds) > slow_case_seconds) {
+            listener_(protocol::Warning{fmt::format("{} is predicted to take {}, at {} a call.", describe(to_measure),
+                                                    format_seconds(predicted), format_seconds(call_seconds))});
         }
         listener_(time_left_.progress(describe(to_measure)));
         // Predictions are rough, and a library may load its kernels in the first call.
         const double wait_seconds = 2 * plan_.case_limit_seconds + 4 * budget.seconds + 5;
-        const double start = now_seconds();
+        const double start = platform::now_seconds();
         auto attempt = runners_.measure(to_measure, budget, wait_seconds);
         auto& [result, timed_out] = attempt;
         // The last try stands whatever it shows. Keeping the fastest would flatter a case that scatters.
         for (int tries = 1; deserves_another_try(result, tries); ++tries) {
             attempt = runners_.measure(to_measure, budget, wait_seconds);
         }
-        time_left_.note_case(predicted, now_seconds() - start);
+        time_left_.note_case(predicted, platform::now_seconds() - start);
         if (result.ok()) {
             history_.add(to_measure, result.total_seconds.median, result.had(Disturbance::shared_core));
         } else if (timed_out) {
@@ -221,24 +223,24 @@ private:
     }
 
     const Plan& plan_;
-    const Survey& survey_;
-    RunnerPool& runners_;
-    const Listener& listener_;
+    const protocol::Survey& survey_;
+    runners::RunnerPool& runners_;
+    const protocol::Listener& listener_;
     std::stop_token stop_;
     /// For a case that is not expected to decide anything.
     const Budget brief_budget_{plan_.budget.seconds / 4, plan_.budget.tolerance};
     std::vector<StudyProgress> parts_;
 
-    History history_{survey_.machine, survey_.ceilings};
+    predict::History history_{survey_.machine, survey_.ceilings};
     CasePredictor predictor_{history_, runners_};
     TimeLeft time_left_{[this] { return seconds_left(); }};
 };
 
 } // namespace
 
-void sweep(const Plan& plan, const Survey& survey, RunnerPool& runners, const Listener& listener,
-           const std::stop_token& stop) {
+void sweep(const Plan& plan, const protocol::Survey& survey, runners::RunnerPool& runners,
+           const protocol::Listener& listener, const std::stop_token& stop) {
     Sweep(plan, survey, runners, listener, stop).run();
 }
 
-} // namespace breakeven
+} // namespace breakeven::schedule

@@ -4,9 +4,10 @@
 
 #include "engine/platform/clock.h"
 
-namespace breakeven {
+namespace breakeven::schedule {
 
-TimeLeft::TimeLeft(std::function<double()> count) : count_(std::move(count)), started_seconds_(now_seconds()) {}
+TimeLeft::TimeLeft(std::function<double()> count)
+    : count_(std::move(count)), started_seconds_(platform::now_seconds()) {}
 
 void TimeLeft::note_case(double predicted_seconds, double actual_seconds) {
     remaining_seconds_ = std::max(remaining_seconds_ - predicted_seconds, 0.0);
@@ -14,11 +15,11 @@ void TimeLeft::note_case(double predicted_seconds, double actual_seconds) {
     actual_seconds_ += actual_seconds;
 }
 
-Progress TimeLeft::progress(std::string activity) {
-    const double now = now_seconds();
+protocol::Progress TimeLeft::progress(std::string activity) {
+    const double now = platform::now_seconds();
     if (now >= next_count_seconds_) {
         remaining_seconds_ = count_();
-        next_count_seconds_ = now + std::max(0.2, 100 * (now_seconds() - now));
+        next_count_seconds_ = now + std::max(0.2, 100 * (platform::now_seconds() - now));
     }
     const double left = remaining_seconds_ * std::clamp(actual_seconds_ / predicted_seconds_, 0.5, 2.0);
     const double spent = now - started_seconds_;
@@ -26,4 +27,4 @@ Progress TimeLeft::progress(std::string activity) {
     return {std::move(activity), fraction_, left};
 }
 
-} // namespace breakeven
+} // namespace breakeven::schedule

@@ -2,7 +2,7 @@
 
 #include "engine/protocol/events.h"
 
-namespace breakeven {
+namespace breakeven::schedule {
 
 /// Turns predictions of the work that remains into progress that moves steadily.
 class TimeLeft {
@@ -12,7 +12,7 @@ public:
     explicit TimeLeft(std::function<double()> count);
 
     void note_case(double predicted_seconds, double actual_seconds);
-    Progress progress(std::string activity);
+    protocol::Progress progress(std::string activity);
 
 private:
     std::function<double()> count_;
@@ -25,4 +25,4 @@ private:
     double actual_seconds_ = 0.5;
 };
 
-} // namespace breakeven
+} // namespace breakeven::schedule

@@ -10,14 +10,14 @@
 namespace breakeven::cpu {
 namespace {
 
-class CpuBackend : public Backend {
+class CpuBackend : public measure::Backend {
 public:
-    Greeting greeting() override { return table_.greeting(describe_processor()); }
+    protocol::Greeting greeting() override { return table_.greeting(describe_processor()); }
 
-    Offers offers(const Problem& problem) override {
-        Offers offers;
+    protocol::Offers offers(const Problem& problem) override {
+        protocol::Offers offers;
         for (const ImplementationRow& row : table_.rows_for(problem)) {
-            offers.push_back({builtin_catalogue().implementation(row.name), is_threaded(row, problem)});
+            offers.push_back({operations::builtin_catalogue().implementation(row.name), is_threaded(row, problem)});
         }
         return offers;
     }
@@ -28,32 +28,32 @@ public:
         const ImplementationRow row = table_.row_for(to_measure);
         const int threads = to_measure.threads.value_or(1);
         if (const Precision& precision = to_measure.series.precision; precision->stored_as) {
-            throw Skip("only the GPU has " + precision->id);
+            throw measure::Skip("only the GPU has " + precision->id);
         }
         if (threads > 1 && !is_threaded(row, to_measure.problem())) {
-            throw Skip(fmt::format("{} uses one thread for this {}", row.name, row.operation));
+            throw measure::Skip(fmt::format("{} uses one thread for this {}", row.name, row.operation));
         }
         // With more threads than processors, the libraries' spinning barriers take milliseconds each.
         if (threads < 1 || threads > omp_get_num_procs()) {
-            throw Skip(fmt::format("{} threads were asked for, and this process may use {} processors", threads,
-                                   omp_get_num_procs()));
+            throw measure::Skip(fmt::format("{} threads were asked for, and this process may use {} processors",
+                                            threads, omp_get_num_procs()));
         }
     }
 
-    std::unique_ptr<PreparedCase> prepare(const Case& to_measure, const Workload& workload) override {
+    std::unique_ptr<measure::PreparedCase> prepare(const Case& to_measure, const measure::Workload& workload) override {
         return prepare_case(table_.row_for(to_measure), to_measure, workload, detector_);
     }
 
 private:
-    SharedCoreDetector detector_;
-    ImplementationTable<ImplementationRow> table_{
+    measure::SharedCoreDetector detector_;
+    measure::ImplementationTable<ImplementationRow> table_{
         vector_implementations(), product_implementations(), lu_implementations(),  cholesky_implementations(),
         qr_implementations(),     eigh_implementations(),    svd_implementations(), distance_implementations()};
 };
 
 } // namespace
 
-std::unique_ptr<Backend> make_backend() {
+std::unique_ptr<measure::Backend> make_backend() {
     return std::make_unique<CpuBackend>();
 }
 

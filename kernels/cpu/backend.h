@@ -6,6 +6,6 @@
 
 namespace breakeven::cpu {
 
-std::unique_ptr<Backend> make_backend();
+std::unique_ptr<measure::Backend> make_backend();
 
 } // namespace breakeven::cpu

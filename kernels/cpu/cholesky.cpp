@@ -37,7 +37,7 @@ public:
     explicit TiledCholesky(const Eigen::Map<Matrix<T>>& a) : a_(a) {}
 
     void run(int threads) {
-        on_threads(tiles_ > 2 ? threads : 1, [&](int /*thread*/) {
+        measure::on_threads(tiles_ > 2 ? threads : 1, [&](int /*thread*/) {
             for (Index taken = next_++; taken < tiles_ * tiles_; taken = next_++) {
                 if (taken % tiles_ >= taken / tiles_) {
                     finish(taken % tiles_, taken / tiles_);
@@ -128,7 +128,7 @@ std::vector<ImplementationRow> cholesky_implementations() {
     using enum Threads;
     return {
         {"cholesky", "eigen", one, {eigen_cholesky<float>, eigen_cholesky<double>}},
-        {"cholesky", "tuned", many, {tuned_cholesky<float>, tuned_cholesky<double>}, is_single},
+        {"cholesky", "tuned", many, {tuned_cholesky<float>, tuned_cholesky<double>}, operations::is_single},
         {"cholesky", "openblas", many, {openblas_cholesky<float>, openblas_cholesky<double>}, fits_blas},
         {"cholesky", "naive", one, {naive_cholesky<float>, naive_cholesky<double>}},
     };

@@ -21,7 +21,7 @@ struct Root {
 /// The tiles of a square result, dealt out to the threads.
 template <class Body>
 void for_each_tile(Index points, Index tile_rows, Index tile_cols, int threads, const Body& body) {
-    on_threads(threads, [&](int thread) {
+    measure::on_threads(threads, [&](int thread) {
         const IndexRange share = share_of(points, thread, threads);
         for (Index col = share.first; col < share.end(); col += tile_cols) {
             for (Index row = 0; row < points; row += tile_rows) {
@@ -105,7 +105,7 @@ Routine openblas_product(const Problem& problem, int threads) {
                         squared_lengths = Vector<T>::Zero(s.m).eval()](const Buffers& buffers) mutable {
                            const auto x = matrix_at<T>(buffers, 0, s.m, s.n);
                            auto result = matrix_at<T>(buffers, 1, s.m, s.m);
-                           on_threads(threads, [&](int thread) {
+                           measure::on_threads(threads, [&](int thread) {
                                const IndexRange rows = share_of(s.m, thread, threads);
                                squared_lengths.segment(rows.first, rows.count) =
                                    x.middleRows(rows.first, rows.count).rowwise().squaredNorm();
@@ -142,7 +142,8 @@ Routine naive(const Problem& problem, int /*threads*/) {
 
 template <class T>
 struct Gaussian {
-    explicit Gaussian(const Problem& problem) : factor(static_cast<T>(gaussian_exponent_factor(problem.cols))) {}
+    explicit Gaussian(const Problem& problem)
+        : factor(static_cast<T>(operations::gaussian_exponent_factor(problem.cols))) {}
 
     auto operator()(const auto& squared) const {
         using std::exp;

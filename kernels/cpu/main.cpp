@@ -2,5 +2,5 @@
 #include "kernels/cpu/backend.h"
 
 int main() {
-    return breakeven::serve(breakeven::cpu::make_backend);
+    return breakeven::measure::serve(breakeven::cpu::make_backend);
 }

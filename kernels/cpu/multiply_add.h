@@ -16,7 +16,7 @@ template <int Size, class T>
     const Block x = Eigen::Map<const Block>(input);
     Block v = x;
     for (Index step = 0; step < steps; ++step) {
-        v = v * T{intensity_factor} + x;
+        v = v * T{operations::intensity_factor} + x;
     }
     Eigen::Map<Block>{output} = v;
 }

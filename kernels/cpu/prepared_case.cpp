@@ -30,11 +30,11 @@ Routine spread_batch(ImplementationRow::Prepare prepare, const Problem& problem,
     set_library_threads(1);
     // Each thread makes its own, so that their workspaces share no cache line.
     std::vector<Routine> routines(threads);
-    on_threads(threads, [&](int thread) { routines[thread] = prepare(problem, 1); });
+    measure::on_threads(threads, [&](int thread) { routines[thread] = prepare(problem, 1); });
     std::string name = routines.front().name + ", batch over OpenMP";
-    return {std::move(name),
-            [threads, step = MemberStep(problem), routines = std::move(routines)](Buffers buffers, Index members) {
-                on_threads(threads, [&](int thread) {
+    return {std::move(name), [threads, step = operations::MemberStep(problem), routines = std::move(routines)](
+                                 Buffers buffers, Index members) {
+                measure::on_threads(threads, [&](int thread) {
                     const IndexRange share = share_of(members, thread, threads);
                     Buffers first = buffers;
                     step.advance(first, share.first);
@@ -43,9 +43,10 @@ Routine spread_batch(ImplementationRow::Prepare prepare, const Problem& problem,
             }};
 }
 
-class CpuCase : public PreparedCase {
+class CpuCase : public measure::PreparedCase {
 public:
-    CpuCase(Routine routine, const Case& to_measure, const Workload& workload, SharedCoreDetector& detector)
+    CpuCase(Routine routine, const Case& to_measure, const measure::Workload& workload,
+            measure::SharedCoreDetector& detector)
         : routine_(std::move(routine)),
           workload_(workload),
           detector_(detector),
@@ -56,7 +57,7 @@ public:
     }
 
     /// The GPU may be next.
-    ~CpuCase() override { end_idle_threads(); }
+    ~CpuCase() override { measure::end_idle_threads(); }
 
     [[nodiscard]] std::string routine() const override { return routine_.name; }
 
@@ -69,13 +70,13 @@ public:
 
     void poison() override {
         workload_.poison_outputs();
-        end_idle_threads(); // A routine that wants them starts them again before the samples.
+        measure::end_idle_threads(); // A routine that wants them starts them again before the samples.
         contention_.clear();
     }
 
     void prepare(Index calls) override {
         if (threads_ == 1) { // With more, the sibling may be one of our own.
-            contention_.push_back(read_contention());
+            contention_.push_back(measure::read_contention());
         }
         workload_.restore(threads_);
         for (Index call = 1; call < std::min(calls, std::ssize(copies_)); ++call) {
@@ -105,10 +106,12 @@ private:
     /// To time several calls at once, each needs its own copy of what it destroys. Together they stay in L1.
     void make_copies() {
         constexpr Index spare_bytes = 24 << 10;
-        const auto slot_bytes = [&](std::size_t operand) { return round_up(workload_.bytes_of(operand), 64); };
+        const auto slot_bytes = [&](std::size_t operand) {
+            return platform::round_up(workload_.bytes_of(operand), 64);
+        };
         Index copy_bytes = 0;
         for (std::size_t operand = 0; operand < workload_.operands().size(); ++operand) {
-            if (is_destroyed(workload_.operands()[operand].role)) {
+            if (operations::is_destroyed(workload_.operands()[operand].role)) {
                 destroyed_.push_back(operand);
                 copy_bytes += slot_bytes(operand);
             }
@@ -126,13 +129,13 @@ private:
     }
 
     Routine routine_;
-    const Workload& workload_;
-    SharedCoreDetector& detector_;
+    const measure::Workload& workload_;
+    measure::SharedCoreDetector& detector_;
     int threads_;
     bool cold_;
     std::vector<std::size_t> destroyed_;
     std::vector<Buffers> copies_;
-    HostMemory spare_;
+    platform::HostMemory spare_;
     std::vector<double> contention_;
 };
 
@@ -140,11 +143,12 @@ private:
 
 bool is_threaded(const ImplementationRow& implementation, const Problem& problem) {
     return implementation.threads == Threads::many ||
-           (problem.batch > 1 && !builtin_catalogue().implementation(implementation.name)->teaching);
+           (problem.batch > 1 && !operations::builtin_catalogue().implementation(implementation.name)->teaching);
 }
 
-std::unique_ptr<PreparedCase> prepare_case(const ImplementationRow& implementation, const Case& to_measure,
-                                           const Workload& workload, SharedCoreDetector& detector) {
+std::unique_ptr<measure::PreparedCase> prepare_case(const ImplementationRow& implementation, const Case& to_measure,
+                                                    const measure::Workload& workload,
+                                                    measure::SharedCoreDetector& detector) {
     const Problem& problem = workload.problem();
     const int threads = to_measure.threads.value_or(1);
     const auto prepare = implementation.routines[problem.precision];

@@ -11,7 +11,8 @@ namespace breakeven::cpu {
 /// Whether the implementation can use more than one thread on the problem.
 bool is_threaded(const ImplementationRow& implementation, const Problem& problem);
 
-std::unique_ptr<PreparedCase> prepare_case(const ImplementationRow& implementation, const Case& to_measure,
-                                           const Workload& workload, SharedCoreDetector& detector);
+std::unique_ptr<measure::PreparedCase> prepare_case(const ImplementationRow& implementation, const Case& to_measure,
+                                                    const measure::Workload& workload,
+                                                    measure::SharedCoreDetector& detector);
 
 } // namespace breakeven::cpu

@@ -60,7 +60,7 @@ double read_bytes_per_second(const float* values, int threads, Index bytes_per_t
         }
     };
     return static_cast<double>(bytes_per_thread) * threads * passes /
-           least_seconds_of([&] { on_threads(threads, read); }, 0.05);
+           measure::least_seconds_of([&] { measure::on_threads(threads, read); }, 0.05);
 }
 
 template <class T>
@@ -72,7 +72,8 @@ double flops(int threads) {
         multiply_add<chains<T>>(values.data(), values.data(), steps);
         [[maybe_unused]] const volatile T kept = std::reduce(values.begin(), values.end());
     };
-    return 2.0 * chains<T> * steps * threads / least_seconds_of([&] { on_threads(threads, compute); }, 0.02);
+    return 2.0 * chains<T> * steps * threads /
+           measure::least_seconds_of([&] { measure::on_threads(threads, compute); }, 0.02);
 }
 
 Roofs measure_roofs(const float* values, Index bytes, int threads) {
@@ -104,30 +105,30 @@ Machine describe_processor() {
     Machine machine{.cpu = {.name = processor_name(),
                             .instruction_set = instruction_set(),
                             .blas_kernel = openblas_get_corename(),
-                            .threads = default_threads(),
+                            .threads = measure::default_threads(),
                             .cache_bytes = last_level_cache_bytes(),
-                            .memory_bytes = total_memory_bytes()},
+                            .memory_bytes = platform::total_memory_bytes()},
                     .library_versions = {{"Eigen", fmt::format("{}.{}.{}", EIGEN_WORLD_VERSION, EIGEN_MAJOR_VERSION,
                                                                EIGEN_MINOR_VERSION)},
                                          {"OpenBLAS", openblas_version}}};
-    if (const auto warning = quota_warning(usable_cores())) {
+    if (const auto warning = platform::quota_warning(measure::usable_cores())) {
         machine.warnings.push_back(*warning);
     }
     return machine;
 }
 
 CpuCeilings measure_ceilings() {
-    const Index bytes =
-        std::min(std::clamp<Index>(4 * last_level_cache_bytes(), 256 << 20, 768 << 20), available_memory_bytes() / 2);
-    HostMemory memory;
+    const Index bytes = std::min(std::clamp<Index>(4 * last_level_cache_bytes(), 256 << 20, 768 << 20),
+                                 platform::available_memory_bytes() / 2);
+    platform::HostMemory memory;
     auto* values = reinterpret_cast<float*>(memory.reserve(bytes));
-    parallel_for(bytes / Index{sizeof(float)}, 1, [&](IndexRange part) {
+    measure::parallel_for(bytes / Index{sizeof(float)}, 1, [&](IndexRange part) {
         for (Index index = part.first; index < part.end(); ++index) {
             values[index] = static_cast<float>(index % 1024);
         }
     });
-    const Roofs all = measure_roofs(values, bytes, default_threads());
-    end_idle_threads();
+    const Roofs all = measure_roofs(values, bytes, measure::default_threads());
+    measure::end_idle_threads();
     const Roofs one = measure_roofs(values, bytes, 1);
     return {.roofs = higher_of(all, one), .one_thread = one};
 }

@@ -54,7 +54,7 @@ Routine eigen_gemm(const Problem& problem, int /*threads*/) {
 /// Each thread takes some rows of the result.
 template <class A, class B, class C>
 void multiply_by_rows(const A& a, const B& b, C c, int threads) {
-    on_threads(threads, [&](int thread) {
+    measure::on_threads(threads, [&](int thread) {
         // Eigen zeroes the result and then adds to it, so in pieces that stay in the cache between the two.
         constexpr Index piece = 4096;
         const IndexRange rows = share_of(c.rows(), thread, threads);
@@ -69,7 +69,7 @@ void multiply_by_rows(const A& a, const B& b, C c, int threads) {
 template <class A, class B, class C, class Partial>
 void multiply_by_terms(const A& a, const B& b, C c, std::vector<Partial>& partials) {
     const auto threads = static_cast<int>(partials.size());
-    on_threads(threads, [&](int thread) {
+    measure::on_threads(threads, [&](int thread) {
         const IndexRange terms = share_of(a.cols(), thread, threads);
         // Each thread allocates its own in the first call, so no two share a cache line.
         partials[thread].noalias() = a.middleCols(terms.first, terms.count) * b.middleRows(terms.first, terms.count);
@@ -99,7 +99,7 @@ Routine tuned_gemv(const Problem& problem, int threads) {
 
 /// Eigen and OpenBLAS share out the result, which leaves threads idle when it is small and the sums are long.
 bool has_long_sums(const Problem& problem) {
-    return is_single(problem) && problem.inner >= 4 * std::max(problem.rows, problem.cols);
+    return operations::is_single(problem) && problem.inner >= 4 * std::max(problem.rows, problem.cols);
 }
 
 template <class T>
@@ -162,7 +162,7 @@ std::vector<ImplementationRow> product_implementations() {
     using enum Threads;
     return {
         {"gemv", "eigen", one, {eigen_gemv<float>, eigen_gemv<double>}},
-        {"gemv", "tuned", many, {tuned_gemv<float>, tuned_gemv<double>}, is_single},
+        {"gemv", "tuned", many, {tuned_gemv<float>, tuned_gemv<double>}, operations::is_single},
         {"gemv", "openblas", many, {openblas_gemv<float>, openblas_gemv<double>}, fits_blas},
         {"gemv", "naive", one, {naive_product<float>, naive_product<double>}},
         {"gemm", "eigen", many, {eigen_gemm<float>, eigen_gemm<double>}},

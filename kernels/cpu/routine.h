@@ -10,6 +10,8 @@
 
 namespace breakeven::cpu {
 
+using operations::Buffers;
+
 /// An implementation, ready for one problem. It owns its workspace, so it serves one thread at a time.
 struct Routine {
     std::string name;
@@ -27,7 +29,7 @@ struct ImplementationRow {
     std::string_view operation;
     std::string_view name;
     Threads threads = Threads::one;
-    ForEachType<Prepare> routines;
+    operations::ForEachType<Prepare> routines;
     /// Null for every problem.
     bool (*applies)(const Problem&) = nullptr;
 };
@@ -35,8 +37,8 @@ struct ImplementationRow {
 /// Makes a routine from `compute_one(buffers)`, which is inlined into the loop over a batch.
 template <class ComputeOne>
 Routine each_member(const Problem& problem, std::string name, ComputeOne compute_one) {
-    return {std::move(name),
-            [step = MemberStep(problem), compute_one = std::move(compute_one)](Buffers buffers, Index members) mutable {
+    return {std::move(name), [step = operations::MemberStep(problem), compute_one = std::move(compute_one)](
+                                 Buffers buffers, Index members) mutable {
                 for (Index member = 0; member < members; ++member, step.advance(buffers, 1)) {
                     compute_one(std::as_const(buffers));
                 }

@@ -28,7 +28,7 @@ Routine spread(const Problem& problem, Index count, int threads, const std::stri
         return each_member(problem, name, [=](const Buffers& buffers) { body(buffers, IndexRange{.count = count}); });
     }
     return each_member(problem, name + " over OpenMP", [=](const Buffers& buffers) {
-        on_threads(threads, [&](int thread) { body(buffers, lines_of(count, thread, threads)); });
+        measure::on_threads(threads, [&](int thread) { body(buffers, lines_of(count, thread, threads)); });
     });
 }
 
@@ -43,8 +43,8 @@ Routine eigen_dot(const Problem& problem, int threads) {
     }
     return each_member(problem, "Eigen dot over OpenMP",
                        [=, n = problem.rows, sums = std::vector<T>(threads)](const Buffers& buffers) mutable {
-                           on_threads(threads,
-                                      [&](int thread) { sums[thread] = dot(buffers, lines_of(n, thread, threads)); });
+                           measure::on_threads(
+                               threads, [&](int thread) { sums[thread] = dot(buffers, lines_of(n, thread, threads)); });
                            *buffers.as<T>(2) = std::reduce(sums.begin(), sums.end());
                        });
 }
@@ -52,7 +52,7 @@ Routine eigen_dot(const Problem& problem, int threads) {
 template <class T>
 Routine eigen_axpy(const Problem& problem, int threads) {
     return spread(problem, problem.rows, threads, "Eigen y += a * x", [](const Buffers& buffers, IndexRange part) {
-        part_of<T>(buffers, 1, part) += T{axpy_factor} * part_of<T>(buffers, 0, part);
+        part_of<T>(buffers, 1, part) += T{operations::axpy_factor} * part_of<T>(buffers, 0, part);
     });
 }
 
@@ -100,7 +100,7 @@ Routine openblas_dot(const Problem& problem, int /*threads*/) {
 template <class T>
 Routine openblas_axpy(const Problem& problem, int /*threads*/) {
     return each_member(problem, blas_name<T>("axpy"), [n = BlasSizes(problem).m](const Buffers& buffers) {
-        pick<T>(cblas_saxpy, cblas_daxpy)(n, axpy_factor, buffers.as<T>(0), 1, buffers.as<T>(1), 1);
+        pick<T>(cblas_saxpy, cblas_daxpy)(n, operations::axpy_factor, buffers.as<T>(0), 1, buffers.as<T>(1), 1);
     });
 }
 
@@ -123,7 +123,8 @@ Routine naive_dot(const Problem& problem, int /*threads*/) {
 
 template <class T>
 Routine naive_axpy(const Problem& problem, int /*threads*/) {
-    return naive_loop<T>(problem, problem.rows, [](T* x, T* y, T*, Index i) { y[i] += T{axpy_factor} * x[i]; });
+    return naive_loop<T>(problem, problem.rows,
+                         [](T* x, T* y, T*, Index i) { y[i] += T{operations::axpy_factor} * x[i]; });
 }
 
 template <class T>
@@ -140,7 +141,7 @@ template <class T>
 Routine naive_intensity(const Problem& problem, int /*threads*/) {
     return naive_loop<T>(problem, problem.rows, [steps = problem.cols](T* x, T* v, T*, Index i) {
         T value = x[i];
-        scalar_for(0, steps, [&](Index) { value = value * T{intensity_factor} + x[i]; });
+        scalar_for(0, steps, [&](Index) { value = value * T{operations::intensity_factor} + x[i]; });
         v[i] = value;
     });
 }

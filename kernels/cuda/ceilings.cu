@@ -35,7 +35,7 @@ __global__ void read_kernel(const float4* packs, Index count, float* never) {
 template <class T>
 T* take_noise(Context& gpu, Index count) {
     T* values = gpu.take<T>(count);
-    for_each_index(gpu, count, [=] __device__(Index i) { values[i] = static_cast<T>(noise(0, i)); });
+    for_each_index(gpu, count, [=] __device__(Index i) { values[i] = static_cast<T>(operations::noise(0, i)); });
     return values;
 }
 
@@ -48,19 +48,19 @@ double device_seconds(const Context& gpu, const std::function<void()>& enqueue) 
         gpu.synchronise();
         return timeline.spans().front().end_seconds;
     };
-    return std::ranges::min(take_samples(sample, {.seconds = 0.005, .tolerance = 0}));
+    return std::ranges::min(measure::take_samples(sample, {.seconds = 0.005, .tolerance = 0}));
 }
 
 /// The median, since a link's ceiling also predicts copies, and a latency is what every call pays.
 double wall_seconds(const Context& gpu, const std::function<void()>& enqueue) {
     const auto sample = [&] {
-        return seconds_of([&] {
+        return measure::seconds_of([&] {
             enqueue();
             gpu.synchronise();
         });
     };
     sample();
-    return median(take_samples(sample, {.seconds = 0.03, .tolerance = 0}));
+    return median(measure::take_samples(sample, {.seconds = 0.03, .tolerance = 0}));
 }
 
 double seconds_to_copy(const Context& gpu, std::byte* to, const std::byte* from, Index bytes) {
@@ -82,12 +82,13 @@ void measure_links(Context& gpu, GpuCeilings& ceilings) {
     constexpr Index bytes = 128 << 20;
     gpu.start_case();
     auto* device = reinterpret_cast<std::byte*>(take_noise<float>(gpu, bytes / 4));
-    HostMemory host;
+    platform::HostMemory host;
     // Written by all threads, as a case's inputs are: where the pages lie changes the speed of a pageable copy.
     const auto write = [buffer = host.reserve(bytes)](Index count) {
-        make_inputs({.problem = {builtin_catalogue().operation("intensity"), f64, Transpose::none, count / 8},
-                     .buffers = {{buffer}},
-                     .parallel_for = parallel_for});
+        operations::make_inputs({.problem = {operations::builtin_catalogue().operation("intensity"), catalogue::f64,
+                                             Transpose::none, count / 8},
+                                 .buffers = {{buffer}},
+                                 .parallel_for = parallel_for});
     };
     write(bytes);
     ceilings.pageable = measure_link(gpu, host.data(), device, bytes);
@@ -122,7 +123,7 @@ void measure_memory(Context& gpu, Roofs& roofs) {
 }
 
 /// The rate of the first size that takes long enough, so that a weak card is not kept for seconds.
-double best_flops(Context& gpu, const ImplementationTable<ImplementationRow>& table, Case growing) {
+double best_flops(Context& gpu, const measure::ImplementationTable<ImplementationRow>& table, Case growing) {
     constexpr double long_enough_seconds = 2e-3;
     constexpr Index largest_size = 8192;
     double best = 0;
@@ -133,9 +134,9 @@ double best_flops(Context& gpu, const ImplementationTable<ImplementationRow>& ta
             break;
         }
         Buffers buffers;
-        const std::vector<Operand> operands = operands_of(problem);
+        const std::vector<operations::Operand> operands = operations::operands_of(problem);
         for (std::size_t index = 0; index < operands.size(); ++index) {
-            const Index count = member_elements(problem, operands[index]);
+            const Index count = operations::member_elements(problem, operands[index]);
             buffers.address.at(index) = with_real_type(
                 problem.precision, [&]<class T>(T) { return reinterpret_cast<std::byte*>(take_noise<T>(gpu, count)); });
         }
@@ -147,34 +148,43 @@ double best_flops(Context& gpu, const ImplementationTable<ImplementationRow>& ta
 }
 
 /// Matrix units may beat the plain multiply-add, or the other way round.
-double measure_flops(Context& gpu, const ImplementationTable<ImplementationRow>& table, const Precision& precision) {
-    const Series gemm{
-        builtin_catalogue().operation("gemm"), {swept_size, swept_size, swept_size}, {}, precision, Transpose::nt};
-    const Series intensity{
-        builtin_catalogue().operation("intensity"), {{.factor = 1 << 22}, swept_size}, {}, precision, Transpose::none};
+double measure_flops(Context& gpu, const measure::ImplementationTable<ImplementationRow>& table,
+                     const Precision& precision) {
+    const Series gemm{operations::builtin_catalogue().operation("gemm"),
+                      {swept_size, swept_size, swept_size},
+                      {},
+                      precision,
+                      Transpose::nt};
+    const Series intensity{operations::builtin_catalogue().operation("intensity"),
+                           {{.factor = 1 << 22}, swept_size},
+                           {},
+                           precision,
+                           Transpose::none};
     const double by_matrices = best_flops(
-        gpu, table, {.series = gemm, .size = 512, .implementation = builtin_catalogue().implementation("cublas")});
+        gpu, table,
+        {.series = gemm, .size = 512, .implementation = operations::builtin_catalogue().implementation("cublas")});
     if (precision->stored_as) {
         return by_matrices;
     }
-    return std::max(
-        by_matrices,
-        best_flops(gpu, table,
-                   {.series = intensity, .size = 512, .implementation = builtin_catalogue().implementation("tuned")}));
+    return std::max(by_matrices,
+                    best_flops(gpu, table,
+                               {.series = intensity,
+                                .size = 512,
+                                .implementation = operations::builtin_catalogue().implementation("tuned")}));
 }
 
 } // namespace
 
-GpuCeilings measure_ceilings(Context& gpu, const ImplementationTable<ImplementationRow>& table) {
+GpuCeilings measure_ceilings(Context& gpu, const measure::ImplementationTable<ImplementationRow>& table) {
     GpuCeilings ceilings;
     // First, since it also brings the clocks and the link up from idle.
     measure_memory(gpu, ceilings.roofs);
     measure_links(gpu, ceilings);
     ceilings.launch_seconds = wall_seconds(gpu, [&] { launch(gpu, empty_kernel, 1, 1); });
-    ceilings.roofs.f32_flops = measure_flops(gpu, table, f32);
-    ceilings.roofs.f64_flops = measure_flops(gpu, table, f64);
+    ceilings.roofs.f32_flops = measure_flops(gpu, table, catalogue::f32);
+    ceilings.roofs.f64_flops = measure_flops(gpu, table, catalogue::f64);
     if (gpu.has_tf32()) {
-        ceilings.tf32_flops = measure_flops(gpu, table, tf32);
+        ceilings.tf32_flops = measure_flops(gpu, table, catalogue::tf32);
     }
     gpu.release();
     return ceilings;

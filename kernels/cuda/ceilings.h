@@ -7,6 +7,6 @@
 namespace breakeven::cuda {
 
 /// All but the start-up cost, which can be seen only once. Takes about a second.
-GpuCeilings measure_ceilings(Context& gpu, const ImplementationTable<ImplementationRow>& table);
+GpuCeilings measure_ceilings(Context& gpu, const measure::ImplementationTable<ImplementationRow>& table);
 
 } // namespace breakeven::cuda

@@ -13,7 +13,7 @@ namespace {
     // Clears an error that is not sticky, so that the next case does not inherit it.
     cudaGetLastError();
     if (out_of_memory) {
-        throw Skip("memory ran out: the GPU has too little free, or the host too little that can be pinned");
+        throw measure::Skip("memory ran out: the GPU has too little free, or the host too little that can be pinned");
     }
     throw std::runtime_error(
         fmt::format("{} ({}:{})", what, std::filesystem::path(where.file_name()).filename().string(), where.line()));

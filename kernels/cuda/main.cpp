@@ -14,10 +14,10 @@
 namespace breakeven::cuda {
 namespace {
 
-class CudaBackend : public Backend {
+class CudaBackend : public measure::Backend {
 public:
     explicit CudaBackend(int index) {
-        startup_seconds_ = seconds_of([&] {
+        startup_seconds_ = measure::seconds_of([&] {
             try {
                 no_gpu_reason_ = why_no_gpu(index);
                 if (no_gpu_reason_.empty()) {
@@ -30,14 +30,14 @@ public:
         });
     }
 
-    Greeting greeting() override {
+    protocol::Greeting greeting() override {
         return table_.greeting(resources_ ? describe_card(*resources_) : Machine{.no_gpu_reason = no_gpu_reason_});
     }
 
-    Offers offers(const Problem& problem) override {
-        Offers offers;
+    protocol::Offers offers(const Problem& problem) override {
+        protocol::Offers offers;
         for (const ImplementationRow& row : table_.rows_for(problem)) {
-            offers.push_back({builtin_catalogue().implementation(row.name)});
+            offers.push_back({operations::builtin_catalogue().implementation(row.name)});
         }
         return offers;
     }
@@ -52,21 +52,22 @@ public:
         const Problem problem = to_measure.problem();
         const Transfer transfer = to_measure.transfer.value();
         std::ignore = table_.row_for(to_measure); // Throws Skip if there is none.
-        if (problem.precision == tf32 && !resources_->gpu.has_tf32()) {
-            throw Skip("this GPU has no tf32, which needs compute capability 8.0");
+        if (problem.precision == catalogue::tf32 && !resources_->gpu.has_tf32()) {
+            throw measure::Skip("this GPU has no tf32, which needs compute capability 8.0");
         }
-        if (transfer == Transfer::overlapped && !slicing_axis(problem)) {
-            throw Skip("one factorisation cannot be overlapped: each of its steps needs the whole matrix. A batch can");
+        if (transfer == Transfer::overlapped && !operations::slicing_axis(problem)) {
+            throw measure::Skip(
+                "one factorisation cannot be overlapped: each of its steps needs the whole matrix. A batch can");
         }
         const Work work = work_of(problem);
         if (transfer == Transfer::pinned || transfer == Transfer::overlapped) {
             // Pinning too much freezes a machine instead of failing.
-            require_memory(work.operand_bytes, host_bytes / 2, "pinned");
+            measure::require_memory(work.operand_bytes, host_bytes / 2, "pinned");
         }
         admit_to_device(transfer == Transfer::resident ? work.memory_bytes() : work.operand_bytes);
     }
 
-    std::unique_ptr<PreparedCase> prepare(const Case& to_measure, const Workload& workload) override {
+    std::unique_ptr<measure::PreparedCase> prepare(const Case& to_measure, const measure::Workload& workload) override {
         return prepare_case(*resources_, table_.row_for(to_measure), to_measure, workload);
     }
 
@@ -81,14 +82,14 @@ private:
         // What earlier cases left may be in blocks of the wrong sizes, so it counts only once it is given back.
         if (2 * bytes > static_cast<double>(Context::free_bytes())) {
             release();
-            require_memory(bytes, usable_share * static_cast<double>(Context::free_bytes()), "GPU");
+            measure::require_memory(bytes, usable_share * static_cast<double>(Context::free_bytes()), "GPU");
         }
     }
 
-    ImplementationTable<ImplementationRow> table_{vector_implementations(),     gemv_implementations(),
-                                                  gemm_implementations(),       teaching_gemm_implementations(),
-                                                  triangular_implementations(), qr_implementations(),
-                                                  spectral_implementations(),   distance_implementations()};
+    measure::ImplementationTable<ImplementationRow> table_{
+        vector_implementations(),        gemv_implementations(),       gemm_implementations(),
+        teaching_gemm_implementations(), triangular_implementations(), qr_implementations(),
+        spectral_implementations(),      distance_implementations()};
     std::optional<DeviceResources> resources_;
     std::string no_gpu_reason_;
     double startup_seconds_ = 0;
@@ -99,6 +100,6 @@ private:
 
 /// The one argument is the GPU's index.
 int main(int argc, char** argv) {
-    return breakeven::serve(
+    return breakeven::measure::serve(
         [&] { return std::make_unique<breakeven::cuda::CudaBackend>(argc > 1 ? std::stoi(argv[1]) : 0); });
 }

@@ -77,7 +77,7 @@ bool Monitor::is_link_degraded() const {
 }
 
 std::vector<Disturbance> Monitor::disturbances(bool after_copies) {
-    if (!last_look_seconds_ || now_seconds() > *last_look_seconds_ + seconds_between_looks) {
+    if (!last_look_seconds_ || platform::now_seconds() > *last_look_seconds_ + seconds_between_looks) {
         last_seen_.clear();
         if (has_other_processes()) {
             last_seen_.push_back(Disturbance::gpu_load);
@@ -87,7 +87,7 @@ std::vector<Disturbance> Monitor::disturbances(bool after_copies) {
             last_seen_.push_back(Disturbance::throttling);
         }
         link_degraded_.reset();
-        last_look_seconds_ = now_seconds();
+        last_look_seconds_ = platform::now_seconds();
     }
     std::vector<Disturbance> seen = last_seen_;
     if (after_copies && !link_degraded_.has_value()) {

@@ -13,9 +13,10 @@ namespace breakeven::cuda {
 namespace {
 
 /// What the transfer modes share: the stages, tracing, and the work outside the clock.
-class GpuCase : public PreparedCase {
+class GpuCase : public measure::PreparedCase {
 public:
-    GpuCase(DeviceResources& resources, const Case& to_measure, const Workload& workload, std::vector<Stage> stages)
+    GpuCase(DeviceResources& resources, const Case& to_measure, const measure::Workload& workload,
+            std::vector<Stage> stages)
         : resources_(resources),
           gpu_(resources.gpu),
           workload_(workload),
@@ -36,7 +37,7 @@ public:
         for (const Stage& stage : stages_) {
             for (const auto* copies : {&stage.uploads, &stage.downloads}) {
                 for (const Copy& copy : *copies) {
-                    check(cudaMemsetAsync(copy.device, poison_byte, copy.bytes(), gpu_.stream()));
+                    check(cudaMemsetAsync(copy.device, measure::poison_byte, copy.bytes(), gpu_.stream()));
                 }
             }
         }
@@ -47,7 +48,7 @@ public:
         restore();
         if (flush_memory_ != nullptr) {
             if (transfer_ != Transfer::resident) {
-                workload_.flush_caches(default_threads());
+                workload_.flush_caches(measure::default_threads());
             }
             check(cudaMemsetAsync(flush_memory_, 0, flush_bytes_, gpu_.stream()));
         }
@@ -65,7 +66,7 @@ public:
         prepare(1);
         resources_.timeline.start(3 * stages_.size());
         tracing_ = true;
-        const double wall_seconds = seconds_of([&] { run(1); });
+        const double wall_seconds = measure::seconds_of([&] { run(1); });
         tracing_ = false;
         return Trace{.wall_seconds = wall_seconds, .spans = resources_.timeline.spans()};
     }
@@ -110,12 +111,12 @@ protected:
 
     DeviceResources& resources_;
     Context& gpu_;
-    const Workload& workload_;
+    const measure::Workload& workload_;
     std::vector<Stage> stages_;
 
 private:
     void enqueue_copy(const Copy& copy, bool up, cudaStream_t stream) {
-        const Region& region = copy.region;
+        const operations::Region& region = copy.region;
         const cudaMemcpyKind direction = up ? cudaMemcpyHostToDevice : cudaMemcpyDeviceToHost;
         std::byte* host = copy.host + region.offset_bytes;
         std::byte* to = up ? copy.device : host;
@@ -144,7 +145,8 @@ private:
 /// `pageable`, `pinned` and `staged`: copy in, compute and copy out, one after the other.
 class RoundTrip : public GpuCase {
 public:
-    RoundTrip(DeviceResources& resources, const Case& to_measure, const Workload& workload, std::vector<Stage> stages)
+    RoundTrip(DeviceResources& resources, const Case& to_measure, const measure::Workload& workload,
+              std::vector<Stage> stages)
         : GpuCase(resources, to_measure, workload, std::move(stages)) {
         if (to_measure.transfer == Transfer::staged) {
             resources.staging.reserve_for(std::ssize(workload.working_bytes()));
@@ -167,7 +169,8 @@ private:
 /// `overlapped`: a stream for each phase, so that one slice is computed while the next arrives and the last leaves.
 class Pipeline : public RoundTrip {
 public:
-    Pipeline(DeviceResources& resources, const Case& to_measure, const Workload& workload, std::vector<Stage> stages)
+    Pipeline(DeviceResources& resources, const Case& to_measure, const measure::Workload& workload,
+             std::vector<Stage> stages)
         : RoundTrip(resources, to_measure, workload, std::move(stages)), arrived_(stages_.size()) {
         std::ranges::generate(arrived_, make_signal);
     }
@@ -201,10 +204,11 @@ private:
 /// `resident`: the copies happen outside the clock.
 class Resident : public GpuCase {
 public:
-    Resident(DeviceResources& resources, const Case& to_measure, const Workload& workload, std::vector<Stage> stages)
+    Resident(DeviceResources& resources, const Case& to_measure, const measure::Workload& workload,
+             std::vector<Stage> stages)
         : GpuCase(resources, to_measure, workload, std::move(stages)), warm_(!to_measure.cold) {
         for (const Copy& input : stages_.front().uploads) {
-            const bool restored = is_restored(workload.operands()[input.operand].role);
+            const bool restored = operations::is_restored(workload.operands()[input.operand].role);
             std::byte* pristine = restored ? gpu_.take(input.bytes()) : input.device;
             resources.staging.copy(pristine, workload.pristine().address.at(input.operand), input.bytes(),
                                    cudaMemcpyHostToDevice);
@@ -216,7 +220,7 @@ public:
 
     void poison() override {
         for (const Copy& output : stages_.front().downloads) {
-            check(cudaMemsetAsync(output.device, poison_byte, output.bytes(), gpu_.stream()));
+            check(cudaMemsetAsync(output.device, measure::poison_byte, output.bytes(), gpu_.stream()));
         }
     }
 
@@ -230,7 +234,8 @@ public:
 
     /// Every routine that keeps the host waiting also destroys its input.
     [[nodiscard]] bool queues() const override {
-        return warm_ && std::ranges::none_of(workload_.operands(), is_destroyed, &Operand::role);
+        return warm_ &&
+               std::ranges::none_of(workload_.operands(), operations::is_destroyed, &operations::Operand::role);
     }
 
     std::optional<double> seconds_until_return() override {
@@ -238,7 +243,7 @@ public:
             return std::nullopt;
         }
         prepare(1);
-        const double seconds = seconds_of([&] { enqueue(); });
+        const double seconds = measure::seconds_of([&] { enqueue(); });
         wait();
         return seconds;
     }
@@ -264,8 +269,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<PreparedCase> prepare_case(DeviceResources& resources, const ImplementationRow& implementation,
-                                           const Case& to_measure, const Workload& workload) {
+std::unique_ptr<measure::PreparedCase> prepare_case(DeviceResources& resources, const ImplementationRow& implementation,
+                                                    const Case& to_measure, const measure::Workload& workload) {
     resources.gpu.start_case();
     std::vector<Stage> stages =
         make_stages(resources.gpu, implementation, workload, to_measure.transfer == Transfer::overlapped);

@@ -23,7 +23,7 @@ struct DeviceResources {
 };
 
 /// The case in its transfer mode. Every mode serves every operation.
-std::unique_ptr<PreparedCase> prepare_case(DeviceResources& resources, const ImplementationRow& implementation,
-                                           const Case& to_measure, const Workload& workload);
+std::unique_ptr<measure::PreparedCase> prepare_case(DeviceResources& resources, const ImplementationRow& implementation,
+                                                    const Case& to_measure, const measure::Workload& workload);
 
 } // namespace breakeven::cuda

@@ -8,11 +8,12 @@ Routine loop_over_batch(Prepare single, Context& gpu, const Problem& problem, co
     Problem member = problem;
     member.batch = 1;
     Routine routine = single(gpu, member, buffers);
-    if (is_single(problem)) {
+    if (operations::is_single(problem)) {
         return routine;
     }
     return {routine.name + ", looped over the batch",
-            [launch = std::move(routine.launch), step = MemberStep(problem), batch = problem.batch](Buffers next) {
+            [launch = std::move(routine.launch), step = operations::MemberStep(problem),
+             batch = problem.batch](Buffers next) {
                 for (Index index = 0; index < batch; ++index, step.advance(next, 1)) {
                     launch(next);
                 }

@@ -12,6 +12,8 @@
 
 namespace breakeven::cuda {
 
+using operations::Buffers;
+
 /// An implementation, ready for one problem. It knows nothing of transfers.
 struct Routine {
     std::string name;
@@ -28,7 +30,7 @@ using Prepare = Routine (*)(Context&, const Problem&, const Buffers&);
 struct ImplementationRow {
     std::string_view operation;
     std::string_view name;
-    ForEachType<Prepare> routines;
+    operations::ForEachType<Prepare> routines;
     /// Null for every problem.
     bool (*applies)(const Problem&) = nullptr;
 

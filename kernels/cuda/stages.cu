@@ -29,14 +29,15 @@ void sum_parts(const Context& gpu, T* parts, Index count, Index pitch, Index sli
     });
 }
 
-void place_divided(Context& gpu, std::vector<Stage>& stages, const std::vector<Slice>& slices, Copy copy, Role role) {
+void place_divided(Context& gpu, std::vector<Stage>& stages, const std::vector<operations::Slice>& slices, Copy copy,
+                   operations::Role role) {
     for (std::size_t index = 0; index < stages.size(); ++index) {
         copy.region = slices[index].regions[copy.operand];
         copy.device = stages[index].on_device.address.at(copy.operand) = gpu.take(copy.bytes());
-        if (is_input(role)) {
+        if (operations::is_input(role)) {
             stages[index].uploads.push_back(copy);
         }
-        if (is_output(role)) {
+        if (operations::is_output(role)) {
             stages[index].downloads.push_back(copy);
         }
     }
@@ -53,7 +54,7 @@ void place_whole(Context& gpu, std::vector<Stage>& stages, Copy copy) {
 /// Returns what the last stage must do after its own routine.
 std::function<void()> place_summed(Context& gpu, std::vector<Stage>& stages, Copy copy, const Precision& precision) {
     const Index slices = std::ssize(stages);
-    const Index pitch_bytes = round_up(copy.bytes(), 256);
+    const Index pitch_bytes = platform::round_up(copy.bytes(), 256);
     copy.device = gpu.take(slices * pitch_bytes);
     stages.back().downloads.push_back(copy);
     for (Index index = 0; index < slices; ++index) {
@@ -69,28 +70,29 @@ std::function<void()> place_summed(Context& gpu, std::vector<Stage>& stages, Cop
 
 } // namespace
 
-std::vector<Stage> make_stages(Context& gpu, const ImplementationRow& implementation, const Workload& workload,
+std::vector<Stage> make_stages(Context& gpu, const ImplementationRow& implementation, const measure::Workload& workload,
                                bool sliced) {
     const Problem& problem = workload.problem();
-    Axis axis = sliced ? slicing_axis(problem).value() : Axis::batch;
-    const std::vector<Slice> slices = slice_along(problem, axis, sliced ? slices_worth_making(problem) : 1);
+    operations::Axis axis = sliced ? operations::slicing_axis(problem).value() : operations::Axis::batch;
+    const std::vector<operations::Slice> slices =
+        operations::slice_along(problem, axis, sliced ? slices_worth_making(problem) : 1);
     // One slice has all of every operand to itself.
-    axis = slices.size() == 1 ? Axis::batch : axis;
+    axis = slices.size() == 1 ? operations::Axis::batch : axis;
 
     std::vector<Stage> stages(slices.size());
     std::vector<std::function<void()>> sums;
     for (std::size_t index = 0; index < workload.operands().size(); ++index) {
-        const Operand& operand = workload.operands()[index];
+        const operations::Operand& operand = workload.operands()[index];
         const Copy copy{
             .operand = index, .host = workload.working().address.at(index), .region = slices.front().regions[index]};
-        switch (sharing_of(operand, axis)) {
-            case Sharing::divided:
+        switch (operations::sharing_of(operand, axis)) {
+            case operations::Sharing::divided:
                 place_divided(gpu, stages, slices, copy, operand.role);
                 break;
-            case Sharing::whole:
+            case operations::Sharing::whole:
                 place_whole(gpu, stages, copy);
                 break;
-            case Sharing::summed:
+            case operations::Sharing::summed:
                 sums.push_back(place_summed(gpu, stages, copy, problem.precision));
                 break;
         }

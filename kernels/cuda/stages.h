@@ -13,7 +13,7 @@ struct Copy {
     std::size_t operand = 0;
     std::byte* host = nullptr;
     std::byte* device = nullptr;
-    Region region;
+    operations::Region region;
 
     [[nodiscard]] Index bytes() const { return region.run_bytes * region.runs; }
 };
@@ -27,7 +27,7 @@ struct Stage {
 };
 
 /// Lays a problem out on the device from its operands' roles alone. Only one that has a slicing_axis() may be `sliced`.
-std::vector<Stage> make_stages(Context& gpu, const ImplementationRow& implementation, const Workload& workload,
+std::vector<Stage> make_stages(Context& gpu, const ImplementationRow& implementation, const measure::Workload& workload,
                                bool sliced);
 
 } // namespace breakeven::cuda

@@ -25,7 +25,7 @@ class Staging::Chunks {
 public:
     Chunks(Index bytes, Index threads)
         : bytes_(bytes),
-          chunk_bytes_(std::clamp(round_up(bytes / threads / 2, 4096), least_chunk_bytes, buffer_bytes)) {}
+          chunk_bytes_(std::clamp(platform::round_up(bytes / threads / 2, 4096), least_chunk_bytes, buffer_bytes)) {}
 
     /// Empty when all are taken.
     IndexRange next() {
@@ -43,7 +43,7 @@ void Staging::reserve_for(Index bytes) {
     if (bytes < least_staged_bytes || !lanes_.empty()) {
         return;
     }
-    std::vector<Lane> lanes(std::min(default_threads(), most_threads));
+    std::vector<Lane> lanes(std::min(measure::default_threads(), most_threads));
     memory_ = create<PinnedMemory>(cudaHostAlloc, 2 * buffer_bytes * lanes.size(), cudaHostAllocDefault);
     auto* next = static_cast<std::byte*>(memory_.get());
     for (Lane& lane : lanes) {
@@ -91,7 +91,7 @@ void Staging::copy(std::byte* to, const std::byte* from, Index bytes, cudaMemcpy
     }
     reserve_for(bytes);
     Chunks chunks(bytes, std::ssize(lanes_));
-    on_threads(static_cast<int>(lanes_.size()), [&](int thread) {
+    measure::on_threads(static_cast<int>(lanes_.size()), [&](int thread) {
         check(cudaSetDevice(gpu_.index()));
         if (direction == cudaMemcpyHostToDevice) {
             upload(lanes_[thread], to, from, chunks);

@@ -43,7 +43,7 @@ struct GemvRow {
 };
 
 GemvRow measure_gemv(Rig& rig, Index short_side, bool tall, const Precision& precision, Transpose transpose) {
-    const Index elements = 512'000'000 / (precision == f64 ? 8 : 4);
+    const Index elements = 512'000'000 / (precision == catalogue::f64 ? 8 : 4);
     // With an odd short side the long one is odd too, so that no column is aligned.
     const Index long_side = (std::max(elements / short_side, short_side) / 64 + 1) * 64 + short_side % 2;
     const Series series =
@@ -77,17 +77,18 @@ void benchmark_transfers(Rig& rig) {
 void benchmark_kernels(Rig& rig) {
     print_heading("Our kernels, resident");
     for (const Transpose transpose : {Transpose::nn, Transpose::nt, Transpose::tn, Transpose::tt}) {
-        const Series series = series_of("gemm", {3, 3, 3}, f32, transpose, 1'000'000);
+        const Series series = series_of("gemm", {3, 3, 3}, catalogue::f32, transpose, 1'000'000);
         print_row(fmt::format("A million 3×3 f32 products, {}, against cuBLAS", name_of(transpose)),
                   compare(rig.total_of(gpu_case(series, "tuned")), rig.total_of(gpu_case(series, "cublas")), 3), {10});
     }
-    for (const Precision& precision : {f32, f64}) {
-        const Index count = (Index{1} << 30) / (precision == f64 ? 8 : 4);
+    for (const Precision& precision : {catalogue::f32, catalogue::f64}) {
+        const Index count = (Index{1} << 30) / (precision == catalogue::f64 ? 8 : 4);
         for (const Series& series :
              {series_of("muladd", {count / 3}, precision), series_of("axpy", {count / 2}, precision),
               series_of("add", {8192, count / 3 / 8192}, precision)}) {
-            print_row(fmt::format("{} {} on 1 GiB, against the memory ceiling", name_of(precision), series.operation),
-                      compare(rig.total_of(gpu_case(series, "tuned")), memory_floor(rig, series), 3), {0.9});
+            print_row(
+                fmt::format("{} {} on 1 GiB, against the memory ceiling", name_of(precision), series.operation->id),
+                compare(rig.total_of(gpu_case(series, "tuned")), memory_floor(rig, series), 3), {0.9});
         }
     }
     const Series steps = series_of("intensity", {1 << 24, 1024});
@@ -100,7 +101,7 @@ void benchmark_gemv(Rig& rig) {
     std::vector<GemvRow> rows;
     for (const Index short_side : {2, 3, 5, 16, 33, 69, 127, 256, 701, 1001, 5000, 20'000}) {
         for (const bool tall : {true, false}) {
-            for (const Precision& precision : {f32, f64}) {
+            for (const Precision& precision : {catalogue::f32, catalogue::f64}) {
                 for (const Transpose transpose : {Transpose::n, Transpose::t}) {
                     const GemvRow& row = rows.emplace_back(measure_gemv(rig, short_side, tall, precision, transpose));
                     print_row(fmt::format("{}: {:.0f}% of the ceiling", row.name, 100 * row.share_of_ceiling),

@@ -51,7 +51,7 @@ Case Rig::best_on_cpu(const Series& series) {
     // One thread cannot win these, and would take minutes to show it.
     const bool large = work.flop_count > 1e9 || work.moved_bytes() > 1e8;
     std::map<double, Case> by_time;
-    for (const Offer& offer : cpu.offers(series, 1)) {
+    for (const protocol::Offer& offer : cpu.offers(series, 1)) {
         for (const int threads : std::set{1, offer.threaded ? all : 1}) {
             if (!offer.implementation->teaching && (!large || threads == all)) {
                 const Case candidate{.series = series, .implementation = offer.implementation, .threads = threads};
@@ -63,19 +63,20 @@ Case Rig::best_on_cpu(const Series& series) {
 }
 
 Timed Rig::reference(const std::string& program, const std::string& name, Index a, Index b) {
-    std::unique_ptr<ChildProcess>& process = references_[program];
+    std::unique_ptr<platform::ChildProcess>& process = references_[program];
     if (!process) {
         // OpenBLAS gets the right kernels and bound threads, as ours does. The others run as their users run them.
         const std::vector<std::string> environment =
-            program == "bare_cpu" ? runner_environment(Device::cpu, this_processor(), inherited_environment())
-                                  : inherited_environment();
-        const auto folder = installation_folder() / "tests";
-        process = std::make_unique<ChildProcess>(folder / program, std::vector<std::string>{}, environment);
+            program == "bare_cpu"
+                ? runners::runner_environment(Device::cpu, runners::this_processor(), platform::inherited_environment())
+                : platform::inherited_environment();
+        const auto folder = platform::installation_folder() / "tests";
+        process = std::make_unique<platform::ChildProcess>(folder / program, std::vector<std::string>{}, environment);
     }
     return [=, child = process.get()] {
         child->write_line(fmt::format("{} {} {}", name, a, b));
         std::string answer;
-        if (child->read_line(answer, 300, {}) != ChildProcess::Read::line) {
+        if (child->read_line(answer, 300, {}) != platform::ChildProcess::Read::line) {
             throw std::runtime_error(fmt::format("{} gave no answer: {}", program, child->last_error_line()));
         }
         return std::stod(answer);

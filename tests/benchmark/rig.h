@@ -11,8 +11,8 @@
 
 namespace breakeven::benchmark {
 
-Series series_of(const std::string& operation, const std::vector<Index>& dimensions, const Precision& precision = f64,
-                 std::optional<Transpose> transpose = {}, Index batch = 1);
+Series series_of(const std::string& operation, const std::vector<Index>& dimensions,
+                 const Precision& precision = catalogue::f64, std::optional<Transpose> transpose = {}, Index batch = 1);
 Case gpu_case(const Series& series, const std::string& implementation, Transfer transfer = Transfer::resident);
 
 /// The real runners, and the reference programs beside them.
@@ -28,12 +28,12 @@ public:
     /// A line to one of the programs in references/.
     Timed reference(const std::string& program, const std::string& name, Index a, Index b = 1);
 
-    Runner cpu{cpu_runner()};
-    Runner gpu{cuda_runner()};
+    runners::Runner cpu{runners::cpu_runner()};
+    runners::Runner gpu{runners::cuda_runner()};
 
 private:
     std::map<Series, Case> best_on_cpu_;
-    std::map<std::string, std::unique_ptr<ChildProcess>> references_;
+    std::map<std::string, std::unique_ptr<platform::ChildProcess>> references_;
 };
 
 // The sections of the benchmark.

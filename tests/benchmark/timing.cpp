@@ -41,10 +41,10 @@ void benchmark_models(Rig& rig) {
          {square_gemm(1024), square_gemm(2048), square_gemm(4096), series_of("dot", {1 << 21}),
           series_of("dot", {1 << 25}), series_of("axpy", {1 << 22}), series_of("gemv", {2048, 2048})}) {
         const auto modelled = [&] {
-            return seconds_over_link(rig.measure(gpu_case(series, "cublas", Transfer::pinned)), ceilings.pinned,
-                                     ceilings.pageable);
+            return analysis::seconds_over_link(rig.measure(gpu_case(series, "cublas", Transfer::pinned)),
+                                               ceilings.pinned, ceilings.pageable);
         };
-        print_row(fmt::format("{} {}", series.operation, to_string(series.shape)),
+        print_row(fmt::format("{} {}", series.operation->id, to_string(series.shape)),
                   compare(modelled, rig.total_of(gpu_case(series, "cublas", Transfer::pageable))), within(0.25));
     }
 
@@ -54,7 +54,7 @@ void benchmark_models(Rig& rig) {
             const auto modelled = [&] {
                 const Result resident = rig.measure(gpu_case(square_gemm(size), "cublas"));
                 const Result pinned = rig.measure(gpu_case(square_gemm(size), "cublas", Transfer::pinned));
-                return reuse_of(pinned, &resident, ceilings).gpu_seconds(static_cast<double>(calls));
+                return analysis::reuse_of(pinned, &resident, ceilings).gpu_seconds(static_cast<double>(calls));
             };
             print_row(fmt::format("gemm at {}, {} calls", size, calls),
                       compare(modelled, rig.reference("bare_cuda", "round_trip", size, calls), 9), within(0.15));

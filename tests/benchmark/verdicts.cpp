@@ -21,7 +21,7 @@ constexpr int fresh_runs = 5;
 /// What one run says of one mode.
 struct Answer {
     /// From the first crossing or level stretch to the last. Empty if one device leads throughout.
-    std::optional<Crossing> contest;
+    std::optional<analysis::Crossing> contest;
     bool is_one_clear_crossing = false;
 };
 
@@ -30,8 +30,8 @@ struct Run {
     std::map<Transfer, Answer> answers;
 };
 
-Answer answer_of(const Verdict& verdict) {
-    std::vector<Crossing> parts = verdict.crossings;
+Answer answer_of(const analysis::Verdict& verdict) {
+    std::vector<analysis::Crossing> parts = verdict.crossings;
     if (verdict.level) {
         const auto first = static_cast<double>(verdict.level->first);
         const auto last = static_cast<double>(verdict.level->last);
@@ -40,28 +40,30 @@ Answer answer_of(const Verdict& verdict) {
     if (parts.empty()) {
         return {};
     }
-    return {.contest =
-                Crossing{verdict.crossover.value_or(parts.back()).size, std::ranges::min(parts, {}, &Crossing::low).low,
-                         std::ranges::max(parts, {}, &Crossing::high).high},
-            .is_one_clear_crossing = verdict.crossover && parts.size() == 1 && !is_tie(verdict, *verdict.crossover)};
+    return {.contest = analysis::Crossing{verdict.crossover.value_or(parts.back()).size,
+                                          std::ranges::min(parts, {}, &analysis::Crossing::low).low,
+                                          std::ranges::max(parts, {}, &analysis::Crossing::high).high},
+            .is_one_clear_crossing =
+                verdict.crossover && parts.size() == 1 && !analysis::is_tie(verdict, *verdict.crossover)};
 }
 
 /// A process of its own each time, as a user's run is.
 Run run_command(std::vector<std::string> arguments) {
     const auto program = std::filesystem::read_symlink("/proc/self/exe").parent_path() / "../bin/breakeven-cli";
     arguments.insert(arguments.end(), {"--output", "-"});
-    const double start = now_seconds();
-    ChildProcess child(program, std::move(arguments), inherited_environment(), ChildProcess::Group::ours);
+    const double start = platform::now_seconds();
+    platform::ChildProcess child(program, std::move(arguments), platform::inherited_environment(),
+                                 platform::ChildProcess::Group::ours);
     std::stringstream lines;
-    for (std::string line; child.read_line(line, 600, {}) == ChildProcess::Read::line;) {
+    for (std::string line; child.read_line(line, 600, {}) == platform::ChildProcess::Read::line;) {
         lines << line << '\n';
     }
     if (const auto status = child.wait_status({}); !status || status->code != 0 || status->signal != 0) {
         throw std::runtime_error("breakeven-cli failed: " + child.last_error_line());
     }
-    Run run{.seconds = now_seconds() - start};
-    const Recording recording = read_recording(lines, "the run").recording;
-    for (const Verdict& verdict : verdicts_of(curves_of(recording).at(0))) {
+    Run run{.seconds = platform::now_seconds() - start};
+    const recording::Recording recording = recording::read_recording(lines, "the run").recording;
+    for (const analysis::Verdict& verdict : analysis::verdicts_of(analysis::curves_of(recording).at(0))) {
         run.answers[verdict.transfer] = answer_of(verdict);
     }
     return run;
@@ -98,11 +100,11 @@ std::string in_words(const Answer& answer) {
     return answer.is_one_clear_crossing ? fmt::format("{:.0f} ({})", answer.contest->size, band) : "contest " + band;
 }
 
-std::string judge_clear_crossing(double dense_size, const std::vector<Crossing>& found) {
+std::string judge_clear_crossing(double dense_size, const std::vector<analysis::Crossing>& found) {
     std::vector<double> sizes;
     double widest = 1;
     int holding = 0;
-    for (const Crossing& crossing : found) {
+    for (const analysis::Crossing& crossing : found) {
         sizes.push_back(crossing.size);
         widest = std::max(widest, crossing.high / crossing.low);
         holding += crossing.low <= dense_size && dense_size <= crossing.high ? 1 : 0;
@@ -117,16 +119,16 @@ std::string judge_clear_crossing(double dense_size, const std::vector<Crossing>&
                        widest, met ? "met" : "MISSED");
 }
 
-std::string judge_contest(std::ptrdiff_t saying_so, const std::vector<Crossing>& found) {
-    const bool overlap =
-        std::ranges::max(found, {}, &Crossing::low).low <= std::ranges::min(found, {}, &Crossing::high).high;
+std::string judge_contest(std::ptrdiff_t saying_so, const std::vector<analysis::Crossing>& found) {
+    const bool overlap = std::ranges::max(found, {}, &analysis::Crossing::low).low <=
+                         std::ranges::min(found, {}, &analysis::Crossing::high).high;
     return fmt::format("{} say so ({}), and the bands {} | {}", saying_so, fresh_runs,
                        overlap ? "overlap" : "do not overlap", saying_so == fresh_runs && overlap ? "met" : "MISSED");
 }
 
 /// The dense sweep decides which target applies.
 std::string judge(const Answer& dense, const std::vector<Answer>& answers) {
-    std::vector<Crossing> found;
+    std::vector<analysis::Crossing> found;
     for (const Answer& answer : answers) {
         if (answer.contest) {
             found.push_back(*answer.contest);

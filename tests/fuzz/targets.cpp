@@ -35,22 +35,23 @@ auto unless_refused(Parse parse) -> std::optional<decltype(parse())> {
 }
 
 /// Has a CPU, a GPU and ceilings. Paths are from the top of the source tree.
-const Recording& example() {
-    static const Recording recording = read_recording("tests/engine/recording/format-1.breakeven").recording;
+const recording::Recording& example() {
+    static const recording::Recording recording =
+        recording::read_recording("tests/engine/recording/format-1.breakeven").recording;
     return recording;
 }
 
-void try_plan(const TypedPlan& typed) {
-    if (const auto plan = unless_refused<FieldError>([&] { return parse_plan(typed); })) {
-        expect(parse_plan(typed_plan(*plan, plan->studies.at(0))) == *plan, "a plan can be typed again");
-        expect(estimate_cost(*plan, usual_survey(example().machine, example().ceilings)).seconds >= 0,
+void try_plan(const input::TypedPlan& typed) {
+    if (const auto plan = unless_refused<FieldError>([&] { return input::parse_plan(typed); })) {
+        expect(input::parse_plan(input::typed_plan(*plan, plan->studies.at(0))) == *plan, "a plan can be typed again");
+        expect(schedule::estimate_cost(*plan, usual_survey(example().machine, example().ceilings)).seconds >= 0,
                "a plan has a cost");
     }
 }
 
-Recording read(std::string_view bytes) {
+recording::Recording read(std::string_view bytes) {
     std::istringstream stream{std::string(bytes)};
-    return read_recording(stream, "input").recording;
+    return recording::read_recording(stream, "input").recording;
 }
 
 } // namespace
@@ -70,20 +71,22 @@ void try_shape(std::string_view bytes) {
 
 void try_recording(std::string_view bytes) {
     if (const auto recording = unless_refused<std::runtime_error>([&] { return read(bytes); })) {
-        expect(read(encode_recording(*recording)) == *recording, "a recording can be saved and opened again");
-        for (const std::string& report : {explain_text(*recording, RunOrigin::recorded),
-                                          explain_json(what_if(*recording, {.link_speed = 2}), RunOrigin::modelled),
-                                          to_markdown(*recording, RunOrigin::recorded), to_csv(*recording)}) {
+        expect(read(recording::encode_recording(*recording)) == *recording,
+               "a recording can be saved and opened again");
+        for (const std::string& report :
+             {report::explain_text(*recording, recording::RunOrigin::recorded),
+              report::explain_json(analysis::what_if(*recording, {.link_speed = 2}), recording::RunOrigin::modelled),
+              report::to_markdown(*recording, recording::RunOrigin::recorded), report::to_csv(*recording)}) {
             expect(report.find('\x1b') == std::string::npos, "a report cannot command the terminal");
         }
     }
 }
 
 void try_lesson(std::string_view bytes) {
-    if (const auto lesson = unless_refused<std::runtime_error>([&] { return parse_lesson(bytes, "input"); })) {
-        require_valid(plan_of(*lesson, example().machine).plan);
-        for (const Step& step : lesson->steps) {
-            const Answer answer = answer_of(*lesson, step, example());
+    if (const auto lesson = unless_refused<std::runtime_error>([&] { return lessons::parse_lesson(bytes, "input"); })) {
+        recording::require_valid(lessons::plan_of(*lesson, example().machine).plan);
+        for (const lessons::Step& step : lesson->steps) {
+            const lessons::Answer answer = lessons::answer_of(*lesson, step, example());
             expect(!answer.right_guess || *answer.right_guess < step.guesses.size(), "the right guess is on offer");
         }
     }

@@ -31,7 +31,7 @@ protected:
     static Series series_of(const std::vector<Index>& dimensions, Index batch = 1) {
         Series series{.operation = operation_named(GetParam()),
                       .batch = {batch},
-                      .precision = f64,
+                      .precision = catalogue::f64,
                       .transpose = operation().transposes.front()};
         for (std::size_t index = 0; index < operation().dimensions.size(); ++index) {
             series.shape.push_back({dimensions.at(index)});

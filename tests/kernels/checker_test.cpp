@@ -26,8 +26,8 @@ protected:
         EXPECT_TRUE(judge([] {}));
 
         for (std::size_t operand = 0; operand < workload_.operands().size(); ++operand) {
-            const Operand& output = workload_.operands()[operand];
-            if (!is_output(output.role)) {
+            const operations::Operand& output = workload_.operands()[operand];
+            if (!operations::is_output(output.role)) {
                 continue;
             }
             SCOPED_TRACE(testing::Message()
@@ -45,25 +45,26 @@ protected:
 
     std::vector<std::byte> compute(const Series& series) {
         // OpenBLAS where there is one, since it is quickest.
-        Offers offers = backend_->offers(series.at(1));
-        const auto openblas = std::ranges::find(offers, implementation_named("openblas"), &Offer::implementation);
-        const Offer offer = openblas == offers.end() ? offers.front() : *openblas;
+        protocol::Offers offers = backend_->offers(series.at(1));
+        const auto openblas =
+            std::ranges::find(offers, implementation_named("openblas"), &protocol::Offer::implementation);
+        const protocol::Offer offer = openblas == offers.end() ? offers.front() : *openblas;
         workload_.load(series.at(1));
         const auto subject = backend_->prepare({.series = series,
                                                 .implementation = offer.implementation,
-                                                .threads = offer.threaded ? default_threads() : 1},
+                                                .threads = offer.threaded ? measure::default_threads() : 1},
                                                workload_);
         subject->prepare(1);
         subject->run(1);
         return {workload_.working_bytes().begin(), workload_.working_bytes().end()};
     }
 
-    Workload workload_;
+    measure::Workload workload_;
 
 private:
     /// The 21st of 32.
     [[nodiscard]] IndexRange slice(std::size_t operand) const {
-        const Index bytes = element_bytes(workload_.problem(), workload_.operands()[operand]);
+        const Index bytes = operations::element_bytes(workload_.problem(), workload_.operands()[operand]);
         const Index count = workload_.bytes_of(operand) / bytes;
         return {count * 20 / 32 * bytes, (count + 31) / 32 * bytes};
     }
@@ -73,24 +74,24 @@ private:
     }
 
     void leave_unwritten(std::size_t operand, IndexRange bytes) const {
-        if (is_input(workload_.operands()[operand].role)) {
+        if (operations::is_input(workload_.operands()[operand].role)) {
             std::memcpy(workload_.working().address.at(operand) + bytes.first,
                         workload_.pristine().address.at(operand) + bytes.first, bytes.count);
         } else {
-            fill(operand, bytes, poison_byte);
+            fill(operand, bytes, measure::poison_byte);
         }
     }
 
     /// A vector, or a matrix of all pairs, is its own transpose.
-    [[nodiscard]] bool can_be_transposed(const Operand& output) const {
-        return extent_of(workload_.problem(), output.cols) > 1 && output.cols != Axis::partners;
+    [[nodiscard]] bool can_be_transposed(const operations::Operand& output) const {
+        return operations::extent_of(workload_.problem(), output.cols) > 1 && output.cols != operations::Axis::partners;
     }
 
     void transpose(std::size_t operand) const {
         const Problem& problem = workload_.problem();
-        const Index rows = extent_of(problem, workload_.operands()[operand].rows);
-        const Index cols = extent_of(problem, workload_.operands()[operand].cols);
-        with_real_type(problem.precision, [&]<class T>(T) {
+        const Index rows = operations::extent_of(problem, workload_.operands()[operand].rows);
+        const Index cols = operations::extent_of(problem, workload_.operands()[operand].cols);
+        operations::with_real_type(problem.precision, [&]<class T>(T) {
             for (Index member = 0; member < problem.batch; ++member) {
                 T* matrix = workload_.working().as<T>(operand) + member * rows * cols;
                 const std::vector<T> before(matrix, matrix + rows * cols);
@@ -101,7 +102,7 @@ private:
         });
     }
 
-    std::unique_ptr<Backend> backend_ = cpu::make_backend();
+    std::unique_ptr<measure::Backend> backend_ = cpu::make_backend();
 };
 
 TEST_P(Checkers, RejectSpoiledResults) {
@@ -118,7 +119,7 @@ TEST_P(Checkers, RejectSpoiledResultsAtTheLargestDefaultSizeInF32) {
     const Problem largest = Series{.shape = operation().default_shape}.at(size);
     // The steps of intensity are what is large in it; fewer rows keep the test quick.
     const Index rows = largest.cols > 1 ? std::min<Index>(largest.rows, 4096) : largest.rows;
-    expect_only_the_right_result_to_pass(series_of({rows, largest.cols, largest.inner}), f32);
+    expect_only_the_right_result_to_pass(series_of({rows, largest.cols, largest.inner}), catalogue::f32);
 }
 
 INSTANTIATE_TEST_SUITE_P(Every, Checkers, ByOperation::all(), ByOperation::name);
@@ -129,7 +130,7 @@ TEST_P(LongSums, AreRejectedWithOnePercentOfTheirTermsMissing) {
     constexpr Index terms = 1'000'000;
     Series series = series_of(GetParam() == "dot" ? std::vector{terms} : std::vector<Index>{terms, 8});
     series.transpose = operation().transposes.back();
-    series.precision = f32;
+    series.precision = catalogue::f32;
     workload_.load(series.at(1));
 
     const std::span x(workload_.working().as<float>(1), terms / 100);

@@ -22,12 +22,13 @@ const Dimensions batch_shapes{{1, 1, 1}, {2, 2, 2}, {3, 3, 3}, {4, 4, 4}, {3, 1,
 const Dimensions long_shapes{{100'003, 3, 2}, {3, 100'003, 2}, {5, 3, 100'003}, {2311, 67, 9}, {135, 67, 9},
                              {601, 67, 9},    {17, 1031, 2},   {16, 1031, 2},   {69, 2311, 9}};
 
-Runner& runner_for(Device device) {
-    static std::optional<Runner> cpu;
-    static std::optional<Runner> gpu;
-    std::optional<Runner>& runner = device == Device::cpu ? cpu : gpu;
+runners::Runner& runner_for(Device device) {
+    static std::optional<runners::Runner> cpu;
+    static std::optional<runners::Runner> gpu;
+    std::optional<runners::Runner>& runner = device == Device::cpu ? cpu : gpu;
     if (!runner || !runner->process_id()) {
-        runner = device == Device::cpu ? Runner(cpu_runner()) : Runner(cuda_runner());
+        runner =
+            device == Device::cpu ? runners::Runner(runners::cpu_runner()) : runners::Runner(runners::cuda_runner());
     }
     return *runner;
 }
@@ -53,7 +54,8 @@ void expect_sound_trace(const Result& result) {
     for (const Span& span : result.trace->spans) {
         EXPECT_LE(span.end_seconds, result.trace->wall_seconds * 1.01);
     }
-    const bool destroys = std::ranges::any_of(operands_of(result.measured.problem()), is_destroyed, &Operand::role);
+    const bool destroys = std::ranges::any_of(operations::operands_of(result.measured.problem()),
+                                              operations::is_destroyed, &operations::Operand::role);
     EXPECT_EQ(result.queued_seconds.has_value(), transfer == Transfer::resident && !destroys && !result.measured.cold);
     EXPECT_EQ(result.returned_seconds.has_value(), result.queued_seconds.has_value());
 }
@@ -76,7 +78,8 @@ Result expect_right(const Case& to_measure) {
 class Conformance : public ByOperation {
 protected:
     /// Each precision, transpose and implementation that the runner offers for these shapes.
-    static std::vector<std::pair<Case, Offer>> cases_of(Device device, const Dimensions& shapes, Index batch) {
+    static std::vector<std::pair<Case, protocol::Offer>> cases_of(Device device, const Dimensions& shapes,
+                                                                  Index batch) {
         std::set<Series> all;
         for (const std::vector<Index>& dimensions : shapes) {
             Series series = series_of(dimensions, batch);
@@ -88,12 +91,13 @@ protected:
                 }
             }
         }
-        std::vector<std::pair<Case, Offer>> cases;
+        std::vector<std::pair<Case, protocol::Offer>> cases;
         for (const Series& series : all) {
-            const Offers offers = runner_for(device).offers(series, 1);
-            EXPECT_FALSE(std::ranges::all_of(offers, [](const Offer& offer) { return offer.implementation->teaching; }))
-                << to_string(series.shape);
-            for (const Offer& offer : offers) {
+            const protocol::Offers offers = runner_for(device).offers(series, 1);
+            EXPECT_FALSE(std::ranges::all_of(offers, [](const protocol::Offer& offer) {
+                return offer.implementation->teaching;
+            })) << to_string(series.shape);
+            for (const protocol::Offer& offer : offers) {
                 cases.push_back({{.series = series, .device = device, .implementation = offer.implementation}, offer});
             }
         }
@@ -101,7 +105,7 @@ protected:
     }
 
     /// Fails if a row of the table applies to none of the shapes, and so would go untested.
-    static std::vector<std::pair<Case, Offer>> whole_table(Device device) {
+    static std::vector<std::pair<Case, protocol::Offer>> whole_table(Device device) {
         auto cases = cases_of(device, single_shapes, 1);
         const auto add = [&](const auto& more) { cases.insert(cases.end(), more.begin(), more.end()); };
         if (operation().batched) {
@@ -170,7 +174,7 @@ protected:
                 expect_right(to_measure);
             }
             to_measure.transfer = Transfer::overlapped;
-            if (!slicing_axis(to_measure.problem())) {
+            if (!operations::slicing_axis(to_measure.problem())) {
                 EXPECT_THAT(measure(to_measure).message, testing::HasSubstr("cannot be overlapped"));
             } else if (const Result result = expect_right(to_measure);
                        result.ok() && dimensions[0] * dimensions[1] * batch > 1000) {
@@ -198,7 +202,7 @@ TEST_P(OnGpu, EveryImplementationIsRight) {
 
 TEST_P(OnGpu, EveryTransferModeIsRight) {
     expect_right_in_every_mode({7, 5, 3}, 1);
-    const std::vector<Axis>& axes = definition_of({operation_named(GetParam())}).sliced_along;
+    const std::vector<operations::Axis>& axes = operations::definition_of({operation_named(GetParam())}).sliced_along;
     if (!axes.empty()) {
         expect_right_in_every_mode(
             enlarged({33, 35, 37}, axes.size() > 1 ? std::vector<std::size_t>{0, 1, 2} : std::vector<std::size_t>{0}),
@@ -252,7 +256,7 @@ TEST_P(PastTwoToThe31, DISABLED_ElementsAreIndexedRightly) {
     const auto& [dimensions, batch] = shapes.at(GetParam());
     for (auto [to_measure, offer] : cases_of(Device::gpu, dimensions, batch)) {
         const bool ours = offer.implementation != "cublas" || GetParam() == "dot";
-        if (ours && !offer.implementation->teaching && to_measure.series.precision == f32 &&
+        if (ours && !offer.implementation->teaching && to_measure.series.precision == catalogue::f32 &&
             (GetParam() != "gemm" || to_measure.series.transpose == Transpose::nn)) {
             to_measure.transfer = GetParam() == "dot" ? Transfer::overlapped : Transfer::resident;
             expect_right(to_measure);

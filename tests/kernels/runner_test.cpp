@@ -16,22 +16,23 @@ namespace {
 using testing::HasSubstr;
 
 Case square_gemm(Index size, const std::string& implementation, int threads) {
-    return {.series = {operation_named("gemm"), {swept_size, swept_size, swept_size}, {}, f64, Transpose::nn},
-            .size = size,
-            .implementation = implementation_named(implementation),
-            .threads = threads};
+    return {
+        .series = {operation_named("gemm"), {swept_size, swept_size, swept_size}, {}, catalogue::f64, Transpose::nn},
+        .size = size,
+        .implementation = implementation_named(implementation),
+        .threads = threads};
 }
 
 TEST(Runners, NameOnlyKnownImplementationsAndCoverEveryOperation) {
-    Runner cpu{cpu_runner()};
+    runners::Runner cpu{runners::cpu_runner()};
     for (const Shared<Operation>& operation : builtin_operations()) {
         const std::vector<std::string>& names = cpu.greeting().implementations.at(operation->id);
         EXPECT_THAT(names, testing::IsSupersetOf({"eigen", "naive"})) << operation->id;
     }
-    Runner gpu{cuda_runner()};
-    for (Runner* runner : {&cpu, &gpu}) {
+    runners::Runner gpu{runners::cuda_runner()};
+    for (runners::Runner* runner : {&cpu, &gpu}) {
         for (const auto& [operation, names] : runner->greeting().implementations) {
-            EXPECT_NE(builtin_catalogue().operations.find(operation), nullptr) << operation;
+            EXPECT_NE(operations::builtin_catalogue().operations.find(operation), nullptr) << operation;
             for (const std::string& name : names) {
                 EXPECT_NE(runner->greeting().catalogue.implementation(name)->author, Author::unknown) << name;
             }
@@ -40,7 +41,7 @@ TEST(Runners, NameOnlyKnownImplementationsAndCoverEveryOperation) {
 }
 
 TEST(CpuRunner, UsesTheBestInstructionsThatTheHostHas) {
-    const Cpu cpu = Runner(cpu_runner()).greeting().machine.cpu;
+    const Cpu cpu = runners::Runner(runners::cpu_runner()).greeting().machine.cpu;
     if (__builtin_cpu_supports("x86-64-v4")) {
         EXPECT_EQ(cpu.instruction_set, "AVX-512");
         EXPECT_EQ(cpu.blas_kernel, "SkylakeX");
@@ -53,7 +54,7 @@ TEST(CpuRunner, UsesTheBestInstructionsThatTheHostHas) {
 }
 
 TEST(CpuRunner, LeavesNoThreadSpinningForTheGpuToMeet) {
-    Runner runner{cpu_runner()};
+    runners::Runner runner{runners::cpu_runner()};
     const int threads = runner.greeting().machine.cpu.threads;
     const auto count_threads = [tasks = "/proc/" + std::to_string(runner.process_id().value()) + "/task"] {
         return std::distance(std::filesystem::directory_iterator(tasks), {});
@@ -69,7 +70,7 @@ TEST(CpuRunner, DoesNotHangOnSettingsThatStarveOpenBlasOfThreads) {
         {"OMP_DYNAMIC", "true"}, {"OMP_THREAD_LIMIT", "1"}, {"OMP_MAX_ACTIVE_LEVELS", "0"}};
     for (const auto& [name, value] : settings) {
         setenv(name, value, 1);
-        Runner runner{cpu_runner()};
+        runners::Runner runner{runners::cpu_runner()};
         unsetenv(name);
         const Case threaded = square_gemm(300, "openblas", runner.greeting().machine.cpu.threads);
         EXPECT_EQ(runner.measure(threaded, {}, {.seconds = 60}).result.status, Status::ok) << name;
@@ -77,7 +78,7 @@ TEST(CpuRunner, DoesNotHangOnSettingsThatStarveOpenBlasOfThreads) {
 }
 
 TEST(CpuRunner, SkipsWhatItCannotDoAndSaysWhy) {
-    Runner runner{cpu_runner()};
+    runners::Runner runner{runners::cpu_runner()};
     EXPECT_THAT(runner.measure(square_gemm(8, "cublas", 1)).result.message, HasSubstr("cublas is not offered"));
     EXPECT_THAT(runner.measure(square_gemm(8, "naive", 2)).result.message, HasSubstr("one thread"));
     EXPECT_THAT(runner.measure(square_gemm(8, "eigen", 100'000)).result.message, HasSubstr("100000 threads"));
@@ -86,7 +87,7 @@ TEST(CpuRunner, SkipsWhatItCannotDoAndSaysWhy) {
 }
 
 TEST(CpuRunner, MeasuresEveryCeiling) {
-    const CpuCeilings ceilings = Runner(cpu_runner()).ceilings().cpu.value();
+    const CpuCeilings ceilings = runners::Runner(runners::cpu_runner()).ceilings().cpu.value();
     EXPECT_GE(ceilings.roofs.f64_flops, ceilings.one_thread.f64_flops);
     for (const Roofs& roofs : {ceilings.roofs, ceilings.one_thread}) {
         EXPECT_THAT(
@@ -96,18 +97,18 @@ TEST(CpuRunner, MeasuresEveryCeiling) {
 }
 
 TEST(CudaRunner, GreetsWithAGpuOrWithWhatIsMissing) {
-    const Machine machine = Runner(cuda_runner()).greeting().machine;
+    const Machine machine = runners::Runner(runners::cuda_runner()).greeting().machine;
     EXPECT_NE(machine.gpu.has_value(), !machine.no_gpu_reason.empty());
-    EXPECT_FALSE(Runner(cuda_runner(999)).greeting().machine.gpu);
+    EXPECT_FALSE(runners::Runner(runners::cuda_runner(999)).greeting().machine.gpu);
 }
 
 TEST(CudaRunner, SkipsWhatDoesNotFitAndGoesOn) {
-    Runner runner{cuda_runner()};
+    runners::Runner runner{runners::cuda_runner()};
     const Machine machine = runner.greeting().machine;
     if (!machine.gpu) {
         GTEST_SKIP() << machine.no_gpu_reason;
     }
-    Case dot{.series = {operation_named("dot"), {swept_size}, {}, f64},
+    Case dot{.series = {operation_named("dot"), {swept_size}, {}, catalogue::f64},
              .size = machine.gpu->memory_bytes / 16,
              .device = Device::gpu,
              .implementation = implementation_named("cublas")};

@@ -66,11 +66,13 @@ private:
         fmt::print("  {:>7} {:>8} {:>7} {:>11} {:>9} {:>11} {:>7} {:>8}\n", "seconds", "results", "own MB",
                    "runners' MB", "device MB", "descriptors", "threads", "children");
         std::vector<Usage> readings;
-        for (const double end = now_seconds() + seconds; now_seconds() < end || readings.size() < least_rounds;) {
+        for (const double end = platform::now_seconds() + seconds;
+             platform::now_seconds() < end || readings.size() < least_rounds;) {
             round();
             const Usage& usage = readings.emplace_back(read_usage());
-            fmt::print("  {:7.0f} {:8} {:7.1f} {:11.1f} {:>9} {:11} {:7} {:8}\n", now_seconds() - start_seconds_,
-                       results_, usage.own_bytes / 1e6, usage.runner_bytes / 1e6,
+            fmt::print("  {:7.0f} {:8} {:7.1f} {:11.1f} {:>9} {:11} {:7} {:8}\n",
+                       platform::now_seconds() - start_seconds_, results_, usage.own_bytes / 1e6,
+                       usage.runner_bytes / 1e6,
                        usage.device_bytes ? fmt::format("{:.1f}", *usage.device_bytes / 1e6) : "unknown",
                        usage.descriptors, usage.threads, usage.children);
             std::fflush(stdout);
@@ -85,14 +87,15 @@ private:
             return;
         }
         run_to_the_end(landmark_); // Starting the runners and measuring ceilings would use up a short round.
-        for (const double end = now_seconds() + seconds; same_plans_.empty() || now_seconds() < end;) {
+        for (const double end = platform::now_seconds() + seconds;
+             same_plans_.empty() || platform::now_seconds() < end;) {
             run_to_the_end(same_plans_.emplace_back(random_plan(random_)));
         }
     }
 
     void stop_new_plans() {
         for (int count = 0; count < stops_per_round; ++count) {
-            engine_.add({Job::run, random_plan(random_)});
+            engine_.add({protocol::Job::run, random_plan(random_)});
             if (!finished_.await(std::uniform_real_distribution(0.0, 0.4)(random_))) {
                 stop();
             }
@@ -108,31 +111,31 @@ private:
 
     void stop_inside_a_case(const char* device) {
         case_began_.await(0);
-        engine_.add({Job::run, parse_plan({.operation = "gemm",
-                                           .size = "2048",
-                                           .device = device,
-                                           .implementation = "naive",
-                                           .budget = "10s",
-                                           .tolerance = "0",
-                                           .case_limit = "1h"})});
+        engine_.add({protocol::Job::run, input::parse_plan({.operation = "gemm",
+                                                            .size = "2048",
+                                                            .device = device,
+                                                            .implementation = "naive",
+                                                            .budget = "10s",
+                                                            .tolerance = "0",
+                                                            .case_limit = "1h"})});
         case_began_.await(60);
         std::this_thread::sleep_for(std::chrono::milliseconds(50));
         stop();
     }
 
     void stop() {
-        const double asked_seconds = now_seconds();
+        const double asked_seconds = platform::now_seconds();
         engine_.stop();
         finished_.await();
-        slowest_stop_seconds_ = std::max(slowest_stop_seconds_, now_seconds() - asked_seconds);
+        slowest_stop_seconds_ = std::max(slowest_stop_seconds_, platform::now_seconds() - asked_seconds);
     }
 
     void run_to_the_end(Plan plan) {
-        engine_.add({Job::run, std::move(plan)});
+        engine_.add({protocol::Job::run, std::move(plan)});
         finished_.await();
     }
 
-    void hear(const Event& event) {
+    void hear(const protocol::Event& event) {
         if (const auto* result = std::get_if<Result>(&event)) {
             ++results_;
             gpu_results_ += result->measured.device == Device::gpu ? 1 : 0;
@@ -140,12 +143,13 @@ private:
                 fault(fmt::format("{}, batch {}: {}. {}", describe(result->measured), result->measured.problem().batch,
                                   name_of(result->status), result->message));
             }
-        } else if (const auto* progress = std::get_if<Progress>(&event); progress != nullptr && progress->fraction) {
+        } else if (const auto* progress = std::get_if<protocol::Progress>(&event);
+                   progress != nullptr && progress->fraction) {
             case_began_.raise();
-        } else if (const auto* finished = std::get_if<Finished>(&event)) {
+        } else if (const auto* finished = std::get_if<protocol::Finished>(&event)) {
             ++runs_;
-            stopped_ += finished->ending == Ending::stopped ? 1 : 0;
-            if (finished->ending == Ending::failed) {
+            stopped_ += finished->ending == protocol::Ending::stopped ? 1 : 0;
+            if (finished->ending == protocol::Ending::failed) {
                 fault(finished->reason);
             }
             finished_.raise();
@@ -157,10 +161,10 @@ private:
         ++faults_;
     }
 
-    const Plan landmark_ = parse_plan({.operation = "gemm", .size = "256"});
+    const Plan landmark_ = input::parse_plan({.operation = "gemm", .size = "256"});
     std::vector<Plan> same_plans_;
     std::mt19937 random_;
-    const double start_seconds_ = now_seconds();
+    const double start_seconds_ = platform::now_seconds();
     double slowest_stop_seconds_ = 0;
     // The engine's thread writes these, and they are read only between runs.
     int runs_ = 0;
@@ -170,7 +174,7 @@ private:
     int faults_ = 0;
     Signal case_began_;
     Signal finished_;
-    Engine engine_{[this](const Event& event) { hear(event); }};
+    schedule::Engine engine_{[this](const protocol::Event& event) { hear(event); }};
 };
 
 } // namespace

@@ -10,7 +10,7 @@ namespace breakeven::soak {
 namespace {
 
 Study usual_study(const Operation& operation) {
-    Study study = parse_plan({.operation = std::string(operation.id), .transfer = "all"}).studies.front();
+    Study study = input::parse_plan({.operation = std::string(operation.id), .transfer = "all"}).studies.front();
     if (Extent& rows = study.shape.front(); !rows.swept) {
         rows.factor = 100'000;
     }

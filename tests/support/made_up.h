@@ -10,12 +10,12 @@
 // Machines and results with round figures, so that a test can say what the analysis must find.
 namespace breakeven::made_up {
 
-inline Series series(const std::string& operation, const Precision& precision = f64) {
+inline Series series(const std::string& operation, const Precision& precision = catalogue::f64) {
     const Shared<Operation> row = operation_named(operation);
     return {row, row->default_shape, {}, precision, row->transposes.front()};
 }
 
-inline Recording server() {
+inline recording::Recording server() {
     return {.breakeven_version = "0.1.0",
             .started = "2026-01-31T09:30:00Z",
             .machine = {.cpu = {"Server CPU", "AVX-512", "SkylakeX", 16, 32'000'000, 128'000'000'000},
@@ -30,7 +30,7 @@ inline Recording server() {
 }
 
 /// Its GPU is slower in f64 than its CPU, and its link is narrow.
-inline Recording laptop() {
+inline recording::Recording laptop() {
     return {.machine = {.cpu = {"Laptop CPU", "AVX2", "Haswell", 4, 8'000'000, 16'000'000'000},
                         .gpu = Gpu{"Laptop GPU", 0, "7.5", "PCIe 3.0 ×4", 1'000'000, 4'000'000'000, true}},
             .ceilings = {.cpu = CpuCeilings{{28e9, 200e9, 400e9, 200e9}, {14e9, 50e9, 100e9, 50e9}},
@@ -76,7 +76,7 @@ inline Result on_gpu(const Series& series, Index size, Transfer transfer, Phases
     return result;
 }
 
-inline void plan(Recording& recording, const Series& series, const Sizes& sizes) {
+inline void plan(recording::Recording& recording, const Series& series, const Sizes& sizes) {
     recording.plan.studies.push_back({.operation = series.operation,
                                       .shape = series.shape,
                                       .batch = series.batch,
@@ -88,14 +88,14 @@ inline void plan(Recording& recording, const Series& series, const Sizes& sizes)
 }
 
 /// Plans and measures a series on a machine whose libraries reach nine tenths of its ceilings, and Eigen half of that.
-inline Recording swept(Recording recording, const Series& series, const Sizes& sizes) {
+inline recording::Recording swept(recording::Recording recording, const Series& series, const Sizes& sizes) {
     plan(recording, series, sizes);
     const GpuCeilings gpu = *recording.ceilings.gpu;
     const int threads = recording.machine.cpu.threads;
     for (const Index size : recording.plan.studies.back().planned_sizes()) {
         const Work work = work_of(series.at(size));
         const auto seconds_on = [&](const Roofs& roofs) {
-            const double flops = series.precision == f64 ? roofs.f64_flops : roofs.f32_flops;
+            const double flops = series.precision == catalogue::f64 ? roofs.f64_flops : roofs.f32_flops;
             return std::max(work.flop_count / flops, work.moved_bytes() / roofs.memory_bytes_per_second) / 0.9;
         };
         const Series cpu_series = series.on_cpu();
@@ -117,8 +117,8 @@ inline Recording swept(Recording recording, const Series& series, const Sizes& s
 }
 
 /// A pageable gemm in which the GPU has that speed-up at each size. There are no ceilings.
-inline Recording with_speedups(const std::vector<std::pair<Index, double>>& speedups) {
-    Recording recording{.machine = server().machine};
+inline recording::Recording with_speedups(const std::vector<std::pair<Index, double>>& speedups) {
+    recording::Recording recording{.machine = server().machine};
     for (const auto& [size, speedup] : speedups) {
         recording.results.push_back(on_cpu(series("gemm"), size, 1e-3 * speedup));
         recording.results.push_back(on_gpu(series("gemm"), size, Transfer::pageable, {.h2d = 8e-4, .kernel = 2e-4}));

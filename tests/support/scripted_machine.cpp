@@ -31,7 +31,7 @@ ScriptedMachine::ScriptedMachine(const Script& script) {
     rewrite(script);
 }
 
-Folders ScriptedMachine::folders() const {
+platform::Folders ScriptedMachine::folders() const {
     return {.runners = root_ / "libexec" / "breakeven", .cache = root_ / "cache" / "breakeven"};
 }
 
@@ -51,7 +51,7 @@ void ScriptedMachine::rewrite(const Script& script) const {
         text += fmt::format("{} {} {} {} {}\n", static_cast<int>(fault.kind), name_of(fault.device), fault.size,
                             fault.implementation, fault.transfer);
     }
-    write_file(folders().runners / "script", text);
+    platform::write_file(folders().runners / "script", text);
 }
 
 std::vector<ScriptedMachine::LoggedRequest> ScriptedMachine::requests() const {
@@ -62,15 +62,16 @@ std::vector<ScriptedMachine::LoggedRequest> ScriptedMachine::requests() const {
     for (std::string line;
          log >> heard.seconds >> heard.process_id >> device && std::getline(log, line) && log.good();) {
         heard.device = *from_name<Device>(device);
-        heard.request = decode_request(line, builtin_catalogue());
+        heard.request = protocol::decode_request(line, operations::builtin_catalogue());
         all.push_back(heard);
     }
     return all;
 }
 
 std::ptrdiff_t ScriptedMachine::cases_asked() const {
-    return std::ranges::count_if(
-        requests(), [](const LoggedRequest& heard) { return std::holds_alternative<MeasureRequest>(heard.request); });
+    return std::ranges::count_if(requests(), [](const LoggedRequest& heard) {
+        return std::holds_alternative<protocol::MeasureRequest>(heard.request);
+    });
 }
 
 std::set<int> ScriptedMachine::process_ids() const {

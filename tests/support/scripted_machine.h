@@ -15,7 +15,7 @@ public:
     explicit ScriptedMachine(const Script& script = {});
 
     /// For an Engine.
-    [[nodiscard]] Folders folders() const;
+    [[nodiscard]] platform::Folders folders() const;
     /// Copies a program from build/bin to where it finds these runners, and returns its path.
     [[nodiscard]] std::filesystem::path install(const std::string& program) const;
     /// For runners that start from now on.
@@ -25,7 +25,7 @@ public:
         double seconds = 0; ///< On the steady clock.
         int process_id = 0;
         Device device = Device::cpu;
-        Request request;
+        protocol::Request request;
     };
     /// Every request so far, in order.
     [[nodiscard]] std::vector<LoggedRequest> requests() const;

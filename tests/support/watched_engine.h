@@ -13,11 +13,11 @@ namespace breakeven::test {
 
 /// Everything that one job said.
 struct JobEvents {
-    std::vector<Survey> surveys;
-    Recording recording;
-    std::vector<Progress> progress;
+    std::vector<protocol::Survey> surveys;
+    recording::Recording recording;
+    std::vector<protocol::Progress> progress;
     std::string warnings;
-    Finished finished;
+    protocol::Finished finished;
 
     [[nodiscard]] std::vector<Result> where(const std::function<bool(const Result&)>& wanted) const {
         std::vector<Result> results = recording.results;
@@ -31,12 +31,12 @@ struct JobEvents {
 class WatchedEngine {
 public:
     explicit WatchedEngine(const ScriptedMachine& machine)
-        : engine_([this](const Event& event) { handle(event); }, machine.folders()) {}
+        : engine_([this](const protocol::Event& event) { handle(event); }, machine.folders()) {}
 
-    Engine* operator->() { return &engine_; }
+    schedule::Engine* operator->() { return &engine_; }
 
-    JobEvents run(const TypedPlan& typed, const Via& via = {}) {
-        engine_.add({Job::run, parse_plan(typed)}, executor_for(via));
+    JobEvents run(const input::TypedPlan& typed, const remote::Via& via = {}) {
+        engine_.add({protocol::Job::run, input::parse_plan(typed)}, remote::executor_for(via));
         return wait();
     }
 
@@ -50,19 +50,19 @@ public:
     }
 
 private:
-    void handle(const Event& event) {
-        if (const auto* survey = std::get_if<Survey>(&event)) {
+    void handle(const protocol::Event& event) {
+        if (const auto* survey = std::get_if<protocol::Survey>(&event)) {
             events_.surveys.push_back(*survey);
-        } else if (const auto* started = std::get_if<Started>(&event)) {
+        } else if (const auto* started = std::get_if<protocol::Started>(&event)) {
             events_.recording = started->recording;
         } else if (const auto* result = std::get_if<Result>(&event)) {
             events_.recording.results.push_back(*result);
-        } else if (const auto* progress = std::get_if<Progress>(&event)) {
+        } else if (const auto* progress = std::get_if<protocol::Progress>(&event)) {
             events_.progress.push_back(*progress);
-        } else if (const auto* warning = std::get_if<Warning>(&event)) {
+        } else if (const auto* warning = std::get_if<protocol::Warning>(&event)) {
             events_.warnings += warning->text + '\n';
         } else {
-            events_.finished = std::get<Finished>(event);
+            events_.finished = std::get<protocol::Finished>(event);
             const std::lock_guard lock(mutex_);
             jobs_.push_back(std::exchange(events_, {}));
             ended_.notify_one();
@@ -73,10 +73,10 @@ private:
     std::mutex mutex_;
     std::condition_variable ended_;
     std::deque<JobEvents> jobs_;
-    Engine engine_;
+    schedule::Engine engine_;
 };
 
-inline JobEvents run_on(const Script& script, const TypedPlan& typed) {
+inline JobEvents run_on(const Script& script, const input::TypedPlan& typed) {
     const ScriptedMachine machine(script);
     return WatchedEngine(machine).run(typed);
 }

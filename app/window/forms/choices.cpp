@@ -9,7 +9,7 @@
 #include "engine/report/labels.h"
 #include "engine/report/phrases.h"
 
-namespace breakeven {
+namespace breakeven::window {
 namespace {
 
 std::string spaced(const std::string& shape) {
@@ -19,13 +19,13 @@ std::string spaced(const std::string& shape) {
 } // namespace
 
 void offer_operations(QComboBox* box) {
-    for (const Shared<Operation>& operation : builtin_catalogue().operations.rows) {
+    for (const Shared<Operation>& operation : operations::builtin_catalogue().operations.rows) {
         box->addItem(qt(fmt::format("{} ({})", operation->title, operation->id)), qt(operation->id));
     }
 }
 
 const Shared<Operation>& chosen_operation(const QComboBox& box) {
-    return builtin_catalogue().operations.rows.at(box.currentIndex());
+    return operations::builtin_catalogue().operations.rows.at(box.currentIndex());
 }
 
 std::vector<std::string> shape_presets(const Operation& operation) {
@@ -54,7 +54,7 @@ std::string preset_for(const Operation& operation, const std::string& shape) {
 }
 
 std::string dimensions_of(const Operation& operation) {
-    return joined_parts({operation.dimensions.begin(), operation.dimensions.end()}, " × ");
+    return report::joined_parts({operation.dimensions.begin(), operation.dimensions.end()}, " × ");
 }
 
 std::vector<Chip> precision_chips(const Operation& operation) {
@@ -78,16 +78,17 @@ std::vector<Chip> transfer_chips() {
     std::vector<Chip> chips;
     for (const std::string_view name : names_of<Transfer>) {
         const Transfer transfer = *from_name<Transfer>(name);
-        chips.push_back({std::string(name), std::string(label_of(transfer)), std::string(description_of(transfer))});
+        chips.push_back({std::string(name), std::string(report::label_of(transfer)),
+                         std::string(report::description_of(transfer))});
     }
     return chips;
 }
 
-std::vector<Chip> implementation_chips(const Operation& operation, const Survey& survey) {
+std::vector<Chip> implementation_chips(const Operation& operation, const protocol::Survey& survey) {
     std::vector<Chip> chips;
     for (const Shared<Implementation>& row : survey.catalogue.implementations.rows) {
-        if (lists(survey.cpu_implementations, operation.id, row->id) ||
-            lists(survey.gpu_implementations, operation.id, row->id)) {
+        if (protocol::lists(survey.cpu_implementations, operation.id, row->id) ||
+            protocol::lists(survey.gpu_implementations, operation.id, row->id)) {
             chips.push_back(
                 {row->id, row->label, row->description + (row->teaching ? ". It never counts in a verdict." : ".")});
         }
@@ -95,4 +96,4 @@ std::vector<Chip> implementation_chips(const Operation& operation, const Survey&
     return chips;
 }
 
-} // namespace breakeven
+} // namespace breakeven::window

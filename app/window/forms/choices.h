@@ -11,7 +11,7 @@ class QComboBox;
 
 // What the forms offer for an operation, read from the tables.
 
-namespace breakeven {
+namespace breakeven::window {
 
 /// Fills the box with every operation; an item's data is its id.
 void offer_operations(QComboBox* box);
@@ -29,6 +29,6 @@ std::string dimensions_of(const Operation& operation);
 std::vector<Chip> precision_chips(const Operation& operation);
 std::vector<Chip> transpose_chips(const Operation& operation);
 std::vector<Chip> transfer_chips();
-std::vector<Chip> implementation_chips(const Operation& operation, const Survey& survey);
+std::vector<Chip> implementation_chips(const Operation& operation, const protocol::Survey& survey);
 
-} // namespace breakeven
+} // namespace breakeven::window

@@ -16,7 +16,7 @@
 #include "engine/recording/recording_file.h"
 #include "engine/report/phrases.h"
 
-namespace breakeven {
+namespace breakeven::window {
 namespace {
 
 constexpr int most_recent_files = 10;
@@ -72,19 +72,19 @@ void Files::load(const QStringList& paths, bool show_first) {
     for (const std::shared_ptr<Run>& run : runs) {
         (show_first && run == runs.front()) ? workspace_.show(run) : workspace_.add_baseline(run);
     }
-    notice_.say(joined_parts(notes, " "), Tone::advice);
+    notice_.say(report::joined_parts(notes, " "), Tone::advice);
     emit recordings_opened();
 }
 
 void Files::open_shipped(std::string_view recording) {
-    attempt([&] { open({qt(shipped_recording(recording).value().string())}); });
+    attempt([&] { open({qt(lessons::shipped_recording(recording).value().string())}); });
 }
 
-void Files::open_lesson(const LessonSource& source) {
+void Files::open_lesson(const lessons::LessonSource& source) {
     attempt([&] {
         std::vector<std::string> notes;
         emit lesson_opened(load_lesson(source, notes));
-        notice_.say(joined_parts(notes, " "), Tone::advice);
+        notice_.say(report::joined_parts(notes, " "), Tone::advice);
     });
 }
 
@@ -131,7 +131,7 @@ QString Files::ask_where(const std::string& name, const QString& kind, const QSt
 bool Files::ask_and_save(Run& run) {
     const QString path = ask_where(run.of_lesson ? run.name : name_for(run.recording), "Recording", "breakeven");
     return !path.isEmpty() && attempt([&] {
-        save_recording(path.toStdString(), run.recording);
+        recording::save_recording(path.toStdString(), run.recording);
         run.unsaved = false;
         run.name = QFileInfo(path).completeBaseName().toStdString();
         remember(path);
@@ -152,8 +152,8 @@ bool Files::confirm_leaving() {
     });
 }
 
-void Files::ask_and_export(const std::function<Scene()>& scene, const Figure& figure, const QString& kind,
-                           const QString& ending) {
+void Files::ask_and_export(const std::function<charts::Scene()>& scene, const charts::Figure& figure,
+                           const QString& kind, const QString& ending) {
     const QString path = ask_where(name_for(*scene().curves().recording), kind, ending);
     if (!path.isEmpty()) {
         attempt([&] {
@@ -168,14 +168,15 @@ void Files::ask_and_write(const std::string& name, const QString& kind, const QS
                           const std::function<std::string()>& contents) {
     if (const QString path = ask_where(name, kind, ending); !path.isEmpty()) {
         attempt([&] {
-            write_file(path.toStdString(), contents());
+            platform::write_file(path.toStdString(), contents());
             notice_.say(fmt::format("Exported {}.", path.toStdString()), Tone::news);
         });
     }
 }
 
-void Files::ask_for_picture(const std::function<Scene()>& scene, const Figure& figure) {
-    const auto chosen = [this, scene, figure](PictureDialog::Destination destination, const PictureStyle& style) {
+void Files::ask_for_picture(const std::function<charts::Scene()>& scene, const charts::Figure& figure) {
+    const auto chosen = [this, scene, figure](PictureDialog::Destination destination,
+                                              const charts::PictureStyle& style) {
         preferences_.picture = style;
         if (destination == PictureDialog::Destination::clipboard) {
             copy_picture(figure);
@@ -189,8 +190,8 @@ void Files::ask_for_picture(const std::function<Scene()>& scene, const Figure& f
     dialog->open();
 }
 
-void Files::copy_picture(const Figure& figure) {
-    QGuiApplication::clipboard()->setImage(figure_image(figure, preferences_.picture));
+void Files::copy_picture(const charts::Figure& figure) {
+    QGuiApplication::clipboard()->setImage(charts::figure_image(figure, preferences_.picture));
     notice_.say("Copied the picture.", Tone::news);
 }
 
@@ -199,4 +200,4 @@ void Files::copy_text(const std::string& text, const std::string& what) {
     notice_.say("Copied " + what, Tone::news);
 }
 
-} // namespace breakeven
+} // namespace breakeven::window

@@ -11,7 +11,7 @@
 
 class QWidget;
 
-namespace breakeven {
+namespace breakeven::window {
 
 class Notice;
 
@@ -27,7 +27,7 @@ public:
     void compare_with(const QStringList& paths);
     /// It must be installed.
     void open_shipped(std::string_view recording);
-    void open_lesson(const LessonSource& source);
+    void open_lesson(const lessons::LessonSource& source);
     void ask_for_lesson();
     [[nodiscard]] QStringList ask_for_recordings(const QString& title);
 
@@ -36,12 +36,12 @@ public:
     /// Whether every run is saved or knowingly left.
     bool confirm_leaving();
 
-    void ask_and_export(const std::function<Scene()>& scene, const Figure& figure, const QString& kind,
+    void ask_and_export(const std::function<charts::Scene()>& scene, const charts::Figure& figure, const QString& kind,
                         const QString& ending);
     void ask_and_write(const std::string& name, const QString& kind, const QString& ending,
                        const std::function<std::string()>& contents);
-    void ask_for_picture(const std::function<Scene()>& scene, const Figure& figure);
-    void copy_picture(const Figure& figure);
+    void ask_for_picture(const std::function<charts::Scene()>& scene, const charts::Figure& figure);
+    void copy_picture(const charts::Figure& figure);
     void copy_text(const std::string& text, const std::string& what);
 
 signals:
@@ -61,4 +61,4 @@ private:
     Preferences& preferences_;
 };
 
-} // namespace breakeven
+} // namespace breakeven::window

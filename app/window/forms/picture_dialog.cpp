@@ -11,9 +11,9 @@
 #include "app/window/widgets/builders.h"
 #include "app/window/widgets/form_field.h"
 
-namespace breakeven {
+namespace breakeven::window {
 
-PictureDialog::PictureDialog(QWidget* parent, Figure figure, const PictureStyle& style)
+PictureDialog::PictureDialog(QWidget* parent, charts::Figure figure, const charts::PictureStyle& style)
     : QDialog(parent),
       figure_(std::move(figure)),
       style_(style),
@@ -48,7 +48,7 @@ PictureDialog::PictureDialog(QWidget* parent, Figure figure, const PictureStyle&
     const auto add = [&](const char* text, const char* name, Destination destination) {
         buttons->addWidget(make_button(text, "", name, [this, destination] {
             accept();
-            emit chosen(destination, PictureStyle(style_));
+            emit chosen(destination, charts::PictureStyle(style_));
         }));
     };
     add("Save PNG…", "picture-png", Destination::png);
@@ -72,9 +72,9 @@ void PictureDialog::preview() {
     buttons_->setEnabled(error.empty());
     // The layout depends only on the proportions, so a small picture shows it truly.
     const QSize small = style_.size.scaled(preview_->size() * devicePixelRatioF(), Qt::KeepAspectRatio);
-    QPixmap picture = QPixmap::fromImage(figure_image(figure_, {small, style_.dark}));
+    QPixmap picture = QPixmap::fromImage(charts::figure_image(figure_, {small, style_.dark}));
     picture.setDevicePixelRatio(devicePixelRatioF());
     preview_->setPixmap(picture);
 }
 
-} // namespace breakeven
+} // namespace breakeven::window

@@ -8,7 +8,7 @@ class QCheckBox;
 class QComboBox;
 class QLabel;
 
-namespace breakeven {
+namespace breakeven::window {
 
 class FormField;
 
@@ -20,16 +20,16 @@ public:
     enum class Destination { png, svg, pdf, clipboard };
 
     /// Deletes itself when closed.
-    PictureDialog(QWidget* parent, Figure figure, const PictureStyle& style);
+    PictureDialog(QWidget* parent, charts::Figure figure, const charts::PictureStyle& style);
 
 signals:
-    void chosen(Destination destination, const PictureStyle& style);
+    void chosen(Destination destination, const charts::PictureStyle& style);
 
 private:
     void preview();
 
-    Figure figure_;
-    PictureStyle style_;
+    charts::Figure figure_;
+    charts::PictureStyle style_;
     QComboBox* size_;
     FormField* size_field_ = nullptr;
     QCheckBox* dark_;
@@ -37,4 +37,4 @@ private:
     QWidget* buttons_;
 };
 
-} // namespace breakeven
+} // namespace breakeven::window

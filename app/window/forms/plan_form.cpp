@@ -13,22 +13,23 @@
 #include "app/window/widgets/form_field.h"
 #include "engine/input/typed_values.h"
 
-namespace breakeven {
+namespace breakeven::window {
 namespace {
 
 std::string text_of(const QLineEdit* edit) {
     return edit->text().toStdString();
 }
 
-TypedPlan defaults_for(std::string_view operation) {
-    return typed_plan({}, default_study(builtin_catalogue().operation(operation)));
+input::TypedPlan defaults_for(std::string_view operation) {
+    return input::typed_plan({}, input::default_study(operations::builtin_catalogue().operation(operation)));
 }
 
 /// Whether the shape or the batch has an `n`. While either is wrong, it may.
-bool is_swept(const TypedPlan& typed) {
+bool is_swept(const input::TypedPlan& typed) {
     try {
         const Study study =
-            parse_plan({.operation = typed.operation, .shape = typed.shape, .batch = typed.batch}).studies.front();
+            input::parse_plan({.operation = typed.operation, .shape = typed.shape, .batch = typed.batch})
+                .studies.front();
         return Series{.shape = study.shape, .batch = study.batch}.swept();
     } catch (const FieldError&) {
         return true;
@@ -117,7 +118,7 @@ const Operation& PlanForm::operation() const {
     return *chosen_operation(*operation_);
 }
 
-TypedPlan PlanForm::typed() const {
+input::TypedPlan PlanForm::typed() const {
     return {.operation = operation().id,
             .size = size_->isEnabled() ? std::optional(text_of(size_)) : std::nullopt,
             .shape = shape_in(shape_->currentText().toStdString()),
@@ -135,7 +136,7 @@ TypedPlan PlanForm::typed() const {
             .cold = cold_->isChecked()};
 }
 
-void PlanForm::fill(const TypedPlan& typed) {
+void PlanForm::fill(const input::TypedPlan& typed) {
     {
         const QScopedValueRollback filling(filling_, true);
         operation_->setCurrentIndex(std::max(operation_->findData(qt(typed.operation)), 0));
@@ -145,7 +146,7 @@ void PlanForm::fill(const TypedPlan& typed) {
         }
         offer_what_applies();
         shape_->setEditText(qt(preset_for(operation(), qt(typed.shape).trimmed().toStdString())));
-        size_->setText(qt(typed.size.value_or(typed_sizes(operation().default_sizes))).replace("..", " to "));
+        size_->setText(qt(typed.size.value_or(input::typed_sizes(operation().default_sizes))).replace("..", " to "));
         batch_->setText(qt(typed.batch));
         precision_->choose(typed.precision);
         transpose_->choose(typed.transpose);
@@ -180,8 +181,8 @@ void PlanForm::change_operation() {
     if (filling_) {
         return;
     }
-    TypedPlan next = typed();
-    const TypedPlan defaults = defaults_for(next.operation);
+    input::TypedPlan next = typed();
+    const input::TypedPlan defaults = defaults_for(next.operation);
     next.size = defaults.size;
     next.shape = defaults.shape;
     next.batch = defaults.batch;
@@ -189,7 +190,7 @@ void PlanForm::change_operation() {
     fill(next);
 }
 
-void PlanForm::offer(const Survey& survey) {
+void PlanForm::offer(const protocol::Survey& survey) {
     {
         const QScopedValueRollback filling(filling_, true);
         if (survey.machine.gpu_names != survey_.machine.gpu_names) {
@@ -236,7 +237,7 @@ void PlanForm::check() {
     plan_.reset();
     wrong_.reset();
     try {
-        plan_ = parse_plan(typed(), survey_.catalogue);
+        plan_ = input::parse_plan(typed(), survey_.catalogue);
     } catch (const FieldError& error) {
         wrong_ = error.field();
         message = error.what();
@@ -260,4 +261,4 @@ void PlanForm::focus_error() {
     scroll_to(fields_[*wrong_]);
 }
 
-} // namespace breakeven
+} // namespace breakeven::window

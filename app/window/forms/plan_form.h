@@ -14,7 +14,7 @@ class QComboBox;
 class QLabel;
 class QLineEdit;
 
-namespace breakeven {
+namespace breakeven::window {
 
 class Chips;
 class FormField;
@@ -26,9 +26,9 @@ class PlanForm : public QWidget {
 public:
     PlanForm();
 
-    [[nodiscard]] TypedPlan typed() const;
-    void fill(const TypedPlan& typed);
-    void offer(const Survey& survey);
+    [[nodiscard]] input::TypedPlan typed() const;
+    void fill(const input::TypedPlan& typed);
+    void offer(const protocol::Survey& survey);
 
     /// Empty if a field is wrong, and then the reason stands beside it.
     [[nodiscard]] const std::optional<Plan>& plan() const { return plan_; }
@@ -67,10 +67,10 @@ private:
     QLineEdit* budget_ = nullptr;
     QLineEdit* tolerance_ = nullptr;
     QLineEdit* case_limit_ = nullptr;
-    Survey survey_{.catalogue = builtin_catalogue()};
+    protocol::Survey survey_{.catalogue = operations::builtin_catalogue()};
     std::optional<Plan> plan_;
     std::optional<Field> wrong_;
     bool filling_ = false;
 };
 
-} // namespace breakeven
+} // namespace breakeven::window

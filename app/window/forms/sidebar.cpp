@@ -17,7 +17,7 @@
 #include "engine/report/phrases.h"
 #include "engine/schedule/cost.h"
 
-namespace breakeven {
+namespace breakeven::window {
 namespace {
 
 constexpr int bar_steps = 1000;
@@ -78,7 +78,7 @@ void Sidebar::run() {
 }
 
 void Sidebar::show_activity() {
-    const Progress& progress = controller_.progress();
+    const protocol::Progress& progress = controller_.progress();
     if (std::exchange(was_running_, controller_.running()) != controller_.running()) {
         button_->setText(controller_.running() ? "Stop" : "Run");
         bar_->setVisible(controller_.running());
@@ -100,12 +100,12 @@ void Sidebar::show_cost() {
         warning_->hide();
         return;
     }
-    const Cost cost = estimate_cost(*form_->plan(), *controller_.survey());
+    const schedule::Cost cost = schedule::estimate_cost(*form_->plan(), *controller_.survey());
     set_text(note_, fmt::format("{}, {} of {}memory", about(cost.seconds),
                                 format_bytes(cost.gpu_bytes > 0 ? cost.gpu_bytes : cost.host_bytes),
                                 cost.gpu_bytes > 0 ? "GPU " : ""));
     set_text(warning_, cost.warnings.empty() ? "" : cost.warnings.front());
-    warning_->setToolTip(tooltip(joined_parts(cost.warnings, " ")));
+    warning_->setToolTip(tooltip(report::joined_parts(cost.warnings, " ")));
 }
 
-} // namespace breakeven
+} // namespace breakeven::window

@@ -8,7 +8,7 @@ class QLabel;
 class QProgressBar;
 class QPushButton;
 
-namespace breakeven {
+namespace breakeven::window {
 
 class PlanForm;
 class ViaForm;
@@ -42,4 +42,4 @@ private:
     bool was_running_ = false;
 };
 
-} // namespace breakeven
+} // namespace breakeven::window

@@ -7,7 +7,7 @@
 #include "app/window/widgets/builders.h"
 #include "app/window/widgets/form_field.h"
 
-namespace breakeven {
+namespace breakeven::window {
 
 ViaForm::ViaForm(RunController& controller) : controller_(controller), edit_(make_edit("ssh lab-gpu")) {
     QBoxLayout* column = add_fold(column_in(this, 0, 10), "A GPU somewhere else", "via-fold");
@@ -35,10 +35,10 @@ void ViaForm::fill(const QString& command) {
 }
 
 bool ViaForm::apply() {
-    const Via via{command().toStdString()};
+    const remote::Via via{command().toStdString()};
     controller_.set_via(via);
     try {
-        require_valid(via);
+        remote::require_valid(via);
     } catch (const std::invalid_argument& error) {
         field_->show_error(error.what());
         return false;
@@ -68,4 +68,4 @@ void ViaForm::unfold() {
     findChild<QPushButton*>("via-fold")->setChecked(true);
 }
 
-} // namespace breakeven
+} // namespace breakeven::window

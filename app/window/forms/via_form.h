@@ -6,7 +6,7 @@
 
 class QLineEdit;
 
-namespace breakeven {
+namespace breakeven::window {
 
 class FormField;
 
@@ -31,4 +31,4 @@ private:
     FormField* field_ = nullptr;
 };
 
-} // namespace breakeven
+} // namespace breakeven::window

@@ -10,7 +10,7 @@
 #include "engine/input/typed_values.h"
 #include "engine/model/units.h"
 
-namespace breakeven {
+namespace breakeven::window {
 namespace {
 
 /// The factor that the field asks for; 1 while it is empty or wrong.
@@ -50,7 +50,7 @@ WhatIfForm::WhatIfForm(Workspace& workspace)
 
 void WhatIfForm::follow_run() {
     const Run* run = workspace_.current().get();
-    const std::optional<double> link = run != nullptr ? link_bytes_per_second(run->recording) : std::nullopt;
+    const std::optional<double> link = run != nullptr ? analysis::link_bytes_per_second(run->recording) : std::nullopt;
     link_->setEnabled(link.has_value());
     link_->setPlaceholderText(link ? qt(format_bytes_per_second(*link)) : "no link was measured");
     // The workspace supposes nothing about a run that it has just been given.
@@ -65,12 +65,13 @@ void WhatIfForm::follow_run() {
 }
 
 void WhatIfForm::apply() {
-    const std::optional<double> link = link_bytes_per_second(run_->recording);
-    workspace_.suppose({.link_speed = factor_in(
-                            link_field_, link_,
-                            [&](std::string_view text) { return link ? parse_bytes_per_second(text) / *link : 1; }),
-                        .cpu_speed = factor_in(cpu_field_, cpu_, parse_factor),
-                        .gpu_speed = factor_in(gpu_field_, gpu_, parse_factor)});
+    const std::optional<double> link = analysis::link_bytes_per_second(run_->recording);
+    workspace_.suppose({.link_speed = factor_in(link_field_, link_,
+                                                [&](std::string_view text) {
+                                                    return link ? input::parse_bytes_per_second(text) / *link : 1;
+                                                }),
+                        .cpu_speed = factor_in(cpu_field_, cpu_, input::parse_factor),
+                        .gpu_speed = factor_in(gpu_field_, gpu_, input::parse_factor)});
 }
 
-} // namespace breakeven
+} // namespace breakeven::window

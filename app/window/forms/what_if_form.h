@@ -6,7 +6,7 @@
 
 class QLineEdit;
 
-namespace breakeven {
+namespace breakeven::window {
 
 class FormField;
 
@@ -29,4 +29,4 @@ private:
     FormField* gpu_field_ = nullptr;
 };
 
-} // namespace breakeven
+} // namespace breakeven::window

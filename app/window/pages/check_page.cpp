@@ -15,7 +15,7 @@
 #include "engine/report/check_report.h"
 #include "engine/report/labels.h"
 
-namespace breakeven {
+namespace breakeven::window {
 namespace {
 
 void offer(QComboBox* box, const std::vector<Chip>& choices) {
@@ -57,7 +57,7 @@ void CheckPage::build(QBoxLayout* column, QBoxLayout* /*heading*/) {
     for (const Chip& transfer : transfer_chips()) {
         where_->addItem(qt("GPU, " + transfer.id), qt(transfer.id));
     }
-    where_->addItem(qt(label_of(Device::cpu)));
+    where_->addItem(qt(report::label_of(Device::cpu)));
     against_->addItems({"This machine", "The open run"});
     if (const auto& survey = controller_.survey(); survey && !survey->machine.gpu) {
         // Open on a question that can be answered.
@@ -106,17 +106,17 @@ void CheckPage::change_operation() {
     refresh();
 }
 
-std::optional<Claim> CheckPage::read_claim() {
+std::optional<analysis::Claim> CheckPage::read_claim() {
     for (const auto& [field, widget] : fields_) {
         widget->show_error("");
     }
     time_field_->show_error("");
     try {
-        const Study study = parse_plan({.operation = operation_->currentData().toString().toStdString(),
-                                        .shape = shape_->text().toStdString(),
-                                        .batch = batch_->text().toStdString(),
-                                        .precision = precision_->currentText().toStdString(),
-                                        .transpose = transpose_->currentText().toStdString()})
+        const Study study = input::parse_plan({.operation = operation_->currentData().toString().toStdString(),
+                                               .shape = shape_->text().toStdString(),
+                                               .batch = batch_->text().toStdString(),
+                                               .precision = precision_->currentText().toStdString(),
+                                               .transpose = transpose_->currentText().toStdString()})
                                 .studies.front();
         const Series series{study.operation, study.shape, study.batch, study.precisions.front(),
                             study.transposes.front()};
@@ -127,9 +127,9 @@ std::optional<Claim> CheckPage::read_claim() {
         if (time_->text().trimmed().isEmpty()) {
             return std::nullopt;
         }
-        return Claim{series.at(1), where_->currentIndex() == where_->count() - 1 ? Device::cpu : Device::gpu,
-                     from_name<Transfer>(where_->currentData().toString().toStdString()),
-                     parse_seconds(time_->text().toStdString())};
+        return analysis::Claim{series.at(1), where_->currentIndex() == where_->count() - 1 ? Device::cpu : Device::gpu,
+                               from_name<Transfer>(where_->currentData().toString().toStdString()),
+                               input::parse_seconds(time_->text().toStdString())};
     } catch (const FieldError& error) {
         fields_.at(fields_.contains(error.field()) ? error.field() : Field::shape)->show_error(error.what());
     } catch (const std::invalid_argument& error) {
@@ -138,23 +138,24 @@ std::optional<Claim> CheckPage::read_claim() {
     return std::nullopt;
 }
 
-void CheckPage::judge(const Claim& claim) {
+void CheckPage::judge(const analysis::Claim& claim) {
     const Run* run = workspace_.current().get();
-    Run here{.origin = RunOrigin::live};
+    Run here{.origin = recording::RunOrigin::live};
     if (against_->currentIndex() == 1 && run == nullptr) {
         throw std::runtime_error("No run is open. Open a recording, or check against this machine.");
     }
     // A live run is of this machine, and its measurements are better than a model.
-    if (against_->currentIndex() == 0 && (run == nullptr || run->origin != RunOrigin::live || run->recorded_gpu_run)) {
-        const Survey survey = controller_.survey().value_or(Survey{});
+    if (against_->currentIndex() == 0 &&
+        (run == nullptr || run->origin != recording::RunOrigin::live || run->recorded_gpu_run)) {
+        const protocol::Survey survey = controller_.survey().value_or(protocol::Survey{});
         here.recording = {.machine = survey.machine, .ceilings = survey.ceilings};
         run = &here;
     }
-    const Assessment assessment = require_assessment(claim, run->recording);
+    const analysis::Assessment assessment = report::require_assessment(claim, run->recording);
     constexpr std::array outcomes{"Too good to be true", "Believable", "Slower than it should be"};
     set_text(outcome_, outcomes.at(static_cast<std::size_t>(assessment.outcome)));
-    set_text(sentence_, sentence_of(assessment));
-    set_text(source_, provenance_of(run->recording, run->origin));
+    set_text(sentence_, report::sentence_of(assessment));
+    set_text(source_, report::provenance_of(run->recording, run->origin));
 }
 
 void CheckPage::refresh() {
@@ -162,7 +163,7 @@ void CheckPage::refresh() {
     set_text(source_, "");
     set_text(sentence_, "Type the time that you measured, with its unit.");
     try {
-        if (const std::optional<Claim> claim = read_claim()) {
+        if (const std::optional<analysis::Claim> claim = read_claim()) {
             judge(*claim);
         }
     } catch (const std::runtime_error& error) {
@@ -170,4 +171,4 @@ void CheckPage::refresh() {
     }
 }
 
-} // namespace breakeven
+} // namespace breakeven::window

@@ -10,7 +10,7 @@
 class QComboBox;
 class QLineEdit;
 
-namespace breakeven {
+namespace breakeven::window {
 
 class FormField;
 
@@ -26,8 +26,8 @@ protected:
 private:
     void change_operation();
     /// Empty while a field is empty or wrong.
-    std::optional<Claim> read_claim();
-    void judge(const Claim& claim);
+    std::optional<analysis::Claim> read_claim();
+    void judge(const analysis::Claim& claim);
 
     const Workspace& workspace_;
     const RunController& controller_;
@@ -46,4 +46,4 @@ private:
     QLabel* source_ = nullptr;
 };
 
-} // namespace breakeven
+} // namespace breakeven::window

@@ -8,7 +8,7 @@
 #include "engine/report/phrases.h"
 #include "engine/report/verdict_words.h"
 
-namespace breakeven {
+namespace breakeven::window {
 
 HeadlineCard::HeadlineCard(QWidget* actions)
     : text_(make_label("headline", {}, "headline")),
@@ -32,27 +32,29 @@ HeadlineCard::HeadlineCard(QWidget* actions)
     badge_->setWordWrap(false);
 }
 
-void HeadlineCard::show_scene(const Scene& scene) {
-    const Track& track = scene.tracks[scene.track];
-    const Headline headline = headline_of(track.curves);
+void HeadlineCard::show_scene(const charts::Scene& scene) {
+    const charts::Track& track = scene.tracks[scene.track];
+    const report::Headline headline = report::headline_of(track.curves);
     set_text(text_, headline.text);
     set_role(text_, headline.text.size() > 90 ? "long-headline" : "headline");
-    set_text(detail_, joined_parts({headline.other_modes, headline.against_reference}, " "));
+    set_text(detail_, report::joined_parts({headline.other_modes, headline.against_reference}, " "));
     // Why this machine has no GPU already stands above the page.
-    set_text(caveat_, joined_parts({track.origin == RunOrigin::live && headline.caveat.empty() ? "" : headline.no_gpu,
-                                    headline.caveat},
-                                   " "));
+    set_text(caveat_, report::joined_parts(
+                          {track.origin == recording::RunOrigin::live && headline.caveat.empty() ? "" : headline.no_gpu,
+                           headline.caveat},
+                          " "));
     const bool two_machines = track.curves.recording->machine.two_machines;
-    std::string source = label_of(track.curves.series);
-    if (track.origin == RunOrigin::modelled) {
-        source += "  ·  Modelled with " + label_of(track.curves.recording->supposed);
-    } else if (track.origin == RunOrigin::recorded || two_machines) {
-        source += "  ·  " + provenance_of(*track.curves.recording, track.origin);
+    std::string source = report::label_of(track.curves.series);
+    if (track.origin == recording::RunOrigin::modelled) {
+        source += "  ·  Modelled with " + report::label_of(track.curves.recording->supposed);
+    } else if (track.origin == recording::RunOrigin::recorded || two_machines) {
+        source += "  ·  " + report::provenance_of(*track.curves.recording, track.origin);
     }
     set_text(source_, source);
     set_role(badge_, qt(name_of(track.origin)));
-    set_text(badge_, two_machines && track.origin == RunOrigin::live ? "Live and recorded"
-                                                                     : capitalised(name_of(track.origin)));
+    set_text(badge_, two_machines && track.origin == recording::RunOrigin::live
+                         ? "Live and recorded"
+                         : report::capitalised(name_of(track.origin)));
 }
 
-} // namespace breakeven
+} // namespace breakeven::window

@@ -6,14 +6,14 @@
 
 class QLabel;
 
-namespace breakeven {
+namespace breakeven::window {
 
 /// The answer for the selected series, and whether it is live, recorded or modelled.
 class HeadlineCard : public QFrame {
 public:
     /// `actions` go in its lower right corner.
     explicit HeadlineCard(QWidget* actions);
-    void show_scene(const Scene& scene);
+    void show_scene(const charts::Scene& scene);
 
 private:
     QLabel* text_;
@@ -23,4 +23,4 @@ private:
     QLabel* badge_;
 };
 
-} // namespace breakeven
+} // namespace breakeven::window

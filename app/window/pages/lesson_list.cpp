@@ -10,20 +10,20 @@
 #include "engine/lessons/lesson_file.h"
 #include "engine/report/phrases.h"
 
-namespace breakeven {
+namespace breakeven::window {
 namespace {
 
 /// A damaged lesson keeps its card, with the reason on it.
-Lesson read_or_describe_fault(const LessonSource& source) {
+lessons::Lesson read_or_describe_fault(const lessons::LessonSource& source) {
     try {
-        return read_lesson(source.file);
+        return lessons::read_lesson(source.file);
     } catch (const std::runtime_error& error) {
         return {.title = source.name, .about = error.what()};
     }
 }
 
-QPushButton* make_lesson_card(const LessonSource& source, int number, std::function<void()> slot) {
-    const Lesson lesson = read_or_describe_fault(source);
+QPushButton* make_lesson_card(const lessons::LessonSource& source, int number, std::function<void()> slot) {
+    const lessons::Lesson lesson = read_or_describe_fault(source);
     QPushButton* card = make_button({}, "lesson", ("lesson-" + source.name).c_str(), std::move(slot));
     card->setAccessibleName(qt(lesson.title));
     card->setAccessibleDescription(qt(lesson.about));
@@ -39,7 +39,7 @@ QPushButton* make_lesson_card(const LessonSource& source, int number, std::funct
     words->addStretch();
     words->addWidget(make_label("long-headline", qt(lesson.title)));
     words->addWidget(make_label("muted", qt(lesson.about)));
-    words->addWidget(make_label("caption", qt(counted(static_cast<double>(lesson.steps.size()), "question"))));
+    words->addWidget(make_label("caption", qt(report::counted(static_cast<double>(lesson.steps.size()), "question"))));
     words->addStretch();
     return card;
 }
@@ -47,16 +47,17 @@ QPushButton* make_lesson_card(const LessonSource& source, int number, std::funct
 } // namespace
 
 void LessonList::build(QBoxLayout* column, QBoxLayout* heading) {
-    const std::vector<LessonSource> sources = shipped_lessons();
-    set_text(subtitle(), sources.empty() ? "No lessons are installed in " + default_share_folder().string() + "."
-                                         : "Guess, then see the measurement. Each runs live, or from a recording of a "
-                                           "real GPU where there is none.");
+    const std::vector<lessons::LessonSource> sources = lessons::shipped_lessons();
+    set_text(subtitle(), sources.empty()
+                             ? "No lessons are installed in " + lessons::default_share_folder().string() + "."
+                             : "Guess, then see the measurement. Each runs live, or from a recording of a "
+                               "real GPU where there is none.");
     heading->addWidget(make_button("Open your own…", "", "lesson-open", [this] { files_.ask_for_lesson(); }));
     auto* cards = new QWidget;
     auto* grid = new QGridLayout(cards);
     grid->setContentsMargins({});
     grid->setSpacing(10);
-    for (int number = 0; const LessonSource& source : sources) {
+    for (int number = 0; const lessons::LessonSource& source : sources) {
         grid->addWidget(make_lesson_card(source, number + 1, [this, source] { files_.open_lesson(source); }),
                         number / 2, number % 2);
         ++number;
@@ -64,4 +65,4 @@ void LessonList::build(QBoxLayout* column, QBoxLayout* heading) {
     column->addWidget(make_scrolling(cards), 1);
 }
 
-} // namespace breakeven
+} // namespace breakeven::window

@@ -3,7 +3,7 @@
 #include "app/window/forms/files.h"
 #include "app/window/widgets/page.h"
 
-namespace breakeven {
+namespace breakeven::window {
 
 /// The lessons that come with the program, a card for each.
 class LessonList : public Page {
@@ -18,4 +18,4 @@ private:
     Files& files_;
 };
 
-} // namespace breakeven
+} // namespace breakeven::window

@@ -10,15 +10,15 @@
 #include "app/window/pages/run_actions.h"
 #include "app/window/widgets/builders.h"
 
-namespace breakeven {
+namespace breakeven::window {
 
 LessonView::LessonView(Workspace& workspace, RunController& controller, Files& files)
     : workspace_(workspace),
       controller_(controller),
       files_(files),
 
-      view_(new SlideView),
-      screen_(new SlideView),
+      view_(new slides::SlideView),
+      screen_(new slides::SlideView),
       figures_(make_combo("Where the figures come from", "lesson-figures")) {
     set_role(this, "card");
     view_->setObjectName("slide");
@@ -32,8 +32,8 @@ LessonView::LessonView(Workspace& workspace, RunController& controller, Files& f
     column->addWidget(view_, 1);
     column->addLayout(row);
     add_controls(row);
-    connect(view_, &SlideView::moved, this, &LessonView::go);
-    connect(screen_, &SlideView::moved, this, &LessonView::go);
+    connect(view_, &slides::SlideView::moved, this, &LessonView::go);
+    connect(screen_, &slides::SlideView::moved, this, &LessonView::go);
     connect(&controller, &RunController::activity_changed, this, &LessonView::follow_controller);
 }
 
@@ -57,15 +57,16 @@ void LessonView::add_controls(QBoxLayout* row) {
         refresh();
     });
     row->addStretch();
-    back_ = add("Back", "lesson-back", "Page Up", [this] { go(SlideView::Move::back); });
-    next_ = add({}, "lesson-next", "Page Down or Space", [this] { go(SlideView::Move::next); });
+    back_ = add("Back", "lesson-back", "Page Up", [this] { go(slides::SlideView::Move::back); });
+    next_ = add({}, "lesson-next", "Page Down or Space", [this] { go(slides::SlideView::Move::next); });
     next_->setMinimumWidth(110);
     row->addStretch();
     add("Explore", "lesson-explore", "Open these measurements in the views, to zoom, ask why, or replay them.",
         [this] { explore(); });
     add("Handout…", "lesson-handout", "The questions and the answers as one HTML page.", [this] {
-        files_.ask_and_write(session_->loaded().name, "HTML handout", "html",
-                             [this] { return handout_of(session_->loaded().lesson, session_->measurements()); });
+        files_.ask_and_write(session_->loaded().name, "HTML handout", "html", [this] {
+            return slides::handout_of(session_->loaded().lesson, session_->measurements());
+        });
     });
     set_role(
         add("Present", "lesson-present", "Full screen (F5). B blanks it, and Esc comes back.", [this] { present(); }),
@@ -110,7 +111,7 @@ void LessonView::present() {
     screen_->activateWindow();
 }
 
-void LessonView::go(SlideView::Move move) {
+void LessonView::go(slides::SlideView::Move move) {
     const auto here = static_cast<std::ptrdiff_t>(session_->position());
     const std::array<std::ptrdiff_t, 4> destinations{here + 1, here - 1, 0, PTRDIFF_MAX};
     session_->go_to(destinations.at(static_cast<std::size_t>(move)));
@@ -119,12 +120,12 @@ void LessonView::go(SlideView::Move move) {
 
 void LessonView::explore() {
     if (session_->explore()) {
-        emit results_chosen(from_name<View>(name_of(view_->slide().answer.view)).value_or(View::time));
+        emit results_chosen(from_name<charts::View>(name_of(view_->slide().answer.view)).value_or(charts::View::time));
     }
 }
 
 void LessonView::refresh() {
-    const Slide slide = session_->slide();
+    const slides::Slide slide = session_->slide();
     view_->show_slide(slide);
     screen_->show_slide(slide);
     figures_->setCurrentIndex(figures_->findData(static_cast<int>(session_->figures())));
@@ -136,4 +137,4 @@ void LessonView::refresh() {
     back_->setEnabled(session_->position() > 0);
 }
 
-} // namespace breakeven
+} // namespace breakeven::window

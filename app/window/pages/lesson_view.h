@@ -11,7 +11,7 @@ class QBoxLayout;
 class QComboBox;
 class QPushButton;
 
-namespace breakeven {
+namespace breakeven::window {
 
 class Files;
 
@@ -28,11 +28,11 @@ public:
 signals:
     void left();
     /// The workspace has the lesson's run.
-    void results_chosen(View view);
+    void results_chosen(charts::View view);
 
 private:
     void add_controls(QBoxLayout* row);
-    void go(SlideView::Move move);
+    void go(slides::SlideView::Move move);
     void explore();
     void follow_controller();
     void refresh();
@@ -42,12 +42,12 @@ private:
     Files& files_;
 
     std::optional<LessonSession> session_;
-    SlideView* view_;
-    SlideView* screen_;
+    slides::SlideView* view_;
+    slides::SlideView* screen_;
     QComboBox* figures_;
     QPushButton* measure_ = nullptr;
     QPushButton* back_ = nullptr;
     QPushButton* next_ = nullptr;
 };
 
-} // namespace breakeven
+} // namespace breakeven::window

@@ -3,7 +3,7 @@
 #include "app/window/forms/files.h"
 #include "app/window/pages/lesson_list.h"
 
-namespace breakeven {
+namespace breakeven::window {
 
 LessonsPage::LessonsPage(Workspace& workspace, RunController& controller, Files& files)
     : workspace_(workspace), controller_(controller), files_(files) {
@@ -27,4 +27,4 @@ void LessonsPage::present() {
     }
 }
 
-} // namespace breakeven
+} // namespace breakeven::window

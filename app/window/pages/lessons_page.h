@@ -4,7 +4,7 @@
 
 #include "app/window/pages/lesson_view.h"
 
-namespace breakeven {
+namespace breakeven::window {
 
 /// The list of lessons, or the one that is open.
 class LessonsPage : public QStackedWidget {
@@ -18,7 +18,7 @@ public:
     void present();
 
 signals:
-    void results_chosen(View view);
+    void results_chosen(charts::View view);
 
 private:
     Workspace& workspace_;
@@ -28,4 +28,4 @@ private:
     LessonView* view_ = nullptr;
 };
 
-} // namespace breakeven
+} // namespace breakeven::window

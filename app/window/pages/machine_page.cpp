@@ -11,7 +11,7 @@
 #include "engine/report/labels.h"
 #include "engine/report/machine_report.h"
 
-namespace breakeven {
+namespace breakeven::window {
 
 MachinePage::MachinePage(const Workspace& workspace, RunController& controller)
     : Page("What the hardware can do"), workspace_(workspace), controller_(controller) {
@@ -24,7 +24,7 @@ void MachinePage::build(QBoxLayout* column, QBoxLayout* heading) {
     source_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     again_ = make_button("Measure again", "", "measure-again", [this] {
         const std::optional<Gpu>& gpu = controller_.survey()->machine.gpu;
-        controller_.survey_machine(gpu ? gpu->index : 0, CeilingsPolicy::again);
+        controller_.survey_machine(gpu ? gpu->index : 0, protocol::CeilingsPolicy::again);
     });
     heading->addWidget(source_);
     heading->addWidget(again_);
@@ -45,12 +45,12 @@ void MachinePage::refresh() {
     const Run* run = source_->currentIndex() == 1 ? workspace_.current().get() : nullptr;
     source_->setHidden(!workspace_.current());
     again_->setEnabled(run == nullptr && controller_.survey() && !controller_.busy());
-    std::vector<Section> sections;
+    std::vector<report::Section> sections;
     if (run != nullptr) {
-        sections = machine_sections(run->recording.machine, run->recording.ceilings);
-        set_text(subtitle(), provenance_of(run->recording, run->origin));
+        sections = report::machine_sections(run->recording.machine, run->recording.ceilings);
+        set_text(subtitle(), report::provenance_of(run->recording, run->origin));
     } else if (controller_.survey()) {
-        sections = machine_sections(controller_.survey()->machine, controller_.survey()->ceilings);
+        sections = report::machine_sections(controller_.survey()->machine, controller_.survey()->ceilings);
         const bool measuring = controller_.busy() && !controller_.running();
         const std::string where =
             controller_.surveyed_via().empty() ? "on this machine" : "via " + controller_.surveyed_via();
@@ -72,4 +72,4 @@ void MachinePage::refresh() {
     }
 }
 
-} // namespace breakeven
+} // namespace breakeven::window

@@ -6,7 +6,7 @@
 class QComboBox;
 class QPushButton;
 
-namespace breakeven {
+namespace breakeven::window {
 
 class NameValueList;
 
@@ -28,4 +28,4 @@ private:
     std::vector<std::pair<QLabel*, NameValueList*>> sections_;
 };
 
-} // namespace breakeven
+} // namespace breakeven::window

@@ -16,7 +16,7 @@
 #include "engine/report/phrases.h"
 #include "engine/report/point_words.h"
 
-namespace breakeven {
+namespace breakeven::window {
 namespace {
 
 QLabel* make_caption(const QString& text) {
@@ -27,17 +27,18 @@ QLabel* make_caption(const QString& text) {
     return caption;
 }
 
-std::string against_baseline(const Scene& scene) {
-    const Track* baseline = baseline_of(scene);
+std::string against_baseline(const charts::Scene& scene) {
+    const charts::Track* baseline = charts::baseline_of(scene);
     if (baseline == nullptr) {
         return "";
     }
     std::string words;
-    const auto compare = [&](std::string_view device, const Curve& reference, const Curve& subject) {
-        for (const Ratio& ratio : speedups(reference, subject)) {
+    const auto compare = [&](std::string_view device, const analysis::Curve& reference,
+                             const analysis::Curve& subject) {
+        for (const analysis::Ratio& ratio : analysis::speedups(reference, subject)) {
             if (ratio.size == scene.size) {
-                words +=
-                    fmt::format("{}{} {}", words.empty() ? "" : ", ", device, format_speedup(ratio.speedup.median));
+                words += fmt::format("{}{} {}", words.empty() ? "" : ", ", device,
+                                     report::format_speedup(ratio.speedup.median));
             }
         }
     };
@@ -71,7 +72,7 @@ PointPanel::PointPanel()
       trust_(new NameValueList) {
     set_role(this, "card");
     setFixedWidth(296);
-    speedup_->setFont(font_of(24, QFont::Bold));
+    speedup_->setFont(charts::font_of(24, QFont::Bold));
     auto* content = new QWidget;
     QBoxLayout* column = column_in(content, 0, 4);
     column->setContentsMargins(14, 12, 12, 8);
@@ -96,7 +97,7 @@ PointPanel::PointPanel()
 
 void PointPanel::colour_speedup() {
     // A palette of the label's own would be overwritten by the next theme.
-    const QString sheet = "color: " + colours_for(QGuiApplication::palette()).of(speedup_colour_).name();
+    const QString sheet = "color: " + charts::colours_for(QGuiApplication::palette()).of(speedup_colour_).name();
     if (speedup_->styleSheet() != sheet) {
         speedup_->setStyleSheet(sheet);
     }
@@ -109,28 +110,28 @@ void PointPanel::changeEvent(QEvent* event) {
     }
 }
 
-void PointPanel::show_scene(const Scene& scene) {
-    const Curves& curves = scene.curves();
-    const PointReport report =
-        scene.size > 0 ? point_report(curves, scene.transfer, scene.size) : PointReport{.title = "No time yet"};
+void PointPanel::show_scene(const charts::Scene& scene) {
+    const analysis::Curves& curves = scene.curves();
+    const report::PointReport report = scene.size > 0 ? report::point_report(curves, scene.transfer, scene.size)
+                                                      : report::PointReport{.title = "No time yet"};
     set_text(title_, report.title);
     set_text(speedup_, report.speedup);
-    speedup_colour_ = report.winner == Device::gpu ? colour_role_of(scene.transfer) : ColourRole::cpu;
+    speedup_colour_ = report.winner == Device::gpu ? charts::colour_role_of(scene.transfer) : charts::ColourRole::cpu;
     colour_speedup();
     set_text(times_, report.times);
     set_text(doubt_, report.doubt);
     baseline_.say(against_baseline(scene));
-    why_.say(joined_parts({report.why, report.library}, " "));
+    why_.say(report::joined_parts({report.why, report.library}, " "));
     why_cpu_.say(report.why_cpu);
-    advice_.say(joined_parts({report.advice, report.link}, " "));
+    advice_.say(report::joined_parts({report.advice, report.link}, " "));
     reuse_.say(report.reuse);
 
-    const Result* gpu = at_size(curves.gpu(scene.transfer), scene.size);
-    timeline_->show_results(gpu, at_size(curves.cpu_best, scene.size));
+    const Result* gpu = analysis::at_size(curves.gpu(scene.transfer), scene.size);
+    timeline_->show_results(gpu, analysis::at_size(curves.cpu_best, scene.size));
     timeline_->setHidden(gpu == nullptr || !gpu->trace);
     timeline_caption_->setHidden(timeline_->isHidden());
     trust_->show_rows(report.trust);
     trust_caption_->setHidden(report.trust.empty());
 }
 
-} // namespace breakeven
+} // namespace breakeven::window

@@ -7,7 +7,7 @@
 class QBoxLayout;
 class QLabel;
 
-namespace breakeven {
+namespace breakeven::window {
 
 class NameValueList;
 class Timeline;
@@ -16,7 +16,7 @@ class Timeline;
 class PointPanel : public QFrame {
 public:
     PointPanel();
-    void show_scene(const Scene& scene);
+    void show_scene(const charts::Scene& scene);
 
 protected:
     void changeEvent(QEvent* event) override;
@@ -45,7 +45,7 @@ private:
     Timeline* timeline_;
     QLabel* trust_caption_;
     NameValueList* trust_;
-    ColourRole speedup_colour_ = ColourRole::cpu;
+    charts::ColourRole speedup_colour_ = charts::ColourRole::cpu;
 };
 
-} // namespace breakeven
+} // namespace breakeven::window

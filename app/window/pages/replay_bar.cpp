@@ -10,7 +10,7 @@
 
 #include "app/window/widgets/builders.h"
 
-namespace breakeven {
+namespace breakeven::window {
 
 ReplayBar::ReplayBar(Workspace& workspace)
     : workspace_(workspace),
@@ -74,4 +74,4 @@ void ReplayBar::refresh() {
     }
 }
 
-} // namespace breakeven
+} // namespace breakeven::window

@@ -8,7 +8,7 @@ class QLabel;
 class QPushButton;
 class QSlider;
 
-namespace breakeven {
+namespace breakeven::window {
 
 /// The controls of a replay, on show only while there is one.
 class ReplayBar : public QFrame {
@@ -30,4 +30,4 @@ private:
     bool wanted_ = true;
 };
 
-} // namespace breakeven
+} // namespace breakeven::window

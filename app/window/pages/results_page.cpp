@@ -11,7 +11,7 @@
 #include "app/window/pages/view_options.h"
 #include "app/window/widgets/builders.h"
 
-namespace breakeven {
+namespace breakeven::window {
 namespace {
 
 constexpr std::array<const char*, ResultsPage::views.size()> view_help{
@@ -31,7 +31,7 @@ ResultsPage::ResultsPage(Workspace& workspace)
       actions_(new RunActions("results")),
       headline_(new HeadlineCard(actions_)),
       tabs_(new QTabBar),
-      chart_(new FigureWidget),
+      chart_(new charts::FigureWidget),
       table_(new ResultsTable(workspace)),
       options_(new ViewOptions(workspace)),
       point_(new PointPanel) {
@@ -39,14 +39,14 @@ ResultsPage::ResultsPage(Workspace& workspace)
     tabs_->setAccessibleName("Views");
     tabs_->setExpanding(false);
     for (std::size_t index = 0; index < views.size(); ++index) {
-        tabs_->setTabToolTip(tabs_->addTab(qt(title_of(views[index]))), tooltip(view_help[index]));
+        tabs_->setTabToolTip(tabs_->addTab(qt(charts::title_of(views[index]))), tooltip(view_help[index]));
     }
     chart_->setObjectName("chart");
     chart_->setAccessibleName("Chart");
     chart_->setAccessibleDescription(
         "Left and Right select a size, Up and Down a mode, Page Up and Page Down a series.");
     chart_->installEventFilter(this);
-    connect(chart_, &FigureWidget::picked, &workspace, &Workspace::select);
+    connect(chart_, &charts::FigureWidget::picked, &workspace, &Workspace::select);
 
     QFrame* card = make_card();
     QBoxLayout* inside = column_in(card, 0, 4);
@@ -75,24 +75,25 @@ ResultsPage::ResultsPage(Workspace& workspace)
     });
 }
 
-View ResultsPage::view() const {
+charts::View ResultsPage::view() const {
     return views.at(tabs_->currentIndex());
 }
 
-void ResultsPage::show_view(View view) {
+void ResultsPage::show_view(charts::View view) {
     const auto* tab = std::ranges::find(views, view);
     tabs_->setCurrentIndex(tab == views.end() ? 0 : static_cast<int>(tab - views.begin()));
 }
 
-Figure ResultsPage::figure() const {
-    return view() == View::table || !isVisible() ? figure_of(workspace_.scene(), view()) : chart_->figure();
+charts::Figure ResultsPage::figure() const {
+    return view() == charts::View::table || !isVisible() ? charts::figure_of(workspace_.scene(), view())
+                                                         : chart_->figure();
 }
 
 void ResultsPage::refresh(Change change) {
     if (!isVisible() || workspace_.empty()) {
         return;
     }
-    const Scene& scene = workspace_.scene();
+    const charts::Scene& scene = workspace_.scene();
     if (change >= Change::series) {
         headline_->show_scene(scene);
         actions_->offer_for(workspace_.current().get());
@@ -101,18 +102,19 @@ void ResultsPage::refresh(Change change) {
         options_->refresh(view());
     }
     point_->show_scene(scene);
-    chart_->setHidden(view() == View::table);
-    table_->setHidden(view() != View::table);
-    if (view() == View::table) {
+    chart_->setHidden(view() == charts::View::table);
+    table_->setHidden(view() != charts::View::table);
+    if (view() == charts::View::table) {
         table_->refresh(change);
         return;
     }
-    if (change >= Change::look || view() == View::reuse || view() == View::roofline) {
+    if (change >= Change::look || view() == charts::View::reuse || view() == charts::View::roofline) {
         const decltype(drawn_) drawn{workspace_.current().get(), scene.curves().series.operation->id, view(),
                                      scene.rate};
-        chart_->show_figure(figure_of(scene, view()), std::exchange(drawn_, drawn) == drawn);
+        chart_->show_figure(charts::figure_of(scene, view()), std::exchange(drawn_, drawn) == drawn);
     }
-    chart_->select(scene.size > 0 ? std::optional(Pick{.size = scene.size, .transfer = scene.transfer}) : std::nullopt);
+    chart_->select(scene.size > 0 ? std::optional(charts::Pick{.size = scene.size, .transfer = scene.transfer})
+                                  : std::nullopt);
 }
 
 void ResultsPage::showEvent(QShowEvent* /*event*/) {
@@ -155,4 +157,4 @@ bool ResultsPage::eventFilter(QObject* /*watched*/, QEvent* event) {
     }
 }
 
-} // namespace breakeven
+} // namespace breakeven::window

@@ -2,14 +2,14 @@
 
 #include <QWidget>
 
+#include "app/charts/figure_widget.h"
 #include "app/charts/views.h"
 #include "app/window/pages/run_actions.h"
 
 class QTabBar;
 
-namespace breakeven {
+namespace breakeven::window {
 
-class FigureWidget;
 class HeadlineCard;
 class PointPanel;
 class ResultsTable;
@@ -20,16 +20,17 @@ class ResultsPage : public QWidget {
     Q_OBJECT
 
 public:
-    static constexpr std::array views{View::time,  View::speedup, View::throughput, View::roofline,
-                                      View::reuse, View::compare, View::table};
+    static constexpr std::array views{charts::View::time,     charts::View::speedup, charts::View::throughput,
+                                      charts::View::roofline, charts::View::reuse,   charts::View::compare,
+                                      charts::View::table};
 
     explicit ResultsPage(Workspace& workspace);
 
-    [[nodiscard]] View view() const;
-    void show_view(View view);
-    [[nodiscard]] FigureWidget& chart() const { return *chart_; }
+    [[nodiscard]] charts::View view() const;
+    void show_view(charts::View view);
+    [[nodiscard]] charts::FigureWidget& chart() const { return *chart_; }
     /// The view as it is on screen, zoom included.
-    [[nodiscard]] Figure figure() const;
+    [[nodiscard]] charts::Figure figure() const;
 
 signals:
     void export_chosen();
@@ -48,12 +49,12 @@ private:
     RunActions* actions_;
     HeadlineCard* headline_;
     QTabBar* tabs_;
-    FigureWidget* chart_;
+    charts::FigureWidget* chart_;
     ResultsTable* table_;
     ViewOptions* options_;
     PointPanel* point_;
     /// What the zoom belongs to.
-    std::tuple<const Run*, std::string, View, std::optional<Unit>> drawn_;
+    std::tuple<const Run*, std::string, charts::View, std::optional<charts::Unit>> drawn_;
 };
 
-} // namespace breakeven
+} // namespace breakeven::window

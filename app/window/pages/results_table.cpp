@@ -15,58 +15,60 @@
 #include "engine/report/phrases.h"
 #include "engine/report/verdict_words.h"
 
-namespace breakeven {
+namespace breakeven::window {
 namespace {
 
 struct ResultColumn {
     const char* title;
     int width;
-    Cell (*cell)(const Result&);
+    report::Cell (*cell)(const Result&);
     Qt::Alignment alignment = Qt::AlignRight;
 };
 
-using Kind = Cell::Kind;
+using Kind = report::Cell::Kind;
 
-Cell if_timed(const Result& result, Cell::Kind kind, double figure) {
-    return result.ok() && (figure > 0 || kind == Kind::share) ? Cell(kind, figure) : Cell();
+report::Cell if_timed(const Result& result, report::Cell::Kind kind, double figure) {
+    return result.ok() && (figure > 0 || kind == Kind::share) ? report::Cell(kind, figure) : report::Cell();
 }
 
-Cell series_of(const Result& result) {
+report::Cell series_of(const Result& result) {
     const Series& series = result.measured.series;
     return fmt::format("{} {} {}", series.operation->id, series.precision->id, name_of(series.transpose));
 }
 
-Cell implementation_of(const Result& result) {
-    return fmt::format("{} {}", label_of(result.measured.device), label_of(variant_of(result.measured)));
+report::Cell implementation_of(const Result& result) {
+    return fmt::format("{} {}", report::label_of(result.measured.device),
+                       report::label_of(variant_of(result.measured)));
 }
 
-Cell time_of(const Result& result) {
-    return result.ok() ? Cell(Kind::seconds, result.total_seconds.median) : std::string(name_of(result.status));
+report::Cell time_of(const Result& result) {
+    return result.ok() ? report::Cell(Kind::seconds, result.total_seconds.median) : std::string(name_of(result.status));
 }
 
-Cell remarks_of(const Result& result) {
-    return joined_parts({note_of(result), result.ok() ? sentence_of(doubt_of(result)) : ""}, " ");
+report::Cell remarks_of(const Result& result) {
+    return report::joined_parts({report::note_of(result), result.ok() ? report::sentence_of(doubt_of(result)) : ""},
+                                " ");
 }
 
 const std::array<ResultColumn, 14> columns{{
-    {"Size", 76, [](const Result& result) { return Cell(Kind::count, result.measured.size); }},
+    {"Size", 76, [](const Result& result) { return report::Cell(Kind::count, result.measured.size); }},
     {"Series", 104, series_of, Qt::AlignLeft},
     {"Implementation", 176, implementation_of, Qt::AlignLeft},
     {"Time", 70, time_of},
     {"Spread", 66, [](const Result& result) { return if_timed(result, Kind::share, spread_of(result)); }},
     {"Error", 60,
-     [](const Result& result) { return Cell(result.error == 0 ? Kind::count : Kind::error, result.error); }},
-    {"H2D", 66, [](const Result& result) { return phase_cell(result, Phase::h2d); }},
-    {"Kernel", 66, [](const Result& result) { return phase_cell(result, Phase::kernel); }},
-    {"D2H", 66, [](const Result& result) { return phase_cell(result, Phase::d2h); }},
+     [](const Result& result) { return report::Cell(result.error == 0 ? Kind::count : Kind::error, result.error); }},
+    {"H2D", 66, [](const Result& result) { return report::phase_cell(result, Phase::h2d); }},
+    {"Kernel", 66, [](const Result& result) { return report::phase_cell(result, Phase::kernel); }},
+    {"D2H", 66, [](const Result& result) { return report::phase_cell(result, Phase::d2h); }},
     {"Arithmetic", 104,
-     [](const Result& result) { return if_timed(result, Kind::flops, throughput_of(result).flops); }},
+     [](const Result& result) { return if_timed(result, Kind::flops, analysis::throughput_of(result).flops); }},
     {"Data", 84,
      [](const Result& result) {
-         return if_timed(result, Kind::bytes_per_second, throughput_of(result).bytes_per_second);
+         return if_timed(result, Kind::bytes_per_second, analysis::throughput_of(result).bytes_per_second);
      }},
-    {"First call", 78, [](const Result& result) { return Cell(Kind::seconds, result.first_call_seconds); }},
-    {"Routine", 200, [](const Result& result) { return Cell(result.routine); }, Qt::AlignLeft},
+    {"First call", 78, [](const Result& result) { return report::Cell(Kind::seconds, result.first_call_seconds); }},
+    {"Routine", 200, [](const Result& result) { return report::Cell(result.routine); }, Qt::AlignLeft},
     {"Note", 420, remarks_of, Qt::AlignLeft},
 }};
 
@@ -79,11 +81,11 @@ class ResultsModel : public QAbstractTableModel {
 public:
     explicit ResultsModel(QWidget* view) : QAbstractTableModel(view), view_(view) {}
 
-    void show(const Recording* recording) {
+    void show(const recording::Recording* recording) {
         recording_ = recording;
         sort(sorted_by_, order_);
     }
-    [[nodiscard]] const Recording* recording() const { return recording_; }
+    [[nodiscard]] const recording::Recording* recording() const { return recording_; }
     [[nodiscard]] const std::vector<const Result*>& rows() const { return rows_; }
 
     [[nodiscard]] int rowCount(const QModelIndex& parent) const override {
@@ -101,10 +103,10 @@ public:
     [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override {
         const Result& result = *rows_.at(index.row());
         const ResultColumn& column = columns.at(index.column());
-        const Colours& colours = colours_for(view_->palette());
+        const charts::Colours& colours = charts::colours_for(view_->palette());
         switch (role) {
             case Qt::DisplayRole:
-                return qt(text_of(column.cell(result)));
+                return qt(report::text_of(column.cell(result)));
             case Qt::ToolTipRole:
                 return tooltip(remarks_of(result).words);
             case Qt::TextAlignmentRole:
@@ -129,7 +131,7 @@ public:
             const Result& result = recording_->results[index];
             // An empty cell goes last in either order.
             const double last = ascending ? HUGE_VAL : -HUGE_VAL;
-            const Cell cell = column.cell(result);
+            const report::Cell cell = column.cell(result);
             keyed.emplace_back(std::pair(cell.number.value_or(last), cell.words), &result);
         }
         std::ranges::stable_sort(keyed, [&](const auto& one, const auto& other) {
@@ -145,7 +147,7 @@ private:
     static QVariant alignment(const ResultColumn& column) { return (Qt::AlignVCenter | column.alignment).toInt(); }
 
     QWidget* view_;
-    const Recording* recording_ = nullptr;
+    const recording::Recording* recording_ = nullptr;
     std::vector<const Result*> rows_;
     int sorted_by_ = 0;
     Qt::SortOrder order_ = Qt::AscendingOrder;
@@ -170,7 +172,7 @@ ResultsTable::ResultsTable(Workspace& workspace) : workspace_(workspace), model_
     setModel(model_);
     style_table(*this, "Results");
     setWordWrap(false);
-    setFont(font_of(12));
+    setFont(charts::font_of(12));
     verticalHeader()->setDefaultSectionSize(24);
     for (int column = 0; column < std::ssize(columns); ++column) {
         setColumnWidth(column, columns.at(column).width);
@@ -190,16 +192,16 @@ void ResultsTable::refresh(Change change) {
         return;
     }
     const QScopedValueRollback following(following_, true);
-    const Scene& scene = workspace_.scene();
+    const charts::Scene& scene = workspace_.scene();
     if (model_->recording() != scene.curves().recording) {
         model_->show(scene.curves().recording);
-        setColumnHidden(series_column, std::ranges::count(scene.tracks, model_->recording(), [](const Track& track) {
-                                           return track.curves.recording;
-                                       }) == 1);
+        setColumnHidden(series_column,
+                        std::ranges::count(scene.tracks, model_->recording(),
+                                           [](const charts::Track& track) { return track.curves.recording; }) == 1);
     }
-    const Result* gpu = at_size(scene.curves().gpu(scene.transfer), scene.size);
-    const auto row =
-        std::ranges::find(model_->rows(), gpu != nullptr ? gpu : at_size(scene.curves().cpu_best, scene.size));
+    const Result* gpu = analysis::at_size(scene.curves().gpu(scene.transfer), scene.size);
+    const auto row = std::ranges::find(model_->rows(),
+                                       gpu != nullptr ? gpu : analysis::at_size(scene.curves().cpu_best, scene.size));
     if (row != model_->rows().end()) {
         // Arriving results must not scroll away what is being read.
         setAutoScroll(change != Change::results);
@@ -219,8 +221,8 @@ void ResultsTable::currentChanged(const QModelIndex& current, const QModelIndex&
     }
     const QScopedValueRollback following(following_, true);
     const Case measured = model_->rows().at(current.row())->measured;
-    const std::vector<Track>& tracks = workspace_.scene().tracks;
-    const auto track = std::ranges::find_if(tracks, [&](const Track& other) {
+    const std::vector<charts::Track>& tracks = workspace_.scene().tracks;
+    const auto track = std::ranges::find_if(tracks, [&](const charts::Track& other) {
         return other.curves.recording == model_->recording() && other.curves.series == measured.series;
     });
     if (track != tracks.end() && &track->curves != &workspace_.scene().curves()) {
@@ -229,4 +231,4 @@ void ResultsTable::currentChanged(const QModelIndex& current, const QModelIndex&
     workspace_.select({.size = measured.size, .transfer = measured.transfer});
 }
 
-} // namespace breakeven
+} // namespace breakeven::window

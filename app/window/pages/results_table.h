@@ -4,7 +4,7 @@
 
 #include "app/window/state/workspace.h"
 
-namespace breakeven {
+namespace breakeven::window {
 
 class ResultsModel;
 
@@ -28,4 +28,4 @@ private:
 /// The look that the window's tables share.
 void style_table(QTableView& table, const QString& accessible_name);
 
-} // namespace breakeven
+} // namespace breakeven::window

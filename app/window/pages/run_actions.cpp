@@ -6,7 +6,7 @@
 
 #include "app/window/widgets/builders.h"
 
-namespace breakeven {
+namespace breakeven::window {
 
 bool can_replay(const Run* run) {
     return run != nullptr && !run->measuring && !run->recording.results.empty();
@@ -17,8 +17,8 @@ bool can_take_own_cpu(const Run* run) {
         return std::ranges::any_of(run->recording.results,
                                    [&](const Result& result) { return result.measured.device == device; });
     };
-    return can_replay(run) && (run->origin == RunOrigin::recorded || !run->via.empty()) && has(Device::cpu) &&
-           has(Device::gpu);
+    return can_replay(run) && (run->origin == recording::RunOrigin::recorded || !run->via.empty()) &&
+           has(Device::cpu) && has(Device::gpu);
 }
 
 RunActions::RunActions(const QString& name)
@@ -38,4 +38,4 @@ void RunActions::offer_for(const Run* run) {
     own_cpu_->setHidden(!can_take_own_cpu(run));
 }
 
-} // namespace breakeven
+} // namespace breakeven::window

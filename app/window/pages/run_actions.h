@@ -6,7 +6,7 @@
 
 class QPushButton;
 
-namespace breakeven {
+namespace breakeven::window {
 
 /// The buttons that do more with a finished run: replay it, or lay this machine's CPU over it.
 class RunActions : public QWidget {
@@ -30,4 +30,4 @@ private:
 bool can_replay(const Run* run);
 bool can_take_own_cpu(const Run* run);
 
-} // namespace breakeven
+} // namespace breakeven::window

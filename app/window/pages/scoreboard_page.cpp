@@ -18,22 +18,22 @@
 #include "engine/report/labels.h"
 #include "engine/report/tables.h"
 
-namespace breakeven {
+namespace breakeven::window {
 namespace {
 
-Table unmeasured_table() {
-    Table table{.columns = {{"Operation"}, {"Computes"}}};
-    for (const Shared<Operation>& operation : builtin_catalogue().operations.rows) {
+report::Table unmeasured_table() {
+    report::Table table{.columns = {{"Operation"}, {"Computes"}}};
+    for (const Shared<Operation>& operation : operations::builtin_catalogue().operations.rows) {
         table.rows.push_back({operation->title, operation->formula});
     }
     return table;
 }
 
 /// With a GPU, its verdicts need the room. What is left out is a click away, and in every export.
-Table shown_table(const Recording& recording) {
-    const Table table = scoreboard_table(curves_of(recording));
-    const bool with_gpu = std::ranges::count(table.columns, Column::Kind::verdict, &Column::kind) > 0;
-    return with_gpu ? table.without({Column::Kind::time, Column::Kind::rate}) : table;
+report::Table shown_table(const recording::Recording& recording) {
+    const report::Table table = report::scoreboard_table(analysis::curves_of(recording));
+    const bool with_gpu = std::ranges::count(table.columns, report::Column::Kind::verdict, &report::Column::kind) > 0;
+    return with_gpu ? table.without({report::Column::Kind::time, report::Column::Kind::rate}) : table;
 }
 
 } // namespace
@@ -44,20 +44,20 @@ ScoreboardPage::ScoreboardPage(Workspace& workspace) : Page("Scoreboard"), works
 
 void ScoreboardPage::build(QBoxLayout* column, QBoxLayout* heading) {
     QComboBox* precision = make_combo("Precision of the scoreboard", "scoreboard-precision");
-    precision->addItems({qt(f64->id), qt(f32->id)});
+    precision->addItems({qt(catalogue::f64->id), qt(catalogue::f32->id)});
     precision->setMinimumWidth(70);
-    if (shipped_recording("scoreboard")) {
+    if (lessons::shipped_recording("scoreboard")) {
         heading->addWidget(
             make_button("See a recorded one", "", "scoreboard-recorded", [this] { emit recorded_chosen(); }));
     }
     heading->addWidget(precision);
     heading->addWidget(make_button("Score every operation", "primary", "scoreboard-run", [this, precision] {
-        emit run_chosen(builtin_catalogue().scalar_type(precision->currentText().toStdString()));
+        emit run_chosen(operations::builtin_catalogue().scalar_type(precision->currentText().toStdString()));
     }));
     table_ = new QTableWidget;
     table_->setObjectName("scoreboard");
     style_table(*table_, "Scoreboard");
-    table_->setFont(font_of(12));
+    table_->setFont(charts::font_of(12));
     table_->verticalHeader()->setDefaultSectionSize(40);
     table_->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
     table_->horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignBottom);
@@ -80,24 +80,24 @@ void ScoreboardPage::refresh() {
     const Run* run = workspace_.scoreboard() ? &workspace_.as_shown(*workspace_.scoreboard()) : nullptr;
     actions_->offer_for(workspace_.scoreboard().get());
     set_text(hint_, run ? "A click opens the row. A question mark means doubt." : "");
-    const Table table = run ? shown_table(run->recording) : unmeasured_table();
-    set_text(subtitle(), run ? provenance_of(run->recording, run->origin) + "."
+    const report::Table table = run ? shown_table(run->recording) : unmeasured_table();
+    set_text(subtitle(), run ? report::provenance_of(run->recording, run->origin) + "."
                              : "The crossover and the limiter of every operation on this machine, in about a minute.");
-    const Colours& colours = colours_for(QGuiApplication::palette());
+    const charts::Colours& colours = charts::colours_for(QGuiApplication::palette());
     table_->setColumnCount(static_cast<int>(table.columns.size()));
     table_->setRowCount(static_cast<int>(table.rows.size()));
     for (int index = 0; index < table_->columnCount(); ++index) {
-        const Column& column = table.columns[index];
-        table_->setHorizontalHeaderItem(index,
-                                        new QTableWidgetItem(qt(joined_parts({column.heading, column.detail}, "\n"))));
+        const report::Column& column = table.columns[index];
+        table_->setHorizontalHeaderItem(
+            index, new QTableWidgetItem(qt(report::joined_parts({column.heading, column.detail}, "\n"))));
         // The columns of figures, whose headings take two lines, give way to the verdicts.
         table_->horizontalHeader()->setSectionResizeMode(
             index, column.detail.empty() ? QHeaderView::Stretch : QHeaderView::ResizeToContents);
         for (int row = 0; row < table_->rowCount(); ++row) {
-            const Cell& cell = table.rows[row].at(index);
-            table_->setItem(row, index, new QTableWidgetItem(with_units_tied(qt(text_of(cell, "\n")))));
+            const report::Cell& cell = table.rows[row].at(index);
+            table_->setItem(row, index, new QTableWidgetItem(charts::with_units_tied(qt(report::text_of(cell, "\n")))));
             if (cell.winner == Device::gpu) {
-                table_->item(row, index)->setForeground(colours.of(colour_role_of(*column.transfer)));
+                table_->item(row, index)->setForeground(colours.of(charts::colour_role_of(*column.transfer)));
             }
         }
     }
@@ -120,4 +120,4 @@ void ScoreboardPage::open(int row) {
     }
 }
 
-} // namespace breakeven
+} // namespace breakeven::window

@@ -5,7 +5,7 @@
 
 class QTableWidget;
 
-namespace breakeven {
+namespace breakeven::window {
 
 /// Every operation in one table. A click opens the row.
 class ScoreboardPage : public Page {
@@ -37,4 +37,4 @@ private:
     QTableWidget* table_ = nullptr;
 };
 
-} // namespace breakeven
+} // namespace breakeven::window

@@ -10,7 +10,7 @@
 #include "app/window/widgets/builders.h"
 #include "engine/report/labels.h"
 
-namespace breakeven {
+namespace breakeven::window {
 namespace {
 
 /// Leaves the box alone if it already has these items, so that an open list survives a live run.
@@ -58,16 +58,17 @@ ViewOptions::ViewOptions(Workspace& workspace)
             [this](int mode) { workspace_.select_transfer(workspace_.scene().curves().transfers.at(mode)); });
     connect(breakdown_, &QComboBox::activated, this,
             [this](int item) { workspace_.show_absolute_breakdown(item == 1); });
-    connect(rate_, &QComboBox::activated, this,
-            [this](int item) { workspace_.show_rate(item == 0 ? Unit::flops : Unit::bytes_per_second); });
+    connect(rate_, &QComboBox::activated, this, [this](int item) {
+        workspace_.show_rate(item == 0 ? charts::Unit::flops : charts::Unit::bytes_per_second);
+    });
 }
 
-void ViewOptions::refresh(View view) {
-    const Scene& scene = workspace_.scene();
+void ViewOptions::refresh(charts::View view) {
+    const charts::Scene& scene = workspace_.scene();
     std::vector<std::size_t> tracks(scene.tracks.size());
     std::iota(tracks.begin(), tracks.end(), 0);
     QStringList names;
-    for (const std::string& label : track_labels(scene, tracks)) {
+    for (const std::string& label : charts::track_labels(scene, tracks)) {
         names << qt(label);
     }
     offer(series_, names, static_cast<std::ptrdiff_t>(scene.track));
@@ -76,20 +77,20 @@ void ViewOptions::refresh(View view) {
     const std::vector<Transfer>& transfers = scene.curves().transfers;
     names.clear();
     for (const Transfer transfer : transfers) {
-        names << qt(label_of(transfer));
+        names << qt(report::label_of(transfer));
     }
     offer(mode_, names, std::ranges::find(transfers, scene.transfer) - transfers.begin());
     const bool has_gpu = !scene.curves().gpu_best.empty();
     mode_->setHidden(!has_gpu);
-    breakdown_->setHidden(!has_gpu || view != View::time);
+    breakdown_->setHidden(!has_gpu || view != charts::View::time);
     breakdown_->setCurrentIndex(scene.absolute_breakdown ? 1 : 0);
-    rate_->setHidden(view != View::throughput);
-    rate_->setCurrentIndex(rate_of(scene) == Unit::flops ? 0 : 1);
-    lines_->setHidden(view == View::table || view == View::reuse);
+    rate_->setHidden(view != charts::View::throughput);
+    rate_->setCurrentIndex(charts::rate_of(scene) == charts::Unit::flops ? 0 : 1);
+    lines_->setHidden(view == charts::View::table || view == charts::View::reuse);
 }
 
 void ViewOptions::fill_lines_menu() {
-    const Scene& scene = workspace_.scene();
+    const charts::Scene& scene = workspace_.scene();
     const auto add = [](QMenu* menu, const std::string& label, bool shown, const auto& toggle) {
         QAction* action = menu->addAction(without_shortcut(label), menu, toggle);
         action->setCheckable(true);
@@ -99,7 +100,7 @@ void ViewOptions::fill_lines_menu() {
     menu_->clear();
     qDeleteAll(menu_->findChildren<QMenu*>());
     std::map<bool, QMenu*> details;
-    for (const NamedCurve& line : named_curves(scene, scene.curves())) {
+    for (const charts::NamedCurve& line : charts::named_curves(scene, scene.curves())) {
         QMenu*& submenu = details[line.transfer.has_value()];
         if (line.detail && submenu == nullptr) {
             submenu = menu_->addMenu(line.transfer ? "GPU implementations" : "CPU implementations");
@@ -107,8 +108,8 @@ void ViewOptions::fill_lines_menu() {
         add(line.detail ? submenu : menu_, line.label, line.shown,
             [this, label = line.label] { workspace_.toggle_line(label); });
     }
-    const std::vector<std::size_t> tracks = overlaid_tracks(scene);
-    const std::vector<std::string> labels = track_labels(scene, tracks);
+    const std::vector<std::size_t> tracks = charts::overlaid_tracks(scene);
+    const std::vector<std::string> labels = charts::track_labels(scene, tracks);
     menu_->addSeparator();
     for (std::size_t index = 0; tracks.size() > 1 && index < tracks.size(); ++index) {
         const std::size_t track = tracks[index];
@@ -118,4 +119,4 @@ void ViewOptions::fill_lines_menu() {
     }
 }
 
-} // namespace breakeven
+} // namespace breakeven::window

@@ -9,7 +9,7 @@ class QComboBox;
 class QMenu;
 class QPushButton;
 
-namespace breakeven {
+namespace breakeven::window {
 
 /// The row under the charts: which series and mode are selected, the view's unit, and which lines are drawn.
 class ViewOptions : public QWidget {
@@ -17,7 +17,7 @@ class ViewOptions : public QWidget {
 
 public:
     explicit ViewOptions(Workspace& workspace);
-    void refresh(View view);
+    void refresh(charts::View view);
 
 signals:
     void export_chosen();
@@ -34,4 +34,4 @@ private:
     QMenu* menu_;
 };
 
-} // namespace breakeven
+} // namespace breakeven::window

@@ -8,7 +8,7 @@
 #include "app/window/widgets/builders.h"
 #include "engine/lessons/shipped.h"
 
-namespace breakeven {
+namespace breakeven::window {
 
 WelcomePage::WelcomePage() {
     set_role(this, "card");
@@ -38,7 +38,7 @@ WelcomePage::WelcomePage() {
     buttons->addWidget(
         make_button("Score every operation", "", "welcome-scoreboard", [this] { emit scoreboard_chosen(); }));
     buttons->addWidget(make_button("Open…", "", "welcome-open", [this] { emit open_chosen(); }));
-    if (shipped_recording(example_recording)) {
+    if (lessons::shipped_recording(lessons::example_recording)) {
         buttons->addWidget(make_button("See a recorded run", "", "welcome-example", [this] { emit example_chosen(); }));
     }
     buttons->addStretch();
@@ -69,4 +69,4 @@ WelcomePage::WelcomePage() {
     row->addWidget(make_button("See the lessons", "accent", "welcome-lessons", [this] { emit lessons_chosen(); }));
 }
 
-} // namespace breakeven
+} // namespace breakeven::window

@@ -2,7 +2,7 @@
 
 #include <QFrame>
 
-namespace breakeven {
+namespace breakeven::window {
 
 /// The first screen, which invites a run.
 class WelcomePage : public QFrame {
@@ -19,4 +19,4 @@ signals:
     void lessons_chosen();
 };
 
-} // namespace breakeven
+} // namespace breakeven::window

@@ -14,10 +14,10 @@
 
 // What the menus and buttons of MainWindow do.
 
-namespace breakeven {
+namespace breakeven::window {
 
 void MainWindow::run_scoreboard(const Precision& precision) {
-    Plan plan = scoreboard_plan(precision);
+    Plan plan = schedule::scoreboard_plan(precision);
     plan.gpu_index = sidebar_->form().plan().value_or(plan).gpu_index;
     controller_.run(std::move(plan));
     show_page(PageId::scoreboard);
@@ -49,14 +49,15 @@ bool MainWindow::scoreboard_on_show() const {
     return page_tabs_->currentIndex() == static_cast<int>(PageId::scoreboard) && workspace_.scoreboard();
 }
 
-Scene MainWindow::scene_on_show() const {
+charts::Scene MainWindow::scene_on_show() const {
     return scoreboard_on_show() ? scene_of(workspace_.as_shown(*workspace_.scoreboard())) : workspace_.scene();
 }
 
-Figure MainWindow::figure_on_show() const {
-    const Scene scene = scene_on_show();
-    return scoreboard_on_show() ? captioned(figure_of(scene, View::scoreboard), scene, View::scoreboard)
-                                : captioned(results_->figure(), scene, results_->view());
+charts::Figure MainWindow::figure_on_show() const {
+    const charts::Scene scene = scene_on_show();
+    return scoreboard_on_show()
+               ? charts::captioned(charts::figure_of(scene, charts::View::scoreboard), scene, charts::View::scoreboard)
+               : charts::captioned(results_->figure(), scene, results_->view());
 }
 
 void MainWindow::copy_command() {
@@ -68,9 +69,9 @@ void MainWindow::copy_command() {
     }
     const std::shared_ptr<Run>& run = scoreboard_on_show() ? workspace_.scoreboard() : workspace_.current();
     const std::string via = run ? run->via : sidebar_->via().command().toStdString();
-    QStringList lines = qt(command_for(*plan)).split('\n', Qt::SkipEmptyParts);
+    QStringList lines = qt(report::command_for(*plan)).split('\n', Qt::SkipEmptyParts);
     for (QString& line : lines) {
-        line += via.empty() ? QString() : qt(" --via " + for_shell(via));
+        line += via.empty() ? QString() : qt(" --via " + report::for_shell(via));
     }
     const std::string command = lines.join('\n').toStdString();
     files_.copy_text(command, lines.size() == 1 ? command : "a command for each operation.");
@@ -80,4 +81,4 @@ void MainWindow::export_picture() {
     files_.ask_for_picture([this] { return scene_on_show(); }, figure_on_show());
 }
 
-} // namespace breakeven
+} // namespace breakeven::window

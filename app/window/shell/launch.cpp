@@ -11,7 +11,7 @@
 #include "engine/platform/write_file.h"
 #include "engine/report/phrases.h"
 
-namespace breakeven {
+namespace breakeven::window {
 namespace {
 
 constexpr const char* usage = R"(Is the GPU worth it, from what size, and why?
@@ -28,16 +28,17 @@ breakeven LESSON [FILE] --export OUT  write its handout as .html, from FILE or t
   --help, --version
 )";
 
-View parse_view(const QString& text) {
+charts::View parse_view(const QString& text) {
     const std::string name = text.trimmed().toLower().remove('-').toStdString();
-    if (const std::optional<View> view = from_name<View>(name)) {
+    if (const std::optional<charts::View> view = from_name<charts::View>(name)) {
         return *view;
     }
-    throw std::invalid_argument(fmt::format("There is no view '{}'. The views are: {}.", text.toStdString(),
-                                            joined_parts({names_of<View>.begin(), names_of<View>.end()}, ", ")));
+    throw std::invalid_argument(
+        fmt::format("There is no view '{}'. The views are: {}.", text.toStdString(),
+                    report::joined_parts({names_of<charts::View>.begin(), names_of<charts::View>.end()}, ", ")));
 }
 
-std::vector<std::string> export_handout(LessonSource source, const Launch& launch) {
+std::vector<std::string> export_handout(lessons::LessonSource source, const Launch& launch) {
     if (!launch.export_path.value().endsWith(".html", Qt::CaseInsensitive)) {
         throw std::invalid_argument("A lesson exports as a handout, whose name must end in .html.");
     }
@@ -51,7 +52,8 @@ std::vector<std::string> export_handout(LessonSource source, const Launch& launc
             "A handout needs measurements. Record them with: breakeven-cli lesson {} -o {}", source.file.string(),
             std::filesystem::path(source.file).replace_extension(".breakeven").string()));
     }
-    write_file(launch.export_path->toStdString(), handout_of(loaded.lesson, measurements_of(*loaded.recorded)));
+    platform::write_file(launch.export_path->toStdString(),
+                         slides::handout_of(loaded.lesson, measurements_of(*loaded.recorded)));
     return notes;
 }
 
@@ -90,7 +92,7 @@ Launch parse_launch(const QStringList& arguments) {
 }
 
 std::vector<std::string> export_headless(const Launch& launch) {
-    if (const std::optional<LessonSource> lesson = lesson_source(launch.files.front().toStdString())) {
+    if (const std::optional<lessons::LessonSource> lesson = lesson_source(launch.files.front().toStdString())) {
         return export_handout(*lesson, launch);
     }
     std::vector<std::string> notes;
@@ -102,9 +104,9 @@ std::vector<std::string> export_headless(const Launch& launch) {
     if (workspace.empty()) {
         throw std::runtime_error("The recording holds no series to export.");
     }
-    const Scene& scene = workspace.scene();
-    const View view = launch.view.value_or(View::time);
-    const Figure figure = captioned(figure_of(scene, view), scene, view);
+    const charts::Scene& scene = workspace.scene();
+    const charts::View view = launch.view.value_or(charts::View::time);
+    const charts::Figure figure = charts::captioned(charts::figure_of(scene, view), scene, view);
     export_file(launch.export_path.value().toStdString(), scene, figure, launch.style);
     if (launch.view && !figure.charts.empty() && figure.charts.back().empty()) {
         notes.push_back(figure.charts.back().absence);
@@ -112,4 +114,4 @@ std::vector<std::string> export_headless(const Launch& launch) {
     return notes;
 }
 
-} // namespace breakeven
+} // namespace breakeven::window

@@ -6,15 +6,15 @@
 #include "app/charts/picture.h"
 #include "app/charts/views.h"
 
-namespace breakeven {
+namespace breakeven::window {
 
 /// What the command line asks of the window.
 struct Launch {
     QStringList files;
-    std::optional<View> view;
+    std::optional<charts::View> view;
     /// With a value, no window opens.
     std::optional<QString> export_path;
-    PictureStyle style;
+    charts::PictureStyle style;
     /// Help or the version: printed in place of anything else.
     std::string answer;
 };
@@ -25,4 +25,4 @@ Launch parse_launch(const QStringList& arguments);
 /// Returns what the reader should be told. Throws as export_file() and read_run() do.
 std::vector<std::string> export_headless(const Launch& launch);
 
-} // namespace breakeven
+} // namespace breakeven::window

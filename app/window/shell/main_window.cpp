@@ -26,7 +26,7 @@
 #include "engine/catalogue/scalar_types.h"
 #include "engine/report/labels.h"
 
-namespace breakeven {
+namespace breakeven::window {
 namespace {
 
 QStringList files_in(const QMimeData& dropped) {
@@ -41,7 +41,7 @@ QStringList files_in(const QMimeData& dropped) {
 
 } // namespace
 
-MainWindow::MainWindow(Preferences preferences, const Folders& folders)
+MainWindow::MainWindow(Preferences preferences, const platform::Folders& folders)
     : preferences_(std::move(preferences)),
       notice_(new Notice("notice")),
       interrupted_(new Notice("interrupted")),
@@ -109,19 +109,19 @@ void MainWindow::add_pages() {
     auto* scoreboard = new ScoreboardPage(workspace_);
     connect(scoreboard, &ScoreboardPage::run_chosen, this, &MainWindow::run_scoreboard);
     connect(scoreboard, &ScoreboardPage::recorded_chosen, this, [this] { files_.open_shipped("scoreboard"); });
-    connect(scoreboard, &ScoreboardPage::row_opened, this, [this] { show_view(View::time); });
+    connect(scoreboard, &ScoreboardPage::row_opened, this, [this] { show_view(charts::View::time); });
     connect(scoreboard, &ScoreboardPage::replay_chosen, this, &MainWindow::replay);
     connect(scoreboard, &ScoreboardPage::own_cpu_chosen, this, &MainWindow::add_own_cpu);
 
     lessons_ = new LessonsPage(workspace_, controller_, files_);
     connect(lessons_, &LessonsPage::results_chosen, this,
-            [this](View view) { show_view(view == View::scoreboard ? View::time : view); });
+            [this](charts::View view) { show_view(view == charts::View::scoreboard ? charts::View::time : view); });
 
     auto* welcome = new WelcomePage;
     connect(welcome, &WelcomePage::run_chosen, sidebar_, &Sidebar::run);
-    connect(welcome, &WelcomePage::scoreboard_chosen, this, [this] { run_scoreboard(f64); });
+    connect(welcome, &WelcomePage::scoreboard_chosen, this, [this] { run_scoreboard(catalogue::f64); });
     connect(welcome, &WelcomePage::open_chosen, this, [this] { files_.open(files_.ask_for_recordings("Open")); });
-    connect(welcome, &WelcomePage::example_chosen, this, [this] { files_.open_shipped(example_recording); });
+    connect(welcome, &WelcomePage::example_chosen, this, [this] { files_.open_shipped(lessons::example_recording); });
     connect(welcome, &WelcomePage::lessons_chosen, this, [this] { show_page(PageId::lessons); });
 
     for (QWidget* page : std::initializer_list<QWidget*>{results_, scoreboard, new MachinePage(workspace_, controller_),
@@ -145,7 +145,7 @@ void MainWindow::connect_parts() {
     connect(&controller_, &RunController::notice_changed, this, [this](const std::string& text, bool failure) {
         warnings_->say(text, failure ? Tone::failure : Tone::advice);
     });
-    connect(no_gpu_, &Notice::action_chosen, this, [this] { files_.open_shipped(example_recording); });
+    connect(no_gpu_, &Notice::action_chosen, this, [this] { files_.open_shipped(lessons::example_recording); });
     connect(sidebar_, &Sidebar::run_starting, this, [this] {
         notice_->hide();
         remember_settings();
@@ -154,8 +154,8 @@ void MainWindow::connect_parts() {
     connect(&files_, &Files::recordings_opened, this, [this] {
         const bool several = workspace_.current() == workspace_.scoreboard();
         show_page(several ? PageId::scoreboard : PageId::results);
-        if (!workspace_.empty() && baseline_of(workspace_.scene()) != nullptr && !several) {
-            show_view(View::compare);
+        if (!workspace_.empty() && charts::baseline_of(workspace_.scene()) != nullptr && !several) {
+            show_view(charts::View::compare);
         }
         stack_->currentWidget() == results_ ? results_->chart().setFocus() : stack_->setFocus();
     });
@@ -178,9 +178,9 @@ void MainWindow::show_page(PageId page) {
     page_tabs_->setCurrentIndex(static_cast<int>(page));
 }
 
-void MainWindow::show_view(View view) {
+void MainWindow::show_view(charts::View view) {
     results_->show_view(view);
-    show_page(view == View::scoreboard ? PageId::scoreboard : PageId::results);
+    show_page(view == charts::View::scoreboard ? PageId::scoreboard : PageId::results);
     results_->chart().setFocus();
 }
 
@@ -202,12 +202,12 @@ void MainWindow::show_survey() {
     const Machine& machine = controller_.survey()->machine;
     sidebar_->form().offer(*controller_.survey());
     const std::string& via = controller_.surveyed_via();
-    set_text(machine_, (via.empty() ? "This machine: " : "Via " + via + ": ") + label_of(machine));
+    set_text(machine_, (via.empty() ? "This machine: " : "Via " + via + ": ") + report::label_of(machine));
     if (machine.gpu || stack_->currentWidget() == lessons_) {
         no_gpu_->hide();
     } else if (std::exchange(said_no_gpu_via_, via) != via) {
         no_gpu_->say(machine.no_gpu_reason, Tone::advice,
-                     shipped_recording(example_recording) ? "See a run recorded on a GPU" : "");
+                     lessons::shipped_recording(lessons::example_recording) ? "See a run recorded on a GPU" : "");
     }
 }
 
@@ -258,4 +258,4 @@ void MainWindow::dropEvent(QDropEvent* event) {
     files_.open(files_in(*event->mimeData()));
 }
 
-} // namespace breakeven
+} // namespace breakeven::window

@@ -12,7 +12,7 @@ class QLabel;
 class QStackedWidget;
 class QTabBar;
 
-namespace breakeven {
+namespace breakeven::window {
 
 class LessonsPage;
 class Notice;
@@ -27,14 +27,14 @@ public:
     enum class PageId { results, scoreboard, machine, check, lessons };
     static constexpr std::array page_titles{"Results", "Scoreboard", "Machine", "Check a time", "Lessons"};
 
-    explicit MainWindow(Preferences preferences, const Folders& folders = {});
+    explicit MainWindow(Preferences preferences, const platform::Folders& folders = {});
     ~MainWindow() override;
 
     [[nodiscard]] Workspace& workspace() { return workspace_; }
     [[nodiscard]] const RunController& controller() const { return controller_; }
     [[nodiscard]] Files& files() { return files_; }
     void show_page(PageId page);
-    void show_view(View view);
+    void show_view(charts::View view);
 
 protected:
     void closeEvent(QCloseEvent* event) override;
@@ -62,8 +62,8 @@ private:
     void copy_command();
     void export_picture();
     [[nodiscard]] bool scoreboard_on_show() const;
-    [[nodiscard]] Scene scene_on_show() const;
-    [[nodiscard]] Figure figure_on_show() const;
+    [[nodiscard]] charts::Scene scene_on_show() const;
+    [[nodiscard]] charts::Figure figure_on_show() const;
 
     Preferences preferences_;
     Workspace workspace_;
@@ -88,4 +88,4 @@ private:
     std::optional<std::string> said_no_gpu_via_;
 };
 
-} // namespace breakeven
+} // namespace breakeven::window

@@ -17,7 +17,7 @@
 
 // The menus of MainWindow.
 
-namespace breakeven {
+namespace breakeven::window {
 namespace {
 
 QAction* add(QMenu* menu, const QString& text, const char* name, const QString& keys, std::function<void()> action) {
@@ -109,9 +109,9 @@ void MainWindow::add_file_menu(QMenu* menu) {
         }
         return paths;
     });
-    if (shipped_recording(example_recording)) {
+    if (lessons::shipped_recording(lessons::example_recording)) {
         add(menu, "Open the recorded &gemm run", "open-example", "",
-            [this] { files_.open_shipped(example_recording); });
+            [this] { files_.open_shipped(lessons::example_recording); });
     }
     need_a_run_ << add(menu, "&Save…", "save", "Ctrl+S",
                        [this] { files_.ask_and_save(*std::shared_ptr(workspace_.current())); });
@@ -128,8 +128,8 @@ void MainWindow::add_file_menu(QMenu* menu) {
     need_a_run_ << add(menu, "&Copy the view", "copy-picture", "Ctrl+Shift+C",
                        [this] { files_.copy_picture(figure_on_show()); });
     need_a_run_ << add(menu, "Copy as &Markdown", "copy-markdown", "", [this] {
-        const Scene scene = scene_on_show();
-        files_.copy_text(to_markdown(*scene.curves().recording, scene.tracks[scene.track].origin),
+        const charts::Scene scene = scene_on_show();
+        files_.copy_text(report::to_markdown(*scene.curves().recording, scene.tracks[scene.track].origin),
                          "the results as Markdown.");
     });
     add(menu, "Copy as comman&d", "copy-command", "", [this] { copy_command(); });
@@ -140,7 +140,7 @@ void MainWindow::add_file_menu(QMenu* menu) {
 void MainWindow::add_run_menu(QMenu* menu) {
     add(menu, "&Run", "run-action", "Ctrl+R", [this] { sidebar_->run(); });
     add(menu, "&Stop", "stop-action", "Esc", [this] { controller_.stop(); });
-    add(menu, "Score &every operation", "scoreboard-action", "", [this] { run_scoreboard(f64); });
+    add(menu, "Score &every operation", "scoreboard-action", "", [this] { run_scoreboard(catalogue::f64); });
     menu->addSeparator();
     need_a_run_ << add(menu, "Re&play", "replay", "Ctrl+P", [this] { replay(); });
     need_a_run_ << add(menu, "Add &my CPU", "own-cpu", "", [this] { add_own_cpu(); });
@@ -148,21 +148,21 @@ void MainWindow::add_run_menu(QMenu* menu) {
     need_a_run_ << add(menu, "&Keep as baseline", "keep-baseline", "Ctrl+B", [this] { keep_as_baseline(); });
     need_a_run_ << add(menu, "&Clear baselines", "clear-baselines", "", [this] { workspace_.clear_baselines(); });
     need_a_run_ << add(menu, "&Use this run's settings", "use-settings", "", [this] {
-        const Curves& curves = workspace_.scene().curves();
+        const analysis::Curves& curves = workspace_.scene().curves();
         const Plan& plan = curves.recording->plan;
-        if (builtin_catalogue().operations.find(curves.series.operation->id) == nullptr) {
+        if (operations::builtin_catalogue().operations.find(curves.series.operation->id) == nullptr) {
             notice_->say("This Breakeven cannot measure that operation: only the recording describes it.", Tone::news);
         } else if (const auto study = std::ranges::find(plan.studies, curves.series.operation, &Study::operation);
                    study != plan.studies.end()) {
-            sidebar_->form().fill(typed_plan(plan, *study));
+            sidebar_->form().fill(input::typed_plan(plan, *study));
         }
     });
 }
 
 void MainWindow::add_view_menu(QMenu* menu) {
     int number = 0;
-    for (const View view : ResultsPage::views) {
-        need_a_run_ << add(menu, qt(title_of(view)), "", QString("Ctrl+%1").arg(++number),
+    for (const charts::View view : ResultsPage::views) {
+        need_a_run_ << add(menu, qt(charts::title_of(view)), "", QString("Ctrl+%1").arg(++number),
                            [this, view] { show_view(view); });
     }
     menu->addSeparator();
@@ -177,11 +177,11 @@ void MainWindow::add_view_menu(QMenu* menu) {
     need_a_run_ << add(menu, "&Reset the zoom", "zoom-reset", "Ctrl+0", [this] { results_->chart().reset_zoom(); });
     menu->addSeparator();
     QAction* dark = add(menu, "&Dark theme", "dark", "Ctrl+D", [this] {
-        preferences_.dark = !colours_for(palette()).dark;
+        preferences_.dark = !charts::colours_for(palette()).dark;
         apply_theme(*preferences_.dark);
     });
     dark->setCheckable(true);
-    dark->setChecked(colours_for(palette()).dark);
+    dark->setChecked(charts::colours_for(palette()).dark);
 }
 
-} // namespace breakeven
+} // namespace breakeven::window

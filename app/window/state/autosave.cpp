@@ -9,7 +9,7 @@
 #include "engine/platform/write_file.h"
 #include "engine/recording/recording_file.h"
 
-namespace breakeven {
+namespace breakeven::window {
 namespace {
 
 std::filesystem::path mark_of(std::filesystem::path run) {
@@ -33,7 +33,8 @@ std::vector<std::filesystem::path> Autosave::runs_in(const std::filesystem::path
 std::optional<std::filesystem::path> Autosave::take_abandoned(const std::filesystem::path& folder) {
     std::optional<std::filesystem::path> newest;
     for (const std::filesystem::path& run : runs_in(folder)) {
-        if (const Descriptor lock = open_for_writing(mark_of(run), /*create=*/false); lock && try_lock(lock)) {
+        if (const platform::Descriptor lock = platform::open_for_writing(mark_of(run), /*create=*/false);
+            lock && platform::try_lock(lock)) {
             unlink(mark_of(run).c_str());
             newest = newest.value_or(run);
         }
@@ -45,8 +46,8 @@ void Autosave::mark(const std::filesystem::path& run) {
     release();
     const std::scoped_lock held(mark_mutex_);
     mark_ = mark_of(run);
-    mark_lock_ = open_for_writing(mark_, /*create=*/true);
-    try_lock(mark_lock_);
+    mark_lock_ = platform::open_for_writing(mark_, /*create=*/true);
+    platform::try_lock(mark_lock_);
 }
 
 void Autosave::release() {
@@ -56,7 +57,7 @@ void Autosave::release() {
     }
 }
 
-void Autosave::begin(const Recording& recording) {
+void Autosave::begin(const recording::Recording& recording) {
     std::filesystem::create_directories(folder_);
     const std::vector<std::filesystem::path> earlier = runs_in(folder_);
     for (std::size_t index = runs_kept - 1; index < earlier.size(); ++index) {
@@ -69,21 +70,21 @@ void Autosave::begin(const Recording& recording) {
     for (int number = 2; std::filesystem::exists(file); ++number) {
         file.replace_filename(fmt::format("{}_{} {}.breakeven", time, number, what));
     }
-    save_recording(file, recording);
+    recording::save_recording(file, recording);
     mark(file);
     file_ = file;
 }
 
-void Autosave::note(const Event& event) {
-    if (const auto* started = std::get_if<Started>(&event)) {
+void Autosave::note(const protocol::Event& event) {
+    if (const auto* started = std::get_if<protocol::Started>(&event)) {
         file_.clear();
         begin(started->recording);
     } else if (const auto* result = std::get_if<Result>(&event); result != nullptr && !file_.empty()) {
         // The name is put back only after a good write, so a full disk is reported once.
         std::filesystem::path file = std::exchange(file_, {});
-        append_result(file, *result);
+        recording::append_result(file, *result);
         file_ = std::move(file);
     }
 }
 
-} // namespace breakeven
+} // namespace breakeven::window

@@ -8,7 +8,7 @@
 #include "engine/platform/descriptor.h"
 #include "engine/protocol/events.h"
 
-namespace breakeven {
+namespace breakeven::window {
 
 /// Writes each run to a file of its own as it is measured, so that neither a crash nor the next run loses it.
 class Autosave {
@@ -18,7 +18,7 @@ public:
     explicit Autosave(std::filesystem::path folder) : folder_(std::move(folder)) {}
 
     /// Throws std::runtime_error the first time that a run's file cannot be written.
-    void note(const Event& event);
+    void note(const protocol::Event& event);
 
     /// The last run was saved or knowingly left, so no later start should offer it. For any thread.
     void release();
@@ -29,15 +29,15 @@ public:
     static std::vector<std::filesystem::path> runs_in(const std::filesystem::path& folder);
 
 private:
-    void begin(const Recording& recording);
+    void begin(const recording::Recording& recording);
     void mark(const std::filesystem::path& run);
 
     std::filesystem::path folder_;
     std::filesystem::path file_;
     /// A file beside the last run, locked for as long as this window lives: another window can tell that it does.
     std::filesystem::path mark_;
-    Descriptor mark_lock_;
+    platform::Descriptor mark_lock_;
     std::mutex mark_mutex_;
 };
 
-} // namespace breakeven
+} // namespace breakeven::window

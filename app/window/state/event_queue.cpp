@@ -2,7 +2,7 @@
 
 #include <utility>
 
-namespace breakeven {
+namespace breakeven::window {
 namespace {
 
 constexpr std::chrono::milliseconds batch_interval{200};
@@ -12,17 +12,17 @@ constexpr std::chrono::milliseconds longest_hold{60};
 
 } // namespace
 
-EventQueue::EventQueue(std::function<void(std::vector<Event>)> receive) : receive_(std::move(receive)) {
+EventQueue::EventQueue(std::function<void(std::vector<protocol::Event>)> receive) : receive_(std::move(receive)) {
     flush_timer_.setSingleShot(true);
     flush_timer_.setInterval(flush_delay);
     flush_timer_.callOnTimeout([this] { deliver(); });
 }
 
-void EventQueue::send(Event event) {
+void EventQueue::send(protocol::Event event) {
     std::unique_lock lock(mutex_);
     const bool result = std::holds_alternative<Result>(event);
-    const bool routine = std::holds_alternative<Progress>(event) || (result && !awaiting_first_result_);
-    awaiting_first_result_ = std::holds_alternative<Started>(event) || (awaiting_first_result_ && !result);
+    const bool routine = std::holds_alternative<protocol::Progress>(event) || (result && !awaiting_first_result_);
+    awaiting_first_result_ = std::holds_alternative<protocol::Started>(event) || (awaiting_first_result_ && !result);
     const bool first_in_batch = pending_.empty();
     pending_.push_back(std::move(event));
     if (routine && std::chrono::steady_clock::now() < next_batch_) {
@@ -40,7 +40,7 @@ void EventQueue::send(Event event) {
 void EventQueue::deliver() {
     flush_timer_.stop();
     std::unique_lock lock(mutex_);
-    std::vector<Event> batch = std::exchange(pending_, {});
+    std::vector<protocol::Event> batch = std::exchange(pending_, {});
     lock.unlock();
     receive_(std::move(batch));
     // A timer's turn comes after the repaints that the batch has asked for.
@@ -51,4 +51,4 @@ void EventQueue::deliver() {
     });
 }
 
-} // namespace breakeven
+} // namespace breakeven::window

@@ -5,10 +5,13 @@
 
 #include "engine/lessons/lesson_plan.h"
 
-namespace breakeven {
+namespace breakeven::window {
 
 LessonSession::LessonSession(LoadedLesson loaded, Workspace& workspace, RunController& controller)
-    : loaded_(std::move(loaded)), workspace_(workspace), controller_(controller), places_(places_in(loaded_.lesson)) {
+    : loaded_(std::move(loaded)),
+      workspace_(workspace),
+      controller_(controller),
+      places_(slides::places_in(loaded_.lesson)) {
     runs_[Figures::recorded] = loaded_.recorded;
     if (!loaded_.recorded) {
         figures_ = Figures::live;
@@ -26,13 +29,13 @@ bool LessonSession::measuring() const {
     return waiting_ || (run() && run()->measuring);
 }
 
-Measurements LessonSession::measurements() const {
-    static const Recording nothing;
-    return run() ? measurements_of(*run()) : Measurements{nothing, RunOrigin::live, waiting_};
+slides::Measurements LessonSession::measurements() const {
+    static const recording::Recording nothing;
+    return run() ? measurements_of(*run()) : slides::Measurements{nothing, recording::RunOrigin::live, waiting_};
 }
 
-Slide LessonSession::slide() const {
-    return slide_at(loaded_.lesson, places_[position_], measurements());
+slides::Slide LessonSession::slide() const {
+    return slides::slide_at(loaded_.lesson, places_[position_], measurements());
 }
 
 void LessonSession::go_to(std::ptrdiff_t position) {
@@ -90,7 +93,7 @@ void LessonSession::start() {
     }
     if (figures_ == Figures::live) {
         const Machine& machine = controller_.survey()->machine;
-        Plan plan = plan_of(loaded_.lesson, machine).plan;
+        Plan plan = lessons::plan_of(loaded_.lesson, machine).plan;
         plan.gpu_index = machine.gpu ? machine.gpu->index : 0;
         runs_[figures_] = controller_.run(std::move(plan), {.name = loaded_.name, .of_lesson = true});
     } else {
@@ -104,10 +107,11 @@ bool LessonSession::explore() {
         return false;
     }
     workspace_.show(run());
-    const Step& step = loaded_.lesson.steps[std::min(places_[position_].step, loaded_.lesson.steps.size() - 1)];
-    const Focus focus = answer_of(loaded_.lesson, step, run()->recording).focus;
-    const std::vector<Track>& tracks = workspace_.scene().tracks;
-    const auto track = std::ranges::find_if(tracks, [&](const Track& other) {
+    const lessons::Step& step =
+        loaded_.lesson.steps[std::min(places_[position_].step, loaded_.lesson.steps.size() - 1)];
+    const lessons::Focus focus = lessons::answer_of(loaded_.lesson, step, run()->recording).focus;
+    const std::vector<charts::Track>& tracks = workspace_.scene().tracks;
+    const auto track = std::ranges::find_if(tracks, [&](const charts::Track& other) {
         return !focus.series.empty() && other.curves.series == focus.series.front();
     });
     if (track != tracks.end()) {
@@ -117,4 +121,4 @@ bool LessonSession::explore() {
     return true;
 }
 
-} // namespace breakeven
+} // namespace breakeven::window

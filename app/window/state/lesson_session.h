@@ -6,7 +6,7 @@
 #include "app/window/state/loaded_lesson.h"
 #include "app/window/state/run_controller.h"
 
-namespace breakeven {
+namespace breakeven::window {
 
 /// Where a lesson's figures come from.
 enum class Figures { recorded, live, own_cpu };
@@ -18,8 +18,8 @@ public:
     LessonSession(LoadedLesson loaded, Workspace& workspace, RunController& controller);
 
     [[nodiscard]] const LoadedLesson& loaded() const { return loaded_; }
-    [[nodiscard]] Slide slide() const;
-    [[nodiscard]] Measurements measurements() const;
+    [[nodiscard]] slides::Slide slide() const;
+    [[nodiscard]] slides::Measurements measurements() const;
     [[nodiscard]] Figures figures() const { return figures_; }
     [[nodiscard]] bool measuring() const;
     [[nodiscard]] std::size_t position() const { return position_; }
@@ -43,7 +43,7 @@ private:
     LoadedLesson loaded_;
     Workspace& workspace_;
     RunController& controller_;
-    std::vector<SlideId> places_;
+    std::vector<slides::SlideId> places_;
     std::size_t position_ = 0;
     Figures figures_ = Figures::recorded;
     std::map<Figures, std::shared_ptr<Run>> runs_;
@@ -54,4 +54,4 @@ private:
     int choices_when_asked_ = workspace_.choices();
 };
 
-} // namespace breakeven
+} // namespace breakeven::window

@@ -2,21 +2,22 @@
 
 #include "engine/lessons/lesson_file.h"
 
-namespace breakeven {
+namespace breakeven::window {
 
-std::optional<LessonSource> lesson_source(const std::filesystem::path& file_or_name) {
+std::optional<lessons::LessonSource> lesson_source(const std::filesystem::path& file_or_name) {
     std::error_code missing;
     const bool is_file = std::filesystem::is_regular_file(file_or_name, missing);
-    for (const LessonSource& shipped : shipped_lessons()) {
+    for (const lessons::LessonSource& shipped : lessons::shipped_lessons()) {
         if (is_file ? std::filesystem::equivalent(file_or_name, shipped.file, missing) : file_or_name == shipped.name) {
             return shipped;
         }
     }
-    return file_or_name.extension() == lesson_extension ? std::optional(own_lesson(file_or_name)) : std::nullopt;
+    return file_or_name.extension() == lessons::lesson_extension ? std::optional(lessons::own_lesson(file_or_name))
+                                                                 : std::nullopt;
 }
 
-LoadedLesson load_lesson(const LessonSource& source, std::vector<std::string>& notes) {
-    LoadedLesson loaded{source.name, read_lesson(source.file)};
+LoadedLesson load_lesson(const lessons::LessonSource& source, std::vector<std::string>& notes) {
+    LoadedLesson loaded{source.name, lessons::read_lesson(source.file)};
     if (source.recording) {
         loaded.recorded = read_run(*source.recording, notes);
         loaded.recorded->of_lesson = true;
@@ -24,8 +25,8 @@ LoadedLesson load_lesson(const LessonSource& source, std::vector<std::string>& n
     return loaded;
 }
 
-Measurements measurements_of(const Run& run) {
+slides::Measurements measurements_of(const Run& run) {
     return {run.recording, run.origin, run.measuring};
 }
 
-} // namespace breakeven
+} // namespace breakeven::window

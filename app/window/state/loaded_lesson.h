@@ -8,22 +8,22 @@
 #include "app/window/state/workspace.h"
 #include "engine/lessons/shipped.h"
 
-namespace breakeven {
+namespace breakeven::window {
 
 /// A lesson as read, with the recording that comes with it.
 struct LoadedLesson {
     std::string name;
-    Lesson lesson;
+    lessons::Lesson lesson;
     /// Null if there is none.
     std::shared_ptr<Run> recorded;
 };
 
 /// The lesson that a file or a shipped lesson's name stands for. Empty for anything else, such as a recording.
-std::optional<LessonSource> lesson_source(const std::filesystem::path& file_or_name);
+std::optional<lessons::LessonSource> lesson_source(const std::filesystem::path& file_or_name);
 
 /// Adds what the reader should be told to `notes`. Throws std::runtime_error.
-LoadedLesson load_lesson(const LessonSource& source, std::vector<std::string>& notes);
+LoadedLesson load_lesson(const lessons::LessonSource& source, std::vector<std::string>& notes);
 
-Measurements measurements_of(const Run& run);
+slides::Measurements measurements_of(const Run& run);
 
-} // namespace breakeven
+} // namespace breakeven::window

@@ -5,29 +5,29 @@
 
 #include "app/window/widgets/builders.h"
 
-namespace breakeven {
+namespace breakeven::window {
 namespace {
 
-constexpr auto plan_fields = std::to_array<std::pair<const char*, std::string TypedPlan::*>>({
-    {"plan/operation", &TypedPlan::operation},
-    {"plan/shape", &TypedPlan::shape},
-    {"plan/batch", &TypedPlan::batch},
-    {"plan/precision", &TypedPlan::precision},
-    {"plan/transpose", &TypedPlan::transpose},
-    {"plan/transfer", &TypedPlan::transfer},
-    {"plan/device", &TypedPlan::device},
-    {"plan/threads", &TypedPlan::threads},
-    {"plan/budget", &TypedPlan::budget},
-    {"plan/tolerance", &TypedPlan::tolerance},
-    {"plan/case-limit", &TypedPlan::case_limit},
+constexpr auto plan_fields = std::to_array<std::pair<const char*, std::string input::TypedPlan::*>>({
+    {"plan/operation", &input::TypedPlan::operation},
+    {"plan/shape", &input::TypedPlan::shape},
+    {"plan/batch", &input::TypedPlan::batch},
+    {"plan/precision", &input::TypedPlan::precision},
+    {"plan/transpose", &input::TypedPlan::transpose},
+    {"plan/transfer", &input::TypedPlan::transfer},
+    {"plan/device", &input::TypedPlan::device},
+    {"plan/threads", &input::TypedPlan::threads},
+    {"plan/budget", &input::TypedPlan::budget},
+    {"plan/tolerance", &input::TypedPlan::tolerance},
+    {"plan/case-limit", &input::TypedPlan::case_limit},
 });
 
 QString settings_file() {
     return QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation) + "/breakeven/window.ini";
 }
 
-std::optional<TypedPlan> read_plan(const QSettings& settings) {
-    TypedPlan typed{.cold = settings.value("plan/cold").toBool()};
+std::optional<input::TypedPlan> read_plan(const QSettings& settings) {
+    input::TypedPlan typed{.cold = settings.value("plan/cold").toBool()};
     for (const auto& [key, field] : plan_fields) {
         typed.*field = settings.value(key).toString().toStdString();
     }
@@ -35,7 +35,7 @@ std::optional<TypedPlan> read_plan(const QSettings& settings) {
         typed.size = settings.value("plan/size").toString().toStdString();
     }
     try {
-        parse_plan(typed);
+        input::parse_plan(typed);
         return typed;
     } catch (const FieldError&) {
         return std::nullopt;
@@ -54,10 +54,11 @@ Preferences Preferences::load() {
     if (settings.contains("dark")) {
         loaded.dark = settings.value("dark").toBool();
     }
-    const QSize least(PictureStyle::least_side, PictureStyle::least_side);
-    const QSize most(PictureStyle::most_side, PictureStyle::most_side);
-    loaded.picture = {settings.value("picture/size", PictureStyle{}.size).toSize().expandedTo(least).boundedTo(most),
-                      settings.value("picture/dark").toBool()};
+    const QSize least(charts::PictureStyle::least_side, charts::PictureStyle::least_side);
+    const QSize most(charts::PictureStyle::most_side, charts::PictureStyle::most_side);
+    loaded.picture = {
+        settings.value("picture/size", charts::PictureStyle{}.size).toSize().expandedTo(least).boundedTo(most),
+        settings.value("picture/dark").toBool()};
     return loaded;
 }
 
@@ -88,4 +89,4 @@ std::filesystem::path autosave_folder() {
     return QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation).toStdString() + "/breakeven/runs";
 }
 
-} // namespace breakeven
+} // namespace breakeven::window

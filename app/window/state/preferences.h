@@ -8,15 +8,15 @@
 #include "app/charts/picture.h"
 #include "engine/input/typed_plan.h"
 
-namespace breakeven {
+namespace breakeven::window {
 
 /// What the window remembers from one start to the next. A damaged file gives the defaults.
 struct Preferences {
     /// Empty until the user chooses; the desktop's theme is followed meanwhile.
     std::optional<bool> dark;
-    std::optional<TypedPlan> plan;
+    std::optional<input::TypedPlan> plan;
     QByteArray geometry;
-    PictureStyle picture;
+    charts::PictureStyle picture;
     QString folder;
     QStringList recent_files;
     /// The command that reaches another machine.
@@ -29,4 +29,4 @@ struct Preferences {
 /// Where each run is copied as it is measured.
 std::filesystem::path autosave_folder();
 
-} // namespace breakeven
+} // namespace breakeven::window

@@ -4,7 +4,7 @@
 #include <chrono>
 #include <numeric>
 
-namespace breakeven {
+namespace breakeven::window {
 namespace {
 
 constexpr std::chrono::milliseconds tick_interval{100};
@@ -58,4 +58,4 @@ void Replay::tick() {
     }
 }
 
-} // namespace breakeven
+} // namespace breakeven::window

@@ -5,7 +5,7 @@
 
 #include "app/window/state/workspace.h"
 
-namespace breakeven {
+namespace breakeven::window {
 
 /// Lets the current run's results into the workspace at about the pace at which they were measured.
 class Replay : public QObject {
@@ -36,4 +36,4 @@ private:
     double unspent_seconds_ = 0;
 };
 
-} // namespace breakeven
+} // namespace breakeven::window

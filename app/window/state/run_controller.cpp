@@ -9,19 +9,20 @@
 #include "engine/recording/two_machines.h"
 #include "engine/report/phrases.h"
 
-namespace breakeven {
+namespace breakeven::window {
 
-RunController::RunController(Workspace& workspace, const Folders& folders, const std::filesystem::path& autosave_folder)
+RunController::RunController(Workspace& workspace, const platform::Folders& folders,
+                             const std::filesystem::path& autosave_folder)
     : workspace_(workspace),
       autosave_(autosave_folder),
-      queue_([this](std::vector<Event> events) { receive(std::move(events)); }),
+      queue_([this](std::vector<protocol::Event> events) { receive(std::move(events)); }),
       engine_(
-          [this](Event event) {
+          [this](protocol::Event event) {
               try {
                   autosave_.note(event);
               } catch (const std::runtime_error& error) {
-                  queue_.send(
-                      Warning{fmt::format("This run has no automatic copy, so save it yourself. {}", error.what())});
+                  queue_.send(protocol::Warning{
+                      fmt::format("This run has no automatic copy, so save it yourself. {}", error.what())});
               }
               queue_.send(std::move(event));
           },
@@ -29,15 +30,15 @@ RunController::RunController(Workspace& workspace, const Folders& folders, const
 
 void RunController::survey_this_machine() {
     jobs_.emplace_back();
-    engine_.add({Job::survey});
+    engine_.add({protocol::Job::survey});
     emit activity_changed();
 }
 
-void RunController::survey_machine(int gpu_index, CeilingsPolicy ceilings) {
+void RunController::survey_machine(int gpu_index, protocol::CeilingsPolicy ceilings) {
     warnings_.clear();
     emit notice_changed("", false);
     jobs_.push_back(via_);
-    engine_.add({Job::survey, {.gpu_index = gpu_index}, ceilings}, executor_for(via_));
+    engine_.add({protocol::Job::survey, {.gpu_index = gpu_index}, ceilings}, remote::executor_for(via_));
     emit activity_changed();
 }
 
@@ -46,16 +47,16 @@ std::shared_ptr<Run> RunController::run(Plan plan, Run blank) {
 }
 
 std::shared_ptr<Run> RunController::run_own_cpu_over(const std::shared_ptr<const Run>& recorded) {
-    return start(cpu_plan_of(recorded->recording),
+    return start(recording::cpu_plan_of(recorded->recording),
                  {.name = "Your CPU", .of_lesson = recorded->of_lesson, .recorded_gpu_run = recorded}, {});
 }
 
-std::shared_ptr<Run> RunController::start(Plan plan, Run blank, const Via& via) {
+std::shared_ptr<Run> RunController::start(Plan plan, Run blank, const remote::Via& via) {
     if (running()) {
         return nullptr;
     }
     run_ = std::make_shared<Run>(std::move(blank));
-    run_->origin = RunOrigin::live;
+    run_->origin = recording::RunOrigin::live;
     run_->measuring = true;
     run_->via = via.command;
     choices_when_asked_ = workspace_.choices();
@@ -65,13 +66,13 @@ std::shared_ptr<Run> RunController::start(Plan plan, Run blank, const Via& via) 
     emit notice_changed("", false);
     started_ = std::chrono::steady_clock::now();
     jobs_.push_back(via);
-    engine_.add({Job::run, std::move(plan)}, executor_for(via));
+    engine_.add({protocol::Job::run, std::move(plan)}, remote::executor_for(via));
     emit activity_changed();
     return run_;
 }
 
-void RunController::receive(std::vector<Event> events) {
-    for (Event& event : events) {
+void RunController::receive(std::vector<protocol::Event> events) {
+    for (protocol::Event& event : events) {
         std::visit([this](auto& value) { take(std::move(value)); }, event);
     }
     show_arrived();
@@ -87,25 +88,26 @@ void RunController::show_arrived() {
     }
 }
 
-void RunController::take(Survey survey) {
+void RunController::take(protocol::Survey survey) {
     survey_ = std::move(survey);
     surveyed_via_ = jobs_.front();
     emit surveyed();
 }
 
-void RunController::take(Started started) {
-    run_->recording = run_->recorded_gpu_run ? with_cpu_of(run_->recorded_gpu_run->recording, started.recording)
-                                             : std::move(started.recording);
+void RunController::take(protocol::Started started) {
+    run_->recording = run_->recorded_gpu_run
+                          ? recording::with_cpu_of(run_->recorded_gpu_run->recording, started.recording)
+                          : std::move(started.recording);
     if (run_->name.empty()) {
         run_->name = fmt::format("Run {}", ++runs_made_);
     }
     workspace_.offer(run_, choices_when_asked_);
 }
 
-void RunController::take(const Warning& warning) {
+void RunController::take(const protocol::Warning& warning) {
     if (std::ranges::count(warnings_, warning.text) == 0) {
         warnings_.push_back(warning.text);
-        emit notice_changed(joined_parts(warnings_, " "), false);
+        emit notice_changed(report::joined_parts(warnings_, " "), false);
     }
 }
 
@@ -115,20 +117,21 @@ void RunController::take(Result result) {
     arrived_.push_back(std::move(result));
 }
 
-void RunController::take(const Finished& finished) {
+void RunController::take(const protocol::Finished& finished) {
     jobs_.pop_front();
     progress_ = {};
-    if (finished.ending == Ending::failed) {
+    if (finished.ending == protocol::Ending::failed) {
         emit notice_changed(finished.reason, true);
     }
-    if (finished.job != Job::run) {
+    if (finished.job != protocol::Job::run) {
         return;
     }
     run_->measuring = false;
     arrived_.empty() ? workspace_.results_changed() : show_arrived();
     const std::chrono::duration<double> took = std::chrono::steady_clock::now() - started_;
-    summary_ = fmt::format("{}{} of {} measured in {}", finished.ending == Ending::done ? "" : "Stopped: ", timed_,
-                           cases_, format_seconds(took.count()));
+    summary_ =
+        fmt::format("{}{} of {} measured in {}", finished.ending == protocol::Ending::done ? "" : "Stopped: ", timed_,
+                    cases_, format_seconds(took.count()));
 }
 
-} // namespace breakeven
+} // namespace breakeven::window

@@ -11,19 +11,19 @@
 #include "app/window/state/workspace.h"
 #include "engine/remote/client.h"
 
-namespace breakeven {
+namespace breakeven::window {
 
 /// The machine that measures, as the window sees it: what it has, and what it is doing. Runs go into the workspace.
 class RunController : public QObject {
     Q_OBJECT
 
 public:
-    RunController(Workspace& workspace, const Folders& folders, const std::filesystem::path& autosave_folder);
+    RunController(Workspace& workspace, const platform::Folders& folders, const std::filesystem::path& autosave_folder);
 
     /// Where jobs run from now on. Nothing is started there until one does.
-    void set_via(Via via) { via_ = std::move(via); }
+    void set_via(remote::Via via) { via_ = std::move(via); }
     void survey_this_machine();
-    void survey_machine(int gpu_index, CeilingsPolicy ceilings = CeilingsPolicy::cached);
+    void survey_machine(int gpu_index, protocol::CeilingsPolicy ceilings = protocol::CeilingsPolicy::cached);
     /// These return the run, which fills as it is measured, or null if another is going. `blank` may give its name.
     std::shared_ptr<Run> run(Plan plan, Run blank = {});
     std::shared_ptr<Run> run_own_cpu_over(const std::shared_ptr<const Run>& recorded);
@@ -32,14 +32,14 @@ public:
     void release_autosave() { autosave_.release(); }
 
     /// Empty until the runners have greeted.
-    [[nodiscard]] const std::optional<Survey>& survey() const { return survey_; }
+    [[nodiscard]] const std::optional<protocol::Survey>& survey() const { return survey_; }
     /// The command that reached the surveyed machine; empty for this one.
     [[nodiscard]] const std::string& surveyed_via() const { return surveyed_via_.command; }
     /// Whether the survey is of the machine that the next run would use.
     [[nodiscard]] bool knows_machine() const { return survey_ && surveyed_via_.command == via_.command; }
     [[nodiscard]] bool running() const { return run_ && run_->measuring; }
     [[nodiscard]] bool busy() const { return !jobs_.empty(); }
-    [[nodiscard]] const Progress& progress() const { return progress_; }
+    [[nodiscard]] const protocol::Progress& progress() const { return progress_; }
     /// How the last run ended: "68 cases measured in 3.8 s".
     [[nodiscard]] const std::string& summary() const { return summary_; }
 
@@ -50,35 +50,35 @@ signals:
     void notice_changed(const std::string& text, bool failure);
 
 private:
-    std::shared_ptr<Run> start(Plan plan, Run blank, const Via& via);
-    void receive(std::vector<Event> events);
+    std::shared_ptr<Run> start(Plan plan, Run blank, const remote::Via& via);
+    void receive(std::vector<protocol::Event> events);
     void show_arrived();
-    void take(Survey survey);
-    void take(Started started);
+    void take(protocol::Survey survey);
+    void take(protocol::Started started);
     void take(Result result);
-    void take(Progress progress) { progress_ = std::move(progress); }
-    void take(const Warning& warning);
-    void take(const Finished& finished);
+    void take(protocol::Progress progress) { progress_ = std::move(progress); }
+    void take(const protocol::Warning& warning);
+    void take(const protocol::Finished& finished);
 
     Workspace& workspace_;
-    std::optional<Survey> survey_;
+    std::optional<protocol::Survey> survey_;
     std::shared_ptr<Run> run_;
     std::vector<Result> arrived_;
-    Progress progress_;
+    protocol::Progress progress_;
     std::string summary_;
     std::vector<std::string> warnings_;
     std::chrono::steady_clock::time_point started_;
-    Via via_;
-    Via surveyed_via_;
+    remote::Via via_;
+    remote::Via surveyed_via_;
     /// Where each unfinished job runs, in order.
-    std::deque<Via> jobs_;
+    std::deque<remote::Via> jobs_;
     int runs_made_ = 0;
     int choices_when_asked_ = 0;
     int cases_ = 0;
     int timed_ = 0;
     Autosave autosave_;
     EventQueue queue_;
-    Engine engine_; // Last, because its thread uses the two above.
+    schedule::Engine engine_; // Last, because its thread uses the two above.
 };
 
-} // namespace breakeven
+} // namespace breakeven::window

@@ -5,7 +5,7 @@
 #include "engine/recording/recording_file.h"
 #include "engine/report/labels.h"
 
-namespace breakeven {
+namespace breakeven::window {
 namespace {
 
 template <class Value>
@@ -14,7 +14,7 @@ Value stepped(const std::vector<Value>& values, Value from, int steps) {
     return values.empty() ? from : values[std::clamp<std::ptrdiff_t>(place + steps, 0, std::ssize(values) - 1)];
 }
 
-void add_tracks(Scene& scene, const Run& run) {
+void add_tracks(charts::Scene& scene, const Run& run) {
     add_tracks(scene, run.recording, run.origin, run.name);
 }
 
@@ -25,17 +25,17 @@ bool is_scoreboard(const Run& run) {
 } // namespace
 
 std::shared_ptr<Run> read_run(const std::filesystem::path& path, std::vector<std::string>& notes) {
-    OpenedRecording opened = read_recording(path);
+    recording::OpenedRecording opened = recording::read_recording(path);
     notes.insert(notes.end(), opened.notes.begin(), opened.notes.end());
-    return std::make_shared<Run>(Run{std::move(opened.recording), RunOrigin::recorded, path.stem()});
+    return std::make_shared<Run>(Run{std::move(opened.recording), recording::RunOrigin::recorded, path.stem()});
 }
 
-std::string name_for(const Recording& recording) {
+std::string name_for(const recording::Recording& recording) {
     return recording.plan.studies.size() == 1 ? recording.plan.studies.front().operation->id : "scoreboard";
 }
 
-Scene scene_of(const Run& run) {
-    Scene scene;
+charts::Scene scene_of(const Run& run) {
+    charts::Scene scene;
     add_tracks(scene, run);
     return scene;
 }
@@ -98,7 +98,7 @@ void Workspace::clear_baselines() {
     results_changed();
 }
 
-void Workspace::suppose(const WhatIf& change) {
+void Workspace::suppose(const recording::WhatIf& change) {
     if (change != what_if_) {
         what_if_ = change;
         scene_.hidden_tracks.clear();
@@ -109,7 +109,7 @@ void Workspace::suppose(const WhatIf& change) {
 void Workspace::replay_to(std::optional<std::size_t> results) {
     if (results && current_) {
         if (!replay_) {
-            replay_ = Run{current_->recording, RunOrigin::recorded, current_->name};
+            replay_ = Run{current_->recording, recording::RunOrigin::recorded, current_->name};
         }
         const std::vector<Result>& all = current_->recording.results;
         std::vector<Result>& shown = replay_->recording.results;
@@ -124,8 +124,9 @@ void Workspace::replay_to(std::optional<std::size_t> results) {
 
 void Workspace::results_changed() {
     scene_.tracks.clear();
-    if (current_ && what_if_ != WhatIf{}) {
-        modelled_ = {what_if(as_shown(*current_).recording, what_if_), RunOrigin::modelled, "Modelled"};
+    if (current_ && what_if_ != recording::WhatIf{}) {
+        modelled_ = {analysis::what_if(as_shown(*current_).recording, what_if_), recording::RunOrigin::modelled,
+                     "Modelled"};
         add_tracks(scene_, modelled_);
     }
     if (current_) {
@@ -152,8 +153,8 @@ void Workspace::select_transfer(Transfer transfer) {
     notify(Change::look);
 }
 
-void Workspace::select(const Pick& pick) {
-    const std::size_t track = pick.variant ? overlaid_tracks(scene_).at(*pick.variant) : scene_.track;
+void Workspace::select(const charts::Pick& pick) {
+    const std::size_t track = pick.variant ? charts::overlaid_tracks(scene_).at(*pick.variant) : scene_.track;
     Change change = pick.transfer && pick.transfer != scene_.transfer ? Change::look : Change::size;
     change = track == scene_.track ? change : Change::series;
     scene_.track = track;
@@ -200,14 +201,14 @@ void Workspace::show_absolute_breakdown(bool absolute) {
     notify(Change::look);
 }
 
-void Workspace::show_rate(Unit rate) {
+void Workspace::show_rate(charts::Unit rate) {
     scene_.rate = rate;
     notify(Change::look);
 }
 
 void Workspace::notify(Change change) {
     if (!empty()) {
-        focus_on(scene_, chosen_transfer_, chosen_size_);
+        charts::focus_on(scene_, chosen_transfer_, chosen_size_);
     }
     emit changed(change);
     if (change == Change::results) {
@@ -215,4 +216,4 @@ void Workspace::notify(Change change) {
     }
 }
 
-} // namespace breakeven
+} // namespace breakeven::window

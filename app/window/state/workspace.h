@@ -9,11 +9,11 @@
 #include "app/charts/scene.h"
 #include "engine/analysis/what_if.h"
 
-namespace breakeven {
+namespace breakeven::window {
 
 struct Run {
-    Recording recording;
-    RunOrigin origin = RunOrigin::recorded;
+    recording::Recording recording;
+    recording::RunOrigin origin = recording::RunOrigin::recorded;
     std::string name;
     /// Measured here, and not yet in a file that the user chose.
     bool unsaved = false;
@@ -31,10 +31,10 @@ struct Run {
 std::shared_ptr<Run> read_run(const std::filesystem::path& path, std::vector<std::string>& notes);
 
 /// For a file: its operation, or "scoreboard".
-std::string name_for(const Recording& recording);
+std::string name_for(const recording::Recording& recording);
 
 /// The run alone, with its first series selected.
-Scene scene_of(const Run& run);
+charts::Scene scene_of(const Run& run);
 
 /// How much of what is shown is out of date. Each includes those before it.
 enum class Change { size, look, series, results };
@@ -44,7 +44,7 @@ class Workspace : public QObject {
     Q_OBJECT
 
 public:
-    [[nodiscard]] const Scene& scene() const { return scene_; }
+    [[nodiscard]] const charts::Scene& scene() const { return scene_; }
     [[nodiscard]] bool empty() const { return scene_.tracks.empty(); }
     /// Null before anything is run or opened.
     [[nodiscard]] const std::shared_ptr<Run>& current() const { return current_; }
@@ -70,20 +70,20 @@ public:
     void clear_baselines();
     /// To be called before anything else once a run's recording has changed, since the scene points into it.
     void results_changed();
-    void suppose(const WhatIf& change);
+    void suppose(const recording::WhatIf& change);
     /// Shows only the first results of the current run, or with no count all of it again.
     void replay_to(std::optional<std::size_t> results);
 
     void select_track(std::size_t track);
     void select_transfer(Transfer transfer);
-    void select(const Pick& pick);
+    void select(const charts::Pick& pick);
     void step_size(int steps);
     void step_transfer(int steps);
     void step_track(int steps);
     void toggle_line(const std::string& label);
     void toggle_track(std::size_t track);
     void show_absolute_breakdown(bool absolute);
-    void show_rate(Unit rate);
+    void show_rate(charts::Unit rate);
 
 signals:
     void changed(Change change);
@@ -98,13 +98,13 @@ private:
     std::shared_ptr<Run> current_;
     std::vector<std::shared_ptr<Run>> baselines_;
     std::shared_ptr<Run> scoreboard_;
-    WhatIf what_if_;
+    recording::WhatIf what_if_;
     Run modelled_;
     std::optional<Run> replay_;
-    Scene scene_;
+    charts::Scene scene_;
     // What the user chose. Until they do, the selection follows the results as they arrive.
     std::optional<Index> chosen_size_;
     std::optional<Transfer> chosen_transfer_;
 };
 
-} // namespace breakeven
+} // namespace breakeven::window

@@ -12,7 +12,7 @@
 
 #include "app/charts/labels.h"
 
-namespace breakeven {
+namespace breakeven::window {
 namespace {
 
 QBoxLayout* box_in(QBoxLayout::Direction direction, QWidget* widget, int margin, int spacing) {
@@ -62,7 +62,7 @@ QLabel* make_label(const char* role, const QString& text, const char* name) {
 void set_text(QLabel* label, const std::string& text) {
     // A recording may hold a name of any length, and laying out a huge one would stall the window.
     constexpr int longest = 1500;
-    label->setText(with_units_tied(qt(text).left(longest)));
+    label->setText(charts::with_units_tied(qt(text).left(longest)));
     label->setHidden(text.empty());
 }
 
@@ -140,4 +140,4 @@ QBoxLayout* add_fold(QBoxLayout* column, const QString& title, const char* name)
     return column_in(body, 0, column->spacing());
 }
 
-} // namespace breakeven
+} // namespace breakeven::window

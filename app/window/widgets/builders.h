@@ -15,7 +15,7 @@ class QWidget;
 
 // Small widgets in the window's style. A `role` picks a rule of resources/theme.qss.
 
-namespace breakeven {
+namespace breakeven::window {
 
 inline QString qt(std::string_view text) {
     return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
@@ -47,4 +47,4 @@ void scroll_to(QWidget* widget);
 /// Adds a heading that folds the returned column away.
 QBoxLayout* add_fold(QBoxLayout* column, const QString& title, const char* name);
 
-} // namespace breakeven
+} // namespace breakeven::window

@@ -5,7 +5,7 @@
 
 #include "app/window/widgets/builders.h"
 
-namespace breakeven {
+namespace breakeven::window {
 
 Chips::Chips(bool one_stays) : one_stays_(one_stays) {
     QSizePolicy policy(QSizePolicy::Preferred, QSizePolicy::Minimum);
@@ -84,4 +84,4 @@ void Chips::resizeEvent(QResizeEvent* /*event*/) {
     }
 }
 
-} // namespace breakeven
+} // namespace breakeven::window

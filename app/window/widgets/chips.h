@@ -6,7 +6,7 @@
 
 class QPushButton;
 
-namespace breakeven {
+namespace breakeven::window {
 
 struct Chip {
     std::string id;
@@ -45,4 +45,4 @@ private:
     bool one_stays_;
 };
 
-} // namespace breakeven
+} // namespace breakeven::window

@@ -6,7 +6,7 @@
 
 #include "app/window/widgets/builders.h"
 
-namespace breakeven {
+namespace breakeven::window {
 
 FormField::FormField(QBoxLayout* layout, const QString& caption, std::string_view name, QWidget* editor,
                      std::string_view help)
@@ -40,4 +40,4 @@ QLineEdit* make_edit(const QString& placeholder) {
     return edit;
 }
 
-} // namespace breakeven
+} // namespace breakeven::window

@@ -8,7 +8,7 @@ class QBoxLayout;
 class QLabel;
 class QLineEdit;
 
-namespace breakeven {
+namespace breakeven::window {
 
 /// An editor under its caption, with room below for what is wrong with it.
 class FormField : public QWidget {
@@ -30,4 +30,4 @@ private:
 
 QLineEdit* make_edit(const QString& placeholder);
 
-} // namespace breakeven
+} // namespace breakeven::window

@@ -5,11 +5,11 @@
 
 #include "app/window/widgets/builders.h"
 
-namespace breakeven {
+namespace breakeven::window {
 
 NameValueList::NameValueList() : column_(column_in(this, 0, 5)) {}
 
-void NameValueList::show_rows(const std::vector<Row>& rows) {
+void NameValueList::show_rows(const std::vector<report::Row>& rows) {
     while (labels_.size() < rows.size()) {
         const auto [name, value] = labels_.emplace_back(make_label("name"), make_label("value"));
         name->setWordWrap(false);
@@ -22,10 +22,10 @@ void NameValueList::show_rows(const std::vector<Row>& rows) {
         row->addWidget(value, 1);
     }
     for (std::size_t index = 0; index < labels_.size(); ++index) {
-        const Row row = index < rows.size() ? rows[index] : Row{};
+        const report::Row row = index < rows.size() ? rows[index] : report::Row{};
         set_text(labels_[index].first, row.label);
         set_text(labels_[index].second, row.value);
     }
 }
 
-} // namespace breakeven
+} // namespace breakeven::window

@@ -7,7 +7,7 @@
 
 #include "app/window/widgets/builders.h"
 
-namespace breakeven {
+namespace breakeven::window {
 
 Notice::Notice(const char* name)
     : text_(make_label("", {}, name)), action_(make_button({}, "quiet", "", [this] {
@@ -38,4 +38,4 @@ void Notice::say(const std::string& text, Tone tone, const QString& action) {
     tone == Tone::news ? fade_.start(std::chrono::seconds(10)) : fade_.stop();
 }
 
-} // namespace breakeven
+} // namespace breakeven::window

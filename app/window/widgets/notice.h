@@ -7,7 +7,7 @@
 class QLabel;
 class QPushButton;
 
-namespace breakeven {
+namespace breakeven::window {
 
 enum class Tone { news, advice, failure };
 
@@ -32,4 +32,4 @@ private:
     QTimer fade_;
 };
 
-} // namespace breakeven
+} // namespace breakeven::window

@@ -6,7 +6,7 @@
 
 #include "app/window/widgets/builders.h"
 
-namespace breakeven {
+namespace breakeven::window {
 
 Page::Page(const QString& title) : title_(title) {
     set_role(this, "card");
@@ -43,4 +43,4 @@ void Page::setVisible(bool visible) {
     QFrame::setVisible(visible);
 }
 
-} // namespace breakeven
+} // namespace breakeven::window

@@ -6,7 +6,7 @@
 class QBoxLayout;
 class QLabel;
 
-namespace breakeven {
+namespace breakeven::window {
 
 /// A card with a title and a line under it. It is built when first shown, and does no work while hidden.
 class Page : public QFrame {
@@ -30,4 +30,4 @@ private:
     QLabel* subtitle_ = nullptr;
 };
 
-} // namespace breakeven
+} // namespace breakeven::window

@@ -7,10 +7,10 @@
 
 #include "app/charts/colours.h"
 
-namespace breakeven {
+namespace breakeven::window {
 
 void apply_theme(bool dark) {
-    const Colours& colours = colours_for(dark);
+    const charts::Colours& colours = charts::colours_for(dark);
     QPalette palette(colours.card, colours.backdrop);
     for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText}) {
         palette.setColor(role, colours.text);
@@ -37,10 +37,10 @@ void apply_theme(bool dark) {
 
     if (qApp->styleSheet().isEmpty()) {
         QApplication::setStyle(QStyleFactory::create("Fusion"));
-        QApplication::setFont(font_of(13));
+        QApplication::setFont(charts::font_of(13));
     }
     QApplication::setPalette(palette);
     qApp->setStyleSheet(sheet);
 }
 
-} // namespace breakeven
+} // namespace breakeven::window

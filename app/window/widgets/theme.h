@@ -1,8 +1,8 @@
 #pragma once
 
-namespace breakeven {
+namespace breakeven::window {
 
 /// Gives the whole application its palette, font and style sheet.
 void apply_theme(bool dark);
 
-} // namespace breakeven
+} // namespace breakeven::window

@@ -7,7 +7,7 @@
 #include "app/window/widgets/builders.h"
 #include "engine/model/units.h"
 
-namespace breakeven {
+namespace breakeven::window {
 namespace {
 
 constexpr int lane_height = 21;
@@ -36,14 +36,14 @@ void Timeline::paintEvent(QPaintEvent* /*event*/) {
     if (!trace_) {
         return;
     }
-    const Colours& colours = colours_for(palette());
+    const charts::Colours& colours = charts::colours_for(palette());
     // A far longer CPU bar is cut, or it would leave no room to see the GPU's slices.
     double longest = std::clamp(cpu_seconds_.value_or(0), trace_->wall_seconds, 3 * trace_->wall_seconds);
     for (const Span& span : trace_->spans) {
         longest = std::max(longest, span.end_seconds);
     }
     QPainter painter(this);
-    painter.setFont(font_of(12));
+    painter.setFont(charts::font_of(12));
     const auto lane = [&](int index, const char* name, double seconds) {
         const QRect row(0, index * lane_height, width(), lane_height);
         painter.setPen(colours.muted);
@@ -58,20 +58,20 @@ void Timeline::paintEvent(QPaintEvent* /*event*/) {
     };
     for (const Phase phase : {Phase::h2d, Phase::kernel, Phase::d2h}) {
         const auto index = static_cast<int>(phase);
-        lane(index, bar_names.at(index), trace_->busy_seconds(phase));
+        lane(index, charts::bar_names.at(index), trace_->busy_seconds(phase));
         bool odd = false;
         for (const Span& span : trace_->spans) {
             if (span.phase == phase) {
                 // Neighbouring slices touch, so they differ in shade.
                 bar(index, span.start_seconds, span.end_seconds,
-                    colours.of(bar_colours.at(index)).darker(odd ? 125 : 100));
+                    colours.of(charts::bar_colours.at(index)).darker(odd ? 125 : 100));
                 odd = !odd;
             }
         }
     }
     if (cpu_seconds_) {
         lane(3, "CPU", *cpu_seconds_);
-        bar(3, 0, std::min(*cpu_seconds_, longest), colours.of(ColourRole::cpu));
+        bar(3, 0, std::min(*cpu_seconds_, longest), colours.of(charts::ColourRole::cpu));
     }
     if (cpu_seconds_ > longest) {
         painter.setRenderHint(QPainter::Antialiasing);
@@ -83,4 +83,4 @@ void Timeline::paintEvent(QPaintEvent* /*event*/) {
     }
 }
 
-} // namespace breakeven
+} // namespace breakeven::window

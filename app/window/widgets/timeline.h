@@ -6,7 +6,7 @@
 
 #include "engine/model/result.h"
 
-namespace breakeven {
+namespace breakeven::window {
 
 /// One traced GPU run, lane by lane and slice by slice, beside the CPU's time on the same scale.
 class Timeline : public QWidget {
@@ -23,4 +23,4 @@ private:
     std::optional<double> cpu_seconds_;
 };
 
-} // namespace breakeven
+} // namespace breakeven::window

@@ -16,7 +16,8 @@ struct Root {
 
 template <class T>
 struct Gaussian {
-    explicit Gaussian(const Problem& problem) : factor(static_cast<T>(gaussian_exponent_factor(problem.cols))) {}
+    explicit Gaussian(const Problem& problem)
+        : factor(static_cast<T>(operations::gaussian_exponent_factor(problem.cols))) {}
     __device__ T operator()(T squared) const { return exp(squared * factor); }
     T factor;
 };

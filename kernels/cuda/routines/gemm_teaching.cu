@@ -123,7 +123,7 @@ Routine tiled(Context& gpu, const Problem& problem, const Buffers& /*buffers*/) 
 }
 
 bool is_not_tf32(const Problem& problem) {
-    return problem.precision != tf32;
+    return problem.precision != catalogue::tf32;
 }
 
 } // namespace

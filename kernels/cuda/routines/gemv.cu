@@ -13,7 +13,7 @@ Routine cublas_gemv(Context& gpu, const Problem& p, const Buffers& /*buffers*/) 
     const ProductSides s = product_sides(p);
     const T one = 1;
     const T zero = 0;
-    if (is_single(p)) {
+    if (operations::is_single(p)) {
         return {library_name<T>("cublas", "gemv"), [=, &gpu](const Buffers& b) {
                     check(pick<T>(cublasSgemv_64, cublasDgemv_64)(gpu.blas(), op, p.rows, p.cols, &one, b.as<T>(0),
                                                                   p.rows, b.as<T>(1), 1, &zero, b.as<T>(2), 1));
@@ -96,7 +96,7 @@ constexpr Index shortest_long_column = Index{block_size} * rows_per_thread / 2;
 
 template <class T>
 Routine tuned_gemv(Context& gpu, const Problem& p, const Buffers& buffers) {
-    if (is_batch(p)) {
+    if (operations::is_batch(p)) {
         return small_products<T>(gpu, p, buffers);
     }
     if (transposes_a(p.transpose) && p.rows < shortest_long_column) {
@@ -116,7 +116,7 @@ Routine tuned_gemv(Context& gpu, const Problem& p, const Buffers& buffers) {
 }
 
 bool is_single_or_small(const Problem& problem) {
-    return is_single(problem) || is_small_batch(problem);
+    return operations::is_single(problem) || is_small_batch(problem);
 }
 
 } // namespace
@@ -125,7 +125,7 @@ std::vector<ImplementationRow> gemv_implementations() {
     return {
         {"gemv", "cublas", {cublas_gemv<float>, cublas_gemv<double>}},
         {"gemv", "tuned", {tuned_gemv<float>, tuned_gemv<double>}, is_single_or_small},
-        {"gemv", "looped", {looped<cublas_gemv<float>>, looped<cublas_gemv<double>>}, is_batch},
+        {"gemv", "looped", {looped<cublas_gemv<float>>, looped<cublas_gemv<double>>}, operations::is_batch},
     };
 }
 

@@ -48,7 +48,7 @@ auto kernel_for(Index inner, std::integer_sequence<int, LessOne...> /*all*/) {
 } // namespace
 
 bool is_small_batch(const Problem& problem) {
-    return is_batch(problem) && problem.precision != tf32 &&
+    return operations::is_batch(problem) && problem.precision != catalogue::tf32 &&
            std::max({problem.rows, problem.cols, problem.inner}) <= longest_side;
 }
 

@@ -19,12 +19,12 @@ inline bool fits_solver(const Problem& problem) {
 }
 
 inline bool is_solver_batch(const Problem& problem) {
-    return is_batch(problem) && fits_solver(problem);
+    return operations::is_batch(problem) && fits_solver(problem);
 }
 
 /// cuBLAS's batched factorisations give each member one block, so a loop over cuSOLVER can beat them on large ones.
 inline bool is_single_or_large(const Problem& problem) {
-    return fits_solver(problem) && (is_single(problem) || problem.rows > 128);
+    return fits_solver(problem) && (operations::is_single(problem) || problem.rows > 128);
 }
 
 /// The two workspaces of a cusolverDnX routine.

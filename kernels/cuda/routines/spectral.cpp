@@ -35,7 +35,7 @@ Routine cusolver_eigh(Context& gpu, const Problem& p, const Buffers& buffers) {
     constexpr cudaDataType type = data_type<T>;
     const Index n = p.rows;
     int* infos = gpu.take_infos(p.batch);
-    if (is_single(p)) {
+    if (operations::is_single(p)) {
         const Workspace work(gpu, [&](auto... bytes) {
             return cusolverDnXsyevd_bufferSize(gpu.solver(), nullptr, with_vectors, lower, n, type, buffers.as<T>(0), n,
                                                type, buffers.as<T>(1), type, bytes...);

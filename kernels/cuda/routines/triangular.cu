@@ -83,7 +83,7 @@ Routine cusolver_cholesky(Context& gpu, const Problem& p, const Buffers& buffers
     constexpr cudaDataType type = data_type<T>;
     const SolverSizes s(p);
     int* infos = gpu.take_infos(p.batch);
-    if (is_batch(p)) {
+    if (operations::is_batch(p)) {
         T** matrices = member_addresses(gpu, buffers.as<T>(0), p.rows * p.rows, p.batch);
         return {library_name<T>("cusolverDn", "potrfBatched"), [=, &gpu](const Buffers&) {
                     check(pick<T>(cusolverDnSpotrfBatched, cusolverDnDpotrfBatched)(gpu.solver(), lower, s.m, matrices,

@@ -22,7 +22,7 @@ Routine cublas_dot(Context& gpu, const Problem& problem, const Buffers& /*buffer
 template <class T>
 Routine cublas_axpy(Context& gpu, const Problem& problem, const Buffers& /*buffers*/) {
     return {library_name<T>("cublas", "axpy"), [&gpu, n = problem.rows](const Buffers& b) {
-                const T factor = axpy_factor;
+                const T factor = operations::axpy_factor;
                 check(pick<T>(cublasSaxpy_64, cublasDaxpy_64)(gpu.blas(), n, &factor, b.as<T>(0), 1, b.as<T>(1), 1));
             }};
 }
@@ -38,7 +38,7 @@ Routine cublas_add(Context& gpu, const Problem& problem, const Buffers& /*buffer
 
 template <class T>
 Routine tuned_axpy(Context& gpu, const Problem& problem, const Buffers& /*buffers*/) {
-    const auto axpy = [] __device__(T x, T y) { return y + T{axpy_factor} * x; };
+    const auto axpy = [] __device__(T x, T y) { return y + T{operations::axpy_factor} * x; };
     return {"elementwise kernel", [=, &gpu, n = problem.rows](const Buffers& b) {
                 transform(gpu, n, b.as<T>(1), axpy, b.as<T>(0), b.as<T>(1));
             }};
@@ -65,7 +65,7 @@ __device__ T multiply_add(T x, int steps) {
     T v = x;
 #pragma unroll 32
     for (int step = 0; step < steps; ++step) {
-        v = v * T{intensity_factor} + x;
+        v = v * T{operations::intensity_factor} + x;
     }
     return v;
 }

@@ -18,18 +18,20 @@ class Cli : public testing::Test {
 protected:
     /// In the test's own folder, with `breakeven-cli` on the path. Returns the exit status.
     int shell(const std::string& script) {
-        write_file(folder / ".script", script);
+        platform::write_file(folder / ".script", script);
         const std::string line = fmt::format(
             "cd {} && HOME=$PWD TMPDIR=$PWD XDG_CACHE_HOME=$PWD/.cache PATH={}:$PATH bash -o pipefail .script >.out "
             "2>.err",
-            for_shell(folder.path().string()), for_shell(programs.string()));
+            report::for_shell(folder.path().string()), report::for_shell(programs.string()));
         const int status = std::system(line.c_str());
         out = contents_of(folder / ".out");
         err = contents_of(folder / ".err");
         return WEXITSTATUS(status);
     }
     int cli(const std::string& arguments) { return shell("breakeven-cli " + arguments); }
-    [[nodiscard]] Recording saved() const { return read_recording(folder / "run.breakeven").recording; }
+    [[nodiscard]] recording::Recording saved() const {
+        return recording::read_recording(folder / "run.breakeven").recording;
+    }
     /// Shell lines that start a job and go on once run.breakeven has 3 results. Its next case hangs on `hanging`.
     static std::string until_it_hangs(const ScriptedMachine& hanging, const std::string& flags = "") {
         hanging.rewrite({.faults = {{FaultKind::hang, Device::gpu, 32}}});

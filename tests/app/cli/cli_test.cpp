@@ -36,10 +36,10 @@ TEST_F(Cli, StandardOutputHoldsOnlyTheDataAskedFor) {
 }
 
 TEST_F(Cli, ACopiedCommandRepeatsItsPlan) {
-    const Plan plan = parse_plan({"MatMul", "8 to 16", "2n × n × 32", "3", "single, tf32", "nt", "staged", "gpu,cpu",
-                                  "eigen,cublas", "2,1", "0", "5 ms", "1%", "2 min", true});
-    ASSERT_EQ(shell(command_for(plan) + " -o run.breakeven"), 0) << err;
-    EXPECT_TRUE(saved().plan == plan) << command_for(plan);
+    const Plan plan = input::parse_plan({"MatMul", "8 to 16", "2n × n × 32", "3", "single, tf32", "nt", "staged",
+                                         "gpu,cpu", "eigen,cublas", "2,1", "0", "5 ms", "1%", "2 min", true});
+    ASSERT_EQ(shell(report::command_for(plan) + " -o run.breakeven"), 0) << err;
+    EXPECT_TRUE(saved().plan == plan) << report::command_for(plan);
 }
 
 TEST_F(Cli, WrongUsageIsRefusedBeforeAnythingRuns) {
@@ -124,12 +124,12 @@ TEST_F(Cli, DescribesItselfAndTheMachine) {
 }
 
 TEST_F(Cli, MeasuresTheRealCpuWhateverOpenMpIsTold) {
-    programs = Folders{}.runners.parent_path().parent_path() / "bin";
+    programs = platform::Folders{}.runners.parent_path().parent_path() / "bin";
     ASSERT_EQ(shell("OMP_DYNAMIC=true OMP_THREAD_LIMIT=1 OMP_MAX_ACTIVE_LEVELS=0 OPENBLAS_CORETYPE=Prescott "
                     "breakeven-cli run solve --size 33,257 --device cpu -o run.breakeven"),
               0)
         << err;
-    const Recording recording = saved();
+    const recording::Recording recording = saved();
     EXPECT_TRUE(recording.ceilings.cpu);
     EXPECT_TRUE(recording.machine.cpu.instruction_set == "SSE2" || recording.machine.cpu.blas_kernel != "Prescott");
     EXPECT_GE(recording.results.size(), 4U);

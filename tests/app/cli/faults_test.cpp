@@ -51,7 +51,7 @@ TEST_F(CliFaults, KilledAtAnyMomentItKeepsEveryResultThatItPrinted) {
 }
 
 TEST_F(CliFaults, TheRealRunnerEndsWithItsParentEvenInsideALongCall) {
-    programs = Folders{}.runners.parent_path().parent_path() / "bin";
+    programs = platform::Folders{}.runners.parent_path().parent_path() / "bin";
     shell(
         "breakeven-cli run gemm --size 3000 --device cpu --implementation naive --case-limit 99h -o run.breakeven &\n"
         "until [[ -e run.breakeven ]]; do kill -0 $! || exit; sleep 0.01; done; sleep 0.2\n"
@@ -113,7 +113,7 @@ TEST_F(CliFaults, ASecondRunWarnsAndLeavesTheFirstOnesFileAlone) {
     EXPECT_EQ(out.substr(0, 4), "1\n0\n");
     EXPECT_THAT(err, AllOf(HasSubstr("another Breakeven is recording to it"), HasSubstr("disturb each other")));
     EXPECT_EQ(saved().results.size(), 3U);
-    EXPECT_EQ(read_recording(folder / "other.breakeven").recording.results.size(), 6U);
+    EXPECT_EQ(recording::read_recording(folder / "other.breakeven").recording.results.size(), 6U);
 }
 
 TEST_F(CliFaults, WorksFromAndToPathsInAnyScript) {
@@ -123,7 +123,7 @@ TEST_F(CliFaults, WorksFromAndToPathsInAnyScript) {
     ASSERT_EQ(shell(fmt::format("cd {}; export LC_ALL=C XDG_CACHE_HOME=$PWD PATH=$PWD/bin:$PATH\n"
                                 "{} -o 'ένα τρέξιμο.breakeven' --csv 'ผล ลัพธ์.csv' >/dev/null &&\n"
                                 "breakeven-cli export 'ένα τρέξιμο.breakeven' --csv -",
-                                for_shell(place), small_run)),
+                                report::for_shell(place), small_run)),
               0)
         << err;
     EXPECT_EQ(lines_in(out), 7U);
@@ -139,9 +139,11 @@ TEST_F(CliFaults, ADecimalCommaChangesNoFile) {
     ASSERT_EQ(shell(run + " -o run.breakeven"), 0);
     const std::string csv = out;
     const auto every_format = [&] {
-        const Recording recording = saved();
-        return encode_recording(recording) + to_csv(recording) + explain_json(recording, RunOrigin::recorded) +
-               to_markdown(recording, RunOrigin::recorded) + typed_seconds(parse_seconds("1.5 s"));
+        const recording::Recording recording = saved();
+        return recording::encode_recording(recording) + report::to_csv(recording) +
+               report::explain_json(recording, recording::RunOrigin::recorded) +
+               report::to_markdown(recording, recording::RunOrigin::recorded) +
+               input::typed_seconds(input::parse_seconds("1.5 s"));
     };
     const std::string usual = every_format();
 

@@ -48,7 +48,7 @@ TEST_F(CliLesson, AFailedCaseOrAFullDiskGivesStatusOne) {
 }
 
 TEST_F(CliLesson, AMalformedFileIsNamedWithItsLineAndField) {
-    write_file(folder / "own.lesson", "Lesson: Mine\nRun: a\n  Operation: gemn\n");
+    platform::write_file(folder / "own.lesson", "Lesson: Mine\nRun: a\n  Operation: gemn\n");
     EXPECT_EQ(cli("lesson own.lesson"), 1);
     EXPECT_THAT(err, HasSubstr("own.lesson, line 3, Operation"));
 }

@@ -43,7 +43,7 @@ KexAlgorithms curve25519-sha256
 BatchMode yes
 )";
 
-int listen_on_loopback(const Descriptor& listener) {
+int listen_on_loopback(const platform::Descriptor& listener) {
     sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
     socklen_t size = sizeof address;
     auto* generic = reinterpret_cast<sockaddr*>(&address);
@@ -63,17 +63,18 @@ bool SshServer::is_installed() {
 SshServer::SshServer(const fs::path& programs) : listener_(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
     const std::string home = home_.path().string();
     for (const char* key : {"host_key", "user_key"}) {
-        if (std::system(fmt::format("ssh-keygen -q -t ed25519 -N '' -f {}/{}", for_shell(home), key).c_str()) != 0) {
+        if (std::system(fmt::format("ssh-keygen -q -t ed25519 -N '' -f {}/{}", report::for_shell(home), key).c_str()) !=
+            0) {
             throw std::runtime_error("ssh-keygen failed.");
         }
     }
     if (geteuid() == 0) {
         fs::create_directories("/run/sshd"); // As root it needs this empty folder, which its service would make.
     }
-    write_file(home_ / "banner", "Welcome to the lab!\n{\"case\": \"not ours\"}\n\x1b[1mQuota: 93%");
-    write_file(home_ / "known_hosts", "lab-gpu " + contents_of(home_ / "host_key.pub"));
-    write_file(home_ / "sshd_config", fmt::format(server_settings, home, programs.string()));
-    write_file(home_ / "ssh_config", fmt::format(client_settings, home, listen_on_loopback(listener_)));
+    platform::write_file(home_ / "banner", "Welcome to the lab!\n{\"case\": \"not ours\"}\n\x1b[1mQuota: 93%");
+    platform::write_file(home_ / "known_hosts", "lab-gpu " + contents_of(home_ / "host_key.pub"));
+    platform::write_file(home_ / "sshd_config", fmt::format(server_settings, home, programs.string()));
+    platform::write_file(home_ / "ssh_config", fmt::format(client_settings, home, listen_on_loopback(listener_)));
     acceptor_ = std::thread([this] { accept_logins(); });
 }
 
@@ -84,11 +85,11 @@ SshServer::~SshServer() {
 }
 
 std::string SshServer::command(const std::string& options) const {
-    return fmt::format("ssh -F {} {} lab-gpu", for_shell((home_ / "ssh_config").string()), options);
+    return fmt::format("ssh -F {} {} lab-gpu", report::for_shell((home_ / "ssh_config").string()), options);
 }
 
 void SshServer::accept_logins() {
-    while (Descriptor connection{accept4(listener_.get(), nullptr, nullptr, SOCK_CLOEXEC)}) {
+    while (platform::Descriptor connection{accept4(listener_.get(), nullptr, nullptr, SOCK_CLOEXEC)}) {
         const std::string settings = home_ / "sshd_config";
         const std::string log = home_ / "log";
         const std::array<const char*, 7> arguments{sshd, "-i", "-f", settings.c_str(), "-E", log.c_str(), nullptr};

@@ -30,10 +30,10 @@ private:
     void accept_logins();
 
     TemporaryFolder home_;
-    Descriptor listener_;
+    platform::Descriptor listener_;
     std::mutex mutex_;
     struct Login {
-        Descriptor connection;
+        platform::Descriptor connection;
         int server_id = 0;
     };
     std::vector<Login> logins_;

@@ -27,7 +27,7 @@ protected:
     }
 
     [[nodiscard]] std::string via(const std::string& options = "", const std::string& ending = "") const {
-        return "--via " + for_shell(server->command(options) + " " + ending);
+        return "--via " + report::for_shell(server->command(options) + " " + ending);
     }
 
     /// Runners end with the far breakeven-cli, and a hanging one in no other way.
@@ -43,7 +43,7 @@ protected:
 
 TEST_F(CliVia, RecordsHereWhatARunThereWould) {
     const std::string run = " run gemm --size 16,320 --threads 1,16 --precision f32,f64 -o run.breakeven --csv - ";
-    ASSERT_EQ(shell(for_shell(far_program.string()) + run), 0) << err;
+    ASSERT_EQ(shell(report::for_shell(far_program.string()) + run), 0) << err;
     const std::string csv = out;
     ASSERT_EQ(cli(run + via()), 0) << err;
     EXPECT_EQ(out, csv);
@@ -120,11 +120,11 @@ TEST_F(CliVia, AnEnginesStopEndsTheFarSideWithOrWithoutATerminal) {
     WatchedEngine engine(machine);
     for (const std::string options : {"-T", "-tt"}) {
         const auto asked = far.cases_asked();
-        engine->add({Job::run, parse_plan({.operation = "gemm", .size = "16,32", .device = "gpu"})},
-                    executor_for({server->command(options)}));
+        engine->add({protocol::Job::run, input::parse_plan({.operation = "gemm", .size = "16,32", .device = "gpu"})},
+                    remote::executor_for({server->command(options)}));
         wait_until([&] { return far.cases_asked() == asked + 4; });
         engine->stop();
-        EXPECT_EQ(engine.wait().finished.ending, Ending::stopped);
+        EXPECT_EQ(engine.wait().finished.ending, protocol::Ending::stopped);
         wait_until_ended(far.process_ids());
     }
     const JobEvents events = engine.run({.operation = "dot", .size = "8"}, {server->command()});
@@ -137,7 +137,7 @@ TEST_F(Cli, AnOpenedFileSuppliesNoCommand) {
     ASSERT_EQ(cli("run dot --size 8 -o run.breakeven"), 0);
     const std::string key = R"("via":"touch ran",)";
     const std::string text = replaced(contents_of(folder / "run.breakeven"), R"("plan":{)", key + R"("plan":{)" + key);
-    write_file(folder / "run.breakeven", text);
+    platform::write_file(folder / "run.breakeven", text);
     EXPECT_EQ(cli("check dot --size 8 --device gpu --time 1ms --against run.breakeven"), 0);
     EXPECT_EQ(cli("export run.breakeven --markdown -"), 0);
     EXPECT_THAT(out, AllOf(HasSubstr("breakeven-cli run dot"), Not(HasSubstr("touch"))));

@@ -10,7 +10,7 @@
 #include "tests/app/window/driver/driver.h"
 #include "tests/support/scripted_machine.h"
 
-namespace breakeven {
+namespace breakeven::window {
 namespace {
 
 using testing::HasSubstr;
@@ -19,15 +19,15 @@ using testing::IsEmpty;
 /// The size of the line that names the machine.
 constexpr int smallest_legible_pixels = 18;
 
-void expect_legible(const Slide& slide) {
-    QImage image(slide_size, QImage::Format_RGB32);
+void expect_legible(const slides::Slide& slide) {
+    QImage image(slides::slide_size, QImage::Format_RGB32);
     QPainter painter(&image);
-    const Legibility legibility = paint_slide(painter, slide, colours_for(false));
+    const slides::Legibility legibility = slides::paint_slide(painter, slide, charts::colours_for(false));
     EXPECT_THAT(legibility.cut, IsEmpty());
     EXPECT_GE(legibility.smallest_pixels, smallest_legible_pixels);
 }
 
-void expect_answered(const Slide& slide) {
+void expect_answered(const slides::Slide& slide) {
     EXPECT_TRUE(slide.answer.complete);
     EXPECT_NE(slide.answer.explanation, "");
     EXPECT_EQ(slide.answer.right_guess.has_value(), !slide.guesses.empty());
@@ -45,22 +45,22 @@ TEST_P(ShippedLesson, PlaysToItsEndWithNoGpu) {
     driver.click("welcome-lessons");
     driver.click(qt("lesson-" + GetParam()));
     driver.click("lesson-present");
-    SlideView& screen = driver.slide_view("presentation");
+    slides::SlideView& screen = driver.slide_view("presentation");
     screen.showNormal();
-    screen.resize(slide_size);
+    screen.resize(slides::slide_size);
     for (std::size_t press = 0; press < 3 * screen.slide().steps + 2; ++press) {
-        const Slide& slide = driver.slide_view("presentation").slide();
+        const slides::Slide& slide = driver.slide_view("presentation").slide();
         const std::string name = fmt::format("lesson-{}-{:02}-{}", GetParam(), press, name_of(slide.place.kind));
         SCOPED_TRACE(name);
         Driver::screenshot(name, screen);
         EXPECT_THAT(slide.provenance, testing::ContainsRegex("^Recorded on .*NVIDIA"));
         expect_legible(slide);
-        if (slide.place.kind == SlideKind::measurement || slide.place.kind == SlideKind::explanation) {
+        if (slide.place.kind == slides::SlideKind::measurement || slide.place.kind == slides::SlideKind::explanation) {
             expect_answered(slide);
         }
         Driver::press(screen, Qt::Key_PageDown);
     }
-    EXPECT_EQ(screen.slide().place.kind, SlideKind::closing);
+    EXPECT_EQ(screen.slide().place.kind, slides::SlideKind::closing);
     EXPECT_EQ(screen.slide().findings.size(), screen.slide().steps);
     EXPECT_FALSE(driver.window().controller().busy());
 }
@@ -73,7 +73,7 @@ TEST_P(ShippedLesson, HasAHandout) {
 
 std::vector<std::string> shipped_names() {
     std::vector<std::string> names;
-    for (const LessonSource& source : shipped_lessons()) {
+    for (const lessons::LessonSource& source : lessons::shipped_lessons()) {
         names.push_back(source.name);
     }
     return names;
@@ -83,4 +83,4 @@ INSTANTIATE_TEST_SUITE_P(LessonSession, ShippedLesson, testing::ValuesIn(shipped
                          [](const auto& lesson) { return lesson.param; });
 
 } // namespace
-} // namespace breakeven
+} // namespace breakeven::window

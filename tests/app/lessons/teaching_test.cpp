@@ -15,7 +15,7 @@
 #include "tests/app/window/driver/synthetic.h"
 #include "tests/support/scripted_machine.h"
 
-namespace breakeven {
+namespace breakeven::window {
 namespace {
 
 using test::Hardware;
@@ -28,7 +28,7 @@ class Teaching : public testing::Test {
 protected:
     void SetUp() override {
         std::ofstream(driver.path("small.lesson")) << small_lesson;
-        save_recording(driver.path("small.breakeven"), recorded);
+        recording::save_recording(driver.path("small.breakeven"), recorded);
         driver.wait_until_idle();
     }
 
@@ -42,16 +42,17 @@ protected:
         driver.restart();
     }
 
-    [[nodiscard]] const Slide& slide() const { return driver.slide_view().slide(); }
+    [[nodiscard]] const slides::Slide& slide() const { return driver.slide_view().slide(); }
     [[nodiscard]] std::string words() const { return driver.slide_view().accessibleDescription().toStdString(); }
 
-    const Recording recorded = synthetic_recording({.operation = "gemm", .size = "32, 128, 1024"});
+    const recording::Recording recorded = synthetic_recording({.operation = "gemm", .size = "32, 128, 1024"});
     test::ScriptedMachine machine{{.hardware = Hardware::no_gpu}};
     Driver driver{machine.folders().runners};
 };
 
 TEST_F(Teaching, TheAnswerIsHiddenUntilItIsRevealed) {
-    const std::string cpu_time = format_seconds(curves_of(recorded).at(0).cpu_best.back()->total_seconds.median);
+    const std::string cpu_time =
+        format_seconds(analysis::curves_of(recorded).at(0).cpu_best.back()->total_seconds.median);
     open();
     driver.click("lesson-next");
     EXPECT_THAT(words(), AllOf(HasSubstr("A: The GPU"), HasSubstr("B: <i>Not"), Not(HasSubstr(cpu_time))));
@@ -65,12 +66,12 @@ TEST_F(Teaching, TheAnswerIsHiddenUntilItIsRevealed) {
 TEST_F(Teaching, AClickerDrivesThePresentation) {
     open();
     Driver::press(driver.window(), Qt::Key_F5);
-    SlideView& screen = driver.slide_view("presentation");
+    slides::SlideView& screen = driver.slide_view("presentation");
     ASSERT_TRUE(screen.isVisible() && screen.isFullScreen());
     for (const Qt::Key key : {Qt::Key_PageDown, Qt::Key_Right, Qt::Key_Space, Qt::Key_Down}) {
         Driver::press(screen, key);
     }
-    EXPECT_EQ(screen.slide().place, (SlideId{SlideKind::question, 1}));
+    EXPECT_EQ(screen.slide().place, (slides::SlideId{slides::SlideKind::question, 1}));
     for (const Qt::Key key : {Qt::Key_PageUp, Qt::Key_Left, Qt::Key_Up}) {
         Driver::press(screen, key);
     }
@@ -79,26 +80,26 @@ TEST_F(Teaching, AClickerDrivesThePresentation) {
         EXPECT_EQ(screen.grab().toImage().pixelColor(2, 300), Qt::black);
         Driver::press(screen, Qt::Key_PageDown);
         EXPECT_EQ(screen.grab().toImage().pixelColor(2, 300), Qt::white);
-        EXPECT_EQ(screen.slide().place, (SlideId{SlideKind::question, 0}));
+        EXPECT_EQ(screen.slide().place, (slides::SlideId{slides::SlideKind::question, 0}));
     }
     Driver::press(screen, Qt::Key_End);
     Driver::press(screen, Qt::Key_PageDown);
     Driver::press(screen, Qt::Key_Escape);
     EXPECT_FALSE(screen.isVisible());
-    EXPECT_EQ(slide().place.kind, SlideKind::closing);
+    EXPECT_EQ(slide().place.kind, slides::SlideKind::closing);
 }
 
 TEST_F(Teaching, WithAGpuItRunsLiveAndTheRecordingIsAChoiceAway) {
     restart_with({});
     open();
-    wait_until([&] { return slide().origin == RunOrigin::live && !slide().measuring; });
+    wait_until([&] { return slide().origin == recording::RunOrigin::live && !slide().measuring; });
     driver.click("lesson-next");
     driver.click("lesson-next");
     EXPECT_THAT(slide().provenance, StartsWith("Measured live"));
     EXPECT_EQ(slide().answer.bars.at(0).value, driver.scene().curves().cpu_best.back()->total_seconds.median);
     driver.choose("lesson-figures", "Recorded");
     EXPECT_THAT(slide().provenance, StartsWith("Recorded on Synthetic"));
-    EXPECT_EQ(slide().place.kind, SlideKind::measurement);
+    EXPECT_EQ(slide().place.kind, slides::SlideKind::measurement);
 }
 
 TEST_F(Teaching, NoGuessIsCalledRightFromHalfARun) {
@@ -120,7 +121,7 @@ TEST_F(Teaching, AStudentsCpuGoesOverTheRecording) {
     open();
     driver.click("lesson-next");
     driver.click("lesson-next");
-    const std::vector<LessonBar> before = slide().answer.bars;
+    const std::vector<lessons::LessonBar> before = slide().answer.bars;
     driver.choose("lesson-figures", "My CPU");
     driver.wait_until_idle();
     driver.screenshot("scripted-lesson-own-cpu");
@@ -172,14 +173,14 @@ TEST_F(Teaching, TheHandoutIsTheSameHeadlessAndItsTextStaysText) {
 }
 
 TEST(BarLengths, AreProportionalUnlessTheSmallOnesWouldVanish) {
-    const BarScale near({{.value = 1}, {.value = 4}, {}});
+    const slides::BarScale near({{.value = 1}, {.value = 4}, {}});
     EXPECT_DOUBLE_EQ(near.length_of(1), 0.25);
     EXPECT_THAT(near.decades(), testing::IsEmpty());
-    const BarScale far({{.value = 10}, {.value = 1000}, {.value = 0}});
+    const slides::BarScale far({{.value = 10}, {.value = 1000}, {.value = 0}});
     EXPECT_NEAR(far.length_of(10), 1.0 / 3, 1e-12);
     EXPECT_EQ(far.length_of(0), 0);
     EXPECT_EQ(far.decades().size(), 4);
 }
 
 } // namespace
-} // namespace breakeven
+} // namespace breakeven::window

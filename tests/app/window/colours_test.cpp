@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-namespace breakeven {
+namespace breakeven::window {
 namespace {
 
 using Triple = std::array<double, 3>;
@@ -34,7 +34,7 @@ Triple cielab(const QColor& colour, const Matrix& eye) {
     return {116 * std::cbrt(y) - 16, 500 * (std::cbrt(x) - std::cbrt(y)), 200 * (std::cbrt(y) - std::cbrt(z))};
 }
 
-void expect_apart(const Colours& colours, const std::vector<ColourRole>& roles) {
+void expect_apart(const charts::Colours& colours, const std::vector<charts::ColourRole>& roles) {
     for (const Matrix& eye : eyes) {
         for (std::size_t one = 0; one < roles.size(); ++one) {
             for (std::size_t other = 0; other < one; ++other) {
@@ -49,12 +49,13 @@ void expect_apart(const Colours& colours, const std::vector<ColourRole>& roles) 
 TEST(Colours, StayApartForColourBlindEyes) {
     for (const bool dark : {false, true}) {
         SCOPED_TRACE(dark);
-        expect_apart(colours_for(dark),
-                     {ColourRole::cpu, ColourRole::cpu_reference, ColourRole::pageable, ColourRole::pinned,
-                      ColourRole::staged, ColourRole::overlapped, ColourRole::resident});
-        expect_apart(colours_for(dark), {bar_colours.begin(), bar_colours.end()});
+        expect_apart(charts::colours_for(dark),
+                     {charts::ColourRole::cpu, charts::ColourRole::cpu_reference, charts::ColourRole::pageable,
+                      charts::ColourRole::pinned, charts::ColourRole::staged, charts::ColourRole::overlapped,
+                      charts::ColourRole::resident});
+        expect_apart(charts::colours_for(dark), {charts::bar_colours.begin(), charts::bar_colours.end()});
     }
 }
 
 } // namespace
-} // namespace breakeven
+} // namespace breakeven::window

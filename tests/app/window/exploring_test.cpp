@@ -17,7 +17,7 @@
 #include "tests/app/window/driver/synthetic.h"
 #include "tests/support/scripted_machine.h"
 
-namespace breakeven {
+namespace breakeven::window {
 namespace {
 
 using testing::Contains;
@@ -31,15 +31,16 @@ protected:
         driver.open(synthetic_recording({.operation = "gemm"}, 8));
     }
 
-    [[nodiscard]] ChartLine line(const std::string& label, std::size_t chart = 0) const {
-        const std::vector<ChartLine> lines = driver.chart().figure().charts.at(chart).lines;
+    [[nodiscard]] charts::ChartLine line(const std::string& label, std::size_t chart = 0) const {
+        const std::vector<charts::ChartLine> lines = driver.chart().figure().charts.at(chart).lines;
         return lines.at(
-            std::ranges::find_if(lines, [&](const ChartLine& line) { return line.prominent && line.label == label; }) -
+            std::ranges::find_if(lines,
+                                 [&](const charts::ChartLine& line) { return line.prominent && line.label == label; }) -
             lines.begin());
     }
 
     [[nodiscard]] double gpu_seconds(Transfer transfer, Index size) const {
-        return at_size(driver.scene().curves().gpu(transfer), size)->total_seconds.median;
+        return analysis::at_size(driver.scene().curves().gpu(transfer), size)->total_seconds.median;
     }
 
     void tick(const QString& label) const {
@@ -61,19 +62,20 @@ TEST_F(Exploring, HoverReadsAndAClickSelects) {
     ASSERT_TRUE(driver.chart().readout());
     EXPECT_EQ(driver.chart().readout()->heading, "n = 512");
     EXPECT_THAT(driver.chart().readout()->rows,
-                Contains(testing::FieldsAre(ColourRole::pinned, "GPU pinned",
+                Contains(testing::FieldsAre(charts::ColourRole::pinned, "GPU pinned",
                                             format_seconds(gpu_seconds(Transfer::pinned, 512)))));
     driver.click(point);
     EXPECT_EQ(driver.text("point-title"), "At n = 512, pinned");
     EXPECT_THAT(driver.chart().figure().charts.at(1).title, HasSubstr("pinned"));
     driver.click(QPointF(driver.chart().frame(1).pixel_x(64), driver.chart().frame(1).area.center().y()));
-    driver.show_view(View::reuse);
+    driver.show_view(charts::View::reuse);
     EXPECT_THAT(driver.chart().figure().charts.at(0).title, HasSubstr("n = 64, pinned (modelled)"));
 }
 
 TEST_F(Exploring, ArrowKeysSelectInEveryView) {
     Index size = 2048;
-    for (const View view : {View::time, View::speedup, View::throughput, View::roofline, View::reuse}) {
+    for (const charts::View view : {charts::View::time, charts::View::speedup, charts::View::throughput,
+                                    charts::View::roofline, charts::View::reuse}) {
         driver.show_view(view);
         Driver::press(driver.chart(), Qt::Key_Left);
         EXPECT_EQ(driver.text("point-title"), "At n = " + std::to_string(size /= 2) + ", pageable");
@@ -89,37 +91,37 @@ TEST_F(Exploring, ViewsShowTheResultsFigures) {
     const double flop_count = 2 * std::pow(2048, 3);
     const double bytes = 3 * 8 * std::pow(2048, 2);
     const auto stack_height = [&] {
-        const ChartBar bar = driver.chart().figure().charts.at(1).bars.back();
+        const charts::ChartBar bar = driver.chart().figure().charts.at(1).bars.back();
         return std::accumulate(bar.parts.begin(), bar.parts.end(), 0.0);
     };
     EXPECT_NEAR(stack_height(), 1, 1e-12);
     driver.choose("breakdown", "Times");
     EXPECT_NEAR(stack_height(), gpu, 1e-12);
-    driver.show_view(View::speedup);
+    driver.show_view(charts::View::speedup);
     EXPECT_DOUBLE_EQ(line("GPU pageable").points.back().y,
                      driver.scene().curves().cpu_best.back()->total_seconds.median / gpu);
-    driver.show_view(View::throughput);
+    driver.show_view(charts::View::throughput);
     EXPECT_DOUBLE_EQ(line("GPU pageable").points.back().y, flop_count / gpu);
     driver.choose("rate", "GB/s");
     EXPECT_DOUBLE_EQ(line("GPU pageable").points.back().y, bytes / gpu);
-    driver.show_view(View::roofline);
+    driver.show_view(charts::View::roofline);
     EXPECT_DOUBLE_EQ(line("GPU pageable").points.back().x, flop_count / bytes);
     EXPECT_EQ(driver.chart().figure().charts.at(0).guides.size(), 4);
 }
 
 TEST_F(Exploring, ARooflineOfOneIntensityShowsTheSelectedSize) {
     driver.open(synthetic_recording({.operation = "dot", .size = "1000, 2000, 4000"}));
-    driver.show_view(View::roofline);
+    driver.show_view(charts::View::roofline);
     Driver::press(driver.chart(), Qt::Key_Left);
     driver.screenshot("synthetic-dot-roofline");
-    EXPECT_THAT(line("GPU pinned").points, testing::ElementsAre(testing::Field(&ChartPoint::size, 2000)));
+    EXPECT_THAT(line("GPU pinned").points, testing::ElementsAre(testing::Field(&charts::ChartPoint::size, 2000)));
 }
 
 TEST_F(Exploring, ZoomMovesBothChartsAndSurvivesASelection) {
-    const AxisRange whole = driver.chart().frame(0).x;
+    const charts::AxisRange whole = driver.chart().frame(0).x;
     driver.trigger("zoom-in");
     Driver::press(driver.chart(), Qt::Key_Right, Qt::ShiftModifier);
-    const AxisRange zoomed = driver.chart().frame(0).x;
+    const charts::AxisRange zoomed = driver.chart().frame(0).x;
     EXPECT_GT(zoomed.low, 2 * whole.low);
     Driver::press(driver.chart(), Qt::Key_Down);
     EXPECT_EQ(driver.chart().frame(0).x, zoomed);
@@ -132,7 +134,7 @@ TEST_F(Exploring, NoZoomIsTooFar) {
     for (const double factor : {1e3, 1e-3}) {
         for (int step = 0; step < 30; ++step) {
             driver.chart().zoom(factor);
-            const Frame frame = driver.chart().frame(0);
+            const charts::Frame frame = driver.chart().frame(0);
             ASSERT_GT(frame.x.high / frame.x.low, 1.0001);
             ASSERT_LT(frame.y.high / frame.y.low, 1e30);
         }
@@ -152,9 +154,9 @@ TEST_F(Exploring, ColourIsTheModeAndLineStyleTheSeries) {
     driver.choose("series", "tf32, NT (error 3e-04)");
     driver.choose("mode", "Overlapped");
     driver.screenshot("synthetic-many-series");
-    const Figure figure = driver.chart().figure();
+    const charts::Figure figure = driver.chart().figure();
     ASSERT_EQ(figure.variants.size(), 4);
-    for (const ChartLine& drawn : figure.charts.at(0).lines) {
+    for (const charts::ChartLine& drawn : figure.charts.at(0).lines) {
         EXPECT_EQ(drawn.colour_role, line(drawn.label).colour_role);
         EXPECT_EQ(drawn.prominent, drawn.variant == 3);
     }
@@ -166,8 +168,8 @@ TEST_F(Exploring, SeriesOfOneSizeStandSideBySide) {
     driver.open(
         synthetic_recording({.operation = "gemv", .shape = "100000x5000", .precision = "f32,f64", .transpose = "N,T"}));
     driver.screenshot("synthetic-one-size");
-    driver.show_view(View::throughput);
-    const Chart chart = driver.chart().figure().charts.at(0);
+    driver.show_view(charts::View::throughput);
+    const charts::Chart chart = driver.chart().figure().charts.at(0);
     ASSERT_EQ(chart.x.ticks.size(), 4);
     EXPECT_EQ(chart.x.ticks[3].label, "f64, T");
     EXPECT_EQ(chart.lines.size(), 20);
@@ -180,7 +182,7 @@ TEST_F(Exploring, SeriesOfOneSizeStandSideBySide) {
 }
 
 TEST_F(Exploring, ADoubtfulPointLooksIt) {
-    Recording recording = driver.recording();
+    recording::Recording recording = driver.recording();
     recording.results.back().disturbances = {Disturbance::throttling};
     driver.open(recording);
     driver.choose("mode", "On the GPU");
@@ -204,7 +206,7 @@ TEST_F(Exploring, WhatIfIsLabelledModelled) {
 }
 
 TEST_F(Exploring, TheTableSortsByValueAndSelects) {
-    driver.show_view(View::table);
+    driver.show_view(charts::View::table);
     auto& table = driver.find<QTableView>("table");
     ASSERT_EQ(table.model()->rowCount(), driver.recording().results.size());
     table.sortByColumn(3, Qt::DescendingOrder);
@@ -215,13 +217,13 @@ TEST_F(Exploring, TheTableSortsByValueAndSelects) {
 }
 
 TEST_F(Exploring, DroppedRecordingsAreOverlaidWithTheirRatio) {
-    Recording slower = driver.recording();
+    recording::Recording slower = driver.recording();
     for (Result& result : slower.results) {
         std::ranges::for_each(result.sample_seconds, [](double& seconds) { seconds *= 2; });
         result.total_seconds = {2 * result.total_seconds.median, 2 * result.total_seconds.low,
                                 2 * result.total_seconds.high};
     }
-    save_recording(driver.path("slower.breakeven"), slower);
+    recording::save_recording(driver.path("slower.breakeven"), slower);
     QMimeData files;
     files.setUrls({QUrl::fromLocalFile(qt(driver.path("run.breakeven"))),
                    QUrl::fromLocalFile(qt(driver.path("slower.breakeven")))});
@@ -245,10 +247,11 @@ TEST_F(Exploring, AFileThatIsNoRecordingLosesNothing) {
 }
 
 TEST_F(Exploring, ARecordingWithoutResultsOpensInEveryView) {
-    Recording recording = driver.recording();
+    recording::Recording recording = driver.recording();
     recording.results.clear();
     driver.open(recording);
-    for (const View view : {View::time, View::speedup, View::throughput, View::roofline, View::reuse, View::compare}) {
+    for (const charts::View view : {charts::View::time, charts::View::speedup, charts::View::throughput,
+                                    charts::View::roofline, charts::View::reuse, charts::View::compare}) {
         driver.show_view(view);
         driver.hover({300, 200});
         Driver::press(driver.chart(), Qt::Key_Left);
@@ -258,4 +261,4 @@ TEST_F(Exploring, ARecordingWithoutResultsOpensInEveryView) {
 }
 
 } // namespace
-} // namespace breakeven
+} // namespace breakeven::window

@@ -17,7 +17,7 @@
 #include "tests/support/scripted_machine.h"
 #include "tests/support/temporary_folder.h"
 
-namespace breakeven {
+namespace breakeven::window {
 namespace {
 
 using test::contents_of;
@@ -42,7 +42,7 @@ protected:
             return environment;
         }());
         process.setWorkingDirectory(qt(driver.path("")));
-        process.start(qt((Folders{}.runners / "../../bin/breakeven").lexically_normal().string()), arguments);
+        process.start(qt((platform::Folders{}.runners / "../../bin/breakeven").lexically_normal().string()), arguments);
         process.waitForFinished(120'000);
         errors = process.readAllStandardError().toStdString();
         return process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1;
@@ -72,11 +72,11 @@ protected:
 };
 
 TEST_F(Exporting, HeadlessExportGivesTheWindowsPicture) {
-    for (const View view : {View::time, View::roofline, View::table}) {
+    for (const charts::View view : {charts::View::time, charts::View::roofline, charts::View::table}) {
         driver.show_view(view);
         export_picture("png");
-        ASSERT_EQ(breakeven({"run.breakeven", "--view", title_of(view).c_str(), "--size", "1200x800", "--export",
-                             "headless.PNG"}),
+        ASSERT_EQ(breakeven({"run.breakeven", "--view", charts::title_of(view).c_str(), "--size", "1200x800",
+                             "--export", "headless.PNG"}),
                   0)
             << errors;
         const QImage picture(qt(driver.path("view.png")));
@@ -86,7 +86,7 @@ TEST_F(Exporting, HeadlessExportGivesTheWindowsPicture) {
 }
 
 TEST_F(Exporting, EveryViewStandsAlone) {
-    for (const std::string_view view : names_of<View>) {
+    for (const std::string_view view : names_of<charts::View>) {
         SCOPED_TRACE(view);
         export_headless(parse_launch({"breakeven", qt(driver.path("run.breakeven")), "--view", qt(view), "--export",
                                       qt(driver.path("view.svg"))}));
@@ -105,7 +105,7 @@ TEST_F(Exporting, AModelledPictureSaysSo) {
 }
 
 TEST_F(Exporting, ARecordingsTextStaysText) {
-    Recording recording = synthetic_recording();
+    recording::Recording recording = synthetic_recording();
     recording.machine.cpu.name = "<b>A&B</b></title>\x01";
     driver.open(recording);
     EXPECT_THAT(driver.text("source"), HasSubstr("<b>A&B</b>"));
@@ -122,19 +122,19 @@ TEST_F(Exporting, ARecordingsTextStaysText) {
 TEST_F(Exporting, DocumentsAndTheClipboard) {
     driver.answer_file_dialog(driver.path("times"));
     driver.trigger("csv");
-    EXPECT_EQ(contents_of(driver.path("times.csv")), to_csv(driver.recording()));
+    EXPECT_EQ(contents_of(driver.path("times.csv")), report::to_csv(driver.recording()));
     driver.trigger("copy-command");
     EXPECT_EQ(QApplication::clipboard()->text().trimmed(), "breakeven-cli run gemm");
     driver.trigger("copy-markdown");
     EXPECT_THAT(QApplication::clipboard()->text().toStdString(), HasSubstr("Synthetic GPU"));
     driver.trigger("copy-picture");
-    EXPECT_EQ(QApplication::clipboard()->image().size(), PictureStyle{}.size);
+    EXPECT_EQ(QApplication::clipboard()->image().size(), charts::PictureStyle{}.size);
 }
 
 TEST_F(Exporting, ANameWithADotGetsItsEnding) {
     driver.answer_file_dialog(driver.path("gemm 1.5"));
     driver.trigger("csv");
-    EXPECT_EQ(contents_of(driver.path("gemm 1.5.csv")), to_csv(driver.recording()));
+    EXPECT_EQ(contents_of(driver.path("gemm 1.5.csv")), report::to_csv(driver.recording()));
 }
 
 TEST_F(Exporting, AFailedWriteSaysSo) {
@@ -161,4 +161,4 @@ TEST_F(Exporting, TheProgramNamesWhatIsWrong) {
 }
 
 } // namespace
-} // namespace breakeven
+} // namespace breakeven::window

@@ -15,7 +15,7 @@
 #include "tests/app/window/driver/synthetic.h"
 #include "tests/support/scripted_machine.h"
 
-namespace breakeven {
+namespace breakeven::window {
 namespace {
 
 using test::contents_of;
@@ -55,11 +55,11 @@ protected:
     /// The real program, in the driver's home, measuring a lesson that hangs at the size that it visits last.
     void start_second_window() {
         other_machine.rewrite({.faults = {{test::FaultKind::hang, Device::cpu, 128}}});
-        write_file(driver.path("small.lesson"), small_lesson);
+        platform::write_file(driver.path("small.lesson"), small_lesson);
         second.start(qt(other_machine.install("breakeven").string()), {qt(driver.path("small.lesson"))});
         wait_until([&] {
             return std::ranges::any_of(other_machine.requests(), [](const auto& heard) {
-                const auto* request = std::get_if<MeasureRequest>(&heard.request);
+                const auto* request = std::get_if<protocol::MeasureRequest>(&heard.request);
                 return request != nullptr && request->to_measure.size == 128;
             });
         });
@@ -114,8 +114,8 @@ TEST_F(WindowFaults, TwoWindowsMeasuringAtOnceAreWarnedOf) {
 
 TEST_F(WindowFaults, AfterAFailedSaveTheResultsAreStillThere) {
     run_small();
-    const Recording measured = driver.recording();
-    write_file(driver.path("old.breakeven"), "old");
+    const recording::Recording measured = driver.recording();
+    platform::write_file(driver.path("old.breakeven"), "old");
     {
         const FullDisk full;
         driver.answer_message("Save");
@@ -127,12 +127,12 @@ TEST_F(WindowFaults, AfterAFailedSaveTheResultsAreStillThere) {
     EXPECT_THAT(driver.window().windowTitle().toStdString(), HasSubstr("not saved"));
     driver.answer_file_dialog(driver.path("old.breakeven"));
     driver.trigger("save");
-    EXPECT_EQ(read_recording(driver.path("old.breakeven")).recording, measured);
+    EXPECT_EQ(recording::read_recording(driver.path("old.breakeven")).recording, measured);
 }
 
 TEST_F(WindowFaults, ARunGoesOnWithoutItsAutomaticCopy) {
     std::filesystem::create_directories(autosave_folder().parent_path());
-    write_file(autosave_folder(), "a file in the folder's place");
+    platform::write_file(autosave_folder(), "a file in the folder's place");
     run_small();
     EXPECT_THAT(driver.text("warnings"), HasSubstr("save it yourself"));
     EXPECT_EQ(driver.scene().curves().sizes.size(), 3);
@@ -146,7 +146,7 @@ TEST_F(WindowFaults, ADecimalCommaAndOddPathsGiveTheSameFiles) {
     }
     const auto export_in = [&](const QString& locale, const std::string& folder, const std::string& ending) {
         std::filesystem::create_directories(driver.path(folder));
-        save_recording(driver.path(folder + "/run.breakeven"), synthetic_recording());
+        recording::save_recording(driver.path(folder + "/run.breakeven"), synthetic_recording());
         QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
         environment.insert("LOCPATH", qt(driver.path("")));
         environment.insert("LC_ALL", locale);
@@ -173,17 +173,17 @@ TEST_F(WindowFaults, DamagedSettingsDoNoHarmAndAreReplaced) {
          {std::string("\0\xff\xfe[[[=\n=\\", 10),
           std::string("[plan]\noperation=gemm\nsize=-1\n[General]\nvia=\"'\"\n"),
           std::string("geometry=@ByteArray(\\x1\\xd9\\xd0\\xcb)\nrecent=@Variant(\\0)\n[picture]\nsize=@Size(-5 0)")}) {
-        write_file(driver.path("breakeven/window.ini"), damage);
+        platform::write_file(driver.path("breakeven/window.ini"), damage);
         driver.restart();
         driver.wait_until_idle();
         EXPECT_EQ(driver.find<QComboBox>("operation").currentData(), "gemm");
         EXPECT_THAT(driver.text("cost"), HasSubstr("about"));
-        EXPECT_GE(Preferences::load().picture.size.height(), PictureStyle::least_side);
+        EXPECT_GE(Preferences::load().picture.size.height(), charts::PictureStyle::least_side);
         driver.choose("operation", "(dot)");
         driver.window().close();
-        EXPECT_EQ(Preferences::load().plan.value_or(TypedPlan{}).operation, "dot");
+        EXPECT_EQ(Preferences::load().plan.value_or(input::TypedPlan{}).operation, "dot");
     }
 }
 
 } // namespace
-} // namespace breakeven
+} // namespace breakeven::window

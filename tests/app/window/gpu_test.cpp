@@ -12,7 +12,7 @@
 #include "engine/runners/runner.h"
 #include "tests/app/window/driver/driver.h"
 
-namespace breakeven {
+namespace breakeven::window {
 namespace {
 
 using testing::HasSubstr;
@@ -22,10 +22,10 @@ void expect_a_whole_run(const Driver& driver) {
         EXPECT_TRUE(result.ok() || result.status == Status::skipped) << result.message;
         EXPECT_EQ(result.trace.has_value(), result.ok() && result.measured.device == Device::gpu);
     }
-    const Figure figure = driver.chart().figure();
+    const charts::Figure figure = driver.chart().figure();
     ASSERT_EQ(figure.charts.size(), 2);
 
-    for (const ChartLine& line : figure.charts[0].lines) {
+    for (const charts::ChartLine& line : figure.charts[0].lines) {
         EXPECT_GE(line.points.size(), 10) << line.label;
     }
     EXPECT_THAT(driver.line_labels(),
@@ -38,7 +38,7 @@ void expect_a_whole_run(const Driver& driver) {
 }
 
 TEST(WindowGpu, MeasuresFourOperationsLive) {
-    if (const Machine machine = Runner(cuda_runner()).greeting().machine; !machine.gpu) {
+    if (const Machine machine = runners::Runner(runners::cuda_runner()).greeting().machine; !machine.gpu) {
         GTEST_SKIP() << "Needs a GPU. " << machine.no_gpu_reason;
     }
     const Driver driver;
@@ -54,18 +54,18 @@ TEST(WindowGpu, MeasuresFourOperationsLive) {
 
         driver.answer_file_dialog(driver.path(operation));
         driver.trigger("save");
-        EXPECT_EQ(read_recording(driver.path(operation + ".breakeven")).recording, driver.recording());
+        EXPECT_EQ(recording::read_recording(driver.path(operation + ".breakeven")).recording, driver.recording());
         driver.answer_file_dialog(driver.path(operation));
         driver.trigger("csv");
         EXPECT_GT(QFileInfo(qt(driver.path(operation + ".csv"))).size(), 1000);
         EXPECT_THAT(driver.text("notice"), HasSubstr("Exported"));
         driver.find("notice").parentWidget()->hide();
     }
-    for (const View view : ResultsPage::views) {
+    for (const charts::View view : ResultsPage::views) {
         driver.show_view(view);
         driver.screenshot("gpu-gemm-" + std::string(name_of(view)));
     }
-    driver.show_view(View::time);
+    driver.show_view(charts::View::time);
     driver.trigger("dark");
     driver.screenshot("gpu-gemm-dark");
     driver.trigger("dark");
@@ -74,7 +74,7 @@ TEST(WindowGpu, MeasuresFourOperationsLive) {
 }
 
 TEST(WindowGpu, TeachesALessonLive) {
-    if (const Machine machine = Runner(cuda_runner()).greeting().machine; !machine.gpu) {
+    if (const Machine machine = runners::Runner(runners::cuda_runner()).greeting().machine; !machine.gpu) {
         GTEST_SKIP() << "Needs a GPU. " << machine.no_gpu_reason;
     }
     const Driver driver;
@@ -83,7 +83,7 @@ TEST(WindowGpu, TeachesALessonLive) {
     driver.click("lesson-numpy");
     driver.wait_until_idle(250);
     std::cout << "numpy: " << driver.text("activity") << "\n";
-    const Slide& slide = driver.slide_view().slide();
+    const slides::Slide& slide = driver.slide_view().slide();
     for (std::size_t step = 0; step < slide.steps; ++step) {
         for (int kind = 0; kind < 3; ++kind) {
             driver.click("lesson-next");
@@ -92,8 +92,8 @@ TEST(WindowGpu, TeachesALessonLive) {
         EXPECT_THAT(slide.provenance, testing::StartsWith("Measured live"));
         EXPECT_TRUE(slide.answer.complete && slide.answer.right_guess) << slide.title;
     }
-    EXPECT_EQ(slide.place, (SlideId{SlideKind::explanation, slide.steps - 1}));
+    EXPECT_EQ(slide.place, (slides::SlideId{slides::SlideKind::explanation, slide.steps - 1}));
 }
 
 } // namespace
-} // namespace breakeven
+} // namespace breakeven::window

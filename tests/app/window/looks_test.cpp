@@ -12,7 +12,7 @@
 #include "tests/app/window/driver/synthetic.h"
 #include "tests/support/scripted_machine.h"
 
-namespace breakeven {
+namespace breakeven::window {
 namespace {
 
 void expect_nothing_cut(const Driver& driver, QSize screen, const std::string& name) {
@@ -46,14 +46,14 @@ TEST_P(Looks, EveryViewFitsTheScreen) {
     }
     expect_nothing_cut(driver, screen, kind + "welcome");
     driver.open(synthetic_recording({.operation = "gemm"}, 15, gpu));
-    for (const View view : ResultsPage::views) {
+    for (const charts::View view : ResultsPage::views) {
         driver.show_view(view);
         expect_nothing_cut(driver, screen, kind + std::string(name_of(view)));
     }
-    driver.show_view(View::time);
-    EXPECT_EQ(driver.chart().grab().toImage().pixelColor(1, 1), colours_for(dark).card);
+    driver.show_view(charts::View::time);
+    EXPECT_EQ(driver.chart().grab().toImage().pixelColor(1, 1), charts::colours_for(dark).card);
 
-    driver.open(synthetic_recording(scoreboard_plan(), 8, gpu));
+    driver.open(synthetic_recording(schedule::scoreboard_plan(), 8, gpu));
     expect_nothing_cut(driver, screen, kind + "scoreboard");
     driver.window().show_page(MainWindow::PageId::machine);
     driver.choose("machine-source", "open run");
@@ -103,4 +103,4 @@ TEST(Access, EveryControlHasANameAndTabReachesIt) {
 }
 
 } // namespace
-} // namespace breakeven
+} // namespace breakeven::window

@@ -10,7 +10,7 @@
 #include "tests/app/window/driver/synthetic.h"
 #include "tests/support/scripted_machine.h"
 
-namespace breakeven {
+namespace breakeven::window {
 namespace {
 
 using testing::AllOf;
@@ -26,7 +26,7 @@ protected:
 
     [[nodiscard]] std::size_t shown() const { return driver.scene().curves().recording->results.size(); }
 
-    const Recording recorded = synthetic_recording({.operation = "gemm"}, 9);
+    const recording::Recording recorded = synthetic_recording({.operation = "gemm"}, 9);
     test::ScriptedMachine machine{{.hardware = test::Hardware::no_gpu}};
     Driver driver{machine.folders().runners};
 };
@@ -86,8 +86,8 @@ TEST_F(Replaying, MyCpuOverARecordingSaysThatItIsTwoMachines) {
     driver.wait_until_idle();
     driver.screenshot("scripted-own-cpu");
     const std::string own_cpu = driver.window().controller().survey()->machine.cpu.name;
-    const Curves& both = driver.scene().curves();
-    const std::vector<Curves> original = curves_of(recorded);
+    const analysis::Curves& both = driver.scene().curves();
+    const std::vector<analysis::Curves> original = analysis::curves_of(recorded);
     EXPECT_EQ(both.cpu_best.size(), original[0].sizes.size());
     EXPECT_EQ(both.sizes, original[0].sizes);
     EXPECT_NE(*both.cpu_best.back(), *original[0].cpu_best.back());
@@ -97,10 +97,11 @@ TEST_F(Replaying, MyCpuOverARecordingSaysThatItIsTwoMachines) {
     EXPECT_EQ(driver.text("badge"), "Live and recorded");
     EXPECT_THAT(driver.text("point-baseline"), HasSubstr("CPU"));
 
-    driver.open(Recording(driver.recording()), "saved.breakeven");
+    driver.open(recording::Recording(driver.recording()), "saved.breakeven");
     EXPECT_THAT(driver.text("headline"), HasSubstr("compares two machines"));
-    EXPECT_THAT(to_csv(driver.recording()), AllOf(HasSubstr("in another machine"), Not(HasSubstr("Synthetic CPU"))));
+    EXPECT_THAT(report::to_csv(driver.recording()),
+                AllOf(HasSubstr("in another machine"), Not(HasSubstr("Synthetic CPU"))));
 }
 
 } // namespace
-} // namespace breakeven
+} // namespace breakeven::window

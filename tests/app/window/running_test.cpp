@@ -17,7 +17,7 @@
 #include "tests/support/builtin.h"
 #include "tests/support/scripted_machine.h"
 
-namespace breakeven {
+namespace breakeven::window {
 namespace {
 
 using test::FaultKind;
@@ -75,7 +75,7 @@ TEST_F(Running, TheDefaultRunFillsTheChartsAndTheHeadline) {
     driver.wait_until_idle();
     EXPECT_THAT(driver.line_labels(),
                 UnorderedElementsAre("CPU, best", "Eigen", "GPU pageable", "GPU pinned", "On the GPU"));
-    const Figure figure = driver.chart().figure();
+    const charts::Figure figure = driver.chart().figure();
     EXPECT_EQ(figure.charts.at(1).bars.size(), driver.scene().curves().gpu(Transfer::pageable).size());
     ASSERT_EQ(figure.charts[0].bands.size(), 1);
     EXPECT_THAT(driver.text("headline"), HasSubstr("GPU wins from " + figure.charts[0].bands[0].label));
@@ -95,16 +95,16 @@ TEST_F(Running, TheControlsBecomeThePlan) {
     driver.type("threads", "1, 2");
     driver.type("case-limit", "2 min");
     driver.run();
-    EXPECT_EQ(driver.recording().plan, parse_plan({.operation = "gemv",
-                                                   .size = "64,1000",
-                                                   .shape = "16nxn",
-                                                   .precision = "f32,f64",
-                                                   .transpose = "N,T",
-                                                   .transfer = "pageable,staged,resident",
-                                                   .implementation = "openblas,cublas",
-                                                   .threads = "1,2",
-                                                   .case_limit = "120 s",
-                                                   .cold = true}));
+    EXPECT_EQ(driver.recording().plan, input::parse_plan({.operation = "gemv",
+                                                          .size = "64,1000",
+                                                          .shape = "16nxn",
+                                                          .precision = "f32,f64",
+                                                          .transpose = "N,T",
+                                                          .transfer = "pageable,staged,resident",
+                                                          .implementation = "openblas,cublas",
+                                                          .threads = "1,2",
+                                                          .case_limit = "120 s",
+                                                          .cold = true}));
     EXPECT_THAT(driver.line_labels(), testing::IsSupersetOf({"OpenBLAS, 1 thread", "OpenBLAS, 2 threads"}));
 }
 
@@ -175,8 +175,8 @@ TEST_F(Running, AWrongResultIsNeverDrawn) {
     machine.rewrite({.faults = {{FaultKind::wrong_result, Device::gpu, 64}}});
     driver.restart();
     run_small();
-    const Figure figure = driver.chart().figure();
-    for (const ChartLine& line : figure.charts.at(0).lines) {
+    const charts::Figure figure = driver.chart().figure();
+    for (const charts::ChartLine& line : figure.charts.at(0).lines) {
         EXPECT_EQ(line.points.size(), line.transfer ? 2 : 3) << line.label;
     }
     EXPECT_NE(driver.text("caveat"), "");
@@ -201,12 +201,12 @@ TEST_F(Running, ClosingAsksAboutAnUnsavedRun) {
     driver.answer_message("Save");
     driver.answer_file_dialog(driver.path("mój wynik"));
     EXPECT_TRUE(driver.window().close());
-    EXPECT_EQ(read_recording(driver.path("mój wynik.breakeven")).recording, driver.recording());
+    EXPECT_EQ(recording::read_recording(driver.path("mój wynik.breakeven")).recording, driver.recording());
 }
 
 TEST_F(Running, ARunSurvivesTheWindowBeingKilled) {
     run_small();
-    const Recording measured = driver.recording();
+    const recording::Recording measured = driver.recording();
     driver.restart();
     driver.click("interrupted-action");
     EXPECT_EQ(driver.recording(), measured);
@@ -236,8 +236,8 @@ TEST_F(Running, AKeptRunIsTheBaselineOfTheNext) {
     run_small();
     driver.trigger("keep-baseline");
     driver.run();
-    driver.show_view(View::compare);
-    const Figure figure = driver.chart().figure();
+    driver.show_view(charts::View::compare);
+    const charts::Figure figure = driver.chart().figure();
     EXPECT_EQ(figure.charts.at(1).title, "Run 2 against Run 1: above 1 is faster");
     EXPECT_EQ(figure.charts[1].lines.size(), 5);
     EXPECT_EQ(Autosave::runs_in(autosave_folder()).size(), 2);
@@ -259,7 +259,7 @@ TEST_F(Running, TheScoreboardHasEveryOperationAndAClickOpensOne) {
 TEST_F(Running, CeilingsCanBeMeasuredAgain) {
     const auto requests = [&] {
         return std::ranges::count_if(machine.requests(), [](const auto& heard) {
-            return std::holds_alternative<CeilingsRequest>(heard.request);
+            return std::holds_alternative<protocol::CeilingsRequest>(heard.request);
         });
     };
     const auto before = requests();
@@ -305,4 +305,4 @@ TEST(RealRunners, MeasureTheCpuFromTheWindow) {
 }
 
 } // namespace
-} // namespace breakeven
+} // namespace breakeven::window

@@ -13,7 +13,7 @@
 #include "tests/app/window/driver/small_lesson.h"
 #include "tests/support/scripted_machine.h"
 
-namespace breakeven {
+namespace breakeven::window {
 namespace {
 
 using testing::HasSubstr;
@@ -63,11 +63,11 @@ TEST_F(FarGpu, IsRememberedButNotReachedUntilAsked) {
 
 TEST_F(FarGpu, NoFileHoldsOrSuppliesTheCommand) {
     driver.run();
-    std::string text = encode_recording(driver.recording());
+    std::string text = recording::encode_recording(driver.recording());
     EXPECT_THAT(text, Not(HasSubstr(command)));
     driver.type("via", "");
     text.insert(text.find("\"studies\""), "\"via\":\"" + command + "\",");
-    write_file(driver.path("via.breakeven"), text.insert(1, "\"via\":\"" + command + "\","));
+    platform::write_file(driver.path("via.breakeven"), text.insert(1, "\"via\":\"" + command + "\","));
     driver.window().files().open({qt(driver.path("via.breakeven"))});
     driver.trigger("use-settings");
     EXPECT_EQ(driver.text("badge"), "Recorded");
@@ -85,16 +85,16 @@ TEST_F(FarGpu, AWrongOrMissingCommandIsNamed) {
 }
 
 TEST_F(FarGpu, RunsALesson) {
-    write_file(driver.path("small.lesson"), small_lesson);
+    platform::write_file(driver.path("small.lesson"), small_lesson);
     driver.window().files().open({qt(driver.path("small.lesson"))});
     driver.wait_until_idle();
     driver.click("lesson-next");
     driver.click("lesson-next");
     EXPECT_TRUE(driver.slide_view().slide().answer.complete);
     EXPECT_THAT(here.requests(), testing::Each(testing::Truly([](const auto& heard) {
-                    return std::holds_alternative<CeilingsRequest>(heard.request);
+                    return std::holds_alternative<protocol::CeilingsRequest>(heard.request);
                 })));
 }
 
 } // namespace
-} // namespace breakeven
+} // namespace breakeven::window

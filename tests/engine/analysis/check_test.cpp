@@ -5,7 +5,7 @@
 #include "tests/support/builtin.h"
 #include "tests/support/made_up.h"
 
-namespace breakeven {
+namespace breakeven::analysis {
 namespace {
 
 using namespace made_up;
@@ -15,12 +15,12 @@ Claim gpu_claim(const Problem& problem, double seconds, std::optional<Transfer> 
 }
 
 TEST(Check, KnowsTheUsualMistakes) {
-    const auto cause = [](const Claim& claim, const Recording& against) {
+    const auto cause = [](const Claim& claim, const recording::Recording& against) {
         return assess(claim, against).value().cause;
     };
     const Problem gemv = series("gemv").at(5000);
-    const Problem gemm = series("gemm", f32).at(1024);
-    const Problem small_qrs = Series{operation_named("qr"), {{3}, {3}}, {270'000}, f32}.at(3);
+    const Problem gemm = series("gemm", catalogue::f32).at(1024);
+    const Problem small_qrs = Series{operation_named("qr"), {{3}, {3}}, {270'000}, catalogue::f32}.at(3);
     EXPECT_EQ(cause(gpu_claim(gemv, 0.5e-3), laptop()), LikelyCause::no_synchronisation);
     EXPECT_EQ(cause(gpu_claim(gemv, 2e-3, Transfer::pinned), laptop()), LikelyCause::copies_left_out);
     EXPECT_EQ(cause(gpu_claim(gemv, 80e-3, Transfer::resident), laptop()), LikelyCause::copies_included);
@@ -37,15 +37,15 @@ TEST(Check, KnowsTheUsualMistakes) {
 TEST(Check, NamesNoCauseThatWouldTakeFarLongerThanTheClaim) {
     const Problem gemv = series("gemv").at(20'000);
     EXPECT_EQ(assess(gpu_claim(gemv, 6e-3, Transfer::resident), server()).value().cause, LikelyCause::unknown);
-    Recording recording = server();
+    recording::Recording recording = server();
     recording.results = {on_cpu(series("gemm"), 1024, 4e-3), on_cpu(series("gemm"), 1024, 50e-3, "openblas", 1)};
     EXPECT_EQ(assess({series("gemm").at(1024), Device::cpu, {}, 10e-3}, recording).value().cause,
               LikelyCause::few_threads);
 }
 
 TEST(Check, BlamesASlowerLibraryThatTakesAboutAsLong) {
-    const Series small{operation_named("gemm"), {{3}, {3}, {3}}, {1'000'000}, f32, Transpose::nn};
-    Recording recording = server();
+    const Series small{operation_named("gemm"), {{3}, {3}, {3}}, {1'000'000}, catalogue::f32, Transpose::nn};
+    recording::Recording recording = server();
     recording.results = {on_gpu(small, 3, Transfer::resident, {.kernel = 48e-6}, "tuned"),
                          on_gpu(small, 3, Transfer::resident, {.kernel = 1.9e-3}, "cublas"),
                          on_gpu(small, 3, Transfer::pinned, {1.4e-3, 48e-6, 0.6e-3}, "tuned")};
@@ -55,21 +55,21 @@ TEST(Check, BlamesASlowerLibraryThatTakesAboutAsLong) {
 }
 
 TEST(Check, BlamesTheThreadCountWhereTheRoutineIsTheBest) {
-    Recording recording = server();
+    recording::Recording recording = server();
     recording.results = {on_cpu(series("svd"), 100, 2.7e-3), on_cpu(series("svd"), 100, 1.3e-3, "openblas", 1)};
     EXPECT_EQ(assess({series("svd").at(100), Device::cpu, {}, 2.7e-3}, recording).value().cause,
               LikelyCause::other_thread_count);
 }
 
 TEST(Check, WorksOutOneThreadsTimeFromMoreWhereItWasDropped) {
-    const Series small{operation_named("qr"), {{3}, {3}}, {270'000}, f32};
-    Recording recording = server();
+    const Series small{operation_named("qr"), {{3}, {3}}, {270'000}, catalogue::f32};
+    recording::Recording recording = server();
     recording.results = {on_cpu(small, 3, 6.9e-3, "eigen"), on_cpu(small, 3, 23e-3, "eigen", 4)};
     EXPECT_EQ(assess({small.at(3), Device::cpu, {}, 0.11}, recording).value().cause, LikelyCause::one_thread);
 }
 
 TEST(Check, SuspectsTf32OfAnF32ProductThatIsTooFast) {
-    const Problem product = series("gemm", f32).at(2048);
+    const Problem product = series("gemm", catalogue::f32).at(2048);
     EXPECT_EQ(assess(gpu_claim(product, 66e-6), server()).value().cause, LikelyCause::tf32_arithmetic);
     EXPECT_EQ(assess(gpu_claim(product, 6e-6), server()).value().cause, LikelyCause::no_synchronisation);
     EXPECT_EQ(assess(gpu_claim(series("gemm").at(2048), 66e-6), server()).value().cause,
@@ -77,7 +77,7 @@ TEST(Check, SuspectsTf32OfAnF32ProductThatIsTooFast) {
 }
 
 TEST(Check, DoesNotCallImpossibleWhatWeMeasuredAtASizeNearby) {
-    Recording recording = server();
+    recording::Recording recording = server();
     recording.results = {on_cpu(series("dot"), 1 << 25, 3e-3)}; // Twice the memory ceiling.
     const auto outcome = [&](double seconds) {
         return assess({series("dot").at(33'000'000), Device::cpu, {}, seconds}, recording).value().outcome;
@@ -87,7 +87,7 @@ TEST(Check, DoesNotCallImpossibleWhatWeMeasuredAtASizeNearby) {
 }
 
 TEST(Check, CallsNothingImpossibleByDisturbedCeilings) {
-    Recording recording = server();
+    recording::Recording recording = server();
     const Claim claim{series("gemm").at(1024), Device::cpu, {}, 1e-6};
     EXPECT_EQ(assess(claim, recording).value().outcome, Plausibility::impossible);
     recording.ceilings.cpu->disturbed = true;
@@ -95,7 +95,7 @@ TEST(Check, CallsNothingImpossibleByDisturbedCeilings) {
 }
 
 TEST(Check, SetsItsBoundsByResidentAndPageable) {
-    const Recording recording = swept(server(), series("gemv"), std::vector<Index>{5000});
+    const recording::Recording recording = swept(server(), series("gemv"), std::vector<Index>{5000});
     const Problem gemv = series("gemv").at(5000);
     const double least = work_of(gemv).moved_bytes() / 3e12;
     const double pageable = recording.results[2].total_seconds.median;
@@ -108,7 +108,7 @@ TEST(Check, SetsItsBoundsByResidentAndPageable) {
 }
 
 TEST(Check, AllowsAModelledTimeMoreRoomAndCorrectsItByANeighbour) {
-    Recording recording = server();
+    recording::Recording recording = server();
     recording.results = {on_gpu(series("gemm"), 4000, Transfer::resident, {.kernel = 0.1})};
     const Assessment assessment =
         assess(gpu_claim(series("gemm").at(8000), 2.2, Transfer::resident), recording).value();
@@ -128,7 +128,7 @@ TEST(Check, LetsDataInCacheBeatTheMemoryCeiling) {
 }
 
 TEST(Check, NeverCallsOurOwnTimeImpossible) {
-    Recording recording = server();
+    recording::Recording recording = server();
     const Problem gemm = series("gemm").at(4096);
     recording.results = {on_gpu(series("gemm"), 4096, Transfer::pageable, {.kernel = 1e-5})};
     EXPECT_EQ(assess(gpu_claim(gemm, 1e-5), recording).value().outcome, Plausibility::expected);
@@ -136,11 +136,11 @@ TEST(Check, NeverCallsOurOwnTimeImpossible) {
 }
 
 TEST(Check, NeedsAResultOrCeilings) {
-    Recording recording = swept(server(), series("gemm"), std::vector<Index>{64});
+    recording::Recording recording = swept(server(), series("gemm"), std::vector<Index>{64});
     recording.ceilings = {};
     EXPECT_FALSE(assess(gpu_claim(series("gemm").at(64), 1e-9), recording).value().least_seconds);
     EXPECT_FALSE(assess(gpu_claim(series("gemm").at(65), 1), recording));
 }
 
 } // namespace
-} // namespace breakeven
+} // namespace breakeven::analysis

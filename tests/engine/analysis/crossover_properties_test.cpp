@@ -10,7 +10,7 @@
 #include "engine/analysis/verdict.h"
 #include "tests/support/made_up.h"
 
-namespace breakeven {
+namespace breakeven::analysis {
 namespace {
 
 constexpr SizeRange range{16, 2048};
@@ -36,7 +36,7 @@ public:
     }
 
     /// The coarse pass and the whole search.
-    const Recording& run(const Truth& truth, Noise noise) {
+    const recording::Recording& run(const Truth& truth, Noise noise) {
         recording_ = {.machine = made_up::server().machine};
         made_up::plan(recording_, series_, range);
         const double drift = noise.between_runs * normal_(random_);
@@ -69,7 +69,7 @@ private:
     Series series_ = made_up::series("gemm");
     std::mt19937 random_;
     std::normal_distribution<> normal_;
-    Recording recording_;
+    recording::Recording recording_;
 };
 
 Truth line_through(double crossing, double slope) {
@@ -201,7 +201,8 @@ TEST(CurvesThatRunTogether, AreNotMadeOfAClearCrossingByWildSizes) {
 TEST(CrossoverSearch, EndsSoonAndNeverRepeatsASizeHoweverWildTheTimes) {
     Host host(11);
     for (int run = 0; run < 50; ++run) {
-        const Recording& recording = host.run([](double) { return 0.0; }, {.between_sizes = 0.5, .missing = 0.2});
+        const recording::Recording& recording =
+            host.run([](double) { return 0.0; }, {.between_sizes = 0.5, .missing = 0.2});
         std::set<Index> sizes;
         for (const Result& result : recording.results) {
             sizes.insert(result.measured.size);
@@ -218,4 +219,4 @@ TEST(CrossoverSearch, AddsNothingWhereOneDeviceIsFarAhead) {
 }
 
 } // namespace
-} // namespace breakeven
+} // namespace breakeven::analysis

@@ -6,14 +6,14 @@
 #include "engine/catalogue/scalar_types.h"
 #include "tests/support/made_up.h"
 
-namespace breakeven {
+namespace breakeven::analysis {
 namespace {
 
 using namespace made_up;
 
 TEST(Curves, BestIsTheFastestThatCounts) {
     const Series gemm = series("gemm");
-    Recording recording = server();
+    recording::Recording recording = server();
     recording.results = {on_cpu(gemm, 64, 5, "eigen", 16),
                          on_cpu(gemm, 64, 3, "eigen", 1),
                          on_cpu(gemm, 64, 4),
@@ -39,11 +39,11 @@ TEST(Curves, BestIsTheFastestThatCounts) {
 }
 
 TEST(Curves, Tf32BorrowsTheCpuResultsOfF32) {
-    Recording recording = swept(server(), series("gemm", tf32), std::vector<Index>{64, 128});
+    recording::Recording recording = swept(server(), series("gemm", catalogue::tf32), std::vector<Index>{64, 128});
     ASSERT_EQ(curves_of(recording).size(), 1);
     EXPECT_EQ(curves_of(recording)[0].cpu_best.size(), 2);
 
-    recording.plan.studies[0].precisions.push_back(f32);
+    recording.plan.studies[0].precisions.push_back(catalogue::f32);
     const std::vector<Curves> all = curves_of(recording);
     ASSERT_EQ(all.size(), 2);
     EXPECT_EQ(all[0].cpu_best, all[1].cpu_best);
@@ -55,7 +55,7 @@ TEST(Rates, AreTheOperationsCountsOverTheTotal) {
     EXPECT_DOUBLE_EQ(throughput.flops, 200e9);
     EXPECT_DOUBLE_EQ(throughput.bytes_per_second, 2.4e9);
 
-    const std::vector<Roof> roofs = roofs_of(laptop().ceilings, f64);
+    const std::vector<Roof> roofs = roofs_of(laptop().ceilings, catalogue::f64);
     ASSERT_EQ(roofs.size(), 4);
     EXPECT_DOUBLE_EQ(roofs[2].flops_at(1), 3e9);
     EXPECT_DOUBLE_EQ(roofs[2].flops_at(1000), 80e9);
@@ -68,4 +68,4 @@ TEST(Breakdown, HasNoNegativeShareWithOverlap) {
 }
 
 } // namespace
-} // namespace breakeven
+} // namespace breakeven::analysis

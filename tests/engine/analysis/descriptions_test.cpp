@@ -9,14 +9,14 @@
 #include "tests/support/made_up.h"
 #include "tests/support/temporary_folder.h"
 
-namespace breakeven {
+namespace breakeven::analysis {
 namespace {
 
 using namespace made_up;
 
 /// The same run, with ids that this build does not know, and so with no formula for its counts.
-Recording under_other_names(const Recording& recording) {
-    std::string text = encode_recording(recording);
+recording::Recording under_other_names(const recording::Recording& recording) {
+    std::string text = recording::encode_recording(recording);
     const auto rename = [&](const auto& described) {
         for (const auto& row : described.rows) {
             for (const std::string key : {"id", "operation", "implementation"}) {
@@ -25,10 +25,10 @@ Recording under_other_names(const Recording& recording) {
             }
         }
     };
-    rename(builtin_catalogue().operations);
-    rename(builtin_catalogue().implementations);
+    rename(operations::builtin_catalogue().operations);
+    rename(operations::builtin_catalogue().implementations);
     std::istringstream stream(text);
-    return read_recording(stream, "renamed").recording;
+    return recording::read_recording(stream, "renamed").recording;
 }
 
 void expect_same_verdict(const Curves& known, const Curves& unknown, Transfer transfer) {
@@ -44,8 +44,9 @@ void expect_same_verdict(const Curves& known, const Curves& unknown, Transfer tr
 }
 
 TEST(Descriptions, NoVerdictRestsOnAName) {
-    const Recording recording = read_recording("resources/recordings/scoreboard.breakeven").recording;
-    const Recording renamed = under_other_names(recording);
+    const recording::Recording recording =
+        recording::read_recording("resources/recordings/scoreboard.breakeven").recording;
+    const recording::Recording renamed = under_other_names(recording);
     const std::vector<Curves> known = curves_of(recording);
     const std::vector<Curves> unknown = curves_of(renamed);
     ASSERT_EQ(unknown.size(), 15U);
@@ -58,7 +59,8 @@ TEST(Descriptions, NoVerdictRestsOnAName) {
 }
 
 TEST(Descriptions, CountsBeyondTheResultsFollowTheLastTwo) {
-    const Recording recording = under_other_names(swept(server(), series("gemm"), std::vector<Index>{16, 64}));
+    const recording::Recording recording =
+        under_other_names(swept(server(), series("gemm"), std::vector<Index>{16, 64}));
     const Curve curve = curves_of(recording).at(0).cpu_best;
     EXPECT_NEAR(work_at(curve, 1000).value().flop_count, 2e9, 1);
     EXPECT_NEAR(work_at(curve, 32).value().moved_bytes(), 24 * 32 * 32, 1e-6);
@@ -66,7 +68,7 @@ TEST(Descriptions, CountsBeyondTheResultsFollowTheLastTwo) {
 }
 
 TEST(Descriptions, LargerSizesAreNotRuledOutWithoutAFlopCount) {
-    Recording recording = under_other_names(swept(server(), series("dot"), SizeRange{1 << 20, 1 << 25}));
+    recording::Recording recording = under_other_names(swept(server(), series("dot"), SizeRange{1 << 20, 1 << 25}));
     EXPECT_EQ(verdict_of(curves_of(recording).at(0), Transfer::pageable).outcome, Outcome::cpu_always);
     for (Result& result : recording.results) {
         result.work.flop_count = 0;
@@ -76,4 +78,4 @@ TEST(Descriptions, LargerSizesAreNotRuledOutWithoutAFlopCount) {
 
 } // namespace
 
-} // namespace breakeven
+} // namespace breakeven::analysis

@@ -6,27 +6,28 @@
 #include "tests/support/builtin.h"
 #include "tests/support/made_up.h"
 
-namespace breakeven {
+namespace breakeven::analysis {
 namespace {
 
 using namespace made_up;
 
-Recording at(const Recording& machine, const Series& series, Index size) {
+recording::Recording at(const recording::Recording& machine, const Series& series, Index size) {
     return swept(machine, series, std::vector{size});
 }
 
-std::optional<Diagnosis> diagnosis_in(const Recording& recording, Transfer transfer) {
+std::optional<Diagnosis> diagnosis_in(const recording::Recording& recording, Transfer transfer) {
     const Curves curves = curves_of(recording).at(0);
     return diagnose(curves, *curves.gpu(transfer).back());
 }
 
-std::optional<Advice> advice_in(const Recording& recording, Transfer transfer) {
+std::optional<Advice> advice_in(const recording::Recording& recording, Transfer transfer) {
     const Curves curves = curves_of(recording).at(0);
     return advise(curves, *curves.gpu(transfer).back());
 }
 
 TEST(Limiter, TellsEveryCauseApart) {
-    const auto limiter = [](const Recording& machine, const std::string& operation, Index size, Transfer transfer) {
+    const auto limiter = [](const recording::Recording& machine, const std::string& operation, Index size,
+                            Transfer transfer) {
         return diagnosis_in(at(machine, series(operation), size), transfer).value().limiter;
     };
     EXPECT_EQ(limiter(server(), "gemm", 1024, Transfer::pageable), Limiter::h2d);
@@ -40,7 +41,7 @@ TEST(Limiter, TellsEveryCauseApart) {
 }
 
 TEST(Limiter, IsTheRoutineFarFromEveryCeiling) {
-    Recording recording = server();
+    recording::Recording recording = server();
     recording.results = {on_gpu(series("solve"), 500, Transfer::resident, {.kernel = 1e-3}, "cusolver")};
     const Diagnosis diagnosis = diagnosis_in(recording, Transfer::resident).value();
     EXPECT_EQ(diagnosis.limiter, Limiter::routine);
@@ -52,8 +53,8 @@ TEST(Limiter, IsTheRoutineFarFromEveryCeiling) {
 }
 
 TEST(Limiter, KnowsALoopAndTheCopiesWithoutCeilings) {
-    const Series batch{operation_named("qr"), {{3}, {3}}, {1000}, f64};
-    Recording recording;
+    const Series batch{operation_named("qr"), {{3}, {3}}, {1000}, catalogue::f64};
+    recording::Recording recording;
     recording.results = {on_gpu(batch, 3, Transfer::resident, {.kernel = 0.03}, "cusolver"),
                          on_gpu(batch, 3, Transfer::pageable, {.h2d = 0.03, .kernel = 0.01}, "cusolver")};
     recording.results[0].looped = true;
@@ -70,7 +71,7 @@ TEST(Advice, IsTheLeastChangeThatMakesTheGpuWin) {
 }
 
 TEST(Advice, IsModelledWhenTheChangeWasNotMeasured) {
-    Recording recording = at(server(), series("gemm"), 1024);
+    recording::Recording recording = at(server(), series("gemm"), 1024);
     const double pinned_seconds = recording.results[3].total_seconds.median;
     recording.results.resize(3);
     const Advice advice = advice_in(recording, Transfer::pageable).value();
@@ -80,21 +81,21 @@ TEST(Advice, IsModelledWhenTheChangeWasNotMeasured) {
 }
 
 TEST(Advice, ForWeakF64IsF32AgainstTheCpusF32) {
-    const Recording f64 = at(laptop(), series("gemm"), 2048);
-    const Advice modelled = advice_in(f64, Transfer::pageable).value();
-    const Advice measured = advice_in(at(f64, series("gemm", f32), 2048), Transfer::pageable).value();
-    EXPECT_EQ(modelled.changed.series.precision, f32);
+    const recording::Recording in_f64 = at(laptop(), series("gemm"), 2048);
+    const Advice modelled = advice_in(in_f64, Transfer::pageable).value();
+    const Advice measured = advice_in(at(in_f64, series("gemm", catalogue::f32), 2048), Transfer::pageable).value();
+    EXPECT_EQ(modelled.changed.series.precision, catalogue::f32);
     EXPECT_TRUE(modelled.modelled);
     EXPECT_FALSE(modelled.cpu_seconds);
     EXPECT_FALSE(measured.modelled);
     EXPECT_NEAR(modelled.seconds / measured.seconds, 1, 0.05);
-    EXPECT_NEAR(measured.cpu_seconds.value(), f64.results[0].total_seconds.median / 2, 1e-9);
+    EXPECT_NEAR(measured.cpu_seconds.value(), in_f64.results[0].total_seconds.median / 2, 1e-9);
 }
 
 TEST(Advice, ForLatencyIsToQueueAndAtTheCeilingIsNothing) {
     EXPECT_EQ(advice_in(at(server(), series("dot"), 1000), Transfer::resident)->change, Advice::Change::queue_calls);
-    EXPECT_FALSE(advice_in(at(server(), series("dot", f32), 1 << 26), Transfer::resident));
+    EXPECT_FALSE(advice_in(at(server(), series("dot", catalogue::f32), 1 << 26), Transfer::resident));
 }
 
 } // namespace
-} // namespace breakeven
+} // namespace breakeven::analysis

@@ -5,7 +5,7 @@
 #include "engine/analysis/what_if.h"
 #include "tests/support/made_up.h"
 
-namespace breakeven {
+namespace breakeven::analysis {
 namespace {
 
 using namespace made_up;
@@ -24,7 +24,7 @@ TEST(Reuse, CountsTheFirstCallAtWhichTheGpuIsAhead) {
 }
 
 TEST(Reuse, BeginsAtTheRoundTripAndGoesOnAtTheQueuedRate) {
-    Recording recording = swept(server(), series("dot"), std::vector<Index>{1024, 1 << 22});
+    recording::Recording recording = swept(server(), series("dot"), std::vector<Index>{1024, 1 << 22});
     recording.results[2].first_call_seconds = 0.1;
     const Reuse reuse = reuse_of(curves_of(recording).at(0), Transfer::pageable, 1 << 22).value();
     EXPECT_DOUBLE_EQ(reuse.gpu_seconds(1), recording.results[7].total_seconds.median);
@@ -64,8 +64,8 @@ TEST(Reuse, CountsTheCallsThatItsCurveShowsWhateverTheHeadStart) {
 }
 
 TEST(WhatIf, WithNoChangeKeepsEveryTime) {
-    const Recording recording = swept(server(), series("gemm"), SizeRange{16, 2048});
-    const Recording same = what_if(recording, {});
+    const recording::Recording recording = swept(server(), series("gemm"), SizeRange{16, 2048});
+    const recording::Recording same = what_if(recording, {});
     for (std::size_t index = 0; index < recording.results.size(); ++index) {
         EXPECT_NEAR(same.results[index].total_seconds.median / recording.results[index].total_seconds.median, 1, 1e-9);
         EXPECT_EQ(same.results[index].origin, Origin::modelled);
@@ -73,9 +73,9 @@ TEST(WhatIf, WithNoChangeKeepsEveryTime) {
 }
 
 TEST(WhatIf, AgreesWithAMachineBuiltThatWay) {
-    const WhatIf change{.link_speed = 0.25, .cpu_speed = 2, .gpu_speed = 0.1};
-    const Recording modelled = what_if(swept(server(), series("gemm"), SizeRange{16, 4096}), change);
-    const Recording built = swept(what_if(server(), change), series("gemm"), SizeRange{16, 4096});
+    const recording::WhatIf change{.link_speed = 0.25, .cpu_speed = 2, .gpu_speed = 0.1};
+    const recording::Recording modelled = what_if(swept(server(), series("gemm"), SizeRange{16, 4096}), change);
+    const recording::Recording built = swept(what_if(server(), change), series("gemm"), SizeRange{16, 4096});
     EXPECT_DOUBLE_EQ(link_bytes_per_second(built).value(), 10e9);
     for (std::size_t index = 0; index < built.results.size(); ++index) {
         EXPECT_NEAR(modelled.results[index].total_seconds.median / built.results[index].total_seconds.median, 1, 0.1)
@@ -84,14 +84,14 @@ TEST(WhatIf, AgreesWithAMachineBuiltThatWay) {
 }
 
 TEST(WhatIf, LeavesPageableCopiesToTheHostOnAFasterLink) {
-    const Recording recording = swept(server(), series("dot"), std::vector<Index>{1 << 25});
-    const Recording modelled = what_if(recording, {.link_speed = 100});
+    const recording::Recording recording = swept(server(), series("dot"), std::vector<Index>{1 << 25});
+    const recording::Recording modelled = what_if(recording, {.link_speed = 100});
     EXPECT_GT(modelled.results[2].total_seconds.median, 0.85 * recording.results[2].total_seconds.median);
     EXPECT_LT(modelled.results[3].total_seconds.median, 0.05 * recording.results[3].total_seconds.median);
 }
 
 TEST(WhatIf, KeepsOverlappedSlicesOverlapped) {
-    Recording recording = server();
+    recording::Recording recording = server();
     Result result =
         timed({series("dot"), 1 << 20, Device::gpu, implementation_named("cublas"), Transfer::overlapped}, 11);
     result.trace = Trace{11};
@@ -105,7 +105,7 @@ TEST(WhatIf, KeepsOverlappedSlicesOverlapped) {
 }
 
 TEST(WhatIf, PredictsPageableFromPinned) {
-    const Recording recording = swept(server(), series("gemm"), std::vector<Index>{1024});
+    const recording::Recording recording = swept(server(), series("gemm"), std::vector<Index>{1024});
     const GpuCeilings& gpu = *recording.ceilings.gpu;
     EXPECT_NEAR(
         seconds_over_link(recording.results[3], gpu.pinned, gpu.pageable) / recording.results[2].total_seconds.median,
@@ -131,14 +131,14 @@ TEST(WhatIf, CountsTheOutputAgainstTheCpusCache) {
 }
 
 TEST(WhatIf, TheBreakevenLinkDrawsADotProductLevel) {
-    const Recording recording = swept(server(), series("dot"), std::vector<Index>{1024, 1 << 25});
+    const recording::Recording recording = swept(server(), series("dot"), std::vector<Index>{1024, 1 << 25});
     const Curves curves = curves_of(recording).at(0);
     EXPECT_FALSE(breakeven_link_bytes_per_second(curves, Transfer::pinned, 1024));
 
     const double needed = breakeven_link_bytes_per_second(curves, Transfer::pinned, 1 << 25).value();
-    const Recording modelled = what_if(recording, {.link_speed = needed / 40e9});
+    const recording::Recording modelled = what_if(recording, {.link_speed = needed / 40e9});
     EXPECT_NEAR(ratio_of(modelled.results[5], modelled.results[8]).speedup.median, 1, 0.01);
 }
 
 } // namespace
-} // namespace breakeven
+} // namespace breakeven::analysis

@@ -8,12 +8,12 @@
 #include "engine/catalogue/scalar_types.h"
 #include "tests/support/made_up.h"
 
-namespace breakeven {
+namespace breakeven::analysis {
 namespace {
 
 using namespace made_up;
 
-Verdict verdict_in(const Recording& recording, Transfer transfer = Transfer::pageable) {
+Verdict verdict_in(const recording::Recording& recording, Transfer transfer = Transfer::pageable) {
     return verdict_of(curves_of(recording).at(0), transfer);
 }
 
@@ -40,7 +40,7 @@ TEST(Outcome, OfOneSizeAllowsForDrift) {
 }
 
 TEST(Crossover, BetweenFarSizesMayBeAnywhereBetweenThem) {
-    const Recording recording = with_speedups({{100, 0.25}, {10'000, 4}});
+    const recording::Recording recording = with_speedups({{100, 0.25}, {10'000, 4}});
     const Verdict verdict = verdict_in(recording);
     EXPECT_NEAR(verdict.crossover->size, 1000, 1e-6);
     EXPECT_NEAR(verdict.crossover->low, 100, 1e-6);
@@ -49,7 +49,8 @@ TEST(Crossover, BetweenFarSizesMayBeAnywhereBetweenThem) {
 }
 
 TEST(Crossover, AllowsForDriftHoweverSteepItLooks) {
-    const Recording recording = with_speedups({{32, 0.1}, {64, 0.2}, {98, 0.5}, {102, 2}, {128, 3}, {256, 9}});
+    const recording::Recording recording =
+        with_speedups({{32, 0.1}, {64, 0.2}, {98, 0.5}, {102, 2}, {128, 3}, {256, 9}});
     const Crossing crossing = verdict_in(recording).crossover.value();
     EXPECT_LT(crossing.low, 90);
     EXPECT_GT(crossing.high, 110);
@@ -60,7 +61,7 @@ TEST(Crossover, ReachesUpToWhereACpuWithItsCoreToItselfWouldCross) {
     for (Index size = 128; size <= 384; size += 16) {
         speedups.emplace_back(size, 1.45 * std::pow(static_cast<double>(size) / 240, 2));
     }
-    Recording recording = with_speedups(speedups);
+    recording::Recording recording = with_speedups(speedups);
     const Crossing unaware = verdict_in(recording).crossover.value();
     EXPECT_LT(unaware.high, 240);
 
@@ -77,7 +78,7 @@ TEST(Crossover, ReachesUpToWhereACpuWithItsCoreToItselfWouldCross) {
 
 TEST(Outcome, AllowsForOneThreadThatLostOnlyBecauseItsCoreWasShared) {
     const auto with_one_thread_at = [](double seconds) {
-        Recording recording = with_speedups({{256, 1.3}});
+        recording::Recording recording = with_speedups({{256, 1.3}});
         recording.results.push_back(on_cpu(series("gemm"), 256, seconds, "openblas", 1));
         recording.results.back().disturbances = {Disturbance::shared_core};
         const Verdict verdict = verdict_in(recording);
@@ -94,13 +95,13 @@ TEST(Crossover, TakesInTheSameContestAtEveryScale) {
         for (auto& [size, speedup] : speedups) {
             size *= scale;
         }
-        const Recording recording = with_speedups(speedups);
+        const recording::Recording recording = with_speedups(speedups);
         EXPECT_NEAR(verdict_in(recording).crossover.value().high, static_cast<double>(512 * scale), 1e-6) << scale;
     }
 }
 
 TEST(Crossover, IsNotMadeOfScatterBetweenFarSizes) {
-    const Recording recording =
+    const recording::Recording recording =
         with_speedups({{1, 1.16}, {2, 0.8}, {4, 1.07}, {8, 1.02}, {16, 1.04}, {32, 1.08}, {64, 1.4}, {128, 2.3}});
     const Verdict verdict = verdict_in(recording);
     EXPECT_EQ(verdict.outcome, Outcome::gpu_from);
@@ -109,7 +110,7 @@ TEST(Crossover, IsNotMadeOfScatterBetweenFarSizes) {
 
 TEST(Crossover, TakesInTheContestThatFollowsAShortLead) {
     // Pageable gemm on an H100, where multiples of 64 suit the CPU.
-    const Recording recording =
+    const recording::Recording recording =
         with_speedups({{48, 0.08},  {64, 0.17},  {96, 0.46},  {112, 0.7},  {128, 0.62}, {160, 0.85}, {176, 1.01},
                        {192, 0.77}, {208, 1.23}, {224, 1.29}, {240, 1.24}, {256, 0.87}, {288, 1.18}, {320, 0.83},
                        {352, 1.78}, {384, 0.81}, {416, 1.38}, {448, 1.55}, {512, 1.32}, {768, 1.61}, {1024, 1.87}});
@@ -125,7 +126,7 @@ TEST(Crossover, TakesInLevelSizesThatComeBeforeAShortLead) {
     const std::vector<std::pair<Index, double>> speedups{{64, 0.2},  {96, 0.45}, {128, 0.6}, {160, 0.97}, {192, 0.7},
                                                          {224, 0.7}, {256, 0.7}, {320, 1},   {384, 0.95}, {448, 1.05},
                                                          {512, 1.5}, {768, 1.7}, {1024, 2}};
-    const Recording recording = with_speedups(speedups);
+    const recording::Recording recording = with_speedups(speedups);
     const Verdict verdict = verdict_in(recording);
     EXPECT_TRUE(is_tie(verdict, verdict.crossover.value()));
     EXPECT_EQ(verdict.crossover->low, 160);
@@ -133,25 +134,25 @@ TEST(Crossover, TakesInLevelSizesThatComeBeforeAShortLead) {
 
 TEST(Crossover, IsNotSharpWhereOnlyRoundSizesKeepTheCpuAhead) {
     // Pageable gemm on an H100. A sweep over other sizes had the GPU ahead from 150.
-    const Recording recording = with_speedups({{64, 0.18},
-                                               {80, 0.3},
-                                               {88, 0.41},
-                                               {96, 0.44},
-                                               {104, 0.71},
-                                               {112, 0.81},
-                                               {128, 0.57},
-                                               {160, 0.97},
-                                               {192, 0.75},
-                                               {224, 1.19},
-                                               {256, 0.6},
-                                               {320, 0.8},
-                                               {384, 0.79},
-                                               {416, 1.25},
-                                               {448, 1.49},
-                                               {512, 1.33},
-                                               {640, 1.31},
-                                               {768, 1.42},
-                                               {1024, 1.59}});
+    const recording::Recording recording = with_speedups({{64, 0.18},
+                                                          {80, 0.3},
+                                                          {88, 0.41},
+                                                          {96, 0.44},
+                                                          {104, 0.71},
+                                                          {112, 0.81},
+                                                          {128, 0.57},
+                                                          {160, 0.97},
+                                                          {192, 0.75},
+                                                          {224, 1.19},
+                                                          {256, 0.6},
+                                                          {320, 0.8},
+                                                          {384, 0.79},
+                                                          {416, 1.25},
+                                                          {448, 1.49},
+                                                          {512, 1.33},
+                                                          {640, 1.31},
+                                                          {768, 1.42},
+                                                          {1024, 1.59}});
     const Verdict verdict = verdict_in(recording);
     EXPECT_TRUE(is_tie(verdict, verdict.crossover.value()));
     EXPECT_EQ(verdict.crossover->low, 160);
@@ -160,7 +161,7 @@ TEST(Crossover, IsNotSharpWhereOnlyRoundSizesKeepTheCpuAhead) {
 }
 
 TEST(Crossover, RunsTogetherSoonerForAMatrixThanForAVector) {
-    Recording recording = with_speedups({{250, 0.5}, {300, 1}, {350, 1}, {400, 1}, {475, 2}});
+    recording::Recording recording = with_speedups({{250, 0.5}, {300, 1}, {350, 1}, {400, 1}, {475, 2}});
     const Crossing band{.size = 350, .low = 250, .high = 475};
     EXPECT_TRUE(is_tie(verdict_in(recording), band));
     EXPECT_FALSE(is_tie(verdict_in(recording), {.size = 350, .low = 275, .high = 450}));
@@ -176,14 +177,14 @@ TEST(Crossover, StaysSharpBesideALoneException) {
     for (Index size = 64; size <= 256; size += 8) {
         speedups.emplace_back(size, size == 144 ? 0.7 : std::pow(static_cast<double>(size) / 100, 2));
     }
-    const Recording recording = with_speedups(speedups);
+    const recording::Recording recording = with_speedups(speedups);
     const Verdict verdict = verdict_in(recording);
     EXPECT_LT(verdict.crossover.value().high, 128);
     EXPECT_EQ(verdict.exceptions, std::vector<Index>{144});
 }
 
 TEST(Crossover, IsTheLastOfSeveralCrossings) {
-    const Recording recording = with_speedups({{16, 0.3}, {32, 2}, {64, 0.5}, {128, 2}});
+    const recording::Recording recording = with_speedups({{16, 0.3}, {32, 2}, {64, 0.5}, {128, 2}});
     const Verdict verdict = verdict_in(recording);
     EXPECT_EQ(verdict.outcome, Outcome::mixed);
     ASSERT_EQ(verdict.crossings.size(), 3);
@@ -191,7 +192,7 @@ TEST(Crossover, IsTheLastOfSeveralCrossings) {
 }
 
 TEST(Outcome, IsNeverWhenTheLinkIsSlowerThanTheCpusMemory) {
-    Recording recording = swept(server(), series("dot"), SizeRange{1024, 1 << 25});
+    recording::Recording recording = swept(server(), series("dot"), SizeRange{1024, 1 << 25});
     const Verdict verdict = verdict_in(recording, Transfer::pinned);
     EXPECT_EQ(verdict.outcome, Outcome::cpu_always);
     EXPECT_EQ(verdict.limiting_ceiling->kind, LimitingCeiling::Kind::link);
@@ -203,7 +204,7 @@ TEST(Outcome, IsNeverWhenTheLinkIsSlowerThanTheCpusMemory) {
 }
 
 TEST(Outcome, NeverRestsOnALinkCeilingThatTheRunItselfPassed) {
-    Recording recording = swept(server(), series("dot"), SizeRange{1024, 1 << 25});
+    recording::Recording recording = swept(server(), series("dot"), SizeRange{1024, 1 << 25});
     recording.ceilings.gpu->pinned.h2d_bytes_per_second = 20e9;
     EXPECT_NEAR(verdict_in(recording, Transfer::pinned).limiting_ceiling.value().gpu_rate, 40e9, 0.1e9);
     recording.ceilings.cpu->roofs.memory_bytes_per_second = 30e9;
@@ -213,47 +214,48 @@ TEST(Outcome, NeverRestsOnALinkCeilingThatTheRunItselfPassed) {
 TEST(Outcome, IsOnlySoFarWhenLargerSizesCouldTurnIt) {
     EXPECT_EQ(verdict_in(swept(server(), series("gemm"), SizeRange{16, 128})).outcome, Outcome::cpu_so_far);
     // The CPU is ahead only while the data fits in its cache.
-    Recording recording = swept(server(), series("dot"), SizeRange{1024, 1 << 20});
+    recording::Recording recording = swept(server(), series("dot"), SizeRange{1024, 1 << 20});
     recording.ceilings.cpu->roofs.memory_bytes_per_second = 30e9;
     EXPECT_EQ(verdict_in(recording, Transfer::pinned).outcome, Outcome::cpu_so_far);
 }
 
 TEST(Outcome, OnALaptopIsNeverInF64ButACrossoverInF32) {
-    const Recording f64 = swept(laptop(), series("gemm"), SizeRange{16, 2048});
-    const Verdict verdict = verdict_in(f64);
+    const recording::Recording in_f64 = swept(laptop(), series("gemm"), SizeRange{16, 2048});
+    const Verdict verdict = verdict_in(in_f64);
     EXPECT_EQ(verdict.outcome, Outcome::cpu_always);
     EXPECT_EQ(verdict.limiting_ceiling->kind, LimitingCeiling::Kind::arithmetic);
     EXPECT_EQ(verdict.diagnosis->limiter, Limiter::fp64_rate);
-    EXPECT_EQ(verdict_in(swept(laptop(), series("gemm", f32), SizeRange{16, 4096})).outcome, Outcome::gpu_from);
+    EXPECT_EQ(verdict_in(swept(laptop(), series("gemm", catalogue::f32), SizeRange{16, 4096})).outcome,
+              Outcome::gpu_from);
 }
 
 TEST(Outcome, WithOneSideMissingIsNoAnswer) {
     const auto without = [](Device device) {
-        Recording recording = swept(server(), series("gemm"), SizeRange{16, 2048});
+        recording::Recording recording = swept(server(), series("gemm"), SizeRange{16, 2048});
         std::erase_if(recording.results, [&](const Result& result) { return result.measured.device == device; });
         return recording;
     };
     EXPECT_EQ(verdict_in(without(Device::cpu)).outcome, Outcome::not_enough_data);
-    Recording cpu_only = without(Device::gpu);
+    recording::Recording cpu_only = without(Device::gpu);
     EXPECT_EQ(verdict_in(cpu_only).outcome, Outcome::not_enough_data);
     cpu_only.machine.gpu.reset();
     EXPECT_EQ(verdict_in(cpu_only).outcome, Outcome::no_gpu);
 }
 
 TEST(Outcome, OfARunStoppedAtOnceIsNoAnswer) {
-    Recording recording = swept(server(), series("gemm"), SizeRange{16, 2048});
+    recording::Recording recording = swept(server(), series("gemm"), SizeRange{16, 2048});
     recording.results.resize(12);
     EXPECT_EQ(verdict_in(recording).outcome, Outcome::not_enough_data);
 }
 
 TEST(Verdict, NamesTheSizeFromWhichTheGpuStaysAheadOfEigen) {
-    const Recording recording = swept(server(), series("gemm"), SizeRange{16, 4096});
+    const recording::Recording recording = swept(server(), series("gemm"), SizeRange{16, 4096});
     // Eigen takes 2n³ / 270 GFLOP/s, and the copies 24n² / 5 GB/s: level at n = 650.
     EXPECT_EQ(verdict_in(recording).ahead_of_reference_from, 768);
 }
 
 TEST(Verdict, IsInDoubtOnlyForTheTimesThatDecideIt) {
-    Recording recording = with_speedups({{16, 0.01}, {32, 0.1}, {64, 0.5}, {128, 2}, {256, 10}});
+    recording::Recording recording = with_speedups({{16, 0.01}, {32, 0.1}, {64, 0.5}, {128, 2}, {256, 10}});
     recording.results[0].disturbances = {Disturbance::cpu_load};
     EXPECT_FALSE(verdict_in(recording).doubt.any());
 
@@ -263,4 +265,4 @@ TEST(Verdict, IsInDoubtOnlyForTheTimesThatDecideIt) {
 }
 
 } // namespace
-} // namespace breakeven
+} // namespace breakeven::analysis

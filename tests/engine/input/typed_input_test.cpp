@@ -7,7 +7,7 @@
 #include "engine/input/typed_values.h"
 #include "tests/support/builtin.h"
 
-namespace breakeven {
+namespace breakeven::input {
 namespace {
 
 using testing::ElementsAre;
@@ -112,14 +112,14 @@ TEST(TypedMeasures, NeedTheirUnits) {
 }
 
 TEST(TypedNames, TakeOtherWordsAndSuggestNearMisses) {
-    EXPECT_EQ(parse_operation(" MatMul ", builtin_catalogue()), "gemm");
-    EXPECT_EQ(parse_precision("Double", builtin_catalogue()), f64);
-    EXPECT_EQ(parse_precision("FP64", builtin_catalogue()), f64);
-    EXPECT_EQ(parse_precision("single", builtin_catalogue()), f32);
-    EXPECT_EQ(parse_precision("float", builtin_catalogue()), f32);
+    EXPECT_EQ(parse_operation(" MatMul ", operations::builtin_catalogue()), "gemm");
+    EXPECT_EQ(parse_precision("Double", operations::builtin_catalogue()), catalogue::f64);
+    EXPECT_EQ(parse_precision("FP64", operations::builtin_catalogue()), catalogue::f64);
+    EXPECT_EQ(parse_precision("single", operations::builtin_catalogue()), catalogue::f32);
+    EXPECT_EQ(parse_precision("float", operations::builtin_catalogue()), catalogue::f32);
     EXPECT_EQ(parse_transpose("nt"), Transpose::nt);
-    EXPECT_EQ(parse_implementation("cuBLAS", builtin_catalogue()), "cublas");
-    expect_refusals([](std::string_view text) { return parse_operation(text, builtin_catalogue()); },
+    EXPECT_EQ(parse_implementation("cuBLAS", operations::builtin_catalogue()), "cublas");
+    expect_refusals([](std::string_view text) { return parse_operation(text, operations::builtin_catalogue()); },
                     {{"choleski", "Did you mean cholesky?"},
                      {"slove", "Did you mean solve?"},
                      {"fft", "\"fft\". Choose from dot, axpy"},
@@ -132,7 +132,7 @@ TEST(TypedPlan, FillsInTheDefaults) {
     EXPECT_EQ(to_string(study.shape), "nxnxn");
     EXPECT_THAT(study.planned_sizes(),
                 ElementsAre(16, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512, 768, 1024, 1536, 2048));
-    EXPECT_THAT(study.precisions, ElementsAre(f64));
+    EXPECT_THAT(study.precisions, ElementsAre(catalogue::f64));
     EXPECT_THAT(study.transposes, ElementsAre(Transpose::nn));
     EXPECT_THAT(study.transfers, ElementsAre(Transfer::pageable, Transfer::pinned, Transfer::resident));
     EXPECT_THAT(study.devices, ElementsAre(Device::cpu, Device::gpu));
@@ -233,4 +233,4 @@ TEST(TypedPlan, TurnsAnyTextIntoAPlanOrAFieldError) {
 }
 
 } // namespace
-} // namespace breakeven
+} // namespace breakeven::input

@@ -6,7 +6,7 @@
 #include "tests/engine/lessons/sample_lesson.h"
 #include "tests/support/made_up.h"
 
-namespace breakeven::test {
+namespace breakeven::lessons {
 namespace {
 
 using testing::ElementsAre;
@@ -27,21 +27,21 @@ const std::string race =
     "Misleading bar: GPU = gpu\n"
     "Bar: Theirs = 13.8 ms\n";
 
-Answer answer_to(const std::string& step_lines, const Recording& recording) {
+Answer answer_to(const std::string& step_lines, const recording::Recording& recording) {
     const Lesson lesson = lesson_with(step_lines);
     return answer_of(lesson, lesson.steps.front(), recording);
 }
 
-std::string said(const std::string& lines, const Recording& recording) {
+std::string said(const std::string& lines, const recording::Recording& recording) {
     return answer_to(lines + "\nView: time of product", recording).explanation;
 }
 
-Recording server_sweep() {
+recording::Recording server_sweep() {
     return made_up::swept(made_up::server(), made_up::series("gemm"), std::vector<Index>{100, 1000});
 }
 
 TEST(Answer, SaysWhichOfItsTimesAreInDoubt) {
-    Recording recording = made_up::with_speedups({{1000, 2}});
+    recording::Recording recording = made_up::with_speedups({{1000, 2}});
     EXPECT_THAT(answer_to(race, recording).notes, testing::Not(testing::Contains(HasSubstr("doubt"))));
     for (Result& result : recording.results) {
         if (result.measured.device == Device::gpu) {
@@ -77,7 +77,7 @@ TEST(Answer, BarsSayWhereTheirFiguresComeFrom) {
 }
 
 TEST(Answer, ConcludesNothingWithoutTheGpu) {
-    Recording recording = made_up::with_speedups({{1000, 4}});
+    recording::Recording recording = made_up::with_speedups({{1000, 4}});
     recording.results.back() = {
         .measured = recording.results.back().measured, .status = Status::skipped, .message = "Too slow"};
     const Answer skipped = answer_to(race, recording);
@@ -95,7 +95,7 @@ TEST(Answer, ConcludesNothingWithoutTheGpu) {
 }
 
 TEST(Answer, TakesTheFastestThatIsNotForTeaching) {
-    Recording recording = made_up::with_speedups({{1000, 4}});
+    recording::Recording recording = made_up::with_speedups({{1000, 4}});
     recording.results.push_back(made_up::on_cpu(made_up::series("gemm"), 1000, 1e-3, "naive", 1));
     recording.results.push_back(made_up::on_cpu(made_up::series("gemm"), 1000, 3e-3, "eigen", 4));
     EXPECT_EQ(said("Say: {cpu} {name(product cpu)}; {time(product cpu openblas)}", recording),
@@ -103,7 +103,7 @@ TEST(Answer, TakesTheFastestThatIsNotForTeaching) {
 }
 
 TEST(Answer, DoesArithmeticWithUnits) {
-    const Recording recording = made_up::with_speedups({{100, 0.5}, {1000, 4}});
+    const recording::Recording recording = made_up::with_speedups({{100, 0.5}, {1000, 4}});
     EXPECT_EQ(
         said("Say: {bytes(product)} {bytes(product) / cpu} {work(product) / cpu} {work(product) / bytes(product)}",
              recording),
@@ -118,7 +118,7 @@ TEST(Answer, DoesArithmeticWithUnits) {
 }
 
 TEST(Answer, ReadsCeilingsAndMarksModels) {
-    const Recording recording = server_sweep();
+    const recording::Recording recording = server_sweep();
     EXPECT_EQ(said("Say: {memory(cpu)} {peak(cpu f32)} {link(pageable)} {link(pinned)} {startup(gpu)}", recording),
               "80 GB/s 1.2 TFLOP/s 5 GB/s 40 GB/s 400 ms");
     EXPECT_EQ(said("Say: {calls(product pageable)}", recording), "2 (modelled)");
@@ -133,8 +133,8 @@ TEST(Answer, TellsNoCrossoverFromNoData) {
 }
 
 TEST(Answer, FocusesOnItsRuns) {
-    const Recording gemm_only = server_sweep();
-    const Recording both = made_up::swept(gemm_only, made_up::series("dot"), std::vector<Index>{5});
+    const recording::Recording gemm_only = server_sweep();
+    const recording::Recording both = made_up::swept(gemm_only, made_up::series("dot"), std::vector<Index>{5});
     const Answer answer = answer_to("Say: Look.\nView: reuse of product pinned 100", both);
     EXPECT_EQ(answer.view, StepView::reuse);
     EXPECT_EQ(answer.focus.transfer, Transfer::pinned);
@@ -182,4 +182,4 @@ TEST(Shrinking, KeepsSquaresSquareAndCutsSweepsAndBatches) {
 }
 
 } // namespace
-} // namespace breakeven::test
+} // namespace breakeven::lessons

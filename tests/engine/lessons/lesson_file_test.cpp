@@ -10,9 +10,10 @@
 #include "tests/engine/lessons/sample_lesson.h"
 #include "tests/support/temporary_folder.h"
 
-namespace breakeven::test {
+namespace breakeven::lessons {
 namespace {
 
+using namespace test;
 using testing::AllOf;
 using testing::ElementsAre;
 using testing::HasSubstr;
@@ -47,7 +48,7 @@ TEST(LessonFile, GivesRunsAndSteps) {
     const Lesson lesson = parse_lesson(whole_lesson + "Question: And why?", "my.lesson");
     EXPECT_EQ(lesson.title, "Products");
     ASSERT_EQ(lesson.runs.size(), 1);
-    EXPECT_EQ(lesson.runs[0].study, parse_plan({.operation = "gemm", .size = "100,1000"}).studies[0]);
+    EXPECT_EQ(lesson.runs[0].study, input::parse_plan({.operation = "gemm", .size = "100,1000"}).studies[0]);
     ASSERT_EQ(lesson.steps.size(), 1);
     EXPECT_EQ(lesson.steps[0].question, "Who wins? And why?");
     EXPECT_THAT(lesson.steps[0].guesses, ElementsAre("The GPU", "Not: the GPU"));
@@ -169,4 +170,4 @@ TEST(LessonFile, ADamagedOneIsAnsweredOrRefusedWithItsLine) {
 }
 
 } // namespace
-} // namespace breakeven::test
+} // namespace breakeven::lessons

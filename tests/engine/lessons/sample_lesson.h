@@ -4,7 +4,7 @@
 
 #include "engine/lessons/lesson_file.h"
 
-namespace breakeven::test {
+namespace breakeven::lessons {
 
 /// Eight lines, which leave a step open for more.
 inline const std::string lesson_start =
@@ -21,4 +21,4 @@ inline Lesson lesson_with(const std::string& step_lines) {
     return parse_lesson(lesson_start + step_lines, "my.lesson");
 }
 
-} // namespace breakeven::test
+} // namespace breakeven::lessons

@@ -12,17 +12,18 @@
 #include "engine/recording/recording_file.h"
 #include "tests/support/watched_engine.h"
 
-namespace breakeven {
+namespace breakeven::lessons {
 
 std::ostream& operator<<(std::ostream& out, const LessonSource& source) {
     return out << source.name;
 }
 
-} // namespace breakeven
+} // namespace breakeven::lessons
 
-namespace breakeven::test {
+namespace breakeven::lessons {
 namespace {
 
+using namespace test;
 using testing::ContainsRegex;
 using testing::HasSubstr;
 using testing::Not;
@@ -61,11 +62,11 @@ TEST(Shipped, TheManualNamesEveryQuantityAndItsExampleIsALesson) {
 
 class ShippedLesson : public testing::TestWithParam<LessonSource> {
 protected:
-    [[nodiscard]] Recording run_on(Hardware hardware) const {
+    [[nodiscard]] recording::Recording run_on(Hardware hardware) const {
         const ScriptedMachine machine({.hardware = hardware});
         WatchedEngine engine(machine);
-        engine->add({Job::survey});
-        engine->add({Job::run, plan_of(lesson, engine.wait().surveys.back().machine).plan});
+        engine->add({protocol::Job::survey});
+        engine->add({protocol::Job::run, plan_of(lesson, engine.wait().surveys.back().machine).plan});
         return engine.wait().recording;
     }
 
@@ -74,7 +75,7 @@ protected:
 
 TEST_P(ShippedLesson, IsAnsweredInFullByItsRecordingAndFitsASlide) {
     ASSERT_TRUE(GetParam().recording);
-    const Recording recording = read_recording(*GetParam().recording).recording;
+    const recording::Recording recording = recording::read_recording(*GetParam().recording).recording;
     EXPECT_EQ(recording.plan.studies, plan_of(lesson, recording.machine).plan.studies) << "Run packaging/record.sh.";
     for (const Step& step : lesson.steps) {
         SCOPED_TRACE(step.title);
@@ -96,7 +97,7 @@ TEST_P(ShippedLesson, FitsASmallCard) {
 }
 
 TEST_P(ShippedLesson, SaysWhatItLacksWithoutAGpu) {
-    const Recording recording = run_on(Hardware::no_gpu);
+    const recording::Recording recording = run_on(Hardware::no_gpu);
     const Answer last = answer_of(lesson, lesson.steps.back(), recording);
     EXPECT_EQ(last.right_guess, std::nullopt);
     EXPECT_THAT(last.notes, testing::Contains(HasSubstr("without a GPU")));
@@ -111,4 +112,4 @@ INSTANTIATE_TEST_SUITE_P(Each, ShippedLesson, testing::ValuesIn(shipped_lessons(
                          [](const auto& lesson) { return lesson.param.name; });
 
 } // namespace
-} // namespace breakeven::test
+} // namespace breakeven::lessons

@@ -5,7 +5,7 @@
 #include "engine/operations/constants.h"
 #include "tests/support/builtin.h"
 
-namespace breakeven {
+namespace breakeven::measure {
 namespace {
 
 using testing::HasSubstr;
@@ -38,8 +38,8 @@ class CallingBackend : public Backend {
 public:
     explicit CallingBackend(Call call) : call_(std::move(call)) {}
 
-    Greeting greeting() override { return {}; }
-    Offers offers(const Problem& /*problem*/) override { return {}; }
+    protocol::Greeting greeting() override { return {}; }
+    protocol::Offers offers(const Problem& /*problem*/) override { return {}; }
     Ceilings ceilings() override { return {}; }
     void admit(const Case& /*to_measure*/, double /*host_bytes*/) override {}
 
@@ -54,15 +54,15 @@ private:
 Result measure(const std::string& operation, Index size, const Call& call) {
     CallingBackend backend(call);
     Workload workload;
-    Result result =
-        measure_case(backend, workload, {.series = {operation_named(operation), {swept_size}, {}, f64}, .size = size},
-                     {.seconds = 0});
+    Result result = measure_case(
+        backend, workload, {.series = {operation_named(operation), {swept_size}, {}, catalogue::f64}, .size = size},
+        {.seconds = 0});
     EXPECT_EQ(workload.held_bytes() == 0, result.status == Status::skipped);
     return result;
 }
 
 void dot(const Workload& workload, int /*calls_before*/) {
-    const Buffers& b = workload.working();
+    const operations::Buffers& b = workload.working();
     *b.as<double>(2) = b.as<double>(0)[0] * b.as<double>(1)[0];
 }
 
@@ -78,7 +78,7 @@ TEST(MeasureCase, KeepsTheSamplesAndTheFirstCallApart) {
 
 TEST(MeasureCase, ChecksOneCallOfAnOperationThatAccumulates) {
     const Result result = measure("axpy", 1, [](const Workload& workload, int) {
-        *workload.working().as<double>(1) += axpy_factor * *workload.working().as<double>(0);
+        *workload.working().as<double>(1) += operations::axpy_factor * *workload.working().as<double>(0);
     });
     EXPECT_EQ(result.status, Status::ok) << result.message;
 }
@@ -117,4 +117,4 @@ TEST(MeasureCase, SkipsWhatWouldNotFitBeforeAllocating) {
 }
 
 } // namespace
-} // namespace breakeven
+} // namespace breakeven::measure

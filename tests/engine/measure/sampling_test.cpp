@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-namespace breakeven {
+namespace breakeven::measure {
 namespace {
 
 /// Samples take the given times in turn, on a clock that nothing else moves.
@@ -44,4 +44,4 @@ TEST(Sampling, SpendsTheWholeBudgetWithoutATolerance) {
 }
 
 } // namespace
-} // namespace breakeven
+} // namespace breakeven::measure

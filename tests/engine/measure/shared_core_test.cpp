@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-namespace breakeven {
+namespace breakeven::measure {
 namespace {
 
 std::vector<double> readings(std::size_t quiet, std::size_t crowded) {
@@ -42,4 +42,4 @@ TEST(SharedCoreDetector, ReadsAFiniteRatio) {
 }
 
 } // namespace
-} // namespace breakeven
+} // namespace breakeven::measure

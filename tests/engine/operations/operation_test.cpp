@@ -9,7 +9,7 @@
 #include <numeric>
 #include <span>
 
-namespace breakeven {
+namespace breakeven::operations {
 namespace {
 
 void in_one_piece(Index count, Index /*grain*/, const std::function<void(IndexRange)>& body) {
@@ -35,17 +35,20 @@ std::vector<double> first_input(const Problem& problem, ParallelFor parallel_for
 }
 
 TEST(Work, CountsEachInputAndOutputOnceAndAnInOutOperandTwice) {
-    const Work gemv = work_of(
-        {.operation = operation_named("gemv"), .precision = f64, .transpose = Transpose::n, .rows = 10, .cols = 3});
+    const Work gemv = work_of({.operation = operation_named("gemv"),
+                               .precision = catalogue::f64,
+                               .transpose = Transpose::n,
+                               .rows = 10,
+                               .cols = 3});
     EXPECT_EQ(gemv.moved_bytes(), 8 * (30 + 10 + 3));
     EXPECT_EQ(gemv.flop_count, 60);
 
-    const Work axpy = work_of({.operation = operation_named("axpy"), .precision = f32, .rows = 10});
+    const Work axpy = work_of({.operation = operation_named("axpy"), .precision = catalogue::f32, .rows = 10});
     EXPECT_EQ(axpy.input_bytes, 80);
     EXPECT_EQ(axpy.output_bytes, 40);
 
     const Work solve = work_of({.operation = operation_named("solve"),
-                                .precision = f64,
+                                .precision = catalogue::f64,
                                 .transpose = Transpose::n,
                                 .rows = 3,
                                 .cols = 2,
@@ -57,15 +60,15 @@ TEST(Work, CountsEachInputAndOutputOnceAndAnInOutOperandTwice) {
 
 TEST(Work, OfAnAbsurdSizeDoesNotOverflow) {
     const Index huge = Index{1} << 40;
-    EXPECT_EQ(
-        work_of({.operation = operation_named("add"), .precision = f64, .rows = huge, .cols = huge}).operand_bytes,
-        24 * 0x1p80);
+    EXPECT_EQ(work_of({.operation = operation_named("add"), .precision = catalogue::f64, .rows = huge, .cols = huge})
+                  .operand_bytes,
+              24 * 0x1p80);
 }
 
 TEST(Operations, AreCompleteRows) {
     for (const Shared<Operation>& operation : builtin_operations()) {
         EXPECT_EQ(operation->default_shape.size(), operation->dimensions.size()) << operation->id;
-        EXPECT_NO_THROW(require_valid(*operation)) << operation->id;
+        EXPECT_NO_THROW(recording::require_valid(*operation)) << operation->id;
         EXPECT_LE(operands_of({.operation = operation, .transpose = operation->transposes.front()}).size(),
                   Buffers::capacity)
             << operation->id;
@@ -74,7 +77,8 @@ TEST(Operations, AreCompleteRows) {
 }
 
 TEST(Inputs, AreZeroMeanNoise) {
-    const std::vector<double> x = first_input({.operation = operation_named("dot"), .precision = f64, .rows = 100'000});
+    const std::vector<double> x =
+        first_input({.operation = operation_named("dot"), .precision = catalogue::f64, .rows = 100'000});
     EXPECT_NEAR(std::reduce(x.begin(), x.end()) / 100'000, 0, 0.01);
     EXPECT_NEAR(std::inner_product(x.begin(), x.end(), x.begin(), 0.0) / 100'000, 1.0 / 3, 0.01);
 }
@@ -82,7 +86,7 @@ TEST(Inputs, AreZeroMeanNoise) {
 TEST(Inputs, DoNotDependOnHowTheWorkIsShared) {
     for (const Shared<Operation>& operation : builtin_operations()) {
         const Problem problem{.operation = operation,
-                              .precision = f64,
+                              .precision = catalogue::f64,
                               .transpose = operation->transposes.front(),
                               .rows = 9,
                               .batch = operation->batched ? 3 : 1};
@@ -93,7 +97,7 @@ TEST(Inputs, DoNotDependOnHowTheWorkIsShared) {
 TEST(Inputs, OfLuNeedPivotingAtTheFirstStep) {
     for (const Index order : {2, 3, 4, 64}) {
         const std::vector<double> batch =
-            first_input({.operation = operation_named("lu"), .precision = f64, .rows = order, .batch = 50});
+            first_input({.operation = operation_named("lu"), .precision = catalogue::f64, .rows = order, .batch = 50});
         for (Index member = 0; member < 50; ++member) {
             const auto column = std::span(batch).subspan(member * order * order, order);
             EXPECT_GT(std::abs(std::ranges::max(column, {}, [](double x) { return std::abs(x); })),
@@ -104,11 +108,11 @@ TEST(Inputs, OfLuNeedPivotingAtTheFirstStep) {
 
 TEST(Inputs, OfEighAreSymmetric) {
     const std::vector<double> batch =
-        first_input({.operation = operation_named("eigh"), .precision = f64, .rows = 5, .batch = 2});
+        first_input({.operation = operation_named("eigh"), .precision = catalogue::f64, .rows = 5, .batch = 2});
     for (std::size_t index = 0; index < 25; ++index) {
         EXPECT_EQ(batch[25 + index], batch[25 + index % 5 * 5 + index / 5]);
     }
 }
 
 } // namespace
-} // namespace breakeven
+} // namespace breakeven::operations

@@ -5,12 +5,12 @@
 
 #include <algorithm>
 
-namespace breakeven {
+namespace breakeven::operations {
 namespace {
 
 Problem gemm(Index rows, Index cols, Index inner) {
     return {.operation = operation_named("gemm"),
-            .precision = f64,
+            .precision = catalogue::f64,
             .transpose = Transpose::nn,
             .rows = rows,
             .cols = cols,
@@ -48,8 +48,12 @@ void expect_covered(const Problem& problem, Axis axis) {
 TEST(Slices, CoverEveryOperandOfEveryOperation) {
     for (const Shared<Operation>& operation : builtin_operations()) {
         for (const Transpose transpose : operation->transposes) {
-            Problem problem{
-                .operation = operation, .precision = f64, .transpose = transpose, .rows = 23, .cols = 11, .inner = 13};
+            Problem problem{.operation = operation,
+                            .precision = catalogue::f64,
+                            .transpose = transpose,
+                            .rows = 23,
+                            .cols = 11,
+                            .inner = 13};
             for (const Axis axis : definition_of(problem).sliced_along) {
                 expect_covered(problem, axis);
             }
@@ -64,13 +68,13 @@ TEST(SlicingAxis, LeavesTheLeastToBeShared) {
     EXPECT_EQ(slicing_axis(gemm(100'000, 32, 32)), Axis::rows);
     EXPECT_EQ(slicing_axis(gemm(32, 32, 100'000)), Axis::inner);
     EXPECT_EQ(slicing_axis({.operation = operation_named("gemv"),
-                            .precision = f64,
+                            .precision = catalogue::f64,
                             .transpose = Transpose::n,
                             .rows = 1'000'000,
                             .cols = 3}),
               Axis::rows);
     EXPECT_EQ(slicing_axis({.operation = operation_named("gemv"),
-                            .precision = f64,
+                            .precision = catalogue::f64,
                             .transpose = Transpose::t,
                             .rows = 5000,
                             .cols = 5000}),
@@ -78,10 +82,11 @@ TEST(SlicingAxis, LeavesTheLeastToBeShared) {
 }
 
 TEST(SlicingAxis, OfAFactorisationIsItsBatchOrNone) {
-    EXPECT_EQ(slicing_axis({.operation = operation_named("lu"), .precision = f64, .rows = 100}), std::nullopt);
-    EXPECT_EQ(slicing_axis({.operation = operation_named("lu"), .precision = f64, .rows = 100, .batch = 2}),
+    EXPECT_EQ(slicing_axis({.operation = operation_named("lu"), .precision = catalogue::f64, .rows = 100}),
+              std::nullopt);
+    EXPECT_EQ(slicing_axis({.operation = operation_named("lu"), .precision = catalogue::f64, .rows = 100, .batch = 2}),
               Axis::batch);
 }
 
 } // namespace
-} // namespace breakeven
+} // namespace breakeven::operations

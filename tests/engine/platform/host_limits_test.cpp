@@ -5,7 +5,7 @@
 
 #include <fstream>
 
-namespace breakeven {
+namespace breakeven::platform {
 namespace {
 
 class HostLimits : public testing::Test {
@@ -60,4 +60,4 @@ TEST_F(HostLimits, AreReadFromVersionOneGroups) {
 }
 
 } // namespace
-} // namespace breakeven
+} // namespace breakeven::platform

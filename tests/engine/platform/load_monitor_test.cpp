@@ -2,7 +2,7 @@
 
 #include "engine/platform/load_monitor.h"
 
-namespace breakeven {
+namespace breakeven::platform {
 namespace {
 
 /// Over one second on 16 processors.
@@ -31,4 +31,4 @@ TEST(LoadMonitor, ForgetsOldLoadAndRunnersThatHaveGone) {
 
 } // namespace
 
-} // namespace breakeven
+} // namespace breakeven::platform

@@ -7,7 +7,7 @@
 
 #include "tests/support/temporary_folder.h"
 
-namespace breakeven {
+namespace breakeven::platform {
 namespace {
 
 namespace fs = std::filesystem;
@@ -53,4 +53,4 @@ TEST_F(WriteFile, ATrialChangesNothing) {
 }
 
 } // namespace
-} // namespace breakeven
+} // namespace breakeven::platform

@@ -4,23 +4,23 @@
 #include "engine/recording/recording_file.h"
 #include "tests/support/made_up.h"
 
-namespace breakeven {
+namespace breakeven::predict {
 namespace {
 
 using namespace made_up;
 
 TEST(TimeModel, BoundsEachPrecisionByTheCeilingThatItNames) {
     const GpuCeilings gpu = laptop().ceilings.gpu.value();
-    EXPECT_EQ(peak_flops(gpu, f64), 80e9);
-    EXPECT_EQ(peak_flops(gpu, tf32), 2.56e12) << "this card has no tf32";
-    EXPECT_EQ(peak_flops(server().ceilings.gpu.value(), tf32), 400e12);
+    EXPECT_EQ(peak_flops(gpu, catalogue::f64), 80e9);
+    EXPECT_EQ(peak_flops(gpu, catalogue::tf32), 2.56e12) << "this card has no tf32";
+    EXPECT_EQ(peak_flops(server().ceilings.gpu.value(), catalogue::tf32), 400e12);
     EXPECT_EQ(peak_flops(gpu, Precision({.id = "c128", .ceiling = "f64"})), 80e9);
     EXPECT_EQ(peak_flops(gpu, Precision({.id = "f8", .ceiling = "f8"})), 0);
 }
 
 TEST(TimeModel, ReadsTraitsAndNotNames) {
     const TimeModel model(server());
-    const Problem batch = Series{operation_named("gemm"), {{3}, {3}, {3}}, {1000}, f64, Transpose::nn}.at(3);
+    const Problem batch = Series{operation_named("gemm"), {{3}, {3}, {3}}, {1000}, catalogue::f64, Transpose::nn}.at(3);
     const auto seconds = [&](const Implementation& implementation) {
         return model.call_seconds(batch, Transfer::resident, {}, implementation).value();
     };
@@ -37,7 +37,8 @@ TEST(TimeModel, AssumesCeilingsOnlyForPlanning) {
 }
 
 TEST(TimeModel, IsUsuallyRightToAFactorOfThreeOnRealResults) {
-    const Recording recording = read_recording("resources/recordings/scoreboard.breakeven").recording;
+    const recording::Recording recording =
+        recording::read_recording("resources/recordings/scoreboard.breakeven").recording;
     const TimeModel model(recording);
     for (const Device device : {Device::cpu, Device::gpu}) {
         double all = 0;
@@ -57,4 +58,4 @@ TEST(TimeModel, IsUsuallyRightToAFactorOfThreeOnRealResults) {
 
 } // namespace
 
-} // namespace breakeven
+} // namespace breakeven::predict

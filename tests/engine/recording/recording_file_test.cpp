@@ -13,7 +13,7 @@
 #include "tests/support/builtin.h"
 #include "tests/support/temporary_folder.h"
 
-namespace breakeven {
+namespace breakeven::recording {
 namespace {
 
 using testing::ElementsAre;
@@ -162,18 +162,23 @@ TEST_F(RecordingFile, ANonNumberIsStoredAsNothingAndKeepsItsStatus) {
 
 TEST_F(RecordingFile, EveryMessageCrossesTheWire) {
     const Case& measured = recording.results[1].measured;
-    for (const Request& request : std::vector<Request>{OffersRequest{measured.series, 7},
-                                                       MeasureRequest{measured, {0.5, 0}}, CeilingsRequest{}}) {
-        EXPECT_TRUE(decode_request(encode_request(request), builtin_catalogue()) == request) << encode_request(request);
+    for (const protocol::Request& request :
+         std::vector<protocol::Request>{protocol::OffersRequest{measured.series, 7},
+                                        protocol::MeasureRequest{measured, {0.5, 0}}, protocol::CeilingsRequest{}}) {
+        EXPECT_TRUE(protocol::decode_request(protocol::encode_request(request), operations::builtin_catalogue()) ==
+                    request)
+            << protocol::encode_request(request);
     }
-    for (const Reply& reply :
-         std::vector<Reply>{Greeting{recording.machine, {{"dot", {"eigen", "tuned"}}}, builtin_catalogue()}, Offers{},
-                            Offers{{implementation_named("eigen"), true}, {implementation_named("naive")}},
-                            Measured{recording.results[1], true}, recording.ceilings, Ceilings{}}) {
-        EXPECT_TRUE(decode_reply(encode_reply(reply), builtin_catalogue()) == reply) << encode_reply(reply);
+    for (const protocol::Reply& reply : std::vector<protocol::Reply>{
+             protocol::Greeting{recording.machine, {{"dot", {"eigen", "tuned"}}}, operations::builtin_catalogue()},
+             protocol::Offers{},
+             protocol::Offers{{implementation_named("eigen"), true}, {implementation_named("naive")}},
+             protocol::Measured{recording.results[1], true}, recording.ceilings, Ceilings{}}) {
+        EXPECT_TRUE(protocol::decode_reply(protocol::encode_reply(reply), operations::builtin_catalogue()) == reply)
+            << protocol::encode_reply(reply);
     }
     for (const char* line : {"", "7", "{}", "[]", R"({"measured":3})", "Segmentation fault"}) {
-        EXPECT_THROW(decode_reply(line, builtin_catalogue()), std::runtime_error) << line;
+        EXPECT_THROW(protocol::decode_reply(line, operations::builtin_catalogue()), std::runtime_error) << line;
     }
 }
 
@@ -250,11 +255,11 @@ TEST_F(RecordingFile, RefusesAFilePastItsLimitsBeforeDecodingIt) {
     for (std::size_t count = 0; count < limits::cases; ++count) {
         lines += "{}\n";
     }
-    write_file(folder / "big", lines);
+    platform::write_file(folder / "big", lines);
     EXPECT_THAT(refusal_of(folder / "big"), HasSubstr("limit of 100000 results"));
     std::filesystem::resize_file(folder / "big", limits::file_bytes + 1);
     EXPECT_THAT(refusal_of(folder / "big"), HasSubstr("limit of 500 MB"));
 }
 
 } // namespace
-} // namespace breakeven
+} // namespace breakeven::recording

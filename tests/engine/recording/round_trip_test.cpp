@@ -14,7 +14,7 @@
 #include "engine/recording/recording_file.h"
 #include "tests/support/builtin.h"
 
-namespace breakeven {
+namespace breakeven::recording {
 namespace {
 
 void expect_always(const std::function<void()>& property) {
@@ -124,14 +124,14 @@ Result any_result(const Series& series, Index size) {
 TEST(RoundTrip, OfSizes) {
     expect_always([] {
         const Sizes sizes = any_sizes(40);
-        RC_ASSERT(static_cast<bool>(parse_sizes(typed_sizes(sizes)) == sizes));
+        RC_ASSERT(static_cast<bool>(input::parse_sizes(input::typed_sizes(sizes)) == sizes));
     });
 }
 
 TEST(RoundTrip, OfATypedPlan) {
     expect_always([] {
         const Plan plan = any_plan();
-        RC_ASSERT(static_cast<bool>(parse_plan(typed_plan(plan, plan.studies.front())) == plan));
+        RC_ASSERT(static_cast<bool>(input::parse_plan(input::typed_plan(plan, plan.studies.front())) == plan));
     });
 }
 
@@ -153,4 +153,4 @@ TEST(RoundTrip, OfARecording) {
 }
 
 } // namespace
-} // namespace breakeven
+} // namespace breakeven::recording

@@ -18,9 +18,10 @@
 #include "tests/support/waiting.h"
 #include "tests/support/watched_engine.h"
 
-namespace breakeven::test {
+namespace breakeven::remote {
 namespace {
 
+using namespace test;
 using testing::AllOf;
 using testing::ElementsAre;
 using testing::HasSubstr;
@@ -41,22 +42,23 @@ TEST(Via, SplitsAsAShellWouldAndNamesTheServerOnce) {
 class RemoteClient : public testing::Test {
 protected:
     /// A far side that is a shell script, in which `hello` greets and takes the order.
-    Via scripted(const std::string& script, const Hello& hello = {}) {
-        write_file(folder / "recording", encode_recording(recording));
-        write_file(folder / "far",
-                   fmt::format("cd '{}'; echo \"$*\" > arguments; echo $$ > id\n"
-                               "hello() {{ echo '{}'; head -n 1 > order; }}\n"
-                               "finish() {{ echo '{}'; }}\n{}",
-                               folder.path().string(), encode_hello(hello), encode_event(Finished{}), script));
+    Via scripted(const std::string& script, const protocol::Hello& hello = {}) {
+        platform::write_file(folder / "recording", recording::encode_recording(recording));
+        platform::write_file(folder / "far", fmt::format("cd '{}'; echo \"$*\" > arguments; echo $$ > id\n"
+                                                         "hello() {{ echo '{}'; head -n 1 > order; }}\n"
+                                                         "finish() {{ echo '{}'; }}\n{}",
+                                                         folder.path().string(), protocol::encode_hello(hello),
+                                                         protocol::encode_event(protocol::Finished{}), script));
         return {fmt::format("sh '{}'", (folder / "far").string())};
     }
 
     JobEvents run(const Via& via) {
-        engine->add({Job::run, recording.plan, CeilingsPolicy::again}, executor_for(via));
+        engine->add({protocol::Job::run, recording.plan, protocol::CeilingsPolicy::again}, executor_for(via));
         return engine.wait();
     }
 
-    const Recording recording = read_recording("tests/engine/recording/format-1.breakeven").recording;
+    const recording::Recording recording =
+        recording::read_recording("tests/engine/recording/format-1.breakeven").recording;
     const TemporaryFolder folder;
     const ScriptedMachine machine;
     WatchedEngine engine{machine};
@@ -65,11 +67,11 @@ protected:
 TEST_F(RemoteClient, SendsThePlanOnStandardInputAndPassesOverOtherText) {
     const JobEvents events =
         run(scripted(R"(echo '{"plan": 1}'; hello; sed 's/$/\r\n\nA broadcast./' recording; finish)"));
-    EXPECT_EQ(events.finished.ending, Ending::done) << events.finished.reason;
+    EXPECT_EQ(events.finished.ending, protocol::Ending::done) << events.finished.reason;
     EXPECT_TRUE(events.recording == recording);
     EXPECT_EQ(contents_of(folder / "arguments"), "breakeven-cli serve\n");
-    EXPECT_TRUE(decode_job_request(contents_of(folder / "order")) ==
-                (JobRequest{Job::run, recording.plan, CeilingsPolicy::again}));
+    EXPECT_TRUE(protocol::decode_job_request(contents_of(folder / "order")) ==
+                (protocol::JobRequest{protocol::Job::run, recording.plan, protocol::CeilingsPolicy::again}));
     EXPECT_TRUE(machine.requests().empty());
 }
 
@@ -80,7 +82,7 @@ TEST_F(RemoteClient, NamesAMissingOrMismatchedProgram) {
     EXPECT_THAT(run(scripted("hello", {.protocol = 2, .version = "9.0"})).finished.reason,
                 AllOf(HasSubstr("breakeven-cli 9.0"), HasSubstr(BREAKEVEN_VERSION), HasSubstr("protocols 2 and 1")));
     const JobEvents events = run(scripted("hello; cat recording; finish", {.version = "9.0"}));
-    EXPECT_EQ(events.finished.ending, Ending::done);
+    EXPECT_EQ(events.finished.ending, protocol::Ending::done);
     EXPECT_THAT(events.warnings, HasSubstr("breakeven-cli 9.0"));
 }
 
@@ -101,7 +103,7 @@ TEST_F(RemoteClient, KeepsWhatCameBeforeAFault) {
     };
     for (const auto& [script, results, cause] : faults) {
         const JobEvents events = run(scripted("hello; " + script));
-        EXPECT_EQ(events.finished.ending, Ending::failed) << script;
+        EXPECT_EQ(events.finished.ending, protocol::Ending::failed) << script;
         EXPECT_THAT(events.finished.reason, HasSubstr(cause));
         EXPECT_EQ(events.recording.results.size(), results) << script;
     }
@@ -116,27 +118,28 @@ TEST_F(RemoteClient, TakesSilenceForALostConnection) {
 TEST_F(RemoteClient, StopEndsACommandThatQueuesOrChattersOrIgnoresItsInput) {
     for (const std::string script :
          {"touch up; exec sleep 1000", "touch up; exec yes", "hello; touch up; exec sleep 1000"}) {
-        engine->add({Job::run, recording.plan, CeilingsPolicy::cached}, executor_for(scripted(script)));
+        engine->add({protocol::Job::run, recording.plan, protocol::CeilingsPolicy::cached},
+                    executor_for(scripted(script)));
         wait_until([&] { return std::filesystem::remove(folder / "up"); });
         engine->stop();
-        EXPECT_EQ(engine.wait().finished.ending, Ending::stopped) << script;
+        EXPECT_EQ(engine.wait().finished.ending, protocol::Ending::stopped) << script;
         wait_until_ended({std::stoi(contents_of(folder / "id"))});
     }
 }
 
 class RemoteServer : public testing::Test {
 protected:
-    RecordingDecoder decoder;
+    recording::RecordingDecoder decoder;
     void start(const std::string& input) {
         std::signal(SIGPIPE, SIG_IGN);
         std::array<int, 2> ends{};
         ASSERT_EQ(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()), 0);
-        near = Descriptor(ends[0]);
+        near = platform::Descriptor(ends[0]);
         ending = std::async(std::launch::async, [this, number = ends[1]] {
-            const Descriptor far(number);
+            const platform::Descriptor far(number);
             return serve_client(far.get(), far.get(), machine.folders());
         });
-        ASSERT_TRUE(write_all(near.get(), input));
+        ASSERT_TRUE(platform::write_all(near.get(), input));
     }
 
     std::vector<std::string> lines_to_the_end() {
@@ -149,42 +152,44 @@ protected:
         return lines;
     }
 
-    const Plan plan = parse_plan({.operation = "gemm", .size = "16,32", .device = "gpu"});
+    const Plan plan = input::parse_plan({.operation = "gemm", .size = "16,32", .device = "gpu"});
     const ScriptedMachine machine;
-    std::future<Ending> ending;
-    Descriptor near;
+    std::future<protocol::Ending> ending;
+    platform::Descriptor near;
 };
 
 TEST_F(RemoteServer, StreamsTheRecordingWithItsOtherEventsBetween) {
-    start(encode_job_request({.plan = plan}) + '\n');
+    start(protocol::encode_job_request({.plan = plan}) + '\n');
     const std::vector<std::string> lines = lines_to_the_end();
-    EXPECT_EQ(ending.get(), Ending::done);
-    EXPECT_EQ(decode_hello(lines.at(0)).value().version, BREAKEVEN_VERSION);
+    EXPECT_EQ(ending.get(), protocol::Ending::done);
+    EXPECT_EQ(protocol::decode_hello(lines.at(0)).value().version, BREAKEVEN_VERSION);
     std::stringstream file;
     for (const std::string& line : std::span(lines).subspan(1)) {
-        const Event event = decode_event(line, decoder);
-        EXPECT_EQ(encode_event(event), line);
-        if (std::holds_alternative<Started>(event) || std::holds_alternative<Result>(event)) {
+        const protocol::Event event = protocol::decode_event(line, decoder);
+        EXPECT_EQ(protocol::encode_event(event), line);
+        if (std::holds_alternative<protocol::Started>(event) || std::holds_alternative<Result>(event)) {
             file << line << '\n';
         }
     }
-    EXPECT_EQ(read_recording(file, "stream").recording.results.size(), 6U);
-    EXPECT_EQ(std::get<Finished>(decode_event(lines.back(), decoder)).ending, Ending::done);
+    EXPECT_EQ(recording::read_recording(file, "stream").recording.results.size(), 6U);
+    EXPECT_EQ(std::get<protocol::Finished>(protocol::decode_event(lines.back(), decoder)).ending,
+              protocol::Ending::done);
 }
 
 TEST_F(RemoteServer, StopsInsideACallWhenItsInputEnds) {
     machine.rewrite({.faults = {{FaultKind::hang, Device::gpu, 32}}});
-    start(encode_job_request({.plan = plan}) + '\n');
+    start(protocol::encode_job_request({.plan = plan}) + '\n');
     wait_until([&] { return machine.cases_asked() == 4; });
     shutdown(near.get(), SHUT_WR);
-    EXPECT_EQ(std::get<Finished>(decode_event(lines_to_the_end().back(), decoder)).ending, Ending::stopped);
-    EXPECT_EQ(ending.get(), Ending::stopped);
+    EXPECT_EQ(std::get<protocol::Finished>(protocol::decode_event(lines_to_the_end().back(), decoder)).ending,
+              protocol::Ending::stopped);
+    EXPECT_EQ(ending.get(), protocol::Ending::stopped);
     wait_until_ended(machine.process_ids());
 }
 
 TEST_F(RemoteServer, RefusesWhatIsNotAValidRequest) {
     for (const std::string& line :
-         {std::string("run gemm"), replaced(encode_job_request({.plan = plan}), "gemm", "fft")}) {
+         {std::string("run gemm"), replaced(protocol::encode_job_request({.plan = plan}), "gemm", "fft")}) {
         start(line + '\n');
         EXPECT_THROW(ending.get(), std::exception) << line;
     }
@@ -192,4 +197,4 @@ TEST_F(RemoteServer, RefusesWhatIsNotAValidRequest) {
 }
 
 } // namespace
-} // namespace breakeven::test
+} // namespace breakeven::remote

@@ -14,7 +14,7 @@
 #include "tests/support/builtin.h"
 #include "tests/support/made_up.h"
 
-namespace breakeven {
+namespace breakeven::report {
 namespace {
 
 using namespace made_up;
@@ -54,7 +54,7 @@ TEST(Escaping, KeepsTextText) {
 
 TEST(Reports, KeepARecordingsTextText) {
     const std::string text = "<b>[x](y)\x1b\n# `z`";
-    Recording recording = swept(server(), series("gemm"), std::vector<Index>{64});
+    recording::Recording recording = swept(server(), series("gemm"), std::vector<Index>{64});
     recording.machine.cpu.name = recording.machine.gpu->name = recording.breakeven_version = recording.started = text;
     recording.machine.warnings = {text};
     recording.machine.library_versions = {{text, text}};
@@ -64,36 +64,36 @@ TEST(Reports, KeepARecordingsTextText) {
     }
     recording.results[3].status = Status::failed;
 
-    const std::string html = to_html(recording, RunOrigin::recorded, {{text, text, text}});
-    const std::string markdown = to_markdown(recording, RunOrigin::recorded);
+    const std::string html = to_html(recording, recording::RunOrigin::recorded, {{text, text, text}});
+    const std::string markdown = to_markdown(recording, recording::RunOrigin::recorded);
     EXPECT_THAT(html, Not(HasSubstr("<b>")));
     EXPECT_THAT(markdown, Not(testing::AnyOf(HasSubstr("<b>"), HasSubstr("[x]"), HasSubstr("`z`"))));
     for (const std::string& report :
-         {html, markdown, to_csv(recording), explain_text(recording, RunOrigin::recorded),
-          explain_json(recording, RunOrigin::recorded), to_text(machine_sections(recording.machine, {})),
+         {html, markdown, to_csv(recording), explain_text(recording, recording::RunOrigin::recorded),
+          explain_json(recording, recording::RunOrigin::recorded), to_text(machine_sections(recording.machine, {})),
           machine_json(recording.machine, {})}) {
         EXPECT_THAT(report, Not(testing::AnyOf(HasSubstr("\x1b"), HasSubstr("\n# "))));
     }
 }
 
 TEST(Reports, SayWhereTheirFiguresComeFrom) {
-    const Recording recording = swept(server(), series("gemm"), SizeRange{16, 4096});
-    EXPECT_THAT(explain_text(recording, RunOrigin::live), HasSubstr("Measured live on Server CPU"));
-    EXPECT_THAT(to_markdown(recording, RunOrigin::modelled), HasSubstr("Modelled from a run on"));
-    EXPECT_THAT(to_markdown(what_if(recording, {.gpu_speed = 2}), RunOrigin::modelled),
+    const recording::Recording recording = swept(server(), series("gemm"), SizeRange{16, 4096});
+    EXPECT_THAT(explain_text(recording, recording::RunOrigin::live), HasSubstr("Measured live on Server CPU"));
+    EXPECT_THAT(to_markdown(recording, recording::RunOrigin::modelled), HasSubstr("Modelled from a run on"));
+    EXPECT_THAT(to_markdown(analysis::what_if(recording, {.gpu_speed = 2}), recording::RunOrigin::modelled),
                 testing::AllOf(HasSubstr("supposing the GPU 2× as fast"), HasSubstr("ceilings as supposed")));
-    EXPECT_THAT(to_html(recording, RunOrigin::recorded, {{"Time", "image/png", "AAAA"}}),
+    EXPECT_THAT(to_html(recording, recording::RunOrigin::recorded, {{"Time", "image/png", "AAAA"}}),
                 testing::AllOf(HasSubstr("Recorded on"), HasSubstr("src=\"data:image/png;base64,AAAA\""),
                                HasSubstr("The GPU wins from"), HasSubstr("GPU ceilings"),
                                HasSubstr("breakeven-cli run gemm --size 16..4096")));
 }
 
 TEST(Reports, SetALoopBesideTheBatchedRoutine) {
-    const Series batch{operation_named("solve"), {{2}, {1}}, {10'000}, f32, Transpose::n};
-    Recording recording = server();
+    const Series batch{operation_named("solve"), {{2}, {1}}, {10'000}, catalogue::f32, Transpose::n};
+    recording::Recording recording = server();
     recording.results = {on_gpu(batch, 2, Transfer::resident, {.kernel = 1e-4}),
                          on_gpu(batch, 2, Transfer::resident, {.kernel = 0.3}, "looped")};
-    EXPECT_THAT(explain_text(recording, RunOrigin::recorded),
+    EXPECT_THAT(explain_text(recording, recording::RunOrigin::recorded),
                 testing::AllOf(HasSubstr("3000× slower"), HasSubstr("10,000 members, at 30 µs a call")));
 }
 
@@ -101,23 +101,24 @@ TEST(Reports, HoldNoBrokenFigureWhateverIsMissing) {
     std::mt19937 random(1);
     for (const Shared<Operation>& operation : builtin_operations()) {
         for (int round = 0; round < 6; ++round) {
-            Recording recording =
+            recording::Recording recording =
                 swept(round % 2 == 0 ? server() : laptop(), series(operation->id), operation->default_sizes);
             std::erase_if(recording.results, [&](const Result&) { return static_cast<int>(random() % 6) < round; });
             if (round % 3 == 1) {
                 recording.ceilings = round == 1 ? Ceilings{} : Ceilings{CpuCeilings{}, GpuCeilings{}};
             }
-            const std::string text =
-                explain_text(recording, RunOrigin::recorded) + explain_json(recording, RunOrigin::recorded);
+            const std::string text = explain_text(recording, recording::RunOrigin::recorded) +
+                                     explain_json(recording, recording::RunOrigin::recorded);
             EXPECT_THAT(text, Not(testing::AnyOf(HasSubstr("nan"), HasSubstr("inf")))) << operation->id;
         }
     }
 }
 
 TEST(ExplainJson, HasAnEntryForEachSeriesAndMode) {
-    const Recording recording =
+    const recording::Recording recording =
         swept(swept(server(), series("gemm"), SizeRange{16, 4096}), series("dot"), SizeRange{1024, 1 << 25});
-    const nlohmann::json verdicts = nlohmann::json::parse(explain_json(recording, RunOrigin::recorded)).at("verdicts");
+    const nlohmann::json verdicts =
+        nlohmann::json::parse(explain_json(recording, recording::RunOrigin::recorded)).at("verdicts");
     ASSERT_EQ(verdicts.size(), 6);
     const nlohmann::json& gemm = verdicts[0];
     const nlohmann::json expected{{"operation", "gemm"},
@@ -142,13 +143,13 @@ TEST(ExplainJson, HasAnEntryForEachSeriesAndMode) {
 }
 
 TEST(Command, NamesOnlyWhatIsNotTheDefault) {
-    EXPECT_EQ(command_for(parse_plan({.operation = "gemm"})), "breakeven-cli run gemm");
+    EXPECT_EQ(command_for(input::parse_plan({.operation = "gemm"})), "breakeven-cli run gemm");
     Plan plan =
-        parse_plan({.operation = "gemm", .shape = "3x3x3", .batch = "1000", .transpose = "NN,NT", .cold = true});
+        input::parse_plan({.operation = "gemm", .shape = "3x3x3", .batch = "1000", .transpose = "NN,NT", .cold = true});
     EXPECT_EQ(command_for(plan), "breakeven-cli run gemm --shape 3x3x3 --batch 1000 --transpose NN,NT --cold");
     plan.studies[0].implementations = {"-a; b"};
     EXPECT_THAT(command_for(plan), HasSubstr(" --implementation='-a; b' "));
 }
 
 } // namespace
-} // namespace breakeven
+} // namespace breakeven::report

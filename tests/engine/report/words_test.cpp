@@ -8,23 +8,23 @@
 #include "tests/support/builtin.h"
 #include "tests/support/made_up.h"
 
-namespace breakeven {
+namespace breakeven::report {
 namespace {
 
 using namespace made_up;
 using testing::HasSubstr;
 using testing::StartsWith;
 
-Headline headline_in(const Recording& recording) {
-    return headline_of(curves_of(recording).at(0));
+Headline headline_in(const recording::Recording& recording) {
+    return headline_of(analysis::curves_of(recording).at(0));
 }
 
 std::string sentence_for(const std::vector<std::pair<Index, double>>& speedups) {
     return headline_in(with_speedups(speedups)).text;
 }
 
-PointReport point_in(const Recording& recording, Transfer transfer) {
-    const Curves curves = curves_of(recording).at(0);
+PointReport point_in(const recording::Recording& recording, Transfer transfer) {
+    const analysis::Curves curves = analysis::curves_of(recording).at(0);
     return point_report(curves, transfer, curves.sizes.back());
 }
 
@@ -105,7 +105,7 @@ TEST(Headline, HasTheOtherModesAndEigen) {
 }
 
 TEST(Headline, SaysWhatIsMissing) {
-    Recording recording = swept(server(), series("gemm"), SizeRange{16, 4096});
+    recording::Recording recording = swept(server(), series("gemm"), SizeRange{16, 4096});
     recording.results.resize(25);
     recording.results[0].status = Status::wrong;
     EXPECT_EQ(headline_in(recording).caveat,
@@ -126,20 +126,21 @@ TEST(Headline, SaysWhatIsMissing) {
 }
 
 TEST(Headline, WarnsOfTf32sError) {
-    Recording recording = swept(server(), series("gemm", tf32), std::vector<Index>{1024});
+    recording::Recording recording = swept(server(), series("gemm", catalogue::tf32), std::vector<Index>{1024});
     recording.results[2].error = 3e-4;
     EXPECT_THAT(headline_in(recording).caveat, HasSubstr("its error is 3e-04, and that of the CPU's f32 2e-16"));
 }
 
 TEST(Labels, NameWhatIsSwept) {
-    const Series batch{operation_named("gemm"), {{3}, {3}, {3}}, swept_size, f32, Transpose::nt};
-    const Crossing crossing{19'040, 16'384, 24'576};
+    const Series batch{operation_named("gemm"), {{3}, {3}, {3}}, swept_size, catalogue::f32, Transpose::nt};
+    const analysis::Crossing crossing{19'040, 16'384, 24'576};
     EXPECT_EQ(label_of(batch), "Matrix product (gemm), 3 × 3 × 3, batch of n, f32, NT");
     EXPECT_EQ(crossing_label(batch, crossing), "a batch of about 19,000");
     EXPECT_EQ(band_label(crossing), "16,000 to 25,000");
     EXPECT_EQ(size_label(series("intensity"), 64), "64 steps");
-    EXPECT_EQ(size_label({operation_named("solve"), {{2}, {1}}, {10'000}, f64}, 2), "2 × 1 in a batch of 10,000");
-    EXPECT_EQ(provenance_of(laptop(), RunOrigin::modelled),
+    EXPECT_EQ(size_label({operation_named("solve"), {{2}, {1}}, {10'000}, catalogue::f64}, 2),
+              "2 × 1 in a batch of 10,000");
+    EXPECT_EQ(provenance_of(laptop(), recording::RunOrigin::modelled),
               "Modelled from a run on Laptop CPU (4 threads) and Laptop GPU");
 }
 
@@ -149,7 +150,7 @@ TEST(Labels, NeverRoundAPartUpToTheWhole) {
 }
 
 TEST(Point, GivesTheFiguresBehindTheLimiter) {
-    const Recording recording = swept(server(), series("gemm"), std::vector<Index>{1024});
+    const recording::Recording recording = swept(server(), series("gemm"), std::vector<Index>{1024});
     const PointReport point = point_in(recording, Transfer::pageable);
     EXPECT_EQ(
         point.why,
@@ -157,7 +158,8 @@ TEST(Point, GivesTheFiguresBehindTheLimiter) {
     EXPECT_EQ(point.advice, "Pinned memory: 711 µs, 5.6× faster than the CPU (measured).");
     EXPECT_EQ(point.winner, Device::cpu);
     EXPECT_THAT(point.reuse, StartsWith("The GPU is ahead if the data stays on it for 2 calls"));
-    EXPECT_THAT(point_in(what_if(recording, {.gpu_speed = 2}), Transfer::pageable).advice, HasSubstr("(modelled)"));
+    EXPECT_THAT(point_in(analysis::what_if(recording, {.gpu_speed = 2}), Transfer::pageable).advice,
+                HasSubstr("(modelled)"));
 
     EXPECT_THAT(point_in(swept(server(), series("dot"), std::vector<Index>{10'000}), Transfer::resident).why,
                 HasSubstr("nothing is copied"));
@@ -170,11 +172,11 @@ TEST(Point, GivesTheFiguresBehindTheLimiter) {
 TEST(Point, SetsDataThatFitsInCacheAgainstMainMemory) {
     const auto why_at = [](double times_main_memory) {
         constexpr Index size = 100'000;
-        Recording recording = server();
+        recording::Recording recording = server();
         const double seconds =
             16.0 * size / (times_main_memory * recording.ceilings.cpu->roofs.memory_bytes_per_second);
         recording.results = {on_cpu(series("dot"), size, seconds)};
-        return why_of(curves_of(recording).at(0), recording.results[0]);
+        return why_of(analysis::curves_of(recording).at(0), recording.results[0]);
     };
     EXPECT_THAT(why_at(0.9), testing::EndsWith("90% of the CPU's ceiling. The data would fit in cache."));
     EXPECT_THAT(why_at(1.5),
@@ -182,7 +184,7 @@ TEST(Point, SetsDataThatFitsInCacheAgainstMainMemory) {
 }
 
 TEST(Point, SaysWhatTheLibraryTakesWhereOurKernelIsFarAhead) {
-    Recording recording = server();
+    recording::Recording recording = server();
     recording.results = {on_cpu(series("gemv"), 64, 1e-3),
                          on_gpu(series("gemv"), 64, Transfer::resident, {.kernel = 50e-6}, "tuned"),
                          on_gpu(series("gemv"), 64, Transfer::resident, {.kernel = 2e-3}, "cublas")};
@@ -205,8 +207,8 @@ TEST(CheckSentence, OwnsUpToATimeThatFitsNoMode) {
 }
 
 TEST(CheckSentence, OwnsUpToDoubtInOurOwnTime) {
-    Recording recording = with_speedups({{256, 1}});
-    const Claim claim{series("gemm").at(256), Device::cpu, {}, 1.1e-3};
+    recording::Recording recording = with_speedups({{256, 1}});
+    const analysis::Claim claim{series("gemm").at(256), Device::cpu, {}, 1.1e-3};
     EXPECT_THAT(sentence_of(require_assessment(claim, recording)), testing::Not(HasSubstr("doubt")));
     recording.results.front().disturbances = {Disturbance::shared_core};
     EXPECT_THAT(sentence_of(require_assessment(claim, recording)),
@@ -222,4 +224,4 @@ TEST(CheckSentence, GivesTheRateThatTheClaimImplies) {
 }
 
 } // namespace
-} // namespace breakeven
+} // namespace breakeven::report

@@ -2,7 +2,7 @@
 
 #include "engine/runners/runner_environment.h"
 
-namespace breakeven {
+namespace breakeven::runners {
 namespace {
 
 using testing::ElementsAre;
@@ -27,4 +27,4 @@ TEST(RunnerEnvironment, ClearsWhatCouldHangOrSkewARunner) {
 
 } // namespace
 
-} // namespace breakeven
+} // namespace breakeven::runners

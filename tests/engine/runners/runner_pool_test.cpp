@@ -5,7 +5,7 @@
 #include "tests/support/builtin.h"
 #include "tests/support/scripted_machine.h"
 
-namespace breakeven {
+namespace breakeven::runners {
 namespace {
 
 using namespace test;
@@ -15,37 +15,37 @@ using testing::HasSubstr;
 /// Three runners, of which two are for the CPU.
 class Pool : public testing::Test {
 protected:
-    Survey begin(const std::string& extra_file = "breakeven-runner-extra") {
+    protocol::Survey begin(const std::string& extra_file = "breakeven-runner-extra") {
         const std::filesystem::path folder = machine.folders().runners;
         pool.begin({cpu_runner(folder),
                     {.name = "extra", .file = folder / extra_file, .if_file_is_missing = "No extra."},
                     cuda_runner(0, folder)},
                    {});
-        return Surveyor(pool, {}, ignore).survey(/*with_gpu=*/true, CeilingsPolicy::cached);
+        return Surveyor(pool, {}, ignore).survey(/*with_gpu=*/true, protocol::CeilingsPolicy::cached);
     }
 
     std::vector<std::string> offered(const char* operation) {
         const Shared<Operation> row = operation_named(operation);
         std::vector<std::string> labels;
-        for (const Offer& offer :
-             pool.offers(Device::cpu, {row, row->default_shape, {}, f64, row->transposes.front()}, 8)) {
+        for (const protocol::Offer& offer :
+             pool.offers(Device::cpu, {row, row->default_shape, {}, catalogue::f64, row->transposes.front()}, 8)) {
             labels.push_back(offer.implementation->label);
         }
         return labels;
     }
 
     Result measure_gemm(const char* implementation, Index size) {
-        const Series series{operation_named("gemm"), Shape(3, swept_size), {}, f64, Transpose::nn};
+        const Series series{operation_named("gemm"), Shape(3, swept_size), {}, catalogue::f64, Transpose::nn};
         return pool.measure({series, size, Device::cpu, implementation_named(implementation), {}, 1}, {}, 60).result;
     }
 
     ScriptedMachine machine{{.faults = {{FaultKind::crash, Device::cpu, 13, "extra"}}}};
     RunnerPool pool;
-    const Listener ignore = [](const Event&) {};
+    const protocol::Listener ignore = [](const protocol::Event&) {};
 };
 
 TEST_F(Pool, LearnsFromEachGreetingWhatCanRun) {
-    const Survey survey = begin();
+    const protocol::Survey survey = begin();
     EXPECT_THAT(survey.cpu_implementations.at("gemm"), ElementsAre("eigen", "openblas", "naive", "extra"));
     EXPECT_EQ(survey.catalogue.implementation("extra")->author, Author::library);
     EXPECT_THAT(offered("gemm"), ElementsAre("Eigen", "OpenBLAS", "naive", "Extra BLAS"));
@@ -76,4 +76,4 @@ TEST_F(Pool, GoesOnWithoutARunnerThatIsNotRequired) {
 
 } // namespace
 
-} // namespace breakeven
+} // namespace breakeven::runners

@@ -3,17 +3,21 @@
 #include "engine/schedule/dropping.h"
 #include "tests/support/builtin.h"
 
-namespace breakeven {
+namespace breakeven::schedule {
 namespace {
 
 class Dropping : public testing::Test {
 protected:
     static Case lu(const char* implementation, int threads, Index size) {
-        return {{operation_named("lu"), {swept_size}, {}, f64}, size, Device::cpu,
-                implementation_named(implementation),           {},   threads};
+        return {{operation_named("lu"), {swept_size}, {}, catalogue::f64},
+                size,
+                Device::cpu,
+                implementation_named(implementation),
+                {},
+                threads};
     }
 
-    void add(const char* implementation, int threads, const History::Times& times) {
+    void add(const char* implementation, int threads, const predict::History::Times& times) {
         for (const auto& [size, seconds] : times) {
             history.add(lu(implementation, threads, size), seconds);
         }
@@ -24,7 +28,7 @@ protected:
         return is_dropped({lu(implementation, threads, size), droppable}, history);
     }
 
-    History history{{.cpu = {.threads = 16}}, {}};
+    predict::History history{{.cpu = {.threads = 16}}, {}};
 };
 
 TEST_F(Dropping, LeavesOutWhatIsPredictedToTakeTwiceAsLong) {
@@ -88,4 +92,4 @@ TEST_F(Dropping, NeverYieldsToATeachingImplementation) {
 
 } // namespace
 
-} // namespace breakeven
+} // namespace breakeven::schedule

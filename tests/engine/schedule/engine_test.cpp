@@ -7,12 +7,14 @@
 #include "tests/support/waiting.h"
 #include "tests/support/watched_engine.h"
 
-namespace breakeven::test {
+namespace breakeven::schedule {
 namespace {
 
+using namespace test;
 using testing::HasSubstr;
 
-const TypedPlan small_run{.operation = "gemm", .size = "16,32,64", .implementation = "eigen,cublas", .threads = "1"};
+const input::TypedPlan small_run{
+    .operation = "gemm", .size = "16,32,64", .implementation = "eigen,cublas", .threads = "1"};
 
 template <class Kind>
 auto count_of(const ScriptedMachine& machine) {
@@ -24,9 +26,9 @@ TEST(Engine, KeepsItsRunnersBetweenJobsAndLeavesNoneBehind) {
     const ScriptedMachine machine;
     {
         WatchedEngine engine(machine);
-        engine->add({Job::survey});
+        engine->add({protocol::Job::survey});
         const JobEvents survey = engine.wait();
-        EXPECT_EQ(survey.finished.job, Job::survey);
+        EXPECT_EQ(survey.finished.job, protocol::Job::survey);
         EXPECT_FALSE(survey.surveys.front().ceilings.cpu);
         EXPECT_TRUE(survey.surveys.back().ceilings.cpu && survey.surveys.back().ceilings.gpu);
         EXPECT_EQ(survey.surveys.back().machine.library_versions.size(), 2U);
@@ -39,22 +41,22 @@ TEST(Engine, KeepsItsRunnersBetweenJobsAndLeavesNoneBehind) {
 
 TEST(Engine, CachesCeilingsForEachHardware) {
     const ScriptedMachine machine;
-    const auto measured_after = [&](CeilingsPolicy policy) {
+    const auto measured_after = [&](protocol::CeilingsPolicy policy) {
         WatchedEngine engine(machine);
-        engine->add({Job::survey, {}, policy});
-        EXPECT_EQ(engine.wait().surveys.back().ceilings.gpu.has_value(), policy != CeilingsPolicy::ignored);
-        return count_of<CeilingsRequest>(machine);
+        engine->add({protocol::Job::survey, {}, policy});
+        EXPECT_EQ(engine.wait().surveys.back().ceilings.gpu.has_value(), policy != protocol::CeilingsPolicy::ignored);
+        return count_of<protocol::CeilingsRequest>(machine);
     };
-    EXPECT_EQ(measured_after(CeilingsPolicy::ignored), 0);
-    EXPECT_EQ(measured_after(CeilingsPolicy::cached), 2);
-    EXPECT_EQ(measured_after(CeilingsPolicy::cached), 2);
-    EXPECT_EQ(measured_after(CeilingsPolicy::again), 4);
+    EXPECT_EQ(measured_after(protocol::CeilingsPolicy::ignored), 0);
+    EXPECT_EQ(measured_after(protocol::CeilingsPolicy::cached), 2);
+    EXPECT_EQ(measured_after(protocol::CeilingsPolicy::cached), 2);
+    EXPECT_EQ(measured_after(protocol::CeilingsPolicy::again), 4);
     for (const auto& entry : std::filesystem::directory_iterator(machine.folders().cache)) {
-        write_file(entry.path(), R"({"ceilings":{"cpu":)");
+        platform::write_file(entry.path(), R"({"ceilings":{"cpu":)");
     }
-    EXPECT_EQ(measured_after(CeilingsPolicy::cached), 6);
+    EXPECT_EQ(measured_after(protocol::CeilingsPolicy::cached), 6);
     machine.rewrite({.hardware = Hardware::laptop});
-    EXPECT_EQ(measured_after(CeilingsPolicy::cached), 8);
+    EXPECT_EQ(measured_after(protocol::CeilingsPolicy::cached), 8);
 }
 
 TEST(Engine, NamesADamagedCeilingsFileAndReplacesIt) {
@@ -62,7 +64,7 @@ TEST(Engine, NamesADamagedCeilingsFileAndReplacesIt) {
     const Ceilings sound = WatchedEngine(machine).run(small_run).recording.ceilings;
     for (const std::string damage : {"", "\xff\xfe", R"({"ceilings":{"cpu":)", R"({"offers":[]})"}) {
         for (const auto& entry : std::filesystem::directory_iterator(machine.folders().cache)) {
-            write_file(entry.path(), damage);
+            platform::write_file(entry.path(), damage);
         }
         const JobEvents events = WatchedEngine(machine).run(small_run);
         EXPECT_THAT(events.warnings, testing::ContainsRegex("ceilings-gpu-.* are damaged")) << damage;
@@ -88,11 +90,11 @@ TEST(Engine, WithoutAGpuMeasuresTheCpuAndSaysWhatToDo) {
     };
     for (const auto& [script, reason] : causes) {
         const JobEvents events = run_on(script, small_run);
-        EXPECT_EQ(events.finished.ending, Ending::done);
+        EXPECT_EQ(events.finished.ending, protocol::Ending::done);
         EXPECT_THAT(events.recording.machine.no_gpu_reason, HasSubstr(reason));
         EXPECT_EQ(events.recording.results.size(), 3U);
-        const Finished gpu_only = run_on(script, {.operation = "dot", .device = "gpu"}).finished;
-        EXPECT_EQ(gpu_only.ending, Ending::failed);
+        const protocol::Finished gpu_only = run_on(script, {.operation = "dot", .device = "gpu"}).finished;
+        EXPECT_EQ(gpu_only.ending, protocol::Ending::failed);
         EXPECT_THAT(gpu_only.reason, HasSubstr(reason));
     }
 }
@@ -107,8 +109,8 @@ TEST(Engine, FollowsTheChoiceOfGpu) {
 TEST(Engine, SaysThatTheCpuRunnerIsMissing) {
     const ScriptedMachine machine;
     std::filesystem::remove(machine.folders().runners / "breakeven-runner-x86-64");
-    const Finished finished = WatchedEngine(machine).run(small_run).finished;
-    EXPECT_EQ(finished.ending, Ending::failed);
+    const protocol::Finished finished = WatchedEngine(machine).run(small_run).finished;
+    EXPECT_EQ(finished.ending, protocol::Ending::failed);
     EXPECT_THAT(finished.reason, HasSubstr("CPU runner is missing"));
 }
 
@@ -122,7 +124,7 @@ TEST(Engine, AFaultCostsOneCase) {
     };
     for (const auto& [kind, status, message] : faults) {
         const JobEvents events = run_on({.faults = {{kind, Device::gpu, 32, "*", "pinned"}}}, small_run);
-        EXPECT_EQ(events.finished.ending, Ending::done);
+        EXPECT_EQ(events.finished.ending, protocol::Ending::done);
         EXPECT_EQ(events.recording.results.size(), 12U);
         ASSERT_EQ(events.untimed().size(), 1U);
         EXPECT_EQ(events.untimed()[0].status, status);
@@ -136,7 +138,7 @@ TEST(Engine, AGpuThatFillsUpCostsOnlyTheCasesThatDoNotFit) {
         script.faults.push_back({FaultKind::out_of_memory, Device::gpu, size});
     }
     const JobEvents events = run_on(script, {.operation = "gemm", .size = "16..512", .device = "gpu"});
-    EXPECT_EQ(events.finished.ending, Ending::done);
+    EXPECT_EQ(events.finished.ending, protocol::Ending::done);
     ASSERT_EQ(events.recording.results.size(), 33U);
     for (const Result& result : events.recording.results) {
         EXPECT_EQ(result.status, result.measured.size < 256 ? Status::ok : Status::skipped);
@@ -147,7 +149,7 @@ TEST(Engine, AGpuThatFillsUpCostsOnlyTheCasesThatDoNotFit) {
 TEST(Engine, ARunnerThatGoesMissingEndsTheRunWithTheReason) {
     const ScriptedMachine machine({.faults = {{FaultKind::crash, Device::cpu, 64}}});
     WatchedEngine engine(machine);
-    engine->add({Job::survey});
+    engine->add({protocol::Job::survey});
     engine.wait();
     std::filesystem::remove(machine.folders().runners / "breakeven-runner-x86-64");
     const JobEvents events = engine.run(small_run);
@@ -156,10 +158,10 @@ TEST(Engine, ARunnerThatGoesMissingEndsTheRunWithTheReason) {
 }
 
 TEST(Engine, EndsARunnerThatHangsAndSparesItTheLargerSizes) {
-    TypedPlan typed = small_run;
+    input::TypedPlan typed = small_run;
     typed.case_limit = "50 ms";
     const JobEvents events = run_on({.faults = {{FaultKind::hang, Device::cpu, 16}}}, typed);
-    EXPECT_EQ(events.finished.ending, Ending::done);
+    EXPECT_EQ(events.finished.ending, protocol::Ending::done);
     ASSERT_EQ(events.untimed().size(), 3U);
     EXPECT_THAT(events.untimed()[0].message, HasSubstr("did not answer within"));
     EXPECT_EQ(events.untimed()[1].status, Status::skipped);
@@ -169,7 +171,7 @@ TEST(Engine, RepeatedFailureEndsTheRunWithTheReason) {
     const ScriptedMachine machine({.faults = {{FaultKind::crash, Device::gpu}}});
     WatchedEngine engine(machine);
     const JobEvents events = engine.run(small_run);
-    EXPECT_EQ(events.finished.ending, Ending::failed);
+    EXPECT_EQ(events.finished.ending, protocol::Ending::failed);
     EXPECT_THAT(events.finished.reason, HasSubstr("6 faults in a row. The CUDA runner crashed"));
     machine.rewrite({});
     EXPECT_EQ(engine.run(small_run).where(&Result::ok).size(), 12U);
@@ -178,17 +180,17 @@ TEST(Engine, RepeatedFailureEndsTheRunWithTheReason) {
 TEST(Engine, StopsInsideACallThatNeverEnds) {
     const ScriptedMachine machine({.faults = {{FaultKind::hang, Device::gpu, 16}}});
     WatchedEngine engine(machine);
-    engine->add({Job::run, parse_plan(small_run)});
-    engine->add({Job::run, parse_plan(small_run)});
+    engine->add({protocol::Job::run, input::parse_plan(small_run)});
+    engine->add({protocol::Job::run, input::parse_plan(small_run)});
     wait_until([&] { return machine.cases_asked() == 2; });
     const int hung = machine.requests().back().process_id;
     engine->stop();
     const JobEvents events = engine.wait();
-    EXPECT_EQ(events.finished.ending, Ending::stopped);
+    EXPECT_EQ(events.finished.ending, protocol::Ending::stopped);
     EXPECT_EQ(events.recording.results.size(), 1U);
-    EXPECT_EQ(engine.wait().finished.ending, Ending::stopped);
+    EXPECT_EQ(engine.wait().finished.ending, protocol::Ending::stopped);
     wait_until_ended({hung});
-    EXPECT_EQ(engine.run({.operation = "dot", .size = "8"}).finished.ending, Ending::done);
+    EXPECT_EQ(engine.run({.operation = "dot", .size = "8"}).finished.ending, protocol::Ending::done);
 }
 
 TEST(Engine, StopsAndClosesAtAnyMoment) {
@@ -196,26 +198,26 @@ TEST(Engine, StopsAndClosesAtAnyMoment) {
     const ScriptedMachine slow({.pause_seconds = 0.02});
     for (int milliseconds = 0; milliseconds < 60; milliseconds += 6) {
         WatchedEngine engine(milliseconds % 12 == 0 ? silent : slow);
-        engine->add({Job::run, scoreboard_plan()});
+        engine->add({protocol::Job::run, scoreboard_plan()});
         std::this_thread::sleep_for(std::chrono::milliseconds(milliseconds));
         engine->stop();
-        EXPECT_EQ(engine.wait().finished.ending, Ending::stopped);
-        engine->add({Job::survey});
+        EXPECT_EQ(engine.wait().finished.ending, protocol::Ending::stopped);
+        engine->add({protocol::Job::survey});
     }
 }
 
 TEST(Engine, WarnsOfAnotherRun) {
     const ScriptedMachine machine({.faults = {{FaultKind::hang, Device::cpu, 16}}});
     WatchedEngine first(machine);
-    first->add({Job::run, parse_plan(small_run)});
+    first->add({protocol::Job::run, input::parse_plan(small_run)});
     wait_until([&] { return machine.cases_asked() == 1; });
     EXPECT_THAT(WatchedEngine(machine).run({.operation = "dot", .size = "8"}).warnings, HasSubstr("Another Breakeven"));
     WatchedEngine second(machine);
-    second->add({Job::survey, {}, CeilingsPolicy::again});
+    second->add({protocol::Job::survey, {}, protocol::CeilingsPolicy::again});
     EXPECT_THAT(second.wait().warnings, HasSubstr("Another Breakeven"));
     first->stop();
     EXPECT_THAT(first.wait().warnings, testing::Not(HasSubstr("Another Breakeven")));
 }
 
 } // namespace
-} // namespace breakeven::test
+} // namespace breakeven::schedule

@@ -4,7 +4,7 @@
 #include "engine/schedule/cost.h"
 #include "tests/support/builtin.h"
 
-namespace breakeven {
+namespace breakeven::schedule {
 namespace {
 
 using testing::Contains;
@@ -20,7 +20,9 @@ TEST(ThreadSearch, TriesTheDefaultOneAndACountBetween) {
 
 TEST(Cost, GrowsWithThePlanAndWarnsOfWhatIsSlowOrTooLarge) {
     const Machine machine{.cpu = {.threads = 4, .memory_bytes = 16'000'000'000}, .gpu = Gpu{}};
-    const auto cost = [&](const TypedPlan& typed) { return estimate_cost(parse_plan(typed), usual_survey(machine)); };
+    const auto cost = [&](const input::TypedPlan& typed) {
+        return estimate_cost(input::parse_plan(typed), usual_survey(machine));
+    };
     const Cost usual = cost({.operation = "gemm"});
     EXPECT_EQ(usual.host_bytes, 3.0 * 2048 * 2048 * 8);
     EXPECT_EQ(usual.gpu_bytes, usual.host_bytes);
@@ -35,4 +37,4 @@ TEST(Cost, GrowsWithThePlanAndWarnsOfWhatIsSlowOrTooLarge) {
 
 } // namespace
 
-} // namespace breakeven
+} // namespace breakeven::schedule

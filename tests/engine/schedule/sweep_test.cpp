@@ -10,9 +10,10 @@
 #include "tests/support/builtin.h"
 #include "tests/support/watched_engine.h"
 
-namespace breakeven::test {
+namespace breakeven::schedule {
 namespace {
 
+using namespace test;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
@@ -35,7 +36,7 @@ void expect_each_case_once(const JobEvents& events) {
 
 TEST(Sweep, GoesCoarseFirstThenSearchesNearTheCrossings) {
     const JobEvents events = run_on({}, {.operation = "gemm"});
-    EXPECT_EQ(events.finished.ending, Ending::done);
+    EXPECT_EQ(events.finished.ending, protocol::Ending::done);
     expect_each_case_once(events);
     std::vector<Index> order;
     for (const Result& result :
@@ -46,7 +47,7 @@ TEST(Sweep, GoesCoarseFirstThenSearchesNearTheCrossings) {
     order.resize(8);
     EXPECT_THAT(order, ElementsAre(16, 64, 256, 1024, 2048, 32, 128, 512));
 
-    const Curves curves = curves_of(events.recording).at(0);
+    const analysis::Curves curves = analysis::curves_of(events.recording).at(0);
     EXPECT_EQ(curves.cpu_reference.size(), curves.sizes.size());
     for (const Transfer transfer : {Transfer::pageable, Transfer::pinned, Transfer::resident}) {
         EXPECT_EQ(curves.gpu(transfer).size(), curves.sizes.size());
@@ -59,7 +60,7 @@ TEST(Sweep, GoesCoarseFirstThenSearchesNearTheCrossings) {
 TEST(Sweep, ProgressNeverGoesBack) {
     const JobEvents events = run_on({}, {.operation = "solve", .size = "16..64"});
     double fraction = 0;
-    for (const Progress& progress : events.progress) {
+    for (const protocol::Progress& progress : events.progress) {
         EXPECT_GE(progress.fraction.value_or(fraction), fraction);
         EXPECT_GE(progress.seconds_left.value_or(0), 0);
         fraction = progress.fraction.value_or(fraction);
@@ -71,7 +72,7 @@ TEST(Sweep, ProgressNeverGoesBack) {
 
 TEST(Sweep, AListIsNeverRefined) {
     const JobEvents events = run_on({}, {.operation = "gemm", .size = "16,320,2048"});
-    EXPECT_THAT(curves_of(events.recording).at(0).sizes, ElementsAre(16, 320, 2048));
+    EXPECT_THAT(analysis::curves_of(events.recording).at(0).sizes, ElementsAre(16, 320, 2048));
 }
 
 TEST(Sweep, DroppingSavesCasesAndNeverCostsTheCpuItsBest) {
@@ -81,12 +82,12 @@ TEST(Sweep, DroppingSavesCasesAndNeverCostsTheCpuItsBest) {
         std::size_t searched_cases = 0;
         std::size_t all_cases = 0;
         for (const Shared<Operation>& operation : builtin_operations()) {
-            TypedPlan typed{.operation = operation->id, .device = "cpu"};
+            input::TypedPlan typed{.operation = operation->id, .device = "cpu"};
             const JobEvents searched = engine.run(typed);
             typed.threads = threads;
             const JobEvents complete = engine.run(typed);
-            const Curve found = curves_of(searched.recording).at(0).cpu_best;
-            const Curve best = curves_of(complete.recording).at(0).cpu_best;
+            const analysis::Curve found = analysis::curves_of(searched.recording).at(0).cpu_best;
+            const analysis::Curve best = analysis::curves_of(complete.recording).at(0).cpu_best;
             ASSERT_EQ(found.size(), best.size());
             for (std::size_t index = 0; index < best.size(); ++index) {
                 EXPECT_EQ(found[index]->total_seconds.median, best[index]->total_seconds.median)
@@ -106,14 +107,17 @@ TEST(Sweep, WhatWasAskedForIsNeverDropped) {
     EXPECT_EQ(scaling.recording.results.size(), 15U * 2 * 3);
 }
 
-TEST(Sweep, WhatWasDroppedStandsInForALeaderThatFails) {
+TEST(Sweep, NothingIsDroppedForALeaderThatFails) {
     const JobEvents events = run_on({.faults = {{FaultKind::wrong_result, Device::cpu, 24, "openblas"}}},
                                     {.operation = "gemm", .size = "16..64", .device = "cpu"});
-    EXPECT_EQ(events.where([](const Result& one) { return one.measured.size == 24; }).size(), 6U);
+    const JobEvents every_count = run_on(
+        {}, {.operation = "gemm", .size = "24", .device = "cpu", .implementation = "eigen", .threads = "1,4,16"});
+    EXPECT_TRUE(*analysis::at_size(analysis::curves_of(events.recording).at(0).cpu_best, 24) ==
+                *analysis::curves_of(every_count.recording).at(0).cpu_best.at(0));
 }
 
 TEST(Sweep, TriesASurprisinglySlowCaseAgainOnEitherDevice) {
-    const TypedPlan typed{.operation = "gemm", .size = "256,320", .transfer = "pinned", .threads = "16"};
+    const input::TypedPlan typed{.operation = "gemm", .size = "256,320", .transfer = "pinned", .threads = "16"};
     const JobEvents calm = run_on({}, typed);
     const JobEvents disturbed = run_on(
         {.faults = {{FaultKind::disturbed_once, Device::cpu, 320}, {FaultKind::disturbed_once, Device::gpu, 320}}},
@@ -126,7 +130,8 @@ TEST(Sweep, TriesASurprisinglySlowCaseAgainOnEitherDevice) {
 }
 
 TEST(Sweep, WaitsBrieflyForAQuietCoreWhereThatCouldChangeTheCpusBest) {
-    TypedPlan typed{.operation = "gemm", .size = "400", .device = "cpu", .implementation = "openblas", .threads = "1"};
+    input::TypedPlan typed{
+        .operation = "gemm", .size = "400", .device = "cpu", .implementation = "openblas", .threads = "1"};
     const auto last_result = [&](std::vector<Fault> faults) {
         return run_on({.faults = std::move(faults)}, typed).recording.results.back();
     };
@@ -168,9 +173,9 @@ TEST(Sweep, Tf32SharesTheCpuResultsOfF32) {
     expect_each_case_once(events);
     for (const Result& result : events.recording.results) {
         EXPECT_TRUE(result.measured.cold);
-        EXPECT_TRUE(result.measured.device == Device::gpu || result.measured.series.precision == f32);
+        EXPECT_TRUE(result.measured.device == Device::gpu || result.measured.series.precision == catalogue::f32);
     }
-    for (const Curves& curves : curves_of(events.recording)) {
+    for (const analysis::Curves& curves : analysis::curves_of(events.recording)) {
         EXPECT_EQ(curves.gpu(Transfer::pinned).size(), curves.cpu_best.size());
     }
 }
@@ -182,7 +187,7 @@ TEST(Sweep, LeavesAQuietGapAfterTheCpu) {
     const auto heard = machine.requests();
     for (std::size_t index = 1; index < heard.size(); ++index) {
         if (heard[index].device == Device::gpu && heard[index - 1].device == Device::cpu &&
-            std::holds_alternative<MeasureRequest>(heard[index].request)) {
+            std::holds_alternative<protocol::MeasureRequest>(heard[index].request)) {
             EXPECT_GT(heard[index].seconds - heard[index - 1].seconds, 0.0019);
             ++hand_overs;
         }
@@ -191,7 +196,7 @@ TEST(Sweep, LeavesAQuietGapAfterTheCpu) {
 }
 
 TEST(Sweep, SkipsWhatWouldPassTheLimitUntilItIsRaised) {
-    TypedPlan typed{.operation = "gemm", .size = "256..8192", .device = "cpu", .implementation = "naive"};
+    input::TypedPlan typed{.operation = "gemm", .size = "256..8192", .device = "cpu", .implementation = "naive"};
     const JobEvents events = run_on({}, typed);
     ASSERT_FALSE(events.untimed().empty());
     for (const Result& result : events.recording.results) {
@@ -207,7 +212,7 @@ TEST(Sweep, SkipsWhatWouldPassTheLimitUntilItIsRaised) {
 
 TEST(Sweep, SkipsWhatCannotFitAndGivesItsSize) {
     const JobEvents events = run_on({.hardware = Hardware::laptop}, {.operation = "gemv", .size = "64,20000,2^40"});
-    EXPECT_EQ(events.finished.ending, Ending::done);
+    EXPECT_EQ(events.finished.ending, protocol::Ending::done);
     for (const Result& result : events.recording.results) {
         const bool fits = result.measured.size <= (result.measured.device == Device::cpu ? 20000 : 64);
         EXPECT_EQ(result.status, fits ? Status::ok : Status::skipped);
@@ -218,7 +223,7 @@ TEST(Sweep, SkipsWhatCannotFitAndGivesItsSize) {
 }
 
 TEST(Sweep, KeepsCallsShortOnAGpuWithAWatchdog) {
-    const TypedPlan typed{.operation = "gemm", .size = "1024..6144", .transfer = "resident", .device = "gpu"};
+    const input::TypedPlan typed{.operation = "gemm", .size = "1024..6144", .transfer = "resident", .device = "gpu"};
     const JobEvents events = run_on({.hardware = Hardware::laptop}, typed);
     ASSERT_EQ(events.untimed().size(), 2U);
     EXPECT_THAT(events.untimed()[0].message, HasSubstr("watchdog"));
@@ -228,7 +233,8 @@ TEST(Sweep, KeepsCallsShortOnAGpuWithAWatchdog) {
 }
 
 TEST(Sweep, ForeseesALoopOverABatch) {
-    TypedPlan typed{.operation = "qr", .shape = "3x3", .batch = "270000", .transfer = "resident", .device = "gpu"};
+    input::TypedPlan typed{
+        .operation = "qr", .shape = "3x3", .batch = "270000", .transfer = "resident", .device = "gpu"};
     const JobEvents warned = run_on({}, typed);
     EXPECT_THAT(warned.warnings, HasSubstr("cuSOLVER, resident is predicted to take"));
     ASSERT_EQ(warned.recording.results.size(), 1U);
@@ -240,9 +246,9 @@ TEST(Sweep, ForeseesALoopOverABatch) {
 }
 
 TEST(Sweep, ItsHeaderDescribesWhatEveryResultUses) {
-    const Recording recording =
+    const recording::Recording recording =
         run_on({}, {.operation = "gemm", .size = "16", .implementation = "all,cusolver"}).recording;
-    EXPECT_TRUE(catalogue_of(recording) == recording.catalogue);
+    EXPECT_TRUE(recording::catalogue_of(recording) == recording.catalogue);
     for (const Result& result : recording.results) {
         EXPECT_EQ(result.work.flop_count, 2 * 16 * 16 * 16);
     }
@@ -251,23 +257,24 @@ TEST(Sweep, ItsHeaderDescribesWhatEveryResultUses) {
 TEST(Sweep, RefusesAnOperationThatOnlyARecordingDescribes) {
     const ScriptedMachine machine;
     WatchedEngine engine(machine);
-    engine->add({Job::run, read_recording("tests/engine/recording/unknown-operation.breakeven").recording.plan});
-    const Finished finished = engine.wait().finished;
-    EXPECT_EQ(finished.ending, Ending::failed);
+    engine->add({protocol::Job::run,
+                 recording::read_recording("tests/engine/recording/unknown-operation.breakeven").recording.plan});
+    const protocol::Finished finished = engine.wait().finished;
+    EXPECT_EQ(finished.ending, protocol::Ending::failed);
     EXPECT_THAT(finished.reason, HasSubstr(R"(cannot measure "heat")"));
 }
 
 TEST(Sweep, TheScoreboardHasEveryOperation) {
     const ScriptedMachine machine({.hardware = Hardware::no_gpu});
     WatchedEngine engine(machine);
-    engine->add({Job::run, scoreboard_plan()});
+    engine->add({protocol::Job::run, scoreboard_plan()});
     const JobEvents events = engine.wait();
-    const std::vector<Curves> all = curves_of(events.recording);
+    const std::vector<analysis::Curves> all = analysis::curves_of(events.recording);
     EXPECT_EQ(all.size(), builtin_operations().size());
-    for (const Curves& curves : all) {
+    for (const analysis::Curves& curves : all) {
         EXPECT_GE(curves.cpu_best.size(), 9U) << curves.series.operation;
     }
 }
 
 } // namespace
-} // namespace breakeven::test
+} // namespace breakeven::schedule

@@ -67,15 +67,16 @@ public:
         }
         die_if(FaultKind::crash_at_start, crash);
         die_if(FaultKind::hang_at_start, hang);
-        const Greeting greeting = machine_.greeting();
-        send(encode_reply(greeting));
+        const protocol::Greeting greeting = machine_.greeting();
+        send(protocol::encode_reply(greeting));
         for (std::string line; greeting.machine.no_gpu_reason.empty() && std::getline(std::cin, line);) {
             std::ofstream(folder_ / "log", std::ios::app)
-                << fmt::format("{} {} {} {}\n", now_seconds(), getpid(), name_of(device_), line);
-            const Reply reply = std::visit([&](const auto& request) { return answer(request); },
-                                           decode_request(line, builtin_catalogue()));
-            send(encode_reply(reply));
-            if (const auto* measured = std::get_if<Measured>(&reply); measured != nullptr && measured->must_restart) {
+                << fmt::format("{} {} {} {}\n", platform::now_seconds(), getpid(), name_of(device_), line);
+            const protocol::Reply reply = std::visit([&](const auto& request) { return answer(request); },
+                                                     protocol::decode_request(line, operations::builtin_catalogue()));
+            send(protocol::encode_reply(reply));
+            if (const auto* measured = std::get_if<protocol::Measured>(&reply);
+                measured != nullptr && measured->must_restart) {
                 break;
             }
         }
@@ -99,16 +100,16 @@ private:
         }
     }
 
-    [[nodiscard]] Reply answer(const OffersRequest& request) const {
+    [[nodiscard]] protocol::Reply answer(const protocol::OffersRequest& request) const {
         return machine_.offers(request.series.at(request.size));
     }
 
-    [[nodiscard]] Reply answer(const CeilingsRequest& /*request*/) const {
+    [[nodiscard]] protocol::Reply answer(const protocol::CeilingsRequest& /*request*/) const {
         die_if(FaultKind::crash_in_ceilings, crash);
         return machine_.ceilings();
     }
 
-    [[nodiscard]] Reply answer(const MeasureRequest& request) {
+    [[nodiscard]] protocol::Reply answer(const protocol::MeasureRequest& request) {
         const Case& asked = request.to_measure;
         std::this_thread::sleep_for(std::chrono::duration<double>(script_.pause_seconds));
         die_if(FaultKind::crash, crash, asked);
@@ -117,23 +118,25 @@ private:
             send("** On entry to DGEMM \xff");
         }
         if (commits(FaultKind::sticky_error, asked)) {
-            return Measured{{.measured = asked, .status = Status::failed, .message = "An illegal address."}, true};
+            return protocol::Measured{{.measured = asked, .status = Status::failed, .message = "An illegal address."},
+                                      true};
         }
         if (commits(FaultKind::wrong_result, asked)) {
-            return Measured{
+            return protocol::Measured{
                 {.measured = asked, .status = Status::wrong, .message = "The result is wrong.", .error = 1}};
         }
         if (commits(FaultKind::out_of_memory, asked)) {
-            return Measured{{.measured = asked, .status = Status::skipped, .message = "Memory ran out."}};
+            return protocol::Measured{{.measured = asked, .status = Status::skipped, .message = "Memory ran out."}};
         }
         tries_ = std::exchange(last_asked_, asked) == asked ? tries_ + 1 : 1;
         if (commits(FaultKind::shared_always, asked) || (commits(FaultKind::shared_twice, asked) && tries_ <= 2)) {
             Result shared = machine_.measure(asked, 1.4);
             shared.disturbances = {Disturbance::shared_core};
-            return Measured{shared};
+            return protocol::Measured{shared};
         }
         const double slowness = commits(FaultKind::disturbed_once, asked) && tries_ == 1 ? 5 : 1;
-        return Measured{commits(FaultKind::impossible_time, asked) ? Result{asked} : machine_.measure(asked, slowness)};
+        return protocol::Measured{commits(FaultKind::impossible_time, asked) ? Result{asked}
+                                                                             : machine_.measure(asked, slowness)};
     }
 
     std::filesystem::path folder_;

@@ -13,12 +13,12 @@ namespace breakeven::test {
 namespace {
 
 bool is_factorisation(const Problem& problem) {
-    return std::ranges::any_of(operands_of(problem), is_destroyed, &Operand::role);
+    return std::ranges::any_of(operations::operands_of(problem), operations::is_destroyed, &operations::Operand::role);
 }
 
 double roof_seconds(const Problem& problem, const Roofs& roofs) {
     const Work work = work_of(problem);
-    const double flops = problem.precision == f64 ? roofs.f64_flops : roofs.f32_flops;
+    const double flops = problem.precision == catalogue::f64 ? roofs.f64_flops : roofs.f32_flops;
     return std::max(work.flop_count / flops, work.moved_bytes() / roofs.memory_bytes_per_second);
 }
 
@@ -39,8 +39,8 @@ ModelledMachine::ModelledMachine(Hardware hardware, Device device, int gpu_index
     }
 }
 
-Greeting ModelledMachine::greeting() const {
-    Greeting greeting;
+protocol::Greeting ModelledMachine::greeting() const {
+    protocol::Greeting greeting;
     if (device_ == Device::cpu) {
         greeting.machine = {.cpu = machine_.cpu, .library_versions = {{"Eigen", "3.4.0"}}};
     } else if (hardware_ == Hardware::no_gpu) {
@@ -54,7 +54,7 @@ Greeting ModelledMachine::greeting() const {
     for (const Shared<Operation>& operation : builtin_operations()) {
         const Problem batch{
             .operation = operation, .transpose = operation->transposes.front(), .batch = operation->batched ? 2 : 1};
-        for (const Offer& offer : offers(batch)) {
+        for (const protocol::Offer& offer : offers(batch)) {
             greeting.implementations[operation->id].push_back(offer.implementation->id);
             greeting.catalogue.add(offer.implementation);
         }
@@ -62,11 +62,12 @@ Greeting ModelledMachine::greeting() const {
     return greeting;
 }
 
-Offers ModelledMachine::offers(const Problem& problem) const {
+protocol::Offers ModelledMachine::offers(const Problem& problem) const {
     const bool gemm = problem.operation == "gemm";
     if (extra_) {
-        return gemm ? Offers{{Shared<Implementation>({"extra", "Extra BLAS", "a library", Author::library}), true}}
-                    : Offers{};
+        return gemm ? protocol::Offers{{Shared<Implementation>({"extra", "Extra BLAS", "a library", Author::library}),
+                                        true}}
+                    : protocol::Offers{};
     }
     if (device_ == Device::cpu) {
         const bool eigen_threads = gemm || problem.operation == "lu" || problem.operation == "solve";
@@ -74,7 +75,7 @@ Offers ModelledMachine::offers(const Problem& problem) const {
                 {implementation_named("openblas"), true},
                 {implementation_named("naive"), false}};
     }
-    Offers offers{{implementation_named(is_factorisation(problem) ? "cusolver" : "cublas")}};
+    protocol::Offers offers{{implementation_named(is_factorisation(problem) ? "cusolver" : "cublas")}};
     if (gemm) {
         offers.insert(offers.end(), {{implementation_named("naive")}, {implementation_named("tiled")}});
     }
@@ -110,8 +111,9 @@ Trace ModelledMachine::gpu_trace(const Case& to_measure) const {
     const bool loops = name == "looped" || (problem.operation == "qr" && problem.batch > 1);
     const double steps = is_factorisation(problem) ? 2 + static_cast<double>(problem.rows) / 5 : 0.5;
     const double slowness = name == "naive" ? 50 : (name == "tiled" ? 5 : 1.1);
-    const double kernel = slowness * roof_seconds(problem, gpu_.roofs) / (problem.precision == tf32 ? 4 : 1) +
-                          gpu_.launch_seconds * steps * (loops ? static_cast<double>(problem.batch) : 1);
+    const double kernel =
+        slowness * roof_seconds(problem, gpu_.roofs) / (problem.precision == catalogue::tf32 ? 4 : 1) +
+        gpu_.launch_seconds * steps * (loops ? static_cast<double>(problem.batch) : 1);
     const double waiting = gpu_.launch_seconds / 2;
     if (to_measure.transfer == Transfer::resident) {
         return {kernel + waiting, {{Phase::kernel, 0, kernel}}};
@@ -137,7 +139,7 @@ Result ModelledMachine::measure(const Case& to_measure, double slowness) const {
         result.trace = gpu_trace(to_measure);
     }
     const double seconds = result.trace ? result.trace->wall_seconds : cpu_seconds(to_measure);
-    std::mt19937_64 noise(std::hash<std::string>{}(encode_request(MeasureRequest{to_measure})));
+    std::mt19937_64 noise(std::hash<std::string>{}(protocol::encode_request(protocol::MeasureRequest{to_measure})));
     for (int sample = 0; sample < 9; ++sample) {
         result.sample_seconds.push_back(slowness * seconds * std::uniform_real_distribution(0.99, 1.01)(noise));
     }

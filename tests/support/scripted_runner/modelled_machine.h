@@ -11,8 +11,8 @@ public:
     /// An `extra` one has only gemm, by a library that is not built in.
     ModelledMachine(Hardware hardware, Device device, int gpu_index, bool extra);
 
-    [[nodiscard]] Greeting greeting() const;
-    [[nodiscard]] Offers offers(const Problem& problem) const;
+    [[nodiscard]] protocol::Greeting greeting() const;
+    [[nodiscard]] protocol::Offers offers(const Problem& problem) const;
     [[nodiscard]] Ceilings ceilings() const;
     [[nodiscard]] Result measure(const Case& to_measure, double slowness) const;
 

@@ -10,16 +10,17 @@
 #include "tests/app/window/driver/driver.h"
 #include "tests/app/window/driver/synthetic.h"
 
-namespace breakeven {
+namespace breakeven::window {
 namespace {
 
 /// Eight series of five curves, all on one chart.
 void time_opening(const Driver& driver, int results, double target) {
     const QString path = qt(driver.path("many.breakeven"));
-    save_recording(path.toStdString(),
-                   synthetic_recording(
-                       {.operation = "gemm", .size = "16..8192", .precision = "f32,f64", .transpose = "NN,NT,TN,TT"},
-                       results / 40));
+    recording::save_recording(
+        path.toStdString(),
+        synthetic_recording(
+            {.operation = "gemm", .size = "16..8192", .precision = "f32,f64", .transpose = "NN,NT,TN,TT"},
+            results / 40));
     const Stopwatch watch;
     driver.window().files().open({path});
     wait_until([] { return true; });
@@ -47,16 +48,17 @@ void time_exploring() {
     time_opening(driver, 2000, 0.3);
     time_action("Hover", [&](int step) { driver.hover({100.0 + 12 * step, 150}); });
     time_action("Selection", [&](int /*step*/) { Driver::press(driver.chart(), Qt::Key_Left); });
-    for (const View view : {View::time, View::speedup, View::throughput, View::roofline}) {
+    for (const charts::View view :
+         {charts::View::time, charts::View::speedup, charts::View::throughput, charts::View::roofline}) {
         driver.show_view(view);
-        time_action("Redraw of " + title_of(view),
+        time_action("Redraw of " + charts::title_of(view),
                     [&](int step) { driver.chart().zoom(step % 2 == 0 ? 1.1 : 1 / 1.1); });
     }
-    driver.show_view(View::time);
+    driver.show_view(charts::View::time);
     time_action("Change of mode",
                 [&](int step) { Driver::press(driver.chart(), step % 2 == 0 ? Qt::Key_Down : Qt::Key_Up); });
     time_opening(driver, 20'000, 3);
     report_memory("Memory with them open", 400e6);
 }
 
-} // namespace breakeven
+} // namespace breakeven::window

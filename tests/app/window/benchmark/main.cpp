@@ -12,7 +12,7 @@
 
 // Prints the window's targets beside what it does, offscreen: window_benchmark [start|run|explore|interference]...
 
-namespace breakeven {
+namespace breakeven::window {
 
 void report(std::string_view what, const std::string& measured, const std::string& target, bool met) {
     fmt::print("| {:<58} | {:>10} | {:>10} | {} |\n", what, measured, target, met ? "met " : "MISS");
@@ -45,10 +45,11 @@ void time_start() {
     report_seconds("Start to first paint, median of 5 processes", median(times), 0.3);
 }
 
-} // namespace breakeven
+} // namespace breakeven::window
 
 int main(int argc, char** argv) try {
     using namespace breakeven;
+    using namespace window;
     const QStringList asked(argv + 1, argv + argc);
     if (asked.contains("first-paint")) {
         const Driver driver;

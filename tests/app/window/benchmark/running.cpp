@@ -12,7 +12,7 @@
 #include "tests/app/window/benchmark/timing.h"
 #include "tests/app/window/driver/driver.h"
 
-namespace breakeven {
+namespace breakeven::window {
 namespace {
 
 using Times = std::map<Case, double>;
@@ -44,27 +44,27 @@ double ratio_of(const Times& subject, const Times& reference) {
 class Windowless {
 public:
     explicit Windowless(const std::string& cache)
-        : engine_([this](const Event& event) { hear(event); }, {.cache = cache}) {}
+        : engine_([this](const protocol::Event& event) { hear(event); }, {.cache = cache}) {}
 
     Times run(const Plan& plan) {
         results_.clear();
-        engine_.add({Job::run, plan});
+        engine_.add({protocol::Job::run, plan});
         finished_.acquire();
         return times_of(results_);
     }
 
 private:
-    void hear(const Event& event) {
+    void hear(const protocol::Event& event) {
         if (const auto* result = std::get_if<Result>(&event)) {
             results_.push_back(*result);
-        } else if (std::holds_alternative<Finished>(event)) {
+        } else if (std::holds_alternative<protocol::Finished>(event)) {
             finished_.release();
         }
     }
 
     std::vector<Result> results_;
     std::binary_semaphore finished_{0};
-    Engine engine_;
+    schedule::Engine engine_;
 };
 
 void time_stop(const Driver& driver) {
@@ -135,4 +135,4 @@ void time_interference() {
                100 * median(scatter), "");
 }
 
-} // namespace breakeven
+} // namespace breakeven::window

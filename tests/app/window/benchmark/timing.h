@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-namespace breakeven {
+namespace breakeven::window {
 
 class Stopwatch {
 public:
@@ -26,4 +26,4 @@ void time_a_run();
 void time_exploring();
 void time_interference();
 
-} // namespace breakeven
+} // namespace breakeven::window

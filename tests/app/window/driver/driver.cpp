@@ -20,7 +20,7 @@
 #include "app/window/widgets/theme.h"
 #include "engine/recording/recording_file.h"
 
-namespace breakeven {
+namespace breakeven::window {
 namespace {
 
 /// Twice, since a layout asks for a repaint.
@@ -75,27 +75,27 @@ Driver::~Driver() = default;
 
 void Driver::restart() {
     window_.reset();
-    window_ = std::make_unique<MainWindow>(Preferences::load(), Folders{runners_, path("cache/breakeven")});
+    window_ = std::make_unique<MainWindow>(Preferences::load(), platform::Folders{runners_, path("cache/breakeven")});
     window_->resize(1440, 900);
     window_->show();
     window_->activateWindow();
     notify();
 }
 
-FigureWidget& Driver::chart() const {
-    return find<FigureWidget>("chart");
+charts::FigureWidget& Driver::chart() const {
+    return find<charts::FigureWidget>("chart");
 }
 
-SlideView& Driver::slide_view(const QString& name) const {
-    auto& view = find<SlideView>(name);
+slides::SlideView& Driver::slide_view(const QString& name) const {
+    auto& view = find<slides::SlideView>(name);
     view.findChild<QVariantAnimation*>()->stop();
     return view;
 }
 
 std::vector<std::string> Driver::line_labels() const {
-    const Figure figure = chart().figure();
+    const charts::Figure figure = chart().figure();
     std::vector<std::string> labels;
-    for (const ChartLine& line : figure.charts.at(0).lines) {
+    for (const charts::ChartLine& line : figure.charts.at(0).lines) {
         if (line.prominent) {
             labels.push_back(line.label);
         }
@@ -169,7 +169,7 @@ void Driver::click(QPointF on_chart) const {
     notify();
 }
 
-void Driver::show_view(View view) const {
+void Driver::show_view(charts::View view) const {
     auto& tabs = find<QTabBar>("views");
     require_usable(tabs);
     const auto index = static_cast<int>(std::ranges::find(ResultsPage::views, view) - ResultsPage::views.begin());
@@ -177,8 +177,8 @@ void Driver::show_view(View view) const {
     notify();
 }
 
-void Driver::open(const Recording& recording, const std::string& name) const {
-    save_recording(path(name), recording);
+void Driver::open(const recording::Recording& recording, const std::string& name) const {
+    recording::save_recording(path(name), recording);
     window_->files().open({qt(path(name))});
     notify();
 }
@@ -235,4 +235,4 @@ void Driver::screenshot(const std::string& name, QWidget& widget) {
     }
 }
 
-} // namespace breakeven
+} // namespace breakeven::window

@@ -7,12 +7,11 @@
 #include <memory>
 #include <stdexcept>
 
+#include "app/charts/figure_widget.h"
+#include "app/lessons/slide_view.h"
 #include "app/window/shell/main_window.h"
 
-namespace breakeven {
-
-class FigureWidget;
-class SlideView;
+namespace breakeven::window {
 
 /// Makes the application, offscreen, if there is none yet.
 void start_application();
@@ -23,7 +22,7 @@ void wait_until(const std::function<bool()>& done, double seconds = 120);
 /// The real window, 1440×900, with a home folder of its own, worked through its widgets.
 class Driver {
 public:
-    explicit Driver(std::filesystem::path runners = Folders{}.runners);
+    explicit Driver(std::filesystem::path runners = platform::Folders{}.runners);
     ~Driver();
     Driver(const Driver&) = delete;
     Driver& operator=(const Driver&) = delete;
@@ -32,11 +31,11 @@ public:
     void restart();
 
     [[nodiscard]] MainWindow& window() const { return *window_; }
-    [[nodiscard]] const Scene& scene() const { return window_->workspace().scene(); }
-    [[nodiscard]] const Recording& recording() const { return window_->workspace().current()->recording; }
-    [[nodiscard]] FigureWidget& chart() const;
+    [[nodiscard]] const charts::Scene& scene() const { return window_->workspace().scene(); }
+    [[nodiscard]] const recording::Recording& recording() const { return window_->workspace().current()->recording; }
+    [[nodiscard]] charts::FigureWidget& chart() const;
     /// Of the open lesson, with its measurement fully grown in.
-    [[nodiscard]] SlideView& slide_view(const QString& name = "slide") const;
+    [[nodiscard]] slides::SlideView& slide_view(const QString& name = "slide") const;
     /// Of the selected series, in the upper chart.
     [[nodiscard]] std::vector<std::string> line_labels() const;
     [[nodiscard]] std::string path(const std::string& name) const;
@@ -62,10 +61,10 @@ public:
     static void press(QWidget& widget, Qt::Key key, Qt::KeyboardModifiers modifiers = {});
     void hover(QPointF on_chart) const;
     void click(QPointF on_chart) const;
-    void show_view(View view) const;
+    void show_view(charts::View view) const;
 
     /// Saves the recording in the home folder and opens it.
-    void open(const Recording& recording, const std::string& name = "run.breakeven") const;
+    void open(const recording::Recording& recording, const std::string& name = "run.breakeven") const;
     void wait_until_idle(double seconds = 120) const;
     /// Presses Run, and waits for the end.
     void run(double seconds = 120) const;
@@ -86,4 +85,4 @@ private:
     std::unique_ptr<MainWindow> window_;
 };
 
-} // namespace breakeven
+} // namespace breakeven::window

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-namespace breakeven {
+namespace breakeven::window {
 
 inline constexpr std::string_view small_lesson = R"(Lesson: A <b>small</b> one
 About: Two questions & no more.
@@ -25,4 +25,4 @@ Step: The curves
   Say: The GPU takes {time(sweep pageable)}.
 )";
 
-} // namespace breakeven
+} // namespace breakeven::window

@@ -8,7 +8,7 @@
 #include "engine/recording/json_lines.h"
 #include "tests/support/builtin.h"
 
-namespace breakeven {
+namespace breakeven::window {
 namespace {
 
 const Roofs cpu_roofs{80e9, 400e9, 1000e9, 500e9};
@@ -16,14 +16,14 @@ const GpuCeilings gpu_ceilings{{900e9, 3000e9, 20e12, 10e12}, 80e12, {25e9, 25e9
 
 double seconds_under(const Roofs& roofs, const Problem& problem) {
     const Work work = work_of(problem);
-    const double flops = problem.precision == f64 ? roofs.f64_flops : roofs.f32_flops;
+    const double flops = problem.precision == catalogue::f64 ? roofs.f64_flops : roofs.f32_flops;
     return 1.2 * std::max(work.flop_count / flops, work.moved_bytes() / roofs.memory_bytes_per_second);
 }
 
 Result timed(Case measured, double seconds) {
     Result result{.measured = std::move(measured), .routine = "formula", .first_call_seconds = 3 * seconds};
     result.work = work_of(result.measured.problem());
-    result.error = result.measured.series.precision == tf32 ? 3e-4 : 1e-15;
+    result.error = result.measured.series.precision == catalogue::tf32 ? 3e-4 : 1e-15;
     for (int sample = -10; sample <= 10; ++sample) {
         result.sample_seconds.push_back(seconds * (1 + sample * 0.001));
     }
@@ -70,10 +70,10 @@ std::vector<Index> sizes_of(const Study& study, int count) {
     return sizes;
 }
 
-void add_series(Recording& recording, const Study& study, const Series& series, int sizes) {
+void add_series(recording::Recording& recording, const Study& study, const Series& series, int sizes) {
     for (const Index size : sizes_of(study, sizes)) {
         const double cpu = 3e-7 + seconds_under(cpu_roofs, series.at(size));
-        if (series.precision != tf32) {
+        if (series.precision != catalogue::tf32) {
             recording.results.push_back(
                 timed({series, size, Device::cpu, implementation_named("eigen"), {}, 8}, 1.6 * cpu));
             recording.results.push_back(
@@ -87,12 +87,13 @@ void add_series(Recording& recording, const Study& study, const Series& series, 
 
 } // namespace
 
-Recording synthetic_recording(const Plan& plan, int sizes, bool gpu) {
-    Recording recording{.breakeven_version = BREAKEVEN_VERSION,
-                        .started = "2026-01-31T09:30:00Z",
-                        .plan = plan,
-                        .machine = {.cpu = {"Synthetic CPU", "AVX2", "Haswell", 8, 32 << 20, Index{32} << 30}},
-                        .ceilings = {.cpu = CpuCeilings{cpu_roofs, {15e9, 60e9, 125e9, 62e9}}}};
+recording::Recording synthetic_recording(const Plan& plan, int sizes, bool gpu) {
+    recording::Recording recording{
+        .breakeven_version = BREAKEVEN_VERSION,
+        .started = "2026-01-31T09:30:00Z",
+        .plan = plan,
+        .machine = {.cpu = {"Synthetic CPU", "AVX2", "Haswell", 8, 32 << 20, Index{32} << 30}},
+        .ceilings = {.cpu = CpuCeilings{cpu_roofs, {15e9, 60e9, 125e9, 62e9}}}};
     if (gpu) {
         recording.machine.gpu = Gpu{"Synthetic GPU", 0, "8.0", "PCIe 4.0 ×16", 40 << 20, Index{24} << 30};
         recording.ceilings.gpu = gpu_ceilings;
@@ -106,8 +107,8 @@ Recording synthetic_recording(const Plan& plan, int sizes, bool gpu) {
             }
         }
     }
-    recording.catalogue = catalogue_of(recording);
+    recording.catalogue = recording::catalogue_of(recording);
     return recording;
 }
 
-} // namespace breakeven
+} // namespace breakeven::window
