@@ -69,7 +69,7 @@ struct MachineCommand {
 
 struct ListCommand {};
 
-/// The far side of --via.
+/// The server of --via.
 struct ServeCommand {};
 
 struct LessonCommand {

@@ -13,7 +13,6 @@
 #include "engine/lessons/lesson_text.h"
 #include "engine/lessons/shipped.h"
 #include "engine/model/text.h"
-#include "engine/platform/write_file.h"
 #include "engine/report/escape.h"
 #include "engine/report/labels.h"
 #include "engine/report/table.h"

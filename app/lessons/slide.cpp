@@ -4,7 +4,6 @@
 #include "engine/lessons/lesson_text.h"
 #include "engine/report/labels.h"
 #include "engine/report/phrases.h"
-#include "engine/report/tables.h"
 
 namespace breakeven::slides {
 namespace {

@@ -1,7 +1,6 @@
 #include "app/lessons/slide_view.h"
 
 #include <QKeyEvent>
-#include <algorithm>
 
 #include "app/charts/labels.h"
 #include "app/lessons/slide_painter.h"

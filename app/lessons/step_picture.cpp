@@ -1,7 +1,6 @@
 #include "app/lessons/step_picture.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "app/charts/figure_widget.h"
 #include "app/charts/printed_table.h"

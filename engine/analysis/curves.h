@@ -3,7 +3,6 @@
 #include <compare>
 #include <map>
 #include <optional>
-#include <string>
 #include <vector>
 
 #include "engine/recording/recording.h"

@@ -71,10 +71,6 @@ bool is_arithmetic_heavy(const Curves& curves) {
     return work.flop_count > typical_ridge_flops_per_byte * work.moved_bytes();
 }
 
-double Roof::flops_at(double flops_per_byte) const {
-    return std::min(flops, bytes_per_second * flops_per_byte);
-}
-
 std::vector<Roof> roofs_of(const Ceilings& ceilings, const Precision& precision) {
     std::vector<Roof> roofs;
     if (const auto& cpu = ceilings.cpu) {

@@ -48,7 +48,6 @@ struct Roof {
     /// Of a link, in its faster direction.
     double bytes_per_second = 0;
 
-    [[nodiscard]] double flops_at(double flops_per_byte) const;
     /// The flops per byte at which the slope meets the flat.
     [[nodiscard]] double ridge() const { return flops / bytes_per_second; }
 };

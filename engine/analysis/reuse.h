@@ -30,8 +30,8 @@ struct Reuse {
     [[nodiscard]] std::optional<double> calls_to_pay_startup() const;
 };
 
-/// From one problem's results: a GPU round trip in any mode, and its resident twin, if any. The CPU's time and start-up
-/// are left for the caller.
+/// From one problem's results: a GPU round trip in any mode, and the same case resident, if any. The CPU's time and
+/// start-up are left for the caller.
 Reuse reuse_of(const Result& round_trip, const Result* resident, const std::optional<GpuCeilings>& ceilings = {});
 
 /// Empty unless both the CPU and that mode have a time at the size.

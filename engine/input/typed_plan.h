@@ -32,6 +32,22 @@ struct TypedPlan {
     bool operator==(const TypedPlan&) const = default;
 };
 
+/// All but `operation` and `size`.
+inline constexpr auto text_fields = std::to_array<std::pair<Field, std::string TypedPlan::*>>({
+    {Field::shape, &TypedPlan::shape},
+    {Field::batch, &TypedPlan::batch},
+    {Field::precision, &TypedPlan::precision},
+    {Field::transpose, &TypedPlan::transpose},
+    {Field::transfer, &TypedPlan::transfer},
+    {Field::device, &TypedPlan::device},
+    {Field::implementation, &TypedPlan::implementation},
+    {Field::threads, &TypedPlan::threads},
+    {Field::gpu, &TypedPlan::gpu},
+    {Field::budget, &TypedPlan::budget},
+    {Field::tolerance, &TypedPlan::tolerance},
+    {Field::case_limit, &TypedPlan::case_limit},
+});
+
 /// Every list of the study is filled in, but for `implementations` and `threads`. Throws FieldError, also for a size
 /// given with a shape and batch that have no `n`.
 Plan parse_plan(const TypedPlan& typed, const catalogue::Catalogue& catalogue = operations::builtin_catalogue());

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <optional>
 
-#include "engine/operations/operation.h"
 #include "engine/report/labels.h"
 
 namespace breakeven::lessons {

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/lessons/script.h"
 #include "engine/report/escape.h"
 #include "engine/report/labels.h"
 #include "engine/report/phrases.h"

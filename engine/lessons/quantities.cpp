@@ -6,7 +6,6 @@
 #include "engine/analysis/ties.h"
 #include "engine/analysis/verdict.h"
 #include "engine/analysis/what_if.h"
-#include "engine/operations/operation.h"
 #include "engine/predict/time_model.h"
 #include "engine/report/labels.h"
 #include "engine/report/verdict_words.h"

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "engine/measure/workload.h"
+#include "engine/model/units.h"
 #include "engine/protocol/runner_messages.h"
 
 // What a runner supplies. The rules of measuring are in measure_case(), the same for every device.
@@ -66,6 +67,11 @@ public:
 };
 
 /// Throws Skip, with both figures, unless what a case needs of some `memory` is available.
-void require_memory(double needed_bytes, double available_bytes, std::string_view memory);
+inline void require_memory(double needed_bytes, double available_bytes, std::string_view memory) {
+    if (needed_bytes > available_bytes) {
+        throw Skip("needs " + format_bytes(needed_bytes) + " of " + std::string(memory) + " memory, and " +
+                   format_bytes(available_bytes) + " can be spared");
+    }
+}
 
 } // namespace breakeven::measure

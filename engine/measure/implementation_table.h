@@ -11,10 +11,14 @@ namespace breakeven::measure {
 template <class Row>
 class ImplementationTable {
 public:
-    ImplementationTable(std::initializer_list<std::vector<Row>> families) {
-        for (const std::vector<Row>& family : families) {
-            rows_.insert(rows_.end(), family.begin(), family.end());
-        }
+    /// A file adds its rows with a constant of this type, so no list of files is kept.
+    struct Rows {
+        Rows(std::initializer_list<Row> rows) { all().rows_.insert(all().rows_.end(), rows); }
+    };
+
+    static ImplementationTable& all() {
+        static ImplementationTable table;
+        return table;
     }
 
     /// Says what the table has, and describes it.

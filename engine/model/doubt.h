@@ -20,8 +20,17 @@ struct Doubt {
 };
 
 /// Half the width of the median's 95% interval, over the median.
-double spread_of(const Result& result);
+inline double spread_of(const Result& result) {
+    const Estimate& total = result.total_seconds;
+    return total.median > 0 ? (total.high - total.low) / (2 * total.median) : 0;
+}
 
-Doubt doubt_of(const Result& result);
+inline Doubt doubt_of(const Result& result) {
+    // With few samples the interval is their whole range, which one slow sample stretches without moving the median.
+    constexpr std::size_t few_samples = 8;
+    const double widest_spread = result.sample_seconds.size() <= few_samples ? 0.3 : 0.15;
+    return {.wide_scatter = spread_of(result) > widest_spread,
+            .disturbances = {result.disturbances.begin(), result.disturbances.end()}};
+}
 
 } // namespace breakeven::inline model

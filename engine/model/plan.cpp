@@ -18,16 +18,16 @@ std::vector<Index> Study::planned_sizes() const {
         return std::get<std::vector<Index>>(sizes);
     }
     // Steps of 1.5 rather than √2 keep sizes as well aligned as the first, so that the curves are not jagged.
-    std::vector<Index> ladder;
+    std::vector<Index> sizes_in_range;
     for (Index doubled = range->first; doubled < range->last; doubled *= 2) {
         for (const Index size : {doubled, doubled * 3 / 2}) {
-            if (ladder.empty() || (size > ladder.back() && size * 11 <= range->last * 10)) {
-                ladder.push_back(size);
+            if (sizes_in_range.empty() || (size > sizes_in_range.back() && size * 11 <= range->last * 10)) {
+                sizes_in_range.push_back(size);
             }
         }
     }
-    ladder.push_back(range->last);
-    return ladder;
+    sizes_in_range.push_back(range->last);
+    return sizes_in_range;
 }
 
 } // namespace breakeven::inline model

@@ -36,9 +36,17 @@ struct Trace {
     double wall_seconds = 0;
     std::vector<Span> spans;
 
-    [[nodiscard]] double busy_seconds(Phase phase) const;
+    [[nodiscard]] double busy_seconds(Phase phase) const {
+        double seconds = 0;
+        for (const Span& span : spans) {
+            seconds += span.phase == phase ? span.end_seconds - span.start_seconds : 0;
+        }
+        return seconds;
+    }
     /// What the phases leave of the wall time: launching and waiting. Negative by what overlap hid.
-    [[nodiscard]] double overhead_seconds() const;
+    [[nodiscard]] double overhead_seconds() const {
+        return wall_seconds - (busy_seconds(Phase::h2d) + busy_seconds(Phase::kernel) + busy_seconds(Phase::d2h));
+    }
     bool operator==(const Trace&) const = default;
 };
 
@@ -85,7 +93,7 @@ struct Result {
     Origin origin = Origin::measured;
 
     [[nodiscard]] bool ok() const { return status == Status::ok; }
-    [[nodiscard]] bool had(Disturbance disturbance) const;
+    [[nodiscard]] bool had(Disturbance disturbance) const { return std::ranges::count(disturbances, disturbance) > 0; }
     bool operator==(const Result&) const = default;
 };
 

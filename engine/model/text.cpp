@@ -1,9 +1,6 @@
 #include "engine/model/text.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <stdexcept>
 #include <utility>
 
 #include "engine/model/limits.h"

@@ -7,7 +7,12 @@ namespace breakeven::operations {
 /// Moves buffers from one member of a batch to a later one.
 class MemberStep {
 public:
-    explicit MemberStep(const Problem& problem);
+    explicit MemberStep(const Problem& problem) {
+        const std::vector<Operand> operands = operands_of(problem);
+        for (std::size_t operand = 0; operand < operands.size(); ++operand) {
+            bytes_.at(operand) = operand_bytes(problem, operands[operand]) / problem.batch;
+        }
+    }
 
     void advance(Buffers& buffers, Index members) const {
         // Spelled out, since this is the inner loop of a batch of tiny matrices.

@@ -3,7 +3,6 @@
 
 #include "engine/operations/checkers.h"
 #include "engine/operations/constants.h"
-#include "engine/operations/families.h"
 
 // Functions of the distance between every two points. A point is a row of X.
 namespace breakeven::operations {

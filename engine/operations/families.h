@@ -1,16 +1,18 @@
 #pragma once
 
-#include <vector>
-
 #include "engine/operations/operation.h"
 
-// The rows of the table of operations, one function for each file.
 namespace breakeven::operations {
 
-std::vector<Definition> vector_operations();
-std::vector<Definition> product_operations();
-std::vector<Definition> triangular_operations();
-std::vector<Definition> orthogonal_operations();
-std::vector<Definition> distance_operations();
+/// The table of built-in operations, in the order shown: for each file, the function that gives its rows.
+#define BREAKEVEN_FAMILIES(FAMILY) \
+    FAMILY(vector_operations)      \
+    FAMILY(product_operations)     \
+    FAMILY(triangular_operations)  \
+    FAMILY(orthogonal_operations)  \
+    FAMILY(distance_operations)
+
+#define BREAKEVEN_DECLARE(family) std::vector<Definition> family();
+BREAKEVEN_FAMILIES(BREAKEVEN_DECLARE)
 
 } // namespace breakeven::operations

@@ -15,10 +15,8 @@ namespace {
 const std::vector<Definition>& definitions() {
     static const std::vector<Definition> table = [] {
         std::vector<Definition> rows;
-        for (const auto& family : {vector_operations(), product_operations(), triangular_operations(),
-                                   orthogonal_operations(), distance_operations()}) {
-            rows.insert(rows.end(), family.begin(), family.end());
-        }
+#define BREAKEVEN_APPEND(family) std::ranges::move(family(), std::back_inserter(rows));
+        BREAKEVEN_FAMILIES(BREAKEVEN_APPEND)
         return rows;
     }();
     return table;

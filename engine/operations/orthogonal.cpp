@@ -3,7 +3,6 @@
 
 #include "engine/operations/checkers.h"
 #include "engine/operations/conditioning.h"
-#include "engine/operations/families.h"
 
 // Factorisations with orthogonal factors.
 namespace breakeven::operations {

@@ -1,8 +1,6 @@
-#include <algorithm>
 
 #include "engine/catalogue/scalar_types.h"
 #include "engine/operations/checkers.h"
-#include "engine/operations/families.h"
 
 // Matrix times vector, and matrix times matrix.
 namespace breakeven::operations {

@@ -1,11 +1,9 @@
-#include <cmath>
 #include <cstdint>
 #include <limits>
 #include <utility>
 
 #include "engine/operations/checkers.h"
 #include "engine/operations/conditioning.h"
-#include "engine/operations/families.h"
 
 // Factorisations into triangles, and the solve that uses one.
 namespace breakeven::operations {

@@ -1,9 +1,7 @@
-#include <algorithm>
 #include <cmath>
 
 #include "engine/operations/checkers.h"
 #include "engine/operations/constants.h"
-#include "engine/operations/families.h"
 
 // Operations that pass once over their elements.
 namespace breakeven::operations {

@@ -53,8 +53,7 @@ public:
     [[nodiscard]] std::optional<LeastTimes> least_times(const Work& work, const Precision& precision,
                                                         std::optional<Transfer> transfer) const;
     /// What a good library may be expected to take, latencies included: usually right to a factor of three. On the CPU
-    /// it
-    /// uses one thread if that is quicker than `threads`, or than the default count.
+    /// it uses one thread if that is quicker than `threads`, or than the default count.
     [[nodiscard]] std::optional<double> call_seconds(const Problem& problem, std::optional<Transfer> transfer,
                                                      std::optional<int> threads = {},
                                                      const Implementation& implementation = {}) const;

@@ -16,35 +16,11 @@ constexpr auto names_for(CeilingsPolicy) {
     return name_list("cached", "again", "ignored");
 }
 
-void fields(recording::json::Is<JobRequest> auto& request, auto field) {
-    field("job", request.job);
-    field("plan", request.plan);
-    field("ceilings", request.ceilings);
-}
-
-void fields(recording::json::Is<Survey> auto& survey, auto field) {
-    field("machine", survey.machine);
-    field("ceilings", survey.ceilings);
-    field("cpu_implementations", survey.cpu_implementations);
-    field("gpu_implementations", survey.gpu_implementations);
-    field("catalogue", survey.catalogue, recording::json::Optional{});
-}
-
-void fields(recording::json::Is<Progress> auto& progress, auto field) {
-    field("activity", progress.activity);
-    field("fraction", progress.fraction);
-    field("seconds_left", progress.seconds_left);
-}
-
-void fields(recording::json::Is<Warning> auto& warning, auto field) {
-    field("text", warning.text);
-}
-
-void fields(recording::json::Is<Finished> auto& finished, auto field) {
-    field("job", finished.job);
-    field("ending", finished.ending);
-    field("reason", finished.reason);
-}
+BREAKEVEN_FIELDS(JobRequest, job, plan, ceilings)
+BREAKEVEN_FIELDS(Survey, machine, ceilings, cpu_implementations, gpu_implementations, catalogue)
+BREAKEVEN_FIELDS(Progress, activity, fraction, seconds_left)
+BREAKEVEN_FIELDS(Warning, text)
+BREAKEVEN_FIELDS(Finished, job, ending, reason)
 
 namespace {
 

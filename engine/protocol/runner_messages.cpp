@@ -10,31 +10,21 @@ constexpr std::array reply_keys{"greeting", "offers", "measured", "ceilings"};
 
 } // namespace
 
-void fields(recording::json::Is<Greeting> auto& greeting, auto field) {
-    field("machine", greeting.machine);
-    field("implementations", greeting.implementations);
-    field("catalogue", greeting.catalogue, recording::json::Optional{});
-}
+BREAKEVEN_FIELDS(Greeting, machine, implementations, catalogue)
 
 void fields(recording::json::Is<OffersRequest> auto& request, auto field) {
     recording::json::fields(request.series, field);
     field("size", request.size);
 }
 
-void fields(recording::json::Is<Offer> auto& offer, auto field) {
-    field("implementation", offer.implementation);
-    field("threaded", offer.threaded);
-}
+BREAKEVEN_FIELDS(Offer, implementation, threaded)
 
 void fields(recording::json::Is<MeasureRequest> auto& request, auto field) {
     field("case", request.to_measure);
     field("budget", request.budget);
 }
 
-void fields(recording::json::Is<Measured> auto& reply, auto field) {
-    field("result", reply.result);
-    field("must_restart", reply.must_restart);
-}
+BREAKEVEN_FIELDS(Measured, result, must_restart)
 
 void fields(recording::json::Is<CeilingsRequest> auto& /*request*/, auto /*field*/) {}
 

@@ -5,7 +5,6 @@
 #include <string>
 #include <string_view>
 
-#include "engine/protocol/runner_messages.h"
 #include "engine/recording/recording.h"
 
 // Values as single lines of JSON, without line ends. Doubles keep every bit, and unknown keys are ignored. The decoders

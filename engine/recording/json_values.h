@@ -25,12 +25,14 @@ constexpr bool is_a = false;
 template <template <class...> class Template, class... Arguments>
 constexpr bool is_a<Template<Arguments...>, Template> = true;
 
-/// Such a member is left out when it is empty, false or a batch of one. Any other must be there, so that a lost status
-/// cannot reload as `ok`.
+/// Such a member is left out when it has its default: empty, false, a batch of one. Any other must be there, so that a
+/// lost status cannot reload as `ok`.
 template <class T>
 constexpr bool may_be_absent =
     is_a<T, std::optional> || is_a<T, std::vector> || is_a<T, std::map> || std::is_same_v<T, std::string> ||
-    std::is_same_v<T, bool> || std::is_same_v<T, Transpose> || std::is_same_v<T, Extent>;
+    std::is_same_v<T, bool> || std::is_same_v<T, Transpose> || std::is_same_v<T, Extent> ||
+    is_a<T, catalogue::Descriptions> || std::is_same_v<T, catalogue::Catalogue> || std::is_same_v<T, Efficiency> ||
+    std::is_same_v<T, Author> || std::is_same_v<T, Work>;
 
 template <class T>
 Json write(const T& value);
@@ -38,8 +40,8 @@ Json write(const T& value);
 template <class T>
 Json write_object(const T& value) {
     Json object = Json::object();
-    fields(value, [&]<class Member>(const char* key, const Member& member, auto... optional) {
-        if (!(may_be_absent<Member> || sizeof...(optional) > 0) || member != Member{}) {
+    fields(value, [&]<class Member>(const char* key, const Member& member) {
+        if (!may_be_absent<Member> || member != Member{}) {
             object[key] = write(member);
         }
     });
@@ -127,12 +129,12 @@ private:
     T read_object(const Json& object, std::string_view key) {
         require(object.is_object(), key, "is not an object");
         T value;
-        fields(value, [&]<class Member>(const char* member_key, Member& member, auto... optional) {
+        fields(value, [&]<class Member>(const char* member_key, Member& member) {
             const auto found = object.find(member_key);
             if (found != object.end() && !found->is_null()) {
                 member = read<Member>(*found, member_key);
             } else {
-                require(may_be_absent<Member> || sizeof...(optional) > 0, member_key, "is missing");
+                require(may_be_absent<Member>, member_key, "is missing");
             }
         });
         complete(value);

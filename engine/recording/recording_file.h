@@ -25,7 +25,7 @@ OpenedRecording read_recording(std::istream& stream, const std::string& name);
 
 std::string encode_recording(const Recording& recording);
 
-/// Replaces the file, or leaves the old one whole. To keep a journal of a run, save it when it starts and append each
+/// Replaces the file, or leaves the old one whole. To save a run as it goes, save it when it starts and append each
 /// result as it arrives.
 void save_recording(const std::filesystem::path& path, const Recording& recording);
 void append_result(const std::filesystem::path& path, const Result& result);

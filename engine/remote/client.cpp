@@ -13,7 +13,7 @@
 namespace breakeven::remote {
 namespace {
 
-/// Holds the far side to the order of events that an engine promises, which listeners rely on.
+/// Holds the server to the order of events that an engine promises, which listeners rely on.
 class EventOrderCheck {
 public:
     explicit EventOrderCheck(const protocol::JobRequest& request) : request_(request) {}
@@ -112,7 +112,7 @@ void run_job_via(const Via& via, const protocol::JobRequest& request, const prot
         } else {
             const bool failed = finished->ending == protocol::Ending::failed;
             throw std::runtime_error(fmt::format("Through `{}`: {}", via.command,
-                                                 failed ? finished->reason : "The far side's input was closed."));
+                                                 failed ? finished->reason : "The remote program's input was closed."));
         }
     }
 }

@@ -58,7 +58,7 @@ void Connection::let_end() {
 
 platform::ChildProcess::Read Connection::read(std::string& line) {
     using Read = platform::ChildProcess::Read;
-    // Pulses are counted, not seconds, so that time spent suspended is not taken for silence.
+    // Heartbeats are counted, not seconds, so that time spent suspended is not taken for silence.
     for (int missed = 0; !stop_.stop_requested(); missed += heartbeat_seconds_ ? 1 : 0) {
         if (missed == most_missed_heartbeats) {
             return Read::timed_out;

@@ -7,12 +7,12 @@
 
 namespace breakeven::remote {
 
-/// The running command of a Via, such as ssh, and the far side's lines as they come through it.
+/// The running command of a Via, such as ssh, and the server's lines as they come through it.
 class Connection {
 public:
     /// Throws std::runtime_error or std::invalid_argument.
     Connection(const Via& via, std::stop_token stop);
-    /// Ends the far side's input, which stops it, and the command, which may still be logging in or queueing.
+    /// Ends the server's input, which stops it, and the command, which may still be logging in or queueing.
     ~Connection();
     Connection(const Connection&) = delete;
     Connection& operator=(const Connection&) = delete;
@@ -22,7 +22,7 @@ public:
     /// once no more can come.
     std::string next_line();
 
-    /// Sends the far side its one line. From now on, several pulses' silence means that the connection is lost.
+    /// Sends the server its one line. From now on, several missed heartbeats mean that the connection is lost.
     void begin(std::string line, double heartbeat_seconds);
 
     /// Gives the command time to end by itself, so that a scheduler does not log a finished job as cancelled.
@@ -38,7 +38,7 @@ private:
     platform::ChildProcess process_;
     std::optional<double> heartbeat_seconds_;
     std::optional<double> stop_deadline_seconds_;
-    /// Through a terminal, the far side's complaints arrive among its lines.
+    /// Through a terminal, the server's complaints arrive among its lines.
     std::string last_text_;
 };
 

@@ -12,7 +12,7 @@ struct Via {
     std::string command;
 
     [[nodiscard]] bool is_here() const;
-    /// The program and arguments that start the far side. Quotes, ~ and $NAME mean what they do in a shell, but no
+    /// The program and arguments that start the server. Quotes, ~ and $NAME mean what they do in a shell, but no
     /// shell runs here. Throws as require_valid() does.
     [[nodiscard]] std::vector<std::string> words() const;
     bool operator==(const Via&) const = default;

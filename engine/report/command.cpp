@@ -2,30 +2,12 @@
 
 #include <fmt/core.h>
 
-#include <array>
-#include <utility>
-
 #include "engine/input/typed_plan.h"
 #include "engine/report/escape.h"
 #include "engine/report/phrases.h"
 
 namespace breakeven::report {
 namespace {
-
-constexpr auto flags = std::to_array<std::pair<Field, std::string input::TypedPlan::*>>({
-    {Field::shape, &input::TypedPlan::shape},
-    {Field::batch, &input::TypedPlan::batch},
-    {Field::precision, &input::TypedPlan::precision},
-    {Field::transpose, &input::TypedPlan::transpose},
-    {Field::transfer, &input::TypedPlan::transfer},
-    {Field::device, &input::TypedPlan::device},
-    {Field::implementation, &input::TypedPlan::implementation},
-    {Field::threads, &input::TypedPlan::threads},
-    {Field::gpu, &input::TypedPlan::gpu},
-    {Field::budget, &input::TypedPlan::budget},
-    {Field::tolerance, &input::TypedPlan::tolerance},
-    {Field::case_limit, &input::TypedPlan::case_limit},
-});
 
 std::string flag(Field field, const std::string& value) {
     // Set apart, a value that begins with a dash would be read as another flag.
@@ -40,7 +22,7 @@ std::string study_command(const Plan& plan, const Study& study) {
     if (typed.size && (typed.size != usual.size || typed.shape != usual.shape || typed.batch != usual.batch)) {
         words.push_back(flag(Field::size, *typed.size));
     }
-    for (const auto& [field, member] : flags) {
+    for (const auto& [field, member] : input::text_fields) {
         if (!(typed.*member).empty() && typed.*member != usual.*member) {
             words.push_back(flag(field, typed.*member));
         }

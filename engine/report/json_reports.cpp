@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "engine/analysis/ties.h"
+#include "engine/recording/json_values.h"
 #include "engine/report/check_report.h"
 #include "engine/report/explain.h"
 #include "engine/report/labels.h"
@@ -91,50 +92,26 @@ Json json_of(const analysis::Curves& curves, const analysis::Verdict& verdict) {
     return json;
 }
 
-Json json_of(const Roofs& roofs) {
-    return {{"memory_bytes_per_second", roofs.memory_bytes_per_second},
-            {"cache_bytes_per_second", roofs.cache_bytes_per_second},
-            {"f32_flops", roofs.f32_flops},
-            {"f64_flops", roofs.f64_flops}};
-}
-
-Json json_of(const Link& link) {
-    Json smaller = Json::array();
-    for (const CopyRate& rate : link.smaller_h2d) {
-        smaller.push_back({{"bytes", rate.bytes}, {"bytes_per_second", rate.bytes_per_second}});
+/// With the keys of a recording, but in their own order, and with null for what a recording leaves out.
+template <class T>
+Json in_full(const T& value) {
+    using recording::json::fields;
+    using recording::json::is_a;
+    if constexpr (is_a<T, std::optional>) {
+        return value ? in_full(*value) : nullptr;
+    } else if constexpr (std::is_same_v<T, std::vector<CopyRate>>) {
+        auto all = Json::array();
+        std::ranges::transform(value, std::back_inserter(all), in_full<CopyRate>);
+        return all;
+    } else if constexpr (std::is_same_v<T, std::string>) {
+        return or_null(value);
+    } else if constexpr (std::is_arithmetic_v<T>) {
+        return value;
+    } else {
+        Json object;
+        fields(value, [&](const char* key, const auto& member) { object[key] = in_full(member); });
+        return object;
     }
-    return {{"h2d_bytes_per_second", link.h2d_bytes_per_second},
-            {"d2h_bytes_per_second", link.d2h_bytes_per_second},
-            {"latency_seconds", link.latency_seconds},
-            {"smaller_h2d", smaller}};
-}
-
-Json json_of(const Ceilings& ceilings) {
-    Json json{{"cpu", nullptr}, {"gpu", nullptr}};
-    if (const auto& cpu = ceilings.cpu) {
-        json["cpu"] = {
-            {"roofs", json_of(cpu->roofs)}, {"one_thread", json_of(cpu->one_thread)}, {"disturbed", cpu->disturbed}};
-    }
-    if (const auto& gpu = ceilings.gpu) {
-        json["gpu"] = {{"roofs", json_of(gpu->roofs)},
-                       {"tf32_flops", or_null(gpu->tf32_flops)},
-                       {"pinned", json_of(gpu->pinned)},
-                       {"pageable", json_of(gpu->pageable)},
-                       {"launch_seconds", gpu->launch_seconds},
-                       {"startup_seconds", gpu->startup_seconds},
-                       {"disturbed", gpu->disturbed}};
-    }
-    return json;
-}
-
-Json json_of(const Gpu& gpu) {
-    return {{"name", gpu.name},
-            {"index", gpu.index},
-            {"compute_capability", gpu.compute_capability},
-            {"link", or_null(gpu.link)},
-            {"cache_bytes", gpu.cache_bytes},
-            {"memory_bytes", gpu.memory_bytes},
-            {"has_watchdog", gpu.has_watchdog}};
 }
 
 } // namespace
@@ -162,18 +139,11 @@ std::string check_json(const analysis::Assessment& assessment, const std::string
 }
 
 std::string machine_json(const Machine& machine, const Ceilings& ceilings) {
-    const Cpu& cpu = machine.cpu;
-    return printed({{"cpu",
-                     {{"name", cpu.name},
-                      {"threads", cpu.threads},
-                      {"instruction_set", cpu.instruction_set},
-                      {"blas_kernel", cpu.blas_kernel},
-                      {"cache_bytes", cpu.cache_bytes},
-                      {"memory_bytes", cpu.memory_bytes}}},
-                    {"gpu", machine.gpu ? json_of(*machine.gpu) : Json()},
+    return printed({{"cpu", in_full(machine.cpu)},
+                    {"gpu", in_full(machine.gpu)},
                     {"no_gpu_reason", or_null(machine.no_gpu_reason)},
                     {"gpu_names", machine.gpu_names},
-                    {"ceilings", json_of(ceilings)},
+                    {"ceilings", in_full(ceilings)},
                     {"library_versions", machine.library_versions},
                     {"warnings", warnings_of(machine)}});
 }

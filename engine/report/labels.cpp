@@ -5,9 +5,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/model/units.h"
-#include "engine/report/phrases.h"
-
 namespace breakeven::report {
 namespace {
 

@@ -7,7 +7,6 @@
 #include <set>
 #include <tuple>
 
-#include "engine/model/units.h"
 #include "engine/report/labels.h"
 #include "engine/report/phrases.h"
 #include "engine/report/verdict_words.h"

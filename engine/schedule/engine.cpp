@@ -13,7 +13,7 @@
 #include "engine/model/text.h"
 #include "engine/platform/write_file.h"
 #include "engine/recording/validation.h"
-#include "engine/runners/surveyor.h"
+#include "engine/runners/machine_survey.h"
 #include "engine/schedule/sweep.h"
 
 namespace breakeven::schedule {
@@ -133,10 +133,10 @@ private:
         if (request.job == protocol::Job::survey) {
             keeps_runners_started_ = true;
             runners_.forget_unavailable();
-            surveyor_.survey(/*with_gpu=*/true, request.ceilings);
+            machine_survey_.survey(/*with_gpu=*/true, request.ceilings);
             return;
         }
-        const protocol::Survey survey = surveyor_.survey(asks_for(plan, Device::gpu), request.ceilings);
+        const protocol::Survey survey = machine_survey_.survey(asks_for(plan, Device::gpu), request.ceilings);
         if (!survey.machine.gpu && !asks_for(plan, Device::cpu)) {
             throw std::runtime_error("There is no GPU to measure. " + survey.machine.no_gpu_reason);
         }
@@ -152,7 +152,7 @@ private:
     const protocol::Listener listener_;
     const platform::Folders folders_;
     runners::RunnerPool runners_;
-    runners::Surveyor surveyor_{runners_, folders_.cache, listener_};
+    runners::MachineSurvey machine_survey_{runners_, folders_.cache, listener_};
     bool keeps_runners_started_ = false;
 
     std::mutex mutex_; ///< Guards the next two. All above belongs to the thread.

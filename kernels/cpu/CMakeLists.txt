@@ -28,7 +28,8 @@ breakeven_sources(sources .)
 add_custom_target(cpu_runners)
 foreach(level IN LISTS levels)
     # File by file, since each takes a minute, and in one large file the compiler would inline less.
-    add_library(breakeven_cpu_${level} STATIC ${sources})
+    # Not an archive, whose linker would leave out the files that only add rows to the table.
+    add_library(breakeven_cpu_${level} OBJECT ${sources})
     target_link_libraries(breakeven_cpu_${level} PUBLIC breakeven_measure Eigen3::Eigen breakeven_openblas)
     # GCC 12 sees uninitialised values and overruns in Eigen's vector code that are not there.
     target_compile_options(breakeven_cpu_${level} PRIVATE

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 #include <omp.h>
 
-#include "engine/measure/implementation_table.h"
 #include "kernels/cpu/prepared_case.h"
 #include "kernels/cpu/processor.h"
 
@@ -46,9 +45,7 @@ public:
 
 private:
     measure::SharedCoreDetector detector_;
-    measure::ImplementationTable<ImplementationRow> table_{
-        vector_implementations(), product_implementations(), lu_implementations(),  cholesky_implementations(),
-        qr_implementations(),     eigh_implementations(),    svd_implementations(), distance_implementations()};
+    const Implementations& table_ = Implementations::all();
 };
 
 } // namespace

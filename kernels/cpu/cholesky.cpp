@@ -122,16 +122,14 @@ Routine naive_cholesky(const Problem& problem, int /*threads*/) {
     });
 }
 
-} // namespace
+using enum Threads;
+const Implementations::Rows table_rows{
+    {"cholesky", "eigen", one, {eigen_cholesky<float>, eigen_cholesky<double>}},
+    {"cholesky", "tuned", many, {tuned_cholesky<float>, tuned_cholesky<double>}, operations::is_single},
+    {"cholesky", "openblas", many, {openblas_cholesky<float>, openblas_cholesky<double>}, fits_blas},
+    {"cholesky", "naive", one, {naive_cholesky<float>, naive_cholesky<double>}},
+};
 
-std::vector<ImplementationRow> cholesky_implementations() {
-    using enum Threads;
-    return {
-        {"cholesky", "eigen", one, {eigen_cholesky<float>, eigen_cholesky<double>}},
-        {"cholesky", "tuned", many, {tuned_cholesky<float>, tuned_cholesky<double>}, operations::is_single},
-        {"cholesky", "openblas", many, {openblas_cholesky<float>, openblas_cholesky<double>}, fits_blas},
-        {"cholesky", "naive", one, {naive_cholesky<float>, naive_cholesky<double>}},
-    };
-}
+} // namespace
 
 } // namespace breakeven::cpu

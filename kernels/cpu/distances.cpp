@@ -153,24 +153,18 @@ struct Gaussian {
     T factor;
 };
 
-} // namespace
+using enum Threads;
+const Implementations::Rows table_rows{
+    {"distance", "eigen", many, {eigen_product<float, Root>, eigen_product<double, Root>}},
+    {"distance", "direct", many, {direct<float, Root>, direct<double, Root>}},
+    {"distance", "product", many, {openblas_product<float, Root>, openblas_product<double, Root>}, fits_blas},
+    {"distance", "naive", one, {naive<float, Root>, naive<double, Root>}},
+    {"gaussian", "eigen", many, {eigen_product<float, Gaussian>, eigen_product<double, Gaussian>}},
+    {"gaussian", "direct", many, {direct<float, Gaussian>, direct<double, Gaussian>}},
+    {"gaussian", "product", many, {openblas_product<float, Gaussian>, openblas_product<double, Gaussian>}, fits_blas},
+    {"gaussian", "naive", one, {naive<float, Gaussian>, naive<double, Gaussian>}},
+};
 
-std::vector<ImplementationRow> distance_implementations() {
-    using enum Threads;
-    return {
-        {"distance", "eigen", many, {eigen_product<float, Root>, eigen_product<double, Root>}},
-        {"distance", "direct", many, {direct<float, Root>, direct<double, Root>}},
-        {"distance", "product", many, {openblas_product<float, Root>, openblas_product<double, Root>}, fits_blas},
-        {"distance", "naive", one, {naive<float, Root>, naive<double, Root>}},
-        {"gaussian", "eigen", many, {eigen_product<float, Gaussian>, eigen_product<double, Gaussian>}},
-        {"gaussian", "direct", many, {direct<float, Gaussian>, direct<double, Gaussian>}},
-        {"gaussian",
-         "product",
-         many,
-         {openblas_product<float, Gaussian>, openblas_product<double, Gaussian>},
-         fits_blas},
-        {"gaussian", "naive", one, {naive<float, Gaussian>, naive<double, Gaussian>}},
-    };
-}
+} // namespace
 
 } // namespace breakeven::cpu

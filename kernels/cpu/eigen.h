@@ -1,7 +1,6 @@
 #pragma once
 
 #include <Eigen/Core>
-#include <string>
 #include <type_traits>
 
 #include "kernels/cpu/routine.h"

@@ -68,15 +68,13 @@ Routine naive_eigh(const Problem& problem, int /*threads*/) {
     });
 }
 
-} // namespace
+using enum Threads;
+const Implementations::Rows table_rows{
+    {"eigh", "eigen", one, {eigen_eigh<float>, eigen_eigh<double>}},
+    {"eigh", "openblas", many, {openblas_eigh<float>, openblas_eigh<double>}, fits_blas},
+    {"eigh", "naive", one, {naive_eigh<float>, naive_eigh<double>}},
+};
 
-std::vector<ImplementationRow> eigh_implementations() {
-    using enum Threads;
-    return {
-        {"eigh", "eigen", one, {eigen_eigh<float>, eigen_eigh<double>}},
-        {"eigh", "openblas", many, {openblas_eigh<float>, openblas_eigh<double>}, fits_blas},
-        {"eigh", "naive", one, {naive_eigh<float>, naive_eigh<double>}},
-    };
-}
+} // namespace
 
 } // namespace breakeven::cpu

@@ -131,18 +131,16 @@ Routine naive_solve(const Problem& problem, int /*threads*/) {
     });
 }
 
-} // namespace
+using enum Threads;
+const Implementations::Rows table_rows{
+    {"lu", "eigen", many, {eigen_lu<float>, eigen_lu<double>}},
+    {"lu", "openblas", many, {openblas_lu<float>, openblas_lu<double>}, fits_blas},
+    {"lu", "naive", one, {naive_lu<float>, naive_lu<double>}},
+    {"solve", "eigen", many, {eigen_solve<float>, eigen_solve<double>}},
+    {"solve", "openblas", many, {openblas_solve<float>, openblas_solve<double>}, fits_blas},
+    {"solve", "naive", one, {naive_solve<float>, naive_solve<double>}},
+};
 
-std::vector<ImplementationRow> lu_implementations() {
-    using enum Threads;
-    return {
-        {"lu", "eigen", many, {eigen_lu<float>, eigen_lu<double>}},
-        {"lu", "openblas", many, {openblas_lu<float>, openblas_lu<double>}, fits_blas},
-        {"lu", "naive", one, {naive_lu<float>, naive_lu<double>}},
-        {"solve", "eigen", many, {eigen_solve<float>, eigen_solve<double>}},
-        {"solve", "openblas", many, {openblas_solve<float>, openblas_solve<double>}, fits_blas},
-        {"solve", "naive", one, {naive_solve<float>, naive_solve<double>}},
-    };
-}
+} // namespace
 
 } // namespace breakeven::cpu

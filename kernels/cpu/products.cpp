@@ -156,20 +156,18 @@ Routine naive_product(const Problem& problem, int /*threads*/) {
     });
 }
 
-} // namespace
+using enum Threads;
+const Implementations::Rows table_rows{
+    {"gemv", "eigen", one, {eigen_gemv<float>, eigen_gemv<double>}},
+    {"gemv", "tuned", many, {tuned_gemv<float>, tuned_gemv<double>}, operations::is_single},
+    {"gemv", "openblas", many, {openblas_gemv<float>, openblas_gemv<double>}, fits_blas},
+    {"gemv", "naive", one, {naive_product<float>, naive_product<double>}},
+    {"gemm", "eigen", many, {eigen_gemm<float>, eigen_gemm<double>}},
+    {"gemm", "tuned", many, {tuned_gemm<float>, tuned_gemm<double>}, has_long_sums},
+    {"gemm", "openblas", many, {openblas_gemm<float>, openblas_gemm<double>}, fits_blas},
+    {"gemm", "naive", one, {naive_product<float>, naive_product<double>}},
+};
 
-std::vector<ImplementationRow> product_implementations() {
-    using enum Threads;
-    return {
-        {"gemv", "eigen", one, {eigen_gemv<float>, eigen_gemv<double>}},
-        {"gemv", "tuned", many, {tuned_gemv<float>, tuned_gemv<double>}, operations::is_single},
-        {"gemv", "openblas", many, {openblas_gemv<float>, openblas_gemv<double>}, fits_blas},
-        {"gemv", "naive", one, {naive_product<float>, naive_product<double>}},
-        {"gemm", "eigen", many, {eigen_gemm<float>, eigen_gemm<double>}},
-        {"gemm", "tuned", many, {tuned_gemm<float>, tuned_gemm<double>}, has_long_sums},
-        {"gemm", "openblas", many, {openblas_gemm<float>, openblas_gemm<double>}, fits_blas},
-        {"gemm", "naive", one, {naive_product<float>, naive_product<double>}},
-    };
-}
+} // namespace
 
 } // namespace breakeven::cpu

@@ -86,15 +86,13 @@ Routine naive_qr(const Problem& problem, int /*threads*/) {
     });
 }
 
-} // namespace
+using enum Threads;
+const Implementations::Rows table_rows{
+    {"qr", "eigen", many, {eigen_qr<float>, eigen_qr<double>}},
+    {"qr", "openblas", many, {openblas_qr<float>, openblas_qr<double>}, fits_blas},
+    {"qr", "naive", one, {naive_qr<float>, naive_qr<double>}},
+};
 
-std::vector<ImplementationRow> qr_implementations() {
-    using enum Threads;
-    return {
-        {"qr", "eigen", many, {eigen_qr<float>, eigen_qr<double>}},
-        {"qr", "openblas", many, {openblas_qr<float>, openblas_qr<double>}, fits_blas},
-        {"qr", "naive", one, {naive_qr<float>, naive_qr<double>}},
-    };
-}
+} // namespace
 
 } // namespace breakeven::cpu

@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
+#include "engine/measure/implementation_table.h"
 #include "engine/operations/batch.h"
 
 namespace breakeven::cpu {
@@ -54,14 +54,6 @@ void scalar_for(Index first, Index end, const Body& body) {
     }
 }
 
-// The rows of the table, one function for each file.
-std::vector<ImplementationRow> vector_implementations();
-std::vector<ImplementationRow> product_implementations();
-std::vector<ImplementationRow> lu_implementations();
-std::vector<ImplementationRow> cholesky_implementations();
-std::vector<ImplementationRow> qr_implementations();
-std::vector<ImplementationRow> eigh_implementations();
-std::vector<ImplementationRow> svd_implementations();
-std::vector<ImplementationRow> distance_implementations();
+using Implementations = measure::ImplementationTable<ImplementationRow>;
 
 } // namespace breakeven::cpu

@@ -96,15 +96,13 @@ Routine naive_svd(const Problem& problem, int /*threads*/) {
                        });
 }
 
-} // namespace
+using enum Threads;
+const Implementations::Rows table_rows{
+    {"svd", "eigen", many, {eigen_svd<float>, eigen_svd<double>}},
+    {"svd", "openblas", many, {openblas_svd<float>, openblas_svd<double>}, fits_blas},
+    {"svd", "naive", one, {naive_svd<float>, naive_svd<double>}},
+};
 
-std::vector<ImplementationRow> svd_implementations() {
-    using enum Threads;
-    return {
-        {"svd", "eigen", many, {eigen_svd<float>, eigen_svd<double>}},
-        {"svd", "openblas", many, {openblas_svd<float>, openblas_svd<double>}, fits_blas},
-        {"svd", "naive", one, {naive_svd<float>, naive_svd<double>}},
-    };
-}
+} // namespace
 
 } // namespace breakeven::cpu

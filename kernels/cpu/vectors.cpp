@@ -146,29 +146,27 @@ Routine naive_intensity(const Problem& problem, int /*threads*/) {
     });
 }
 
-} // namespace
+using enum Threads;
+const Implementations::Rows table_rows{
+    {"dot", "eigen", one, {eigen_dot<float>, eigen_dot<double>}},
+    {"dot", "tuned", many, {eigen_dot<float>, eigen_dot<double>}},
+    {"dot", "openblas", many, {openblas_dot<float>, openblas_dot<double>}, fits_blas},
+    {"dot", "naive", one, {naive_dot<float>, naive_dot<double>}},
+    {"axpy", "eigen", one, {eigen_axpy<float>, eigen_axpy<double>}},
+    {"axpy", "tuned", many, {eigen_axpy<float>, eigen_axpy<double>}},
+    {"axpy", "openblas", many, {openblas_axpy<float>, openblas_axpy<double>}, fits_blas},
+    {"axpy", "naive", one, {naive_axpy<float>, naive_axpy<double>}},
+    {"muladd", "eigen", one, {eigen_muladd<float>, eigen_muladd<double>}},
+    {"muladd", "tuned", many, {eigen_muladd<float>, eigen_muladd<double>}},
+    {"muladd", "naive", one, {naive_muladd<float>, naive_muladd<double>}},
+    {"add", "eigen", one, {eigen_add<float>, eigen_add<double>}},
+    {"add", "tuned", many, {eigen_add<float>, eigen_add<double>}},
+    {"add", "naive", one, {naive_add<float>, naive_add<double>}},
+    {"intensity", "eigen", one, {eigen_intensity<float>, eigen_intensity<double>}},
+    {"intensity", "tuned", many, {eigen_intensity<float>, eigen_intensity<double>}},
+    {"intensity", "naive", one, {naive_intensity<float>, naive_intensity<double>}},
+};
 
-std::vector<ImplementationRow> vector_implementations() {
-    using enum Threads;
-    return {
-        {"dot", "eigen", one, {eigen_dot<float>, eigen_dot<double>}},
-        {"dot", "tuned", many, {eigen_dot<float>, eigen_dot<double>}},
-        {"dot", "openblas", many, {openblas_dot<float>, openblas_dot<double>}, fits_blas},
-        {"dot", "naive", one, {naive_dot<float>, naive_dot<double>}},
-        {"axpy", "eigen", one, {eigen_axpy<float>, eigen_axpy<double>}},
-        {"axpy", "tuned", many, {eigen_axpy<float>, eigen_axpy<double>}},
-        {"axpy", "openblas", many, {openblas_axpy<float>, openblas_axpy<double>}, fits_blas},
-        {"axpy", "naive", one, {naive_axpy<float>, naive_axpy<double>}},
-        {"muladd", "eigen", one, {eigen_muladd<float>, eigen_muladd<double>}},
-        {"muladd", "tuned", many, {eigen_muladd<float>, eigen_muladd<double>}},
-        {"muladd", "naive", one, {naive_muladd<float>, naive_muladd<double>}},
-        {"add", "eigen", one, {eigen_add<float>, eigen_add<double>}},
-        {"add", "tuned", many, {eigen_add<float>, eigen_add<double>}},
-        {"add", "naive", one, {naive_add<float>, naive_add<double>}},
-        {"intensity", "eigen", one, {eigen_intensity<float>, eigen_intensity<double>}},
-        {"intensity", "tuned", many, {eigen_intensity<float>, eigen_intensity<double>}},
-        {"intensity", "naive", one, {naive_intensity<float>, naive_intensity<double>}},
-    };
-}
+} // namespace
 
 } // namespace breakeven::cpu

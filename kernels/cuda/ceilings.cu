@@ -123,7 +123,7 @@ void measure_memory(Context& gpu, Roofs& roofs) {
 }
 
 /// The rate of the first size that takes long enough, so that a weak card is not kept for seconds.
-double best_flops(Context& gpu, const measure::ImplementationTable<ImplementationRow>& table, Case growing) {
+double best_flops(Context& gpu, Case growing) {
     constexpr double long_enough_seconds = 2e-3;
     constexpr Index largest_size = 8192;
     double best = 0;
@@ -140,7 +140,7 @@ double best_flops(Context& gpu, const measure::ImplementationTable<Implementatio
             buffers.address.at(index) = with_real_type(
                 problem.precision, [&]<class T>(T) { return reinterpret_cast<std::byte*>(take_noise<T>(gpu, count)); });
         }
-        const Routine routine = table.row_for(growing).prepare(gpu, problem, buffers);
+        const Routine routine = Implementations::all().row_for(growing).prepare(gpu, problem, buffers);
         seconds = device_seconds(gpu, [&] { routine.launch(buffers); });
         best = std::max(best, work_of(problem).flop_count / seconds);
     }
@@ -148,8 +148,7 @@ double best_flops(Context& gpu, const measure::ImplementationTable<Implementatio
 }
 
 /// Matrix units may beat the plain multiply-add, or the other way round.
-double measure_flops(Context& gpu, const measure::ImplementationTable<ImplementationRow>& table,
-                     const Precision& precision) {
+double measure_flops(Context& gpu, const Precision& precision) {
     const Series gemm{operations::builtin_catalogue().operation("gemm"),
                       {swept_size, swept_size, swept_size},
                       {},
@@ -161,30 +160,28 @@ double measure_flops(Context& gpu, const measure::ImplementationTable<Implementa
                            precision,
                            Transpose::none};
     const double by_matrices = best_flops(
-        gpu, table,
-        {.series = gemm, .size = 512, .implementation = operations::builtin_catalogue().implementation("cublas")});
+        gpu, {.series = gemm, .size = 512, .implementation = operations::builtin_catalogue().implementation("cublas")});
     if (precision->stored_as) {
         return by_matrices;
     }
     return std::max(by_matrices,
-                    best_flops(gpu, table,
-                               {.series = intensity,
-                                .size = 512,
-                                .implementation = operations::builtin_catalogue().implementation("tuned")}));
+                    best_flops(gpu, {.series = intensity,
+                                     .size = 512,
+                                     .implementation = operations::builtin_catalogue().implementation("tuned")}));
 }
 
 } // namespace
 
-GpuCeilings measure_ceilings(Context& gpu, const measure::ImplementationTable<ImplementationRow>& table) {
+GpuCeilings measure_ceilings(Context& gpu) {
     GpuCeilings ceilings;
     // First, since it also brings the clocks and the link up from idle.
     measure_memory(gpu, ceilings.roofs);
     measure_links(gpu, ceilings);
     ceilings.launch_seconds = wall_seconds(gpu, [&] { launch(gpu, empty_kernel, 1, 1); });
-    ceilings.roofs.f32_flops = measure_flops(gpu, table, catalogue::f32);
-    ceilings.roofs.f64_flops = measure_flops(gpu, table, catalogue::f64);
+    ceilings.roofs.f32_flops = measure_flops(gpu, catalogue::f32);
+    ceilings.roofs.f64_flops = measure_flops(gpu, catalogue::f64);
     if (gpu.has_tf32()) {
-        ceilings.tf32_flops = measure_flops(gpu, table, catalogue::tf32);
+        ceilings.tf32_flops = measure_flops(gpu, catalogue::tf32);
     }
     gpu.release();
     return ceilings;

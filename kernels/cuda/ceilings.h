@@ -1,12 +1,11 @@
 #pragma once
 
-#include "engine/measure/implementation_table.h"
 #include "engine/model/ceilings.h"
 #include "kernels/cuda/routine.h"
 
 namespace breakeven::cuda {
 
 /// All but the start-up cost, which can be seen only once. Takes about a second.
-GpuCeilings measure_ceilings(Context& gpu, const measure::ImplementationTable<ImplementationRow>& table);
+GpuCeilings measure_ceilings(Context& gpu);
 
 } // namespace breakeven::cuda

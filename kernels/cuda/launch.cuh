@@ -53,7 +53,7 @@ __device__ Pack<T> apply(Function function, Packs... packs) {
 }
 
 template <class T, class Function, class... Inputs>
-__global__ void transform_kernel(Index count, T* output, Function function, const operations::Inputs*... inputs) {
+__global__ void transform_kernel(Index count, T* output, Function function, const Inputs*... inputs) {
     const Index first = global_index() * Pack<T>::size;
     if (first + Pack<T>::size <= count) {
         *reinterpret_cast<Pack<T>*>(output + first) =
@@ -67,10 +67,10 @@ __global__ void transform_kernel(Index count, T* output, Function function, cons
 
 /// `output[i] = function(inputs[i]...)`, for arrays that start an allocation.
 template <class T, class Function, class... Inputs>
-void transform(const Context& gpu, Index count, T* output, Function function, operations::Inputs*... inputs) {
+void transform(const Context& gpu, Index count, T* output, Function function, Inputs*... inputs) {
     const Index blocks = divide_up(count, Index{block_size} * Pack<T>::size);
-    launch(gpu, transform_kernel<T, Function, operations::Inputs...>, dimensions(blocks), block_size, count, output,
-           function, inputs...);
+    launch(gpu, transform_kernel<T, Function, Inputs...>, dimensions(blocks), block_size, count, output, function,
+           inputs...);
 }
 
 /// The sum over each `lanes` neighbouring threads of a warp. `lanes` is a power of two.

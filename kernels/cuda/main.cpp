@@ -43,7 +43,7 @@ public:
     }
 
     Ceilings ceilings() override {
-        GpuCeilings ceilings = measure_ceilings(resources_->gpu, table_);
+        GpuCeilings ceilings = measure_ceilings(resources_->gpu);
         ceilings.startup_seconds = startup_seconds_;
         return {.gpu = ceilings};
     }
@@ -86,10 +86,7 @@ private:
         }
     }
 
-    measure::ImplementationTable<ImplementationRow> table_{
-        vector_implementations(),        gemv_implementations(),       gemm_implementations(),
-        teaching_gemm_implementations(), triangular_implementations(), qr_implementations(),
-        spectral_implementations(),      distance_implementations()};
+    const Implementations& table_ = Implementations::all();
     std::optional<DeviceResources> resources_;
     std::string no_gpu_reason_;
     double startup_seconds_ = 0;

@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 #include <type_traits>
-#include <vector>
 
+#include "engine/measure/implementation_table.h"
 #include "engine/operations/batch.h"
 #include "kernels/cuda/context.h"
 #include "kernels/pick.h"
@@ -64,14 +64,6 @@ constexpr Index divide_up(Index count, Index each) {
     return (count + each - 1) / each;
 }
 
-// The rows of the table, one function for each file.
-std::vector<ImplementationRow> vector_implementations();
-std::vector<ImplementationRow> gemv_implementations();
-std::vector<ImplementationRow> gemm_implementations();
-std::vector<ImplementationRow> teaching_gemm_implementations();
-std::vector<ImplementationRow> triangular_implementations();
-std::vector<ImplementationRow> qr_implementations();
-std::vector<ImplementationRow> spectral_implementations();
-std::vector<ImplementationRow> distance_implementations();
+using Implementations = measure::ImplementationTable<ImplementationRow>;
 
 } // namespace breakeven::cuda

@@ -4,21 +4,21 @@
 
 #include "engine/catalogue/scalar_types.h"
 #include "engine/operations/operation.h"
-#include "tests/benchmark/rig.h"
+#include "tests/benchmark/measurer.h"
 
 // Whether the GPU is used well.
 namespace breakeven::benchmark {
 namespace {
 
 /// The time that the memory ceiling allows, as a reference.
-Timed memory_floor(Rig& rig, const Series& series) {
-    static const double bytes_per_second = rig.gpu.ceilings().gpu.value().roofs.memory_bytes_per_second;
+Timed memory_floor(Measurer& measurer, const Series& series) {
+    static const double bytes_per_second = measurer.gpu.ceilings().gpu.value().roofs.memory_bytes_per_second;
     return [seconds = work_of(series.at(1)).moved_bytes() / bytes_per_second] { return seconds; };
 }
 
-Comparison compare_modes(Rig& rig, const Series& series, Transfer ours, Transfer reference) {
-    return compare(rig.total_of(gpu_case(series, "cublas", ours)), rig.total_of(gpu_case(series, "cublas", reference)),
-                   3);
+Comparison compare_modes(Measurer& measurer, const Series& series, Transfer ours, Transfer reference) {
+    return compare(measurer.total_of(gpu_case(series, "cublas", ours)),
+                   measurer.total_of(gpu_case(series, "cublas", reference)), 3);
 }
 
 double longest_lane_seconds(const Trace& trace) {
@@ -27,11 +27,11 @@ double longest_lane_seconds(const Trace& trace) {
 }
 
 /// The steps of intensity at which the kernel takes as long as the copy in.
-Series balanced_intensity(Rig& rig) {
+Series balanced_intensity(Measurer& measurer) {
     constexpr Index rows = 1 << 24;
     constexpr Index trial_steps = 2048;
     const Trace trace =
-        *rig.measure(gpu_case(series_of("intensity", {rows, trial_steps}), "tuned", Transfer::pinned)).trace;
+        *measurer.measure(gpu_case(series_of("intensity", {rows, trial_steps}), "tuned", Transfer::pinned)).trace;
     const double steps = trial_steps * trace.busy_seconds(Phase::h2d) / trace.busy_seconds(Phase::kernel);
     return series_of("intensity", {rows, static_cast<Index>(steps)});
 }
@@ -42,7 +42,7 @@ struct GemvRow {
     double share_of_ceiling = 0;
 };
 
-GemvRow measure_gemv(Rig& rig, Index short_side, bool tall, const Precision& precision, Transpose transpose) {
+GemvRow measure_gemv(Measurer& measurer, Index short_side, bool tall, const Precision& precision, Transpose transpose) {
     const Index elements = 512'000'000 / (precision == catalogue::f64 ? 8 : 4);
     // With an odd short side the long one is odd too, so that no column is aligned.
     const Index long_side = (std::max(elements / short_side, short_side) / 64 + 1) * 64 + short_side % 2;
@@ -50,36 +50,40 @@ GemvRow measure_gemv(Rig& rig, Index short_side, bool tall, const Precision& pre
         series_of("gemv", {tall ? long_side : short_side, tall ? short_side : long_side}, precision, transpose);
     std::string routine;
     const auto ours = [&] {
-        const Result result = rig.measure(gpu_case(series, "tuned"));
+        const Result result = measurer.measure(gpu_case(series, "tuned"));
         routine = result.routine;
         return result.total_seconds.median;
     };
-    const Comparison comparison = compare(ours, rig.total_of(gpu_case(series, "cublas")), 3);
+    const Comparison comparison = compare(ours, measurer.total_of(gpu_case(series, "cublas")), 3);
     return {fmt::format("{} {} {} ({})", to_string(series.shape), name_of(precision), name_of(transpose), routine),
-            comparison, memory_floor(rig, series)() / comparison.ours_seconds};
+            comparison, memory_floor(measurer, series)() / comparison.ours_seconds};
 }
 
 } // namespace
 
-void benchmark_transfers(Rig& rig) {
+void benchmark_transfers(Measurer& measurer) {
     print_heading("Hiding the copies");
     print_row("f64 dot of 2²⁶, staged against pageable",
-              compare_modes(rig, series_of("dot", {1 << 26}), Transfer::staged, Transfer::pageable), {5});
+              compare_modes(measurer, series_of("dot", {1 << 26}), Transfer::staged, Transfer::pageable), {5});
     print_row("f64 gemm at 8192, overlapped against pinned",
-              compare_modes(rig, series_of("gemm", {8192, 8192, 8192}), Transfer::overlapped, Transfer::pinned), {1.5});
+              compare_modes(measurer, series_of("gemm", {8192, 8192, 8192}), Transfer::overlapped, Transfer::pinned),
+              {1.5});
 
-    const Case intensity = gpu_case(balanced_intensity(rig), "tuned", Transfer::overlapped);
-    print_row(fmt::format("intensity {}, overlapped against its longest lane", to_string(intensity.series.shape)),
-              compare(rig.total_of(intensity), [&] { return longest_lane_seconds(*rig.measure(intensity).trace); }),
-              {1 / 1.2});
+    const Case intensity = gpu_case(balanced_intensity(measurer), "tuned", Transfer::overlapped);
+    print_row(
+        fmt::format("intensity {}, overlapped against its longest lane", to_string(intensity.series.shape)),
+        compare(measurer.total_of(intensity), [&] { return longest_lane_seconds(*measurer.measure(intensity).trace); }),
+        {1 / 1.2});
 }
 
-void benchmark_kernels(Rig& rig) {
+void benchmark_kernels(Measurer& measurer) {
     print_heading("Our kernels, resident");
     for (const Transpose transpose : {Transpose::nn, Transpose::nt, Transpose::tn, Transpose::tt}) {
         const Series series = series_of("gemm", {3, 3, 3}, catalogue::f32, transpose, 1'000'000);
-        print_row(fmt::format("A million 3×3 f32 products, {}, against cuBLAS", name_of(transpose)),
-                  compare(rig.total_of(gpu_case(series, "tuned")), rig.total_of(gpu_case(series, "cublas")), 3), {10});
+        print_row(
+            fmt::format("A million 3×3 f32 products, {}, against cuBLAS", name_of(transpose)),
+            compare(measurer.total_of(gpu_case(series, "tuned")), measurer.total_of(gpu_case(series, "cublas")), 3),
+            {10});
     }
     for (const Precision& precision : {catalogue::f32, catalogue::f64}) {
         const Index count = (Index{1} << 30) / (precision == catalogue::f64 ? 8 : 4);
@@ -88,22 +92,23 @@ void benchmark_kernels(Rig& rig) {
               series_of("add", {8192, count / 3 / 8192}, precision)}) {
             print_row(
                 fmt::format("{} {} on 1 GiB, against the memory ceiling", name_of(precision), series.operation->id),
-                compare(rig.total_of(gpu_case(series, "tuned")), memory_floor(rig, series), 3), {0.9});
+                compare(measurer.total_of(gpu_case(series, "tuned")), memory_floor(measurer, series), 3), {0.9});
         }
     }
     const Series steps = series_of("intensity", {1 << 24, 1024});
     print_row("intensity at 1024 steps, divergent against tuned",
-              compare(rig.total_of(gpu_case(steps, "divergent")), rig.total_of(gpu_case(steps, "tuned")), 3));
+              compare(measurer.total_of(gpu_case(steps, "divergent")), measurer.total_of(gpu_case(steps, "tuned")), 3));
 }
 
-void benchmark_gemv(Rig& rig) {
+void benchmark_gemv(Measurer& measurer) {
     print_heading("Resident gemv of 512 MB: tuned against cuBLAS");
     std::vector<GemvRow> rows;
     for (const Index short_side : {2, 3, 5, 16, 33, 69, 127, 256, 701, 1001, 5000, 20'000}) {
         for (const bool tall : {true, false}) {
             for (const Precision& precision : {catalogue::f32, catalogue::f64}) {
                 for (const Transpose transpose : {Transpose::n, Transpose::t}) {
-                    const GemvRow& row = rows.emplace_back(measure_gemv(rig, short_side, tall, precision, transpose));
+                    const GemvRow& row =
+                        rows.emplace_back(measure_gemv(measurer, short_side, tall, precision, transpose));
                     print_row(fmt::format("{}: {:.0f}% of the ceiling", row.name, 100 * row.share_of_ceiling),
                               row.against_cublas, {0.97});
                 }

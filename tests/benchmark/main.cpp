@@ -4,14 +4,14 @@
 #include <array>
 #include <span>
 
-#include "tests/benchmark/rig.h"
+#include "tests/benchmark/measurer.h"
 
 namespace breakeven::benchmark {
 namespace {
 
 struct Section {
     std::string_view name;
-    void (*run)(Rig&);
+    void (*run)(Measurer&);
     bool needs_gpu = true;
 };
 
@@ -38,9 +38,9 @@ int run(std::span<char*> wanted) {
         fmt::print(stderr, "\n");
         return 2;
     }
-    Rig rig;
-    const Cpu cpu = rig.cpu.greeting().machine.cpu;
-    const Machine card = rig.gpu.greeting().machine;
+    Measurer measurer;
+    const Cpu cpu = measurer.cpu.greeting().machine.cpu;
+    const Machine card = measurer.gpu.greeting().machine;
     fmt::print("{}, {} threads, {}, OpenBLAS {}; {}\n", cpu.name, cpu.threads, cpu.instruction_set, cpu.blas_kernel,
                card.gpu ? card.gpu->name : card.no_gpu_reason);
     int status = 0;
@@ -49,7 +49,7 @@ int run(std::span<char*> wanted) {
             continue;
         }
         try {
-            section.run(rig);
+            section.run(measurer);
         } catch (const std::exception& failure) {
             fmt::print(stderr, "The section {} failed: {}\n", section.name, failure.what());
             status = 1;

@@ -10,7 +10,7 @@
 #include "engine/model/statistics.h"
 #include "engine/platform/clock.h"
 #include "engine/recording/recording_file.h"
-#include "tests/benchmark/rig.h"
+#include "tests/benchmark/measurer.h"
 
 // Whether fresh default runs give one answer, the same as a slow sweep's, and give it soon.
 namespace breakeven::benchmark {
@@ -173,7 +173,7 @@ void print_repeats(const std::string& operation) {
 
 } // namespace
 
-void benchmark_verdicts(Rig& /*rig*/) {
+void benchmark_verdicts(Measurer& /*measurer*/) {
     run_command({"run", "gemm", "--size", "16"}); // Fills the cache of ceilings.
     fmt::print(
         "\n### Fresh default runs against a dense sweep\n\n"

@@ -13,22 +13,28 @@ namespace {
 namespace fs = std::filesystem;
 using Names = std::vector<std::string>;
 
-/// Each includes only those before it.
-const Names engine_order{"engine/model/",    "engine/operations/", "engine/recording/", "engine/measure/",
-                         "engine/analysis/", "engine/sweep/",      "engine/report/",    "engine/lessons/"};
-
-/// What each other folder may include besides itself and the engine.
-const std::map<std::string, Names> others{
-    {"kernels/", {}},
-    {"kernels/cpu/", {"kernels/"}},
-    {"kernels/cuda/", {"kernels/"}},
-    {"app/cli/", {}},
-    {"app/charts/", {}},
-    {"app/lessons/", {"app/charts/"}},
-    {"app/window/", {"app/charts/", "app/lessons/"}},
+/// In each list, a folder includes only those before it. All but the first also include the engine.
+const std::vector<Names> orders{
+    {"engine/platform/", "engine/model/", "engine/catalogue/", "engine/operations/", "engine/recording/",
+     "engine/protocol/", "engine/input/", "engine/measure/", "engine/predict/", "engine/analysis/", "engine/runners/",
+     "engine/schedule/", "engine/remote/", "engine/report/", "engine/lessons/"},
+    {"kernels/", "kernels/cpu/"},
+    {"kernels/", "kernels/cuda/", "kernels/cuda/routines/"},
+    {"app/cli/"},
+    {"app/charts/", "app/lessons/", "app/window/state/", "app/window/widgets/", "app/window/forms/",
+     "app/window/pages/", "app/window/shell/", "app/window/"},
 };
 
-/// The start of a library's headers, and the only folders that may include them.
+/// Where a namespace is not named after the second part of the folder's path.
+const std::map<std::string, std::string> other_namespaces{
+    {"engine/model/", "inline namespace model"},
+    {"kernels/", "namespace breakeven {"},
+    {"app/lessons/", "namespace breakeven::slides"},
+};
+
+const Names posix{"engine/platform/", "app/cli/"};
+
+/// The start of a library's headers, and the only folders that may include them, with their subfolders.
 const std::map<std::string, Names> libraries{
     {"Q", {"app/charts/", "app/lessons/", "app/window/"}},
     {"qcustomplot", {"app/charts/", "app/lessons/", "app/window/"}},
@@ -39,6 +45,13 @@ const std::map<std::string, Names> libraries{
     {"cuda", {"kernels/cuda/"}},
     {"cub", {"kernels/cuda/"}},
     {"cusolver", {"kernels/cuda/"}},
+    {"sys/", posix},
+    {"unistd.h", posix},
+    {"fcntl.h", posix},
+    {"poll.h", posix},
+    {"sched.h", posix},
+    {"spawn.h", posix},
+    {"csignal", posix},
     {"omp.h", {"engine/measure/", "kernels/cpu/", "kernels/cuda/"}},
 };
 
@@ -54,46 +67,82 @@ bool has(const Names& names, const std::string& name) {
 bool may_include(const std::string& folder, const std::string& header) {
     const std::string name = header.substr(1, header.size() - 2);
     if (header.starts_with('<')) {
+        const auto holds_folder = [&](const std::string& top) { return folder.starts_with(top); };
         return std::ranges::all_of(libraries, [&](const auto& library) {
-            return !name.starts_with(library.first) || has(library.second, folder);
+            return !name.starts_with(library.first) || std::ranges::any_of(library.second, holds_folder);
         });
     }
     const std::string included = folder_of(name);
-    if (has(engine_order, folder)) {
-        return std::ranges::find(engine_order, included) <= std::ranges::find(engine_order, folder);
-    }
     // It links OpenMP, which would bind a program to one core.
-    const bool runners_only = included == "engine/measure/" && folder.starts_with("app/");
-    return others.contains(folder) && !runners_only &&
-           (included == folder || has(engine_order, included) || has(others.at(folder), included));
+    if (included == "engine/measure/" && folder != included && !folder.starts_with("kernels/")) {
+        return false;
+    }
+    return std::ranges::any_of(orders, [&](const Names& order) {
+        return has(order, folder) && (std::ranges::find(order, included) <= std::ranges::find(order, folder) ||
+                                      (!folder.starts_with("engine/") && has(orders.front(), included)));
+    });
+}
+
+std::vector<fs::path> sources() {
+    std::vector<fs::path> found;
+    for (const char* top : {"engine", "kernels", "app"}) {
+        for (const fs::path path : fs::recursive_directory_iterator(top)) {
+            if (has({".h", ".cpp", ".cu", ".cuh"}, path.extension())) {
+                found.push_back(path);
+            }
+        }
+    }
+    return found;
 }
 
 TEST(Includes, TheRulesRefuseWhatTheyShould) {
     EXPECT_TRUE(may_include("engine/lessons/", R"("engine/report/labels.h")"));
     EXPECT_FALSE(may_include("engine/report/", R"("engine/lessons/lesson.h")"));
-    EXPECT_FALSE(may_include("engine/sweep/", R"("app/cli/output.h")"));
-    EXPECT_FALSE(may_include("engine/sweep/", "<QString>"));
+    EXPECT_FALSE(may_include("engine/schedule/", R"("app/cli/output.h")"));
+    EXPECT_FALSE(may_include("engine/schedule/", "<QString>"));
+    EXPECT_FALSE(may_include("engine/runners/", "<unistd.h>"));
+    EXPECT_FALSE(may_include("engine/schedule/", R"("engine/measure/serve.h")"));
+    EXPECT_FALSE(may_include("app/window/widgets/", R"("app/window/pages/results_page.h")"));
     EXPECT_FALSE(may_include("app/window/", R"("kernels/pick.h")"));
-    EXPECT_FALSE(may_include("app/cli/", R"("../window/bench.h")"));
+    EXPECT_FALSE(may_include("app/cli/", R"("../window/state/workspace.h")"));
     EXPECT_FALSE(may_include("kernels/cpu/", R"("kernels/cuda/check.h")"));
     EXPECT_FALSE(may_include("app/unlisted/", R"("engine/model/plan.h")"));
 }
 
 TEST(Includes, EveryFolderKeepsTheRules) {
     int checked = 0;
-    for (const char* top : {"engine", "kernels", "app"}) {
-        for (const fs::directory_entry& entry : fs::recursive_directory_iterator(top)) {
-            std::ifstream file(entry.path());
-            for (std::string line; std::getline(file, line);) {
-                if (std::string directive, header;
-                    std::istringstream(line) >> directive >> header && directive == "#include") {
-                    EXPECT_TRUE(may_include(folder_of(entry.path()), header)) << entry.path() << " includes " << header;
-                    ++checked;
-                }
+    for (const fs::path& source : sources()) {
+        std::ifstream file(source);
+        for (std::string line; std::getline(file, line);) {
+            if (std::string directive, header;
+                std::istringstream(line) >> directive >> header && directive == "#include") {
+                EXPECT_TRUE(may_include(folder_of(source), header)) << source << " includes " << header;
+                ++checked;
             }
         }
     }
     EXPECT_GT(checked, 100);
+}
+
+TEST(Folders, EachIsANamespace) {
+    for (const fs::path& source : sources()) {
+        const auto other = other_namespaces.find(folder_of(source));
+        const std::string opening = other != other_namespaces.end()
+                                        ? other->second
+                                        : "namespace breakeven::" + std::next(source.begin())->string();
+        std::ostringstream text;
+        text << std::ifstream(source).rdbuf();
+        EXPECT_TRUE(source.stem() == "main" || text.view().find(opening) != std::string_view::npos)
+            << source << " lacks " << opening;
+    }
+}
+
+TEST(Folders, NoneHoldsMoreThanThirtySourceFiles) {
+    std::map<std::string, int> counts;
+    for (const fs::path& source : sources()) {
+        ++counts[folder_of(source)];
+    }
+    EXPECT_THAT(counts, testing::Each(testing::Pair(testing::_, testing::Le(30))));
 }
 
 } // namespace

@@ -2,10 +2,8 @@
 
 #include <fmt/core.h>
 
-#include <QComboBox>
 #include <algorithm>
 
-#include "app/window/widgets/builders.h"
 #include "engine/report/labels.h"
 #include "engine/report/phrases.h"
 

@@ -3,11 +3,10 @@
 #include <string>
 #include <vector>
 
+#include "app/window/widgets/builders.h"
 #include "app/window/widgets/chips.h"
 #include "engine/operations/operation.h"
 #include "engine/protocol/events.h"
-
-class QComboBox;
 
 // What the forms offer for an operation, read from the tables.
 

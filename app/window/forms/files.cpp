@@ -6,7 +6,6 @@
 #include <QFileDialog>
 #include <QGuiApplication>
 #include <QMessageBox>
-#include <QPushButton>
 
 #include "app/window/forms/picture_dialog.h"
 #include "app/window/state/exports.h"

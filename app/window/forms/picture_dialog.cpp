@@ -1,14 +1,9 @@
 #include "app/window/forms/picture_dialog.h"
 
-#include <QBoxLayout>
 #include <QCheckBox>
-#include <QComboBox>
-#include <QLabel>
-#include <QPushButton>
 
 #include "app/window/forms/choices.h"
 #include "app/window/state/exports.h"
-#include "app/window/widgets/builders.h"
 #include "app/window/widgets/form_field.h"
 
 namespace breakeven::window {

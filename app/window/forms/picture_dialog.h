@@ -3,10 +3,9 @@
 #include <QDialog>
 
 #include "app/charts/picture.h"
+#include "app/window/widgets/builders.h"
 
 class QCheckBox;
-class QComboBox;
-class QLabel;
 
 namespace breakeven::window {
 

@@ -1,15 +1,10 @@
 #include "app/window/forms/plan_form.h"
 
-#include <QBoxLayout>
 #include <QCheckBox>
-#include <QComboBox>
-#include <QLabel>
 #include <QLineEdit>
-#include <QPushButton>
 #include <QScopedValueRollback>
 
 #include "app/window/forms/choices.h"
-#include "app/window/widgets/builders.h"
 #include "app/window/widgets/form_field.h"
 #include "engine/input/typed_values.h"
 

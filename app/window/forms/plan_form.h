@@ -1,17 +1,14 @@
 #pragma once
 
-#include <QWidget>
 #include <map>
 #include <optional>
 
+#include "app/window/widgets/builders.h"
 #include "engine/input/typed_plan.h"
 #include "engine/operations/operation.h"
 #include "engine/protocol/events.h"
 
-class QBoxLayout;
 class QCheckBox;
-class QComboBox;
-class QLabel;
 class QLineEdit;
 
 namespace breakeven::window {

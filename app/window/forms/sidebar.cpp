@@ -2,17 +2,12 @@
 
 #include <fmt/core.h>
 
-#include <QBoxLayout>
-#include <QLabel>
 #include <QProgressBar>
-#include <QPushButton>
-#include <QScrollArea>
 #include <cmath>
 
 #include "app/window/forms/plan_form.h"
 #include "app/window/forms/via_form.h"
 #include "app/window/forms/what_if_form.h"
-#include "app/window/widgets/builders.h"
 #include "engine/model/units.h"
 #include "engine/report/phrases.h"
 #include "engine/schedule/cost.h"

@@ -1,12 +1,9 @@
 #pragma once
 
-#include <QFrame>
-
 #include "app/window/state/run_controller.h"
+#include "app/window/widgets/builders.h"
 
-class QLabel;
 class QProgressBar;
-class QPushButton;
 
 namespace breakeven::window {
 

@@ -1,8 +1,6 @@
 #include "app/window/forms/via_form.h"
 
-#include <QBoxLayout>
 #include <QLineEdit>
-#include <QPushButton>
 
 #include "app/window/widgets/builders.h"
 #include "app/window/widgets/form_field.h"

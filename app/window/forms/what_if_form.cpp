@@ -1,9 +1,6 @@
 #include "app/window/forms/what_if_form.h"
 
-#include <QBoxLayout>
-#include <QLabel>
 #include <QLineEdit>
-#include <QPushButton>
 
 #include "app/window/widgets/builders.h"
 #include "app/window/widgets/form_field.h"

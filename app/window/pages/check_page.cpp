@@ -2,14 +2,9 @@
 
 #include <fmt/core.h>
 
-#include <QBoxLayout>
-#include <QComboBox>
-#include <QLabel>
 #include <QLineEdit>
-#include <QScrollArea>
 
 #include "app/window/forms/choices.h"
-#include "app/window/widgets/builders.h"
 #include "app/window/widgets/form_field.h"
 #include "engine/input/typed_values.h"
 #include "engine/report/check_report.h"

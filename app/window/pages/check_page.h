@@ -3,11 +3,11 @@
 #include <map>
 
 #include "app/window/state/run_controller.h"
+#include "app/window/widgets/builders.h"
 #include "app/window/widgets/page.h"
 #include "engine/analysis/check.h"
 #include "engine/input/typed_plan.h"
 
-class QComboBox;
 class QLineEdit;
 
 namespace breakeven::window {

@@ -1,9 +1,5 @@
 #include "app/window/pages/headline_card.h"
 
-#include <QBoxLayout>
-#include <QLabel>
-
-#include "app/window/widgets/builders.h"
 #include "engine/report/labels.h"
 #include "engine/report/phrases.h"
 #include "engine/report/verdict_words.h"

@@ -1,10 +1,6 @@
 #include "app/window/pages/lesson_list.h"
 
-#include <QBoxLayout>
 #include <QGridLayout>
-#include <QLabel>
-#include <QPushButton>
-#include <QScrollArea>
 
 #include "app/window/widgets/builders.h"
 #include "engine/lessons/lesson_file.h"

@@ -1,14 +1,10 @@
 #include "app/window/pages/lesson_view.h"
 
-#include <QBoxLayout>
-#include <QComboBox>
-#include <QPushButton>
 #include <QScreen>
 
 #include "app/lessons/handout.h"
 #include "app/window/forms/files.h"
 #include "app/window/pages/run_actions.h"
-#include "app/window/widgets/builders.h"
 
 namespace breakeven::window {
 

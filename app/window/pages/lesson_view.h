@@ -1,15 +1,11 @@
 #pragma once
 
-#include <QFrame>
 #include <optional>
 
 #include "app/charts/views.h"
 #include "app/lessons/slide_view.h"
 #include "app/window/state/lesson_session.h"
-
-class QBoxLayout;
-class QComboBox;
-class QPushButton;
+#include "app/window/widgets/builders.h"
 
 namespace breakeven::window {
 

@@ -1,12 +1,5 @@
 #include "app/window/pages/machine_page.h"
 
-#include <QBoxLayout>
-#include <QComboBox>
-#include <QLabel>
-#include <QPushButton>
-#include <QScrollArea>
-
-#include "app/window/widgets/builders.h"
 #include "app/window/widgets/name_value_list.h"
 #include "engine/report/labels.h"
 #include "engine/report/machine_report.h"

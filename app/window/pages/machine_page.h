@@ -1,10 +1,8 @@
 #pragma once
 
 #include "app/window/state/run_controller.h"
+#include "app/window/widgets/builders.h"
 #include "app/window/widgets/page.h"
-
-class QComboBox;
-class QPushButton;
 
 namespace breakeven::window {
 

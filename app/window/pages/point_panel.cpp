@@ -2,14 +2,10 @@
 
 #include <fmt/core.h>
 
-#include <QBoxLayout>
 #include <QEvent>
 #include <QGuiApplication>
-#include <QLabel>
-#include <QScrollArea>
 
 #include "app/charts/colours.h"
-#include "app/window/widgets/builders.h"
 #include "app/window/widgets/name_value_list.h"
 #include "app/window/widgets/timeline.h"
 #include "engine/report/labels.h"

@@ -1,11 +1,7 @@
 #pragma once
 
-#include <QFrame>
-
 #include "app/charts/scene.h"
-
-class QBoxLayout;
-class QLabel;
+#include "app/window/widgets/builders.h"
 
 namespace breakeven::window {
 

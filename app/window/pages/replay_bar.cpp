@@ -2,13 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <QBoxLayout>
-#include <QComboBox>
-#include <QLabel>
-#include <QPushButton>
 #include <QSlider>
-
-#include "app/window/widgets/builders.h"
 
 namespace breakeven::window {
 

@@ -1,11 +1,8 @@
 #pragma once
 
-#include <QFrame>
-
 #include "app/window/state/replay.h"
+#include "app/window/widgets/builders.h"
 
-class QLabel;
-class QPushButton;
 class QSlider;
 
 namespace breakeven::window {

@@ -1,10 +1,8 @@
 #include "app/window/pages/results_page.h"
 
-#include <QBoxLayout>
 #include <QKeyEvent>
 #include <QTabBar>
 
-#include "app/charts/figure_widget.h"
 #include "app/window/pages/headline_card.h"
 #include "app/window/pages/point_panel.h"
 #include "app/window/pages/results_table.h"

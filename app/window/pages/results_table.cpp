@@ -10,7 +10,6 @@
 
 #include "app/charts/colours.h"
 #include "app/window/widgets/builders.h"
-#include "engine/model/units.h"
 #include "engine/report/labels.h"
 #include "engine/report/phrases.h"
 #include "engine/report/verdict_words.h"

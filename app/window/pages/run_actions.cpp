@@ -1,10 +1,6 @@
 #include "app/window/pages/run_actions.h"
 
-#include <QBoxLayout>
-#include <QPushButton>
 #include <algorithm>
-
-#include "app/window/widgets/builders.h"
 
 namespace breakeven::window {
 

@@ -1,10 +1,7 @@
 #pragma once
 
-#include <QWidget>
-
 #include "app/window/state/workspace.h"
-
-class QPushButton;
+#include "app/window/widgets/builders.h"
 
 namespace breakeven::window {
 

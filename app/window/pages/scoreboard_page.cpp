@@ -1,11 +1,7 @@
 #include "app/window/pages/scoreboard_page.h"
 
-#include <QBoxLayout>
-#include <QComboBox>
 #include <QGuiApplication>
 #include <QHeaderView>
-#include <QLabel>
-#include <QPushButton>
 #include <QTableWidget>
 
 #include "app/charts/colours.h"

@@ -1,13 +1,9 @@
 #include "app/window/pages/view_options.h"
 
-#include <QBoxLayout>
-#include <QComboBox>
 #include <QMenu>
-#include <QPushButton>
 #include <numeric>
 
 #include "app/charts/size_charts.h"
-#include "app/window/widgets/builders.h"
 #include "engine/report/labels.h"
 
 namespace breakeven::window {

@@ -1,13 +1,10 @@
 #pragma once
 
-#include <QWidget>
-
 #include "app/charts/views.h"
 #include "app/window/state/workspace.h"
+#include "app/window/widgets/builders.h"
 
-class QComboBox;
 class QMenu;
-class QPushButton;
 
 namespace breakeven::window {
 

@@ -1,9 +1,6 @@
 #include "app/window/pages/welcome_page.h"
 
-#include <QBoxLayout>
 #include <QIcon>
-#include <QLabel>
-#include <QPushButton>
 
 #include "app/window/widgets/builders.h"
 #include "engine/lessons/shipped.h"

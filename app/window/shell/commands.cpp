@@ -3,7 +3,7 @@
 #include "app/window/forms/plan_form.h"
 #include "app/window/forms/sidebar.h"
 #include "app/window/forms/via_form.h"
-#include "app/window/pages/replay_bar.h"
+#include "app/window/pages/lessons_page.h"
 #include "app/window/pages/results_page.h"
 #include "app/window/shell/main_window.h"
 #include "app/window/widgets/builders.h"

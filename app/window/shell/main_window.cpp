@@ -1,8 +1,6 @@
 #include "app/window/shell/main_window.h"
 
-#include <QBoxLayout>
 #include <QCloseEvent>
-#include <QLabel>
 #include <QMenuBar>
 #include <QMimeData>
 #include <QScreen>
@@ -10,7 +8,6 @@
 #include <QStatusBar>
 #include <QTabBar>
 
-#include "app/charts/figure_widget.h"
 #include "app/window/forms/plan_form.h"
 #include "app/window/forms/sidebar.h"
 #include "app/window/forms/via_form.h"
@@ -21,7 +18,6 @@
 #include "app/window/pages/results_page.h"
 #include "app/window/pages/scoreboard_page.h"
 #include "app/window/pages/welcome_page.h"
-#include "app/window/widgets/builders.h"
 #include "app/window/widgets/notice.h"
 #include "engine/catalogue/scalar_types.h"
 #include "engine/report/labels.h"

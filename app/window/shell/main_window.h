@@ -7,8 +7,8 @@
 #include "app/window/state/preferences.h"
 #include "app/window/state/run_controller.h"
 #include "app/window/state/workspace.h"
+#include "app/window/widgets/builders.h"
 
-class QLabel;
 class QStackedWidget;
 class QTabBar;
 

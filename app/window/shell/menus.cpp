@@ -3,9 +3,9 @@
 #include <QMenuBar>
 #include <QMessageBox>
 
-#include "app/charts/figure_widget.h"
 #include "app/window/forms/plan_form.h"
 #include "app/window/forms/sidebar.h"
+#include "app/window/forms/via_form.h"
 #include "app/window/pages/lessons_page.h"
 #include "app/window/pages/results_page.h"
 #include "app/window/shell/main_window.h"

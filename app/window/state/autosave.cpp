@@ -16,6 +16,11 @@ std::filesystem::path mark_of(std::filesystem::path run) {
     return run.replace_extension(".unsaved");
 }
 
+void remove_if_possible(const std::filesystem::path& file) {
+    std::error_code ignored;
+    std::filesystem::remove(file, ignored);
+}
+
 } // namespace
 
 std::vector<std::filesystem::path> Autosave::runs_in(const std::filesystem::path& folder) {
@@ -35,7 +40,7 @@ std::optional<std::filesystem::path> Autosave::take_abandoned(const std::filesys
     for (const std::filesystem::path& run : runs_in(folder)) {
         if (const platform::Descriptor lock = platform::open_for_writing(mark_of(run), /*create=*/false);
             lock && platform::try_lock(lock)) {
-            unlink(mark_of(run).c_str());
+            remove_if_possible(mark_of(run));
             newest = newest.value_or(run);
         }
     }
@@ -53,7 +58,7 @@ void Autosave::mark(const std::filesystem::path& run) {
 void Autosave::release() {
     const std::scoped_lock held(mark_mutex_);
     if (!mark_.empty()) {
-        unlink(std::exchange(mark_, {}).c_str());
+        remove_if_possible(std::exchange(mark_, {}));
     }
 }
 

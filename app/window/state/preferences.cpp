@@ -2,25 +2,21 @@
 
 #include <QSettings>
 #include <QStandardPaths>
-
-#include "app/window/widgets/builders.h"
+#include <map>
 
 namespace breakeven::window {
 namespace {
 
-constexpr auto plan_fields = std::to_array<std::pair<const char*, std::string input::TypedPlan::*>>({
-    {"plan/operation", &input::TypedPlan::operation},
-    {"plan/shape", &input::TypedPlan::shape},
-    {"plan/batch", &input::TypedPlan::batch},
-    {"plan/precision", &input::TypedPlan::precision},
-    {"plan/transpose", &input::TypedPlan::transpose},
-    {"plan/transfer", &input::TypedPlan::transfer},
-    {"plan/device", &input::TypedPlan::device},
-    {"plan/threads", &input::TypedPlan::threads},
-    {"plan/budget", &input::TypedPlan::budget},
-    {"plan/tolerance", &input::TypedPlan::tolerance},
-    {"plan/case-limit", &input::TypedPlan::case_limit},
-});
+/// Those that are remembered. The others depend on the machine.
+std::map<QString, std::string input::TypedPlan::*> plan_fields() {
+    std::map<QString, std::string input::TypedPlan::*> members{{"plan/operation", &input::TypedPlan::operation}};
+    for (const auto& [field, member] : input::text_fields) {
+        if (field != Field::implementation && field != Field::gpu) {
+            members["plan/" + QString::fromUtf8(name_of(field).data())] = member;
+        }
+    }
+    return members;
+}
 
 QString settings_file() {
     return QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation) + "/breakeven/window.ini";
@@ -28,7 +24,7 @@ QString settings_file() {
 
 std::optional<input::TypedPlan> read_plan(const QSettings& settings) {
     input::TypedPlan typed{.cold = settings.value("plan/cold").toBool()};
-    for (const auto& [key, field] : plan_fields) {
+    for (const auto& [key, field] : plan_fields()) {
         typed.*field = settings.value(key).toString().toStdString();
     }
     if (settings.contains("plan/size")) {
@@ -69,11 +65,11 @@ void Preferences::store() const {
         settings.setValue("dark", *dark);
     }
     if (plan) {
-        for (const auto& [key, field] : plan_fields) {
-            settings.setValue(key, qt((*plan).*field));
+        for (const auto& [key, field] : plan_fields()) {
+            settings.setValue(key, QString::fromStdString((*plan).*field));
         }
         if (plan->size) {
-            settings.setValue("plan/size", qt(*plan->size));
+            settings.setValue("plan/size", QString::fromStdString(*plan->size));
         }
         settings.setValue("plan/cold", plan->cold);
     }

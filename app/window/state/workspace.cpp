@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "engine/recording/recording_file.h"
-#include "engine/report/labels.h"
 
 namespace breakeven::window {
 namespace {

@@ -1,11 +1,6 @@
 #include "app/window/widgets/builders.h"
 
-#include <QBoxLayout>
-#include <QComboBox>
 #include <QCoreApplication>
-#include <QLabel>
-#include <QPushButton>
-#include <QScrollArea>
 #include <QStyle>
 #include <QTimer>
 #include <QWheelEvent>

@@ -1,17 +1,15 @@
 #pragma once
 
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QFrame>
+#include <QLabel>
+#include <QPushButton>
+#include <QScrollArea>
 #include <QString>
 #include <functional>
 #include <string>
 #include <string_view>
-
-class QBoxLayout;
-class QComboBox;
-class QFrame;
-class QLabel;
-class QPushButton;
-class QScrollArea;
-class QWidget;
 
 // Small widgets in the window's style. A `role` picks a rule of resources/theme.qss.
 

@@ -1,10 +1,5 @@
 #include "app/window/widgets/chips.h"
 
-#include <QPushButton>
-#include <algorithm>
-
-#include "app/window/widgets/builders.h"
-
 namespace breakeven::window {
 
 Chips::Chips(bool one_stays) : one_stays_(one_stays) {

@@ -1,10 +1,9 @@
 #pragma once
 
-#include <QWidget>
 #include <string>
 #include <vector>
 
-class QPushButton;
+#include "app/window/widgets/builders.h"
 
 namespace breakeven::window {
 

@@ -1,10 +1,6 @@
 #include "app/window/widgets/form_field.h"
 
-#include <QBoxLayout>
-#include <QLabel>
 #include <QLineEdit>
-
-#include "app/window/widgets/builders.h"
 
 namespace breakeven::window {
 

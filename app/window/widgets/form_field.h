@@ -1,11 +1,10 @@
 #pragma once
 
-#include <QWidget>
 #include <string>
 #include <string_view>
 
-class QBoxLayout;
-class QLabel;
+#include "app/window/widgets/builders.h"
+
 class QLineEdit;
 
 namespace breakeven::window {

@@ -1,10 +1,5 @@
 #include "app/window/widgets/name_value_list.h"
 
-#include <QBoxLayout>
-#include <QLabel>
-
-#include "app/window/widgets/builders.h"
-
 namespace breakeven::window {
 
 NameValueList::NameValueList() : column_(column_in(this, 0, 5)) {}

@@ -1,12 +1,9 @@
 #pragma once
 
-#include <QWidget>
 #include <vector>
 
+#include "app/window/widgets/builders.h"
 #include "engine/report/table.h"
-
-class QBoxLayout;
-class QLabel;
 
 namespace breakeven::window {
 

@@ -1,11 +1,6 @@
 #include "app/window/widgets/notice.h"
 
-#include <QBoxLayout>
-#include <QLabel>
-#include <QPushButton>
 #include <array>
-
-#include "app/window/widgets/builders.h"
 
 namespace breakeven::window {
 

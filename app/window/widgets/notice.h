@@ -1,11 +1,9 @@
 #pragma once
 
-#include <QFrame>
 #include <QTimer>
 #include <string>
 
-class QLabel;
-class QPushButton;
+#include "app/window/widgets/builders.h"
 
 namespace breakeven::window {
 

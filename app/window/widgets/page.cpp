@@ -1,10 +1,6 @@
 #include "app/window/widgets/page.h"
 
-#include <QBoxLayout>
 #include <QEvent>
-#include <QLabel>
-
-#include "app/window/widgets/builders.h"
 
 namespace breakeven::window {
 

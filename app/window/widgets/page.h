@@ -1,10 +1,6 @@
 #pragma once
 
-#include <QFrame>
-#include <functional>
-
-class QBoxLayout;
-class QLabel;
+#include "app/window/widgets/builders.h"
 
 namespace breakeven::window {
 

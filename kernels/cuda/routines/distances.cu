@@ -137,15 +137,13 @@ Routine product(Context& gpu, const Problem& problem, const Buffers& /*buffers*/
             }};
 }
 
-} // namespace
+const Implementations::Rows table_rows{
+    {"distance", "direct", {direct<float, Root>, direct<double, Root>}},
+    {"distance", "product", {product<float, Root>, product<double, Root>}},
+    {"gaussian", "direct", {direct<float, Gaussian>, direct<double, Gaussian>}},
+    {"gaussian", "product", {product<float, Gaussian>, product<double, Gaussian>}},
+};
 
-std::vector<ImplementationRow> distance_implementations() {
-    return {
-        {"distance", "direct", {direct<float, Root>, direct<double, Root>}},
-        {"distance", "product", {product<float, Root>, product<double, Root>}},
-        {"gaussian", "direct", {direct<float, Gaussian>, direct<double, Gaussian>}},
-        {"gaussian", "product", {product<float, Gaussian>, product<double, Gaussian>}},
-    };
-}
+} // namespace
 
 } // namespace breakeven::cuda

@@ -38,14 +38,12 @@ Routine cublas_gemm(Context& gpu, const Problem& p, const Buffers& /*buffers*/) 
             }};
 }
 
-} // namespace
+const Implementations::Rows table_rows{
+    {"gemm", "cublas", {cublas_gemm<float>, cublas_gemm<double>}},
+    {"gemm", "tuned", {small_products<float>, small_products<double>}, is_small_batch},
+    {"gemm", "looped", {looped<cublas_gemm<float>>, looped<cublas_gemm<double>>}, operations::is_batch},
+};
 
-std::vector<ImplementationRow> gemm_implementations() {
-    return {
-        {"gemm", "cublas", {cublas_gemm<float>, cublas_gemm<double>}},
-        {"gemm", "tuned", {small_products<float>, small_products<double>}, is_small_batch},
-        {"gemm", "looped", {looped<cublas_gemm<float>>, looped<cublas_gemm<double>>}, operations::is_batch},
-    };
-}
+} // namespace
 
 } // namespace breakeven::cuda

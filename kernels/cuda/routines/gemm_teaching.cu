@@ -2,7 +2,7 @@
 #include "kernels/cuda/launch.cuh"
 #include "kernels/cuda/routines/factor.cuh"
 
-// The ladder of a first CUDA course. Each kernel has one thread for each entry of C, in blocks of 32 by 32.
+// The steps of a first CUDA course. Each kernel has one thread for each entry of C, in blocks of 32 by 32.
 namespace breakeven::cuda {
 namespace {
 
@@ -126,14 +126,12 @@ bool is_not_tf32(const Problem& problem) {
     return problem.precision != catalogue::tf32;
 }
 
-} // namespace
+const Implementations::Rows table_rows{
+    {"gemm", "naive", {naive<float>, naive<double>}, is_not_tf32},
+    {"gemm", "coalesced", {coalesced<float>, coalesced<double>}, is_not_tf32},
+    {"gemm", "tiled", {tiled<float>, tiled<double>}, is_not_tf32},
+};
 
-std::vector<ImplementationRow> teaching_gemm_implementations() {
-    return {
-        {"gemm", "naive", {naive<float>, naive<double>}, is_not_tf32},
-        {"gemm", "coalesced", {coalesced<float>, coalesced<double>}, is_not_tf32},
-        {"gemm", "tiled", {tiled<float>, tiled<double>}, is_not_tf32},
-    };
-}
+} // namespace
 
 } // namespace breakeven::cuda

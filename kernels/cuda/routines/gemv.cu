@@ -119,14 +119,12 @@ bool is_single_or_small(const Problem& problem) {
     return operations::is_single(problem) || is_small_batch(problem);
 }
 
-} // namespace
+const Implementations::Rows table_rows{
+    {"gemv", "cublas", {cublas_gemv<float>, cublas_gemv<double>}},
+    {"gemv", "tuned", {tuned_gemv<float>, tuned_gemv<double>}, is_single_or_small},
+    {"gemv", "looped", {looped<cublas_gemv<float>>, looped<cublas_gemv<double>>}, operations::is_batch},
+};
 
-std::vector<ImplementationRow> gemv_implementations() {
-    return {
-        {"gemv", "cublas", {cublas_gemv<float>, cublas_gemv<double>}},
-        {"gemv", "tuned", {tuned_gemv<float>, tuned_gemv<double>}, is_single_or_small},
-        {"gemv", "looped", {looped<cublas_gemv<float>>, looped<cublas_gemv<double>>}, operations::is_batch},
-    };
-}
+} // namespace
 
 } // namespace breakeven::cuda

@@ -80,14 +80,12 @@ Routine cublas_qr(Context& gpu, const Problem& p, const Buffers& buffers) {
             }};
 }
 
-} // namespace
+const Implementations::Rows table_rows{
+    {"qr", "cusolver", {looped<cusolver_qr<float>>, looped<cusolver_qr<double>>}, is_single_or_large},
+    {"qr", "cublas", {cublas_qr<float>, cublas_qr<double>}, is_solver_batch},
+    {"qr", "looped", {looped<cusolver_qr<float>>, looped<cusolver_qr<double>>}, is_solver_batch},
+};
 
-std::vector<ImplementationRow> qr_implementations() {
-    return {
-        {"qr", "cusolver", {looped<cusolver_qr<float>>, looped<cusolver_qr<double>>}, is_single_or_large},
-        {"qr", "cublas", {cublas_qr<float>, cublas_qr<double>}, is_solver_batch},
-        {"qr", "looped", {looped<cusolver_qr<float>>, looped<cusolver_qr<double>>}, is_solver_batch},
-    };
-}
+} // namespace
 
 } // namespace breakeven::cuda

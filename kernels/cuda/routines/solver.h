@@ -13,9 +13,8 @@ namespace breakeven::cuda {
 /// cuSOLVER counts elements in 32 bits, even behind its 64-bit interface, and so do the batched routines.
 inline bool fits_solver(const Problem& problem) {
     constexpr Index largest_order = 46340;
-    const bool square = problem.operation != "qr" && problem.operation != "svd";
-    return (!square || problem.rows <= largest_order) && problem.rows <= INT_MAX / problem.cols &&
-           problem.batch <= INT_MAX;
+    return (problem.operation->rectangular || problem.rows <= largest_order) &&
+           problem.rows <= INT_MAX / problem.cols && problem.batch <= INT_MAX;
 }
 
 inline bool is_solver_batch(const Problem& problem) {

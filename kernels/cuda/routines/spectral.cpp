@@ -132,15 +132,13 @@ Routine cusolver_svd(Context& gpu, const Problem& problem, const Buffers& buffer
     return loop_over_batch(problem.rows >= problem.cols ? gesvdp<T> : gesvdp_of_transpose<T>, gpu, problem, buffers);
 }
 
-} // namespace
+const Implementations::Rows table_rows{
+    {"eigh", "cusolver", {cusolver_eigh<float>, cusolver_eigh<double>}, fits_solver},
+    {"eigh", "looped", {looped<cusolver_eigh<float>>, looped<cusolver_eigh<double>>}, is_solver_batch},
+    {"svd", "cusolver", {cusolver_svd<float>, cusolver_svd<double>}, fits_solver},
+    {"svd", "looped", {looped<cusolver_svd<float>>, looped<cusolver_svd<double>>}, is_solver_batch},
+};
 
-std::vector<ImplementationRow> spectral_implementations() {
-    return {
-        {"eigh", "cusolver", {cusolver_eigh<float>, cusolver_eigh<double>}, fits_solver},
-        {"eigh", "looped", {looped<cusolver_eigh<float>>, looped<cusolver_eigh<double>>}, is_solver_batch},
-        {"svd", "cusolver", {cusolver_svd<float>, cusolver_svd<double>}, fits_solver},
-        {"svd", "looped", {looped<cusolver_svd<float>>, looped<cusolver_svd<double>>}, is_solver_batch},
-    };
-}
+} // namespace
 
 } // namespace breakeven::cuda

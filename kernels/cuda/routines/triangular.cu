@@ -100,19 +100,17 @@ Routine cusolver_cholesky(Context& gpu, const Problem& p, const Buffers& buffers
             }};
 }
 
-} // namespace
+const Implementations::Rows table_rows{
+    {"lu", "cusolver", {looped<cusolver_lu<float>>, looped<cusolver_lu<double>>}, is_single_or_large},
+    {"lu", "cublas", {cublas_lu<float>, cublas_lu<double>}, is_solver_batch},
+    {"lu", "looped", {looped<cusolver_lu<float>>, looped<cusolver_lu<double>>}, is_solver_batch},
+    {"solve", "cusolver", {looped<cusolver_solve<float>>, looped<cusolver_solve<double>>}, is_single_or_large},
+    {"solve", "cublas", {cublas_solve<float>, cublas_solve<double>}, is_solver_batch},
+    {"solve", "looped", {looped<cusolver_solve<float>>, looped<cusolver_solve<double>>}, is_solver_batch},
+    {"cholesky", "cusolver", {cusolver_cholesky<float>, cusolver_cholesky<double>}, fits_solver},
+    {"cholesky", "looped", {looped<cusolver_cholesky<float>>, looped<cusolver_cholesky<double>>}, is_solver_batch},
+};
 
-std::vector<ImplementationRow> triangular_implementations() {
-    return {
-        {"lu", "cusolver", {looped<cusolver_lu<float>>, looped<cusolver_lu<double>>}, is_single_or_large},
-        {"lu", "cublas", {cublas_lu<float>, cublas_lu<double>}, is_solver_batch},
-        {"lu", "looped", {looped<cusolver_lu<float>>, looped<cusolver_lu<double>>}, is_solver_batch},
-        {"solve", "cusolver", {looped<cusolver_solve<float>>, looped<cusolver_solve<double>>}, is_single_or_large},
-        {"solve", "cublas", {cublas_solve<float>, cublas_solve<double>}, is_solver_batch},
-        {"solve", "looped", {looped<cusolver_solve<float>>, looped<cusolver_solve<double>>}, is_solver_batch},
-        {"cholesky", "cusolver", {cusolver_cholesky<float>, cusolver_cholesky<double>}, fits_solver},
-        {"cholesky", "looped", {looped<cusolver_cholesky<float>>, looped<cusolver_cholesky<double>>}, is_solver_batch},
-    };
-}
+} // namespace
 
 } // namespace breakeven::cuda

@@ -100,19 +100,17 @@ Routine divergent_intensity(Context& gpu, const Problem& problem, const Buffers&
             [=, &gpu, n = problem.rows](const Buffers& b) { transform(gpu, n, b.as<T>(1), function, b.as<T>(0)); }};
 }
 
-} // namespace
+const Implementations::Rows table_rows{
+    {"dot", "cublas", {cublas_dot<float>, cublas_dot<double>}},
+    {"axpy", "cublas", {cublas_axpy<float>, cublas_axpy<double>}},
+    {"axpy", "tuned", {tuned_axpy<float>, tuned_axpy<double>}},
+    {"muladd", "tuned", {tuned_muladd<float>, tuned_muladd<double>}},
+    {"add", "cublas", {cublas_add<float>, cublas_add<double>}},
+    {"add", "tuned", {tuned_add<float>, tuned_add<double>}},
+    {"intensity", "tuned", {tuned_intensity<float>, tuned_intensity<double>}, has_countable_steps},
+    {"intensity", "divergent", {divergent_intensity<float>, divergent_intensity<double>}, has_countable_steps},
+};
 
-std::vector<ImplementationRow> vector_implementations() {
-    return {
-        {"dot", "cublas", {cublas_dot<float>, cublas_dot<double>}},
-        {"axpy", "cublas", {cublas_axpy<float>, cublas_axpy<double>}},
-        {"axpy", "tuned", {tuned_axpy<float>, tuned_axpy<double>}},
-        {"muladd", "tuned", {tuned_muladd<float>, tuned_muladd<double>}},
-        {"add", "cublas", {cublas_add<float>, cublas_add<double>}},
-        {"add", "tuned", {tuned_add<float>, tuned_add<double>}},
-        {"intensity", "tuned", {tuned_intensity<float>, tuned_intensity<double>}, has_countable_steps},
-        {"intensity", "divergent", {divergent_intensity<float>, divergent_intensity<double>}, has_countable_steps},
-    };
-}
+} // namespace
 
 } // namespace breakeven::cuda

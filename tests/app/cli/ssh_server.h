@@ -15,7 +15,7 @@ class SshServer {
 public:
     static bool is_installed();
 
-    /// `programs` goes on the far side's PATH.
+    /// `programs` goes on the server's PATH.
     explicit SshServer(const std::filesystem::path& programs);
     ~SshServer();
     SshServer(const SshServer&) = delete;

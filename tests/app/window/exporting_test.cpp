@@ -97,6 +97,29 @@ TEST_F(Exporting, EveryViewStandsAlone) {
     EXPECT_THAT(contents_of(driver.path("view.pdf")), StartsWith("%PDF"));
 }
 
+TEST_F(Exporting, AnUnknownOperationChartsInEveryViewWithOrWithoutItsFlops) {
+    recording::Recording recording =
+        recording::read_recording("tests/engine/recording/unknown-operation.breakeven").recording;
+    for (const std::string name : {"with-flops", "without-flops"}) {
+        driver.open(recording, name + ".breakeven");
+        driver.show_view(charts::View::time);
+        EXPECT_THAT(driver.line_labels(), testing::Contains(HasSubstr("NumPy")));
+        for (const std::string_view view : names_of<charts::View>) {
+            SCOPED_TRACE(name + ", " + std::string(view));
+            driver.show_view(*from_name<charts::View>(view));
+            driver.screenshot("unknown-" + name + "-" + std::string(view));
+            export_picture("svg");
+            EXPECT_THAT(words_in_svg(),
+                        testing::AllOf(HasSubstr("Heat stencil"), Not(testing::ContainsRegex(R"(\b(nan|inf)\b)"))));
+        }
+        ASSERT_EQ(breakeven({qt(name + ".breakeven"), "--export", "report.html"}), 0) << errors;
+        EXPECT_THAT(contents_of(driver.path("report.html")), HasSubstr("The GPU wins from"));
+        for (Result& result : recording.results) {
+            result.work.flop_count = 0;
+        }
+    }
+}
+
 TEST_F(Exporting, AModelledPictureSaysSo) {
     driver.click("what-if-fold");
     driver.type("what-if-gpu", "3");

@@ -57,8 +57,8 @@ TEST(Rates, AreTheOperationsCountsOverTheTotal) {
 
     const std::vector<Roof> roofs = roofs_of(laptop().ceilings, catalogue::f64);
     ASSERT_EQ(roofs.size(), 4);
-    EXPECT_DOUBLE_EQ(roofs[2].flops_at(1), 3e9);
-    EXPECT_DOUBLE_EQ(roofs[2].flops_at(1000), 80e9);
+    EXPECT_DOUBLE_EQ(roofs[2].bytes_per_second, 3e9);
+    EXPECT_DOUBLE_EQ(roofs[2].flops, 80e9);
 }
 
 TEST(Breakdown, HasNoNegativeShareWithOverlap) {

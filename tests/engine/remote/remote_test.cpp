@@ -41,7 +41,7 @@ TEST(Via, SplitsAsAShellWouldAndNamesTheServerOnce) {
 
 class RemoteClient : public testing::Test {
 protected:
-    /// A far side that is a shell script, in which `hello` greets and takes the order.
+    /// A server that is a shell script, in which `hello` greets and takes the order.
     Via scripted(const std::string& script, const protocol::Hello& hello = {}) {
         platform::write_file(folder / "recording", recording::encode_recording(recording));
         platform::write_file(folder / "far", fmt::format("cd '{}'; echo \"$*\" > arguments; echo $$ > id\n"

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
+#include "engine/runners/machine_survey.h"
 #include "engine/runners/runner_pool.h"
-#include "engine/runners/surveyor.h"
 #include "tests/support/builtin.h"
 #include "tests/support/scripted_machine.h"
 
@@ -21,7 +21,7 @@ protected:
                     {.name = "extra", .file = folder / extra_file, .if_file_is_missing = "No extra."},
                     cuda_runner(0, folder)},
                    {});
-        return Surveyor(pool, {}, ignore).survey(/*with_gpu=*/true, protocol::CeilingsPolicy::cached);
+        return MachineSurvey(pool, {}, ignore).survey(/*with_gpu=*/true, protocol::CeilingsPolicy::cached);
     }
 
     std::vector<std::string> offered(const char* operation) {

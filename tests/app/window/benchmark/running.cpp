@@ -32,8 +32,8 @@ double ratio_of(const Times& subject, const Times& reference) {
     double sum = 0;
     double count = 0;
     for (const auto& [measured, seconds] : subject) {
-        if (const auto twin = reference.find(measured); twin != reference.end()) {
-            sum += std::log(seconds / twin->second);
+        if (const auto same_case = reference.find(measured); same_case != reference.end()) {
+            sum += std::log(seconds / same_case->second);
             ++count;
         }
     }

@@ -16,7 +16,7 @@ Series series_of(const std::string& operation, const std::vector<Index>& dimensi
 Case gpu_case(const Series& series, const std::string& implementation, Transfer transfer = Transfer::resident);
 
 /// The real runners, and the reference programs beside them.
-class Rig {
+class Measurer {
 public:
     /// Throws unless the result is ok.
     Result measure(const Case& to_measure);
@@ -37,13 +37,13 @@ private:
 };
 
 // The sections of the benchmark.
-void benchmark_timing(Rig& rig);
-void benchmark_cpu(Rig& rig);
-void benchmark_frameworks(Rig& rig);
-void benchmark_transfers(Rig& rig);
-void benchmark_kernels(Rig& rig);
-void benchmark_gemv(Rig& rig);
-void benchmark_models(Rig& rig);
-void benchmark_verdicts(Rig& rig);
+void benchmark_timing(Measurer& measurer);
+void benchmark_cpu(Measurer& measurer);
+void benchmark_frameworks(Measurer& measurer);
+void benchmark_transfers(Measurer& measurer);
+void benchmark_kernels(Measurer& measurer);
+void benchmark_gemv(Measurer& measurer);
+void benchmark_models(Measurer& measurer);
+void benchmark_verdicts(Measurer& measurer);
 
 } // namespace breakeven::benchmark

@@ -1,4 +1,4 @@
-#include "tests/benchmark/rig.h"
+#include "tests/benchmark/measurer.h"
 
 #include <fmt/core.h>
 #include <unistd.h>
@@ -28,7 +28,7 @@ Case gpu_case(const Series& series, const std::string& implementation, Transfer 
             .transfer = transfer};
 }
 
-Result Rig::measure(const Case& to_measure) {
+Result Measurer::measure(const Case& to_measure) {
     Result result = (to_measure.device == Device::cpu ? cpu : gpu).measure(to_measure).result;
     if (!result.ok()) {
         throw std::runtime_error(fmt::format("{} {} by {}: {}", to_measure.series.operation->id,
@@ -38,11 +38,11 @@ Result Rig::measure(const Case& to_measure) {
     return result;
 }
 
-Timed Rig::total_of(const Case& to_measure) {
+Timed Measurer::total_of(const Case& to_measure) {
     return [this, to_measure] { return measure(to_measure).total_seconds.median; };
 }
 
-Case Rig::best_on_cpu(const Series& series) {
+Case Measurer::best_on_cpu(const Series& series) {
     if (const auto known = best_on_cpu_.find(series); known != best_on_cpu_.end()) {
         return known->second;
     }
@@ -62,7 +62,7 @@ Case Rig::best_on_cpu(const Series& series) {
     return best_on_cpu_[series] = by_time.begin()->second;
 }
 
-Timed Rig::reference(const std::string& program, const std::string& name, Index a, Index b) {
+Timed Measurer::reference(const std::string& program, const std::string& name, Index a, Index b) {
     std::unique_ptr<platform::ChildProcess>& process = references_[program];
     if (!process) {
         // OpenBLAS gets the right kernels and bound threads, as ours does. The others run as their users run them.

@@ -8,9 +8,9 @@
 namespace breakeven::runners {
 
 /// Finds out what the machine is, and its ceilings.
-class Surveyor {
+class MachineSurvey {
 public:
-    Surveyor(RunnerPool& runners, std::filesystem::path cache_folder, const protocol::Listener& listener)
+    MachineSurvey(RunnerPool& runners, std::filesystem::path cache_folder, const protocol::Listener& listener)
         : runners_(runners), cache_folder_(std::move(cache_folder)), listener_(listener) {}
 
     /// Tells the listener as it goes. Unless `with_gpu`, a GPU runner that is not running yet is not started.

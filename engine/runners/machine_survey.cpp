@@ -1,4 +1,4 @@
-#include "engine/runners/surveyor.h"
+#include "engine/runners/machine_survey.h"
 
 #include <fmt/core.h>
 
@@ -30,7 +30,7 @@ protocol::Survey survey_of(const std::vector<protocol::Greeting>& cpu, const std
 
 } // namespace
 
-protocol::Survey Surveyor::survey(bool with_gpu, protocol::CeilingsPolicy policy) {
+protocol::Survey MachineSurvey::survey(bool with_gpu, protocol::CeilingsPolicy policy) {
     with_gpu = with_gpu || runners_.is_started(Device::gpu);
     listener_(protocol::Progress{.activity = "Starting"});
     // All start at once, and nothing is measured until all are quiet.
@@ -65,7 +65,7 @@ protocol::Survey Surveyor::survey(bool with_gpu, protocol::CeilingsPolicy policy
     return survey;
 }
 
-bool Surveyor::recall_ceilings(Device device, const Machine& machine) {
+bool MachineSurvey::recall_ceilings(Device device, const Machine& machine) {
     Known& known = known_[device];
     if (known.machine == machine) {
         return true;
@@ -80,7 +80,7 @@ bool Surveyor::recall_ceilings(Device device, const Machine& machine) {
     return cached.has_value();
 }
 
-void Surveyor::measure_ceilings(Device device, const Machine& machine) {
+void MachineSurvey::measure_ceilings(Device device, const Machine& machine) {
     const std::string_view owner = label_of(device);
     listener_(protocol::Progress{.activity = fmt::format("Measuring the {}'s ceilings", owner)});
     Known& known = known_[device];
