@@ -88,7 +88,7 @@ void measure_links(Context& gpu, GpuCeilings& ceilings) {
         operations::make_inputs({.problem = {operations::builtin_catalogue().operation("intensity"), catalogue::f64,
                                              Transpose::none, count / 8},
                                  .buffers = {{buffer}},
-                                 .parallel_for = parallel_for});
+                                 .parallel_for = measure::parallel_for});
     };
     write(bytes);
     ceilings.pageable = measure_link(gpu, host.data(), device, bytes);
@@ -137,7 +137,7 @@ double best_flops(Context& gpu, Case growing) {
         const std::vector<operations::Operand> operands = operations::operands_of(problem);
         for (std::size_t index = 0; index < operands.size(); ++index) {
             const Index count = operations::member_elements(problem, operands[index]);
-            buffers.address.at(index) = with_real_type(
+            buffers.address.at(index) = operations::with_real_type(
                 problem.precision, [&]<class T>(T) { return reinterpret_cast<std::byte*>(take_noise<T>(gpu, count)); });
         }
         const Routine routine = Implementations::all().row_for(growing).prepare(gpu, problem, buffers);

@@ -86,7 +86,7 @@ bool may_include(const std::string& folder, const std::string& header) {
 std::vector<fs::path> sources() {
     std::vector<fs::path> found;
     for (const char* top : {"engine", "kernels", "app"}) {
-        for (const fs::path path : fs::recursive_directory_iterator(top)) {
+        for (const fs::path& path : fs::recursive_directory_iterator(top)) {
             if (has({".h", ".cpp", ".cu", ".cuh"}, path.extension())) {
                 found.push_back(path);
             }
