@@ -163,7 +163,7 @@ TEST_F(CliFaults, SaysWhatIsWrongWithARecording) {
     const std::vector<std::tuple<std::string, int, std::string>> damages{
         {"head -c -20", 0, "Line 7, the last, was cut short"},
         {"sed '3s/median/middle/'", 1, "line 3 is damaged"},
-        {R"(sed '1s/format":1/format":7/')", 1, "needs a newer Breakeven, which reads format 7"},
+        {R"(sed '1s/format":2/format":7/')", 1, "needs a newer Breakeven, which reads format 7"},
         {"gzip -c", 1, "not a Breakeven recording"},
     };
     for (const auto& [damage, status, message] : damages) {
