@@ -1,5 +1,5 @@
 # Each folder includes only folders listed above it.
-breakeven_library(breakeven_platform platform fmt::fmt Threads::Threads)
+breakeven_library(breakeven_platform platform fmt::fmt Threads::Threads PkgConfig::hwloc ${CMAKE_DL_LIBS})
 breakeven_library(breakeven_model model breakeven_platform)
 breakeven_library(breakeven_catalogue catalogue breakeven_model)
 breakeven_library(breakeven_operations operations breakeven_catalogue)

@@ -10,7 +10,7 @@ QColor Colours::of(ColourRole colour_role) const {
     // After Okabe and Ito for the modes and Tol for the phases. A test keeps each set apart for colour-blind eyes.
     static constexpr std::array<std::array<QRgb, 2>, 13> light_and_dark{{
         {0x2b3445, 0xe8ecf3}, // cpu
-        {0x8a93a3, 0x8893a8}, // eigen
+        {0x8a93a3, 0x8893a8}, // cpu_reference
         {0x8c6d46, 0xc0a27a}, // other_cpu
         {0xcc4c02, 0xf5833a}, // pageable
         {0x0072b2, 0x56b4e9}, // pinned
@@ -33,31 +33,31 @@ QColor Colours::tint(const QColor& colour, float strength) const {
 }
 
 const Colours& colours_for(bool dark) {
-    static const Colours day{.dark = false,
-                             .backdrop = 0xf4f5f7,
-                             .card = 0xffffff,
-                             .border = 0xdcdfe6,
-                             .grid = 0xe9ebef,
-                             .text = 0x1b2130,
-                             .muted = 0x626c80,
-                             .accent = 0x0072b2,
-                             .on_accent = 0xffffff,
-                             .good = 0x007a58,
-                             .warning = 0x946200,
-                             .bad = 0xc0341d};
-    static const Colours night{.dark = true,
-                               .backdrop = 0x12151b,
-                               .card = 0x1b2029,
-                               .border = 0x343c4a,
-                               .grid = 0x2a313d,
-                               .text = 0xe8ecf3,
-                               .muted = 0x9aa4b5,
-                               .accent = 0x4aa8e8,
-                               .on_accent = 0x0c1620,
-                               .good = 0x2cc79b,
-                               .warning = 0xf0c23c,
-                               .bad = 0xff8270};
-    return dark ? night : day;
+    static const Colours light_colours{.dark = false,
+                                       .backdrop = 0xf4f5f7,
+                                       .card = 0xffffff,
+                                       .border = 0xdcdfe6,
+                                       .grid = 0xe9ebef,
+                                       .text = 0x1b2130,
+                                       .muted = 0x626c80,
+                                       .accent = 0x0072b2,
+                                       .on_accent = 0xffffff,
+                                       .good = 0x007a58,
+                                       .warning = 0x946200,
+                                       .bad = 0xc0341d};
+    static const Colours dark_colours{.dark = true,
+                                      .backdrop = 0x12151b,
+                                      .card = 0x1b2029,
+                                      .border = 0x343c4a,
+                                      .grid = 0x2a313d,
+                                      .text = 0xe8ecf3,
+                                      .muted = 0x9aa4b5,
+                                      .accent = 0x4aa8e8,
+                                      .on_accent = 0x0c1620,
+                                      .good = 0x2cc79b,
+                                      .warning = 0xf0c23c,
+                                      .bad = 0xff8270};
+    return dark ? dark_colours : light_colours;
 }
 
 const Colours& colours_for(const QPalette& palette) {

@@ -147,6 +147,8 @@ std::vector<std::string> track_labels(const Scene& scene, const std::vector<std:
     const bool several_batches = differs(&Series::batch);
     const bool several_transposes = differs(&Series::transpose);
 
+    const bool several_situations = differs(&Series::situation);
+
     std::vector<std::string> labels;
     for (const std::size_t index : tracks) {
         const Track& track = scene.tracks[index];
@@ -159,6 +161,7 @@ std::vector<std::string> track_labels(const Scene& scene, const std::vector<std:
         label += several_transposes && series.transpose != Transpose::none
                      ? fmt::format(", {}", name_of(series.transpose))
                      : "";
+        label += several_situations && series.situation != Situation{} ? ", " + report::label_of(series.situation) : "";
         labels.push_back(label + (any_coarse ? error_note(scene, track.curves) : ""));
     }
     return labels;

@@ -109,6 +109,9 @@ double intensity_growth(const analysis::Curves& curves) {
 }
 
 std::string absence_of_times(const analysis::Curves& curves) {
+    if (!curves.sizes.empty() && analysis::measured_work(curves, curves.sizes.back()).flop_count == 0) {
+        return "This view needs a flop count, and the run has none.";
+    }
     return curves.untimed.empty() ? "Nothing to draw yet." : "No case has a time. " + curves.untimed.front()->message;
 }
 

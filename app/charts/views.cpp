@@ -9,6 +9,8 @@
 #include "app/charts/size_charts.h"
 #include "engine/analysis/reuse.h"
 #include "engine/model/units.h"
+#include "engine/predict/time_model.h"
+#include "engine/predict/time_parts.h"
 #include "engine/report/labels.h"
 #include "engine/report/phrases.h"
 #include "engine/report/tables.h"
@@ -18,26 +20,34 @@ namespace breakeven::charts {
 namespace {
 
 void add_bar(Chart& chart, const Scene& scene, const Result& result, double x) {
-    if (const std::optional<analysis::Breakdown> traced = analysis::breakdown_of(result)) {
+    if (const std::optional<predict::TimeParts> parts = predict::time_parts_of(result, *scene.curves().recording)) {
         const double total = result.total_seconds.median;
-        const analysis::Breakdown parts = traced->scaled_to(scene.absolute_breakdown ? total : 1);
+        const double scale = predict::over_known(scene.absolute_breakdown ? total : 1, parts->sum_seconds());
         chart.bars.push_back({x,
                               result.measured.size,
                               *result.measured.transfer,
-                              {parts.h2d_seconds, parts.kernel_seconds, parts.d2h_seconds, parts.overhead_seconds},
+                              {parts->h2d_seconds * scale, parts->kernel_seconds * scale, parts->d2h_seconds * scale,
+                               parts->waiting_seconds * scale},
                               format_seconds(total),
-                              fmt::format("Shares of a traced run of {}", format_seconds(traced->traced_seconds))});
+                              fmt::format("Timed by {}", report::label_of(result.trace->phase_clock))});
     }
 }
 
 /// Stacked on a linear axis, because a stack misleads on a logarithmic one.
 Chart breakdown_chart(const Scene& scene) {
     const analysis::Curves& curves = scene.curves();
+    const bool by_events = std::ranges::any_of(curves.gpu(scene.transfer), [](const Result* result) {
+        return result->trace && result->trace->phase_clock == PhaseClock::events;
+    });
+    const std::string_view clock = by_events ? " (timed by events)" : "";
     Chart chart{.title = "Where the GPU's time goes",
-                .brief_title = "GPU time",
+                .brief_title = by_events ? "GPU time, by events" : "GPU time",
                 .x = size_axis(curves),
                 .y = {.title = "Time", .unit = Unit::seconds, .logarithmic = false},
                 .absence = gpu_absence(curves)};
+    if (!curves.gpu(scene.transfer).empty()) {
+        chart.absence = "The phases of these calls were not timed.";
+    }
     if (!scene.absolute_breakdown) {
         chart.y = {"Share", Unit::share, false, AxisRange{0, 1}, {{0, "0%"}, {0.5, "50%"}, {1, "100%"}}};
     }
@@ -49,9 +59,10 @@ Chart breakdown_chart(const Scene& scene) {
                 {static_cast<double>(chart.x.ticks.size() + 1), std::string(report::label_of(transfer))});
             add_bar(chart, scene, *curve.front(), chart.x.ticks.back().value);
         }
+        chart.title += clock;
         return chart;
     }
-    chart.title += fmt::format(", {}", name_of(scene.transfer));
+    chart.title += fmt::format(", {}{}", name_of(scene.transfer), clock);
     for (const Result* result : curves.gpu(scene.transfer)) {
         add_bar(chart, scene, *result, static_cast<double>(result->measured.size));
     }
@@ -196,10 +207,11 @@ Figure figure_of(const Scene& scene, View view) {
 
 Figure captioned(Figure figure, const Scene& scene, View view) {
     const bool of_all = view == View::scoreboard;
-    figure.title = of_all ? "Is the GPU worth it?" : report::headline_of(scene.curves()).text;
+    const report::Headline headline = report::headline_of(scene.curves());
+    figure.title = of_all ? "Is the GPU worth it?" : headline.text;
     figure.subtitle =
         of_all ? title_of(view) : fmt::format("{}: {}", title_of(view), report::label_of(scene.curves().series));
-    figure.footer = footer_of(scene, figure);
+    figure.footer = report::joined_parts({of_all ? "" : headline.winners, footer_of(scene, figure)}, " ");
     return figure;
 }
 

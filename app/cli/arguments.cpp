@@ -50,12 +50,31 @@ void add_fresh_ceilings(CLI::App& command, bool& fresh) {
     command.add_flag("--fresh-ceilings", fresh, "Measure the ceilings again, though they are cached");
 }
 
+void add_situation(CLI::App& command, input::TypedPlan& typed, bool with_keep) {
+    if (with_keep) {
+        add_list(command, "--keep", typed.keep, "Inputs that are already on the GPU, such as A; the others are copied");
+    }
+    command.add_flag("--fresh-output", typed.fresh_output,
+                     "The result goes into newly allocated memory, inside the clock");
+}
+
+void add_libraries(CLI::App& command, input::TypedPlan& typed) {
+    command
+        .add_option("--blas", typed.blas,
+                    "One more BLAS or LAPACK; may be repeated. Installed MKL and BLIS take part unless `none` is given")
+        ->type_name("NAME=PATH")
+        ->allow_extra_args(false);
+    add_value(command, "--magma", typed.magma, "PATH", "MAGMA, for the factorisations that it exports");
+}
+
 void add_run_settings(CLI::App& command, RunCommand& run) {
     input::TypedPlan& typed = run.typed;
     add_list(command, "--transfer", typed.transfer,
              "pageable, pinned, staged, overlapped, resident or all (default pageable,pinned,resident)");
     add_list(command, "--device", typed.device, "cpu, gpu (default both)");
-    add_gpu(command, typed.gpu);
+    add_value(command, "--gpu", typed.gpu, "LIST", "Which GPU (default 0); with several, gemm also runs across them");
+    add_situation(command, typed, /*with_keep=*/!run.scoreboard);
+    add_libraries(command, typed);
     add_list(command, "--threads", typed.threads, "CPU thread counts (default: search for the best)");
     command.add_flag("--cold", typed.cold, "Empty the caches before each sample");
     add_value(command, "--budget", typed.budget, "TIME",
@@ -107,6 +126,8 @@ void describe(CLI::App& command, CheckCommand& check) {
     add_value(command, "--device", typed.device, "NAME", "cpu or gpu")->required();
     add_value(command, "--time", check.time, "TIME", "What you measured for one call: 34ms")->required();
     add_value(command, "--transfer", typed.transfer, "MODE", "Where your data was, if you know");
+    add_situation(command, typed, /*with_keep=*/true);
+    add_libraries(command, typed);
     add_value(command, "--against", check.against, "FILE", "Judge by this recording, instead of measuring here");
     add_gpu(command, typed.gpu);
     add_via(command, check.via)->excludes("--against");

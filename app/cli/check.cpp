@@ -3,6 +3,7 @@
 #include "app/cli/output.h"
 #include "app/cli/session.h"
 #include "engine/input/typed_values.h"
+#include "engine/model/text.h"
 #include "engine/report/check_report.h"
 #include "engine/report/labels.h"
 
@@ -50,11 +51,19 @@ Exit report(const CheckCommand& command, const analysis::Claim& claim, const rec
 } // namespace
 
 Exit execute(const CheckCommand& command) {
+    const std::optional<recording::Recording> against =
+        command.against.empty() ? std::nullopt : std::optional(open_recording(command.against));
+    if (const auto* described = against ? against->catalogue.operations.find(plain(command.typed.operation)) : nullptr;
+        described != nullptr && (*described)->work == nullptr) {
+        throw FieldError(Field::operation,
+                         fmt::format("Only the recording describes {}, and a check needs its counts for any size.",
+                                     in_quotes((*described)->id)));
+    }
     Plan plan = input::parse_plan(command.typed);
     Study& study = plan.studies.front();
     const analysis::Claim claim = claim_of(command, study);
-    if (!command.against.empty()) {
-        return report(command, claim, open_recording(command.against), recording::RunOrigin::recorded);
+    if (against) {
+        return report(command, claim, *against, recording::RunOrigin::recorded);
     }
 
     // The other modes show which one a surprising time resembles.

@@ -20,6 +20,7 @@ report::Section section_of(const Operation& operation, const protocol::Survey& s
         {{"shape", fmt::format("{}{}; by default {} with n in {}", joined(operation.dimensions, " x "),
                                operation.batched ? ", alone or in a batch" : "", to_string(operation.default_shape),
                                input::typed_sizes(operation.default_sizes))},
+         {"inputs", joined(operation.inputs, ", ")},
          {"precision", joined(names_in(operation.precisions), ", ")},
          {"transpose", joined(names_in(operation.transposes), ", ")}}};
     for (const Device device : {Device::cpu, Device::gpu}) {

@@ -42,6 +42,7 @@ Plan plan_of(const RunCommand& command) {
         study.transfers = settings.transfers;
         study.devices = settings.devices;
         study.threads = settings.threads;
+        study.situation = settings.situation;
     }
     return plan;
 }

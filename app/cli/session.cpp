@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "app/cli/output.h"
+#include "engine/recording/raise_ceilings.h"
 
 namespace breakeven::cli {
 namespace {
@@ -74,7 +75,7 @@ void Session::handle(protocol::Event&& event) {
             say(fmt::format("{}: {}. {}", describe(result->measured), name_of(result->status), result->message));
             had_fault_ = true;
         }
-        recording_->results.push_back(std::move(*result));
+        recording::add_result(*recording_, std::move(*result));
         watch();
     } else if (const auto* warning = std::get_if<protocol::Warning>(&event)) {
         say("Warning: " + warning->text);

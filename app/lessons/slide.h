@@ -11,7 +11,7 @@
 
 namespace breakeven::slides {
 
-/// A lesson opens, has three beats for each step, and closes.
+/// A lesson opens, has three slides for each step, and closes.
 enum class SlideKind { opening, question, measurement, explanation, closing };
 constexpr auto names_for(SlideKind) {
     return name_list("opening", "question", "measurement", "explanation", "closing");
@@ -27,7 +27,7 @@ struct SlideId {
 /// In the order shown.
 std::vector<SlideId> places_in(const lessons::Lesson& lesson);
 
-/// The measurements that a lesson is told with.
+/// The measurements that a lesson shows.
 struct Measurements {
     const recording::Recording& recording;
     recording::RunOrigin origin = recording::RunOrigin::recorded;

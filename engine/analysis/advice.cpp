@@ -113,15 +113,15 @@ void add_lower_precision(Options& options, const recording::Recording& recording
     for (const auto bytes : {&Work::input_bytes, &Work::output_bytes, &Work::operand_bytes}) {
         work.*bytes *= copy_share_left;
     }
+    work.kept_bytes = work.kept_bytes.value_or(0) * copy_share_left;
     const predict::TimeModel model(recording);
     const auto parts = predict::time_parts_of(now, recording);
     const auto before = model.least_times(now.work, precision, now.measured.transfer);
     const auto after = model.least_times(work, lower.series.precision, now.measured.transfer);
     if (parts && before && after && before->kernel_seconds() > 0) {
-        const double kernel_saved =
-            parts->kernel.working_seconds * (1 - after->kernel_seconds() / before->kernel_seconds());
+        const double kernel_saved = parts->kernel_seconds * (1 - after->kernel_seconds() / before->kernel_seconds());
 
-        const double copying = parts->working_copy_seconds();
+        const double copying = parts->copy_seconds();
         const double seconds =
             now.total_seconds.median - kernel_saved - (parts->overlapped ? 0 : copying * (1 - copy_share_left));
         options.add({Change::precision, lower, std::max(seconds, copying * copy_share_left), true});

@@ -49,7 +49,7 @@ bool is_reached_by(const std::optional<Expectation>& expected, double seconds) {
 }
 
 /// Some libraries and frameworks put tf32 in place of f32 without being asked.
-bool tf32_would_allow(const Claim& claim, const recording::Recording& against) {
+bool coarser_type_would_allow(const Claim& claim, const recording::Recording& against) {
     const Problem& problem = claim.problem;
     return std::ranges::any_of(problem.operation->precisions, [&](const Precision& coarser) {
         return coarser->stored_as == problem.precision &&
@@ -66,7 +66,7 @@ LikelyCause why_impossible(const Claim& claim, const ExpectedTimes& times, const
     if (claim.seconds >= impossible_below * *times.least_seconds(Transfer::resident)) {
         return LikelyCause::copies_left_out;
     }
-    return tf32_would_allow(claim, against) ? LikelyCause::tf32_arithmetic : LikelyCause::no_synchronisation;
+    return coarser_type_would_allow(claim, against) ? LikelyCause::tf32_arithmetic : LikelyCause::no_synchronisation;
 }
 
 LikelyCause why_slow_on_cpu(const Assessment& assessment, const ExpectedTimes& times) {

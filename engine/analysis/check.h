@@ -64,7 +64,7 @@ struct Assessment {
     Claim claim;
     Plausibility outcome = Plausibility::expected;
     LikelyCause cause = LikelyCause::none;
-    /// The least that the ceilings allow. Empty without them, or if the CPU's were disturbed.
+    /// The least that the ceilings allow. Empty without sound ones.
     std::optional<double> least_seconds;
     /// What the claim must not be far above.
     Expectation upper;

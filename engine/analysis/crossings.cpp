@@ -9,8 +9,8 @@ namespace {
 
 using Points = std::span<const LogSpeedup>;
 
-/// As a logarithm. However steep a crossing looks, it moves this far between runs: a slow spell of the machine looks
-/// just like a cliff.
+/// As a logarithm. However steep a crossing looks, it moves this far between runs: a few slow seconds of the machine
+/// look just like a step in the curve.
 constexpr double least_half_width = 0.13;
 
 /// Indices of points, both included.
@@ -23,7 +23,7 @@ struct PointRange {
     [[nodiscard]] SizeRange sizes(Points all) const { return {all[first].size, all[last].size}; }
 };
 
-/// The stretch of the size axis that a run speaks for: half way to the sizes on either side.
+/// The stretch of the size axis that a run covers: half way to the sizes on either side.
 double reach_of(PointRange run, Points all) {
     const double before = all[run.first == 0 ? 0 : run.first - 1].position;
     const double after = all[std::min(run.last + 1, all.size() - 1)].position;
@@ -94,7 +94,7 @@ double share_below_zero(double from, double to) {
 }
 
 /// A noisy curve may cross zero several times on its way up. Instead of choosing one of them, this adds up the lengths
-/// over which the old leader is still ahead, as if they all came first; so every size has a say and none a veto.
+/// over which the old leader is still ahead, as if they all came first; so every size counts and none decides alone.
 ///
 /// The estimate averages that over shifts of the curve within the drift; the bounds shift it by its whole margin.
 Crossing crossing_within(Points between, Device winner) {

@@ -181,25 +181,30 @@ std::optional<Work> work_at(const Curve& curve, Index size) {
     return work;
 }
 
-const Result* slower_library_result(const Curves& curves, const Case& measured) {
-    constexpr double notable_factor = 1.5;
-    const Result* ours = nullptr;
+const Result* best_library_result(const Curves& curves, const Case& measured) {
     const Result* library = nullptr;
     for (const auto& [variant, curve] : curves.variants) {
         const Result* result = variant.transfer == measured.transfer ? at_size(curve, measured.size) : nullptr;
-        if (result == nullptr || variant.implementation->teaching) {
-            continue;
-        }
-        if (result->measured == measured && variant.implementation->author == Author::ours) {
-            ours = result;
-        } else if (variant.implementation->author == Author::library &&
-                   (library == nullptr || result->total_seconds.median < library->total_seconds.median)) {
+        if (result != nullptr && !variant.implementation->teaching &&
+            variant.implementation->author == Author::library &&
+            (library == nullptr || result->total_seconds.median < library->total_seconds.median)) {
             library = result;
         }
     }
-    const bool notable = ours != nullptr && library != nullptr &&
-                         library->total_seconds.median >= notable_factor * ours->total_seconds.median;
-    return notable ? library : nullptr;
+    return library;
+}
+
+const Result* slower_library_result(const Curves& curves, const Case& measured) {
+    constexpr double notable_factor = 1.5;
+    const auto curve = curves.variants.find(variant_of(measured));
+    const Result* ours = curve == curves.variants.end() ? nullptr : at_size(curve->second, measured.size);
+    if (ours == nullptr || ours->measured != measured || measured.implementation->author != Author::ours ||
+        measured.implementation->teaching) {
+        return nullptr;
+    }
+    const Result* library = best_library_result(curves, measured);
+    return library != nullptr && library->total_seconds.median >= notable_factor * ours->total_seconds.median ? library
+                                                                                                              : nullptr;
 }
 
 Transfer headline_transfer(const Curves& curves) {

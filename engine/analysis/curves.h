@@ -30,7 +30,8 @@ struct Curves {
     Curve cpu_best;
     /// The fastest implementation at each size, teaching ones aside, for each mode that has a time.
     std::map<Transfer, Curve> gpu_best;
-    /// The implementation of that trait, plain Eigen, at its default threads or the nearest count that was measured.
+    /// The implementation of that trait, such as plain Eigen, at its default threads or the nearest count that was
+    /// measured.
     Curve cpu_reference;
     /// Every implementation, thread count and mode, teaching ones too.
     std::map<Variant, Curve> variants;
@@ -55,12 +56,14 @@ const Work& measured_work(const Curves& curves, Index size);
 /// The curve must have a result.
 std::optional<Work> work_at(const Curve& curve, Index size);
 
-/// The best library's result at that size and mode, if the case is our own kernel's and the library takes 1.5 times as
-/// long; else null. Most programs call the library, and should not be promised the speed of a kernel that they do not
-/// have.
+/// On the case's device, at its size and in its mode. Null if no library has a time there.
+const Result* best_library_result(const Curves& curves, const Case& measured);
+
+/// The same, if the case is our own kernel's and the library takes 1.5 times as long; else null. Most programs call the
+/// library, and should not be promised the speed of a kernel that they do not have.
 const Result* slower_library_result(const Curves& curves, const Case& measured);
 
-/// The mode that speaks for the series: pageable if it has times, else the first that has.
+/// The mode of the series's headline: pageable if it has times, else the first that has.
 Transfer headline_transfer(const Curves& curves);
 
 } // namespace breakeven::analysis

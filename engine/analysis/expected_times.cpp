@@ -41,7 +41,8 @@ ExpectedTimes::ExpectedTimes(const Claim& claim, const recording::Recording& rec
     for (const Result& result : recording.results) {
         const Series& series = result.measured.series;
         if (result.ok() && result.measured.device == claim.device && series.operation == problem.operation &&
-            series.precision == problem.precision && series.transpose == problem.transpose) {
+            series.operation->work != nullptr && series.precision == problem.precision &&
+            series.transpose == problem.transpose) {
             results_.push_back(&result);
         }
     }
@@ -123,14 +124,16 @@ std::optional<double> ExpectedTimes::least_seconds(std::optional<Transfer> trans
     const auto& [cpu, gpu] = model_.ceilings();
     const Work work = work_of(claim_.problem);
     const Precision& precision = claim_.problem.precision;
-    // Pageable copies beat a ceiling that was disturbed, or when they come from the CPU's cache. None beats the link.
-    const bool link_alone =
-        transfer == Transfer::pageable && ((gpu && gpu->disturbed) || model_.fits_in_cache(work, Device::cpu));
-    const std::optional<Transfer> bounding = link_alone ? Transfer::pinned : transfer;
-    const std::optional<predict::LeastTimes> least = model_.least_times(work, precision, bounding);
-    if (!least || (!transfer && cpu->disturbed)) {
+    if (transfer ? !gpu || !gpu->roofs_sound() : !cpu || !cpu->sound()) {
         return std::nullopt;
     }
+    // Pageable copies beat their ceiling when they come from the CPU's cache. None beats the link.
+    const bool link_alone = transfer == Transfer::pageable && model_.fits_in_cache(work, Device::cpu);
+    std::optional<Transfer> bounding = link_alone ? Transfer::pinned : transfer;
+    if (transfer && !gpu->sound()) {
+        bounding = Transfer::resident;
+    }
+    const std::optional<predict::LeastTimes> least = model_.least_times(work, precision, bounding);
     double share = 1;
     for (const Result* result : results_) {
         const Problem problem = result->measured.problem();

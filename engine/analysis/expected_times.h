@@ -25,7 +25,8 @@ public:
     /// A result of that very problem that takes about as long as the claim, and clearly longer than the best.
     [[nodiscard]] std::optional<SimilarResult> similar() const;
 
-    /// What the ceilings allow, or less where we ourselves passed them at this size or near it.
+    /// What the ceilings allow, or less where we ourselves passed them at this size or near it. Only sound
+    /// ceilings count.
     [[nodiscard]] std::optional<double> least_seconds(std::optional<Transfer> transfer) const;
 
 private:

@@ -61,26 +61,25 @@ std::optional<Diagnosis> diagnose(const Curves& curves, const Result& result) {
     }
 
     Diagnosis diagnosis{
-        .kernel_seconds = parts ? parts->kernel.seconds : total,
+        .kernel_seconds = parts ? parts->kernel_seconds : total,
         .fits_in_cache = !measured.cold && predict::TimeModel(recording).fits_in_cache(work, measured.device),
         .looped = result.looped};
     diagnosis.flops = predict::over_known(work.flop_count, diagnosis.kernel_seconds);
     diagnosis.bytes_per_second = predict::over_known(work.moved_bytes(), diagnosis.kernel_seconds);
-    diagnosis.share = diagnosis.kernel_seconds / total;
+    const double whole = parts ? parts->whole_seconds : total;
+    diagnosis.share = diagnosis.kernel_seconds / whole;
     std::optional<Limiter> limiter = judge_kernel(diagnosis, measured, recording.ceilings);
 
     if (parts) {
-        const predict::PhaseTime& h2d = parts->h2d;
-        const predict::PhaseTime& d2h = parts->d2h;
-        diagnosis.copied_bytes = measured.transfer == Transfer::resident ? 0 : work.moved_bytes();
-        diagnosis.copy_seconds = std::min(h2d.seconds + d2h.seconds, total);
-        const double copying = parts->working_copy_seconds();
-        if (parts->latency_seconds > std::max(copying, parts->kernel.working_seconds)) {
+        diagnosis.copied_bytes = measured.transfer == Transfer::resident ? 0 : work.copied_bytes();
+        diagnosis.waiting_seconds = parts->waiting_seconds;
+        diagnosis.copy_seconds = std::min(parts->h2d_seconds + parts->d2h_seconds, whole);
+        if (parts->waiting_seconds > std::max(parts->copy_seconds(), parts->kernel_seconds)) {
             limiter = diagnosis.looped ? Limiter::routine : Limiter::latency;
-            diagnosis.share = parts->latency_seconds / total;
-        } else if (copying > parts->kernel.working_seconds) {
-            limiter = h2d.working_seconds >= d2h.working_seconds ? Limiter::h2d : Limiter::d2h;
-            diagnosis.share = diagnosis.copy_seconds / total;
+            diagnosis.share = parts->waiting_seconds / whole;
+        } else if (parts->copy_seconds() > parts->kernel_seconds) {
+            limiter = parts->h2d_seconds >= parts->d2h_seconds ? Limiter::h2d : Limiter::d2h;
+            diagnosis.share = diagnosis.copy_seconds / whole;
         }
     }
     if (!limiter) {

@@ -28,6 +28,8 @@ struct Diagnosis {
     double copied_bytes = 0;
     /// On the CPU, the whole time.
     double kernel_seconds = 0;
+    /// Launching and waiting.
+    double waiting_seconds = 0;
     /// What the kernel achieves.
     double flops = 0;
     double bytes_per_second = 0;

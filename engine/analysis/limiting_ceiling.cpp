@@ -38,7 +38,8 @@ predict::LeastTimes at_best_link(const Work& work, const Result& largest, const 
 LimitingCeiling lowest_ceiling(const predict::LeastTimes& gpu, const Work& work, double cpu_seconds) {
     const double bytes = work.moved_bytes();
     if (gpu.copy_seconds() >= gpu.kernel_seconds()) {
-        return {LimitingCeiling::Kind::link, bytes / gpu.copy_seconds(), bytes / cpu_seconds};
+        return {LimitingCeiling::Kind::link, work.copied_bytes() / gpu.copy_seconds(),
+                work.copied_bytes() / cpu_seconds};
     }
     if (gpu.memory_seconds >= gpu.arithmetic_seconds) {
         return {LimitingCeiling::Kind::memory, bytes / gpu.memory_seconds, bytes / cpu_seconds};
@@ -54,6 +55,14 @@ std::optional<LimitingCeiling> limiting_ceiling_beyond(const Curves& curves, con
     // Without a flop count, nothing says how fast the CPU's time grows.
     if (!curves.series.swept() || largest.subject->work.flop_count == 0 || !recording.ceilings.cpu ||
         !recording.ceilings.gpu || !work_at(gpu_curve, largest.size)) {
+        return std::nullopt;
+    }
+    // Ceilings that may be low rule nothing out. Nor do one card's for several, or any where only the CPU will come to
+    // pay for new pages.
+    const Case& on_gpu = largest.subject->measured;
+    const bool resident = on_gpu.transfer == Transfer::resident;
+    if (!(resident ? recording.ceilings.gpu->roofs_sound() : recording.ceilings.gpu->sound()) ||
+        !recording.plan.rivals.gpus.empty() || (resident && curves.series.situation.fresh_output)) {
         return std::nullopt;
     }
     LimitingCeiling limiting_ceiling;

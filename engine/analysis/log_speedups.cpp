@@ -52,7 +52,7 @@ std::vector<LogSpeedup> log_speedups_with(const std::vector<Ratio>& ratios, doub
     return points;
 }
 
-/// The median of each three neighbours, which removes a lone wild size and leaves slopes and cliffs as they are.
+/// The median of each three neighbours, which removes a lone outlier and leaves slopes and steps as they are.
 std::vector<LogSpeedup> without_spikes(const std::vector<LogSpeedup>& points) {
     std::vector<LogSpeedup> smoothed = points;
     for (std::size_t index = 1; index + 1 < points.size(); ++index) {

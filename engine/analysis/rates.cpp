@@ -90,23 +90,4 @@ std::vector<Roof> roofs_of(const Ceilings& ceilings, const Precision& precision)
     return roofs;
 }
 
-Breakdown Breakdown::scaled_to(double total) const {
-    const double waiting = std::max(overhead_seconds, 0.0);
-    const double sum = h2d_seconds + kernel_seconds + d2h_seconds + waiting;
-    const double scale = sum > 0 ? total / sum : 0;
-    return {h2d_seconds * scale, kernel_seconds * scale, d2h_seconds * scale, waiting * scale, total};
-}
-
-std::optional<Breakdown> breakdown_of(const Result& result) {
-    const auto& trace = result.trace;
-    if (!trace) {
-        return std::nullopt;
-    }
-    return Breakdown{.h2d_seconds = trace->busy_seconds(Phase::h2d),
-                     .kernel_seconds = trace->busy_seconds(Phase::kernel),
-                     .d2h_seconds = trace->busy_seconds(Phase::d2h),
-                     .overhead_seconds = trace->overhead_seconds(),
-                     .traced_seconds = trace->wall_seconds};
-}
-
 } // namespace breakeven::analysis

@@ -55,21 +55,4 @@ struct Roof {
 /// Those that were measured, of: the CPU, the GPU, the pinned link and the pageable link.
 std::vector<Roof> roofs_of(const Ceilings& ceilings, const Precision& precision);
 
-/// The parts of a GPU result's traced sample. They sum to `traced_seconds`.
-struct Breakdown {
-    double h2d_seconds = 0;
-    double kernel_seconds = 0;
-    double d2h_seconds = 0;
-    /// Launching and waiting. Negative by what overlap hid.
-    double overhead_seconds = 0;
-    double traced_seconds = 0;
-
-    /// The same proportions, with no negative part, made to sum to `total`: 1 gives shares, and a result's median
-    /// gives the parts of its bar.
-    [[nodiscard]] Breakdown scaled_to(double total) const;
-};
-
-/// Empty without a trace.
-std::optional<Breakdown> breakdown_of(const Result& result);
-
 } // namespace breakeven::analysis

@@ -16,7 +16,7 @@ constexpr std::size_t most_in_a_round = 4;
 /// Once the added sizes have cost this much, and there are a few of them, the search ends.
 constexpr double search_seconds = 2;
 constexpr std::size_t fewest_added_sizes = 6;
-/// Gaps narrower than these, as logarithms, say all that drift leaves to say.
+/// Gaps narrower than these, as logarithms, are within the drift between runs.
 constexpr double finest_gap_in_crossing = 0.12;
 constexpr double finest_gap_near_level = 0.2;
 

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/analysis/rates.h"
-
 namespace breakeven::analysis {
 namespace {
 
@@ -34,11 +32,13 @@ double loading_seconds(const Curves& curves) {
 }
 
 /// A pinned upload returns at once, so the host launches calls while it runs.
-void allow_for_launching_ahead(Reuse& reuse, const Breakdown& traced, double launch_seconds) {
-    // A traced kernel includes its launch's way to the card, which is half of the way there and back.
-    const double on_the_card = std::max(0.0, traced.kernel_seconds - launch_seconds / 2);
+void allow_for_launching_ahead(Reuse& reuse, const Trace& traced, double launch_seconds) {
+    // A kernel between events includes its launch's way to the card, which is half of the way there and back.
+    const double on_the_card = std::max(
+        0.0, traced.busy_seconds(Phase::kernel) - (traced.phase_clock == PhaseClock::events ? launch_seconds / 2 : 0));
     reuse.idle_seconds = std::max(0.0, reuse.gpu_call_seconds - on_the_card);
-    reuse.head_start_seconds = std::max(0.0, std::min(traced.h2d_seconds, reuse.copy_seconds) - reuse.gpu_call_seconds);
+    reuse.head_start_seconds =
+        std::max(0.0, std::min(traced.busy_seconds(Phase::h2d), reuse.copy_seconds) - reuse.gpu_call_seconds);
 }
 
 } // namespace
@@ -58,13 +58,17 @@ std::optional<double> Reuse::calls_to_pay_startup() const {
 
 Reuse reuse_of(const Result& round_trip, const Result* resident, const std::optional<GpuCeilings>& ceilings) {
     const double total = round_trip.total_seconds.median;
-    const std::optional<Breakdown> traced = breakdown_of(round_trip);
+    const std::optional<Trace>& traced = round_trip.trace;
     Reuse reuse{.lone_call_seconds = total, .gpu_call_seconds = total};
     if (resident != nullptr) {
         reuse.lone_call_seconds = std::min(total, resident->total_seconds.median);
         reuse.gpu_call_seconds = resident->queued_seconds.value_or(resident->total_seconds.median);
     } else if (traced) {
-        reuse.gpu_call_seconds = std::min(total, traced->kernel_seconds);
+        // The card's own clock leaves out the launch, which a lone call still pays.
+        const double kernel_seconds = traced->busy_seconds(Phase::kernel);
+        const double waiting = std::max(0.0, std::min(total, traced->wall_seconds) - traced->working_seconds());
+        reuse.gpu_call_seconds =
+            std::min(total, kernel_seconds + (traced->phase_clock == PhaseClock::device ? waiting : 0));
         reuse.lone_call_seconds = reuse.gpu_call_seconds;
     }
     reuse.copy_seconds = total - reuse.lone_call_seconds;

@@ -63,7 +63,7 @@ std::vector<Index> exceptions_to(const LeadChanges& changes, const std::vector<R
     return sizes;
 }
 
-/// Several exceptions close together are no accident: the leader's hold is loose there.
+/// Several exceptions close together are no accident: the lead is not steady there.
 bool are_clustered(const std::vector<Index>& exceptions, Index largest_size) {
     return exceptions.size() >= 2 && exceptions.back() <= 4 * exceptions.front() && exceptions.back() < largest_size;
 }
@@ -77,7 +77,7 @@ std::optional<Index> ahead_from(const std::vector<Ratio>& ratios) {
 }
 
 /// A verdict rests on the sizes around its crossings and on those where the two are near; with none, on the largest.
-/// One doubtful time among many does not shake it, so a reason counts when it touches a third of those sizes.
+/// One doubtful time among many does not change it, so a reason counts when it touches a third of those sizes.
 Doubt doubt_in(const Verdict& verdict) {
     const auto is_decisive = [&](const Ratio& ratio) {
         const auto size = static_cast<double>(ratio.size);

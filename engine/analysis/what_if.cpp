@@ -60,7 +60,7 @@ using PhaseFactors = std::array<double, names_of<Phase>.size()>;
 
 /// Plays the spans again with each phase stretched by its factor, and returns how much later the last one ends. A span
 /// still waits for its own lane, and for whatever had ended in the lanes before it by the time that it began.
-double replay(std::vector<Span>& spans, const PhaseFactors& factors) {
+double stretch_spans(std::vector<Span>& spans, const PhaseFactors& factors) {
     struct End {
         double before = 0;
         double after = 0;
@@ -86,34 +86,50 @@ double replay(std::vector<Span>& spans, const PhaseFactors& factors) {
     return last.after - last.before;
 }
 
-double stretch_of(const predict::PhaseTime& phase, double changing_seconds, double speed) {
-    return 1 + predict::over_known(changing_seconds, phase.seconds) * (1 / speed - 1);
+/// Of a phase's spans, when `changing_seconds` of them go that much faster.
+double stretch_of(double phase_seconds, double changing_seconds, double speed) {
+    return 1 + predict::over_known(changing_seconds, phase_seconds) * (1 / speed - 1);
 }
 
 void change_gpu_result(Result& result, const recording::Recording& recording, const recording::WhatIf& change) {
     const std::optional<predict::TimeParts> parts = predict::time_parts_of(result, recording);
     if (!parts) {
+        if (change.link_speed != 1 || change.gpu_speed != 1) {
+            result = {.measured = result.measured,
+                      .status = Status::skipped,
+                      .message = "Its phases were not timed, so it cannot be modelled.",
+                      .work = result.work};
+        }
         return;
     }
-    double h2d_on_link = parts->h2d.working_seconds;
-    double d2h_on_link = parts->d2h.working_seconds;
+    double h2d_on_link = parts->h2d_seconds;
+    double d2h_on_link = parts->d2h_seconds;
     const auto pinned =
         predict::TimeModel(recording).least_times(result.work, result.measured.series.precision, Transfer::pinned);
     if (pinned && (result.measured.transfer == Transfer::pageable || result.measured.transfer == Transfer::staged)) {
         h2d_on_link = std::min(h2d_on_link, pinned->h2d_seconds);
         d2h_on_link = std::min(d2h_on_link, pinned->d2h_seconds);
     }
-    const double kernel_stretch = stretch_of(parts->kernel, parts->kernel.working_seconds, change.gpu_speed);
     Trace& trace = *result.trace;
-    const double later = replay(trace.spans, {stretch_of(parts->h2d, h2d_on_link, change.link_speed), kernel_stretch,
-                                              stretch_of(parts->d2h, d2h_on_link, change.link_speed)});
-    // Events may outlast the wall time by a little, which must not take a much shortened time below zero.
-    const double factor =
-        std::max(1 + later / trace.wall_seconds, 1 / std::max({change.link_speed, change.gpu_speed, 1.0}));
-    trace.wall_seconds *= factor;
-    scale_times(result, factor);
+    const auto traced = [&](Phase phase) { return trace.busy_seconds(phase) * parts->scale; };
+    const double kernel_stretch = stretch_of(traced(Phase::kernel), parts->kernel_seconds, change.gpu_speed);
+    const double later =
+        stretch_spans(trace.spans, {stretch_of(traced(Phase::h2d), h2d_on_link, change.link_speed), kernel_stretch,
+                                    stretch_of(traced(Phase::d2h), d2h_on_link, change.link_speed)});
+    // Spans may outlast the wall time by a little, which must not take a much shortened time below zero.
+    const double least_factor = 1 / std::max({change.link_speed, change.gpu_speed, 1.0});
+    trace.wall_seconds *= std::max(1 + later / trace.wall_seconds, least_factor);
+    scale_times(result, std::max(1 + later * parts->scale / parts->whole_seconds, least_factor));
+    for (KernelLaunches& kernel : trace.kernels) {
+        kernel.seconds *= kernel_stretch;
+    }
     if (result.queued_seconds) {
-        *result.queued_seconds *= kernel_stretch;
+        // Queued calls that wait for their launches gain nothing from a faster card.
+        const bool by_device = trace.phase_clock == PhaseClock::device;
+        const double kernel_seconds = parts->kernel_seconds * kernel_stretch;
+        double& queued = *result.queued_seconds;
+        queued = !by_device || queued < 1.5 * parts->kernel_seconds ? queued * kernel_stretch
+                                                                    : std::max(queued, kernel_seconds);
     }
 }
 
@@ -144,8 +160,8 @@ std::optional<double> link_bytes_per_second(const recording::Recording& recordin
     double fastest = 0;
     for (const Result& result : recording.results) {
         if (result.ok() && result.trace) {
-            fastest =
-                std::max(fastest, predict::over_known(result.work.input_bytes, result.trace->busy_seconds(Phase::h2d)));
+            fastest = std::max(
+                fastest, predict::over_known(result.work.uploaded_bytes(), result.trace->busy_seconds(Phase::h2d)));
         }
     }
     return fastest > 0 ? std::optional(fastest) : std::nullopt;
@@ -155,8 +171,11 @@ double seconds_over_link(const Result& round_trip, const Link& measured, const L
     const Work& work = round_trip.work;
     const auto copy_seconds = [&](const Link& link) {
         // The outputs pass through the CPU's cache too.
-        return predict::over_known(work.input_bytes, predict::h2d_bytes_per_second(link, work.operand_bytes)) +
-               predict::over_known(work.output_bytes, link.d2h_bytes_per_second) +
+        const double downloaded_bytes =
+            work.fresh_output ? 0 : work.output_bytes; // New memory is the same over any link.
+        return predict::over_known(work.uploaded_bytes(), predict::h2d_bytes_per_second(
+                                                              link, work.operand_bytes - work.kept_bytes.value_or(0))) +
+               predict::over_known(downloaded_bytes, link.d2h_bytes_per_second) +
                (work.inputs + work.outputs) * link.latency_seconds;
     };
     const double total = round_trip.total_seconds.median;
@@ -178,12 +197,12 @@ std::optional<double> breakeven_link_bytes_per_second(const Curves& curves, Tran
         return std::nullopt;
     }
     const double cpu_seconds = cpu->total_seconds.median;
-    const double without_copies = gpu->total_seconds.median - parts->working_copy_seconds();
-    if (std::max(without_copies, parts->kernel.seconds) >= cpu_seconds) {
+    const double without_copies = gpu->total_seconds.median - parts->copy_seconds();
+    if (std::max(without_copies, parts->kernel_seconds) >= cpu_seconds) {
         return std::nullopt;
     }
     const Work& work = gpu->work;
-    const double bytes = parts->overlapped ? std::max(work.input_bytes, work.output_bytes) : work.moved_bytes();
+    const double bytes = parts->overlapped ? std::max(work.uploaded_bytes(), work.output_bytes) : work.copied_bytes();
     return bytes / (cpu_seconds - without_copies);
 }
 

@@ -53,14 +53,22 @@ std::vector<std::string_view> near_misses(std::string_view word, const std::vect
     return nearest;
 }
 
+std::string without_separators(std::string_view text) {
+    std::string word = plain(text);
+    std::erase_if(word, [](char letter) { return letter == ' ' || letter == '-' || letter == '_'; });
+    return word;
+}
+
 std::string_view match(std::string_view text, std::string_view kind, std::span<const std::string_view> names,
                        std::vector<Alias> known) {
     for (const std::string_view name : names) {
         known.push_back({name, name});
     }
-    std::string word = plain(text);
-    std::erase_if(word, [](char letter) { return letter == ' ' || letter == '-' || letter == '_'; });
-    const auto found = std::ranges::find(known, word, [](const Alias& alias) { return plain(alias.word); });
+    const std::string word = without_separators(text);
+    auto found = std::ranges::find(known, plain(text), [](const Alias& alias) { return plain(alias.word); });
+    if (found == known.end()) {
+        found = std::ranges::find(known, word, [](const Alias& alias) { return without_separators(alias.word); });
+    }
     if (found != known.end()) {
         return found->name;
     }
@@ -111,6 +119,11 @@ Transfer parse_transfer(std::string_view text) {
 
 Device parse_device(std::string_view text) {
     return match_choice<Device>(text, "device", {{"host", "cpu"}, {"cuda", "gpu"}});
+}
+
+std::string parse_input(std::string_view text, const Operation& operation) {
+    const std::vector<std::string_view> names(operation.inputs.begin(), operation.inputs.end());
+    return std::string(match(text, "input", names, {}));
 }
 
 std::string parse_implementation(std::string_view text, const catalogue::Catalogue& catalogue) {

@@ -14,6 +14,8 @@ Precision parse_precision(std::string_view text, const catalogue::Catalogue& cat
 Transpose parse_transpose(std::string_view text);
 Transfer parse_transfer(std::string_view text);
 Device parse_device(std::string_view text);
+/// One of the operation's inputs.
+std::string parse_input(std::string_view text, const Operation& operation);
 /// An id, or "all".
 std::string parse_implementation(std::string_view text, const catalogue::Catalogue& catalogue);
 

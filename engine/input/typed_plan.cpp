@@ -8,6 +8,7 @@
 #include "engine/input/typed_values.h"
 #include "engine/model/limits.h"
 #include "engine/model/text.h"
+#include "engine/platform/folders.h"
 #include "engine/recording/validation.h"
 
 namespace breakeven::input {
@@ -71,6 +72,50 @@ Sizes parse_study_sizes(const std::optional<std::string>& text, const Study& stu
     return std::vector{study.shape.front().factor};
 }
 
+/// In the order of the formula, so that two spellings give the same series.
+std::vector<std::string> parse_kept(std::string_view text, const Operation& operation) {
+    const auto parse = [&](std::string_view name) { return parse_input(name, operation); };
+    const std::vector<std::string> named = list_of(parse, operation.inputs)(text);
+    std::vector<std::string> kept = operation.inputs;
+    std::erase_if(kept, [&](const std::string& input) { return std::ranges::count(named, input) == 0; });
+    return kept;
+}
+
+/// With ~ for the home folder, which keeps the user's name out of a recording and means the other home under --via.
+std::string parse_path(std::string_view text) {
+    const std::string home = platform::folder_in("HOME") / "";
+    const std::string path(trimmed(text));
+    return home.size() > 1 && path.starts_with(home) ? "~/" + path.substr(home.size()) : path;
+}
+
+Rivals parse_rivals(const TypedPlan& typed) {
+    Rivals rivals{.magma = parse_path(typed.magma)};
+    for (const std::string_view text : typed.blas) {
+        const std::size_t equals = std::min(text.find('='), text.size());
+        const NamedLibrary library{plain(text.substr(0, equals)),
+                                   parse_path(text.substr(std::min(equals + 1, text.size())))};
+        if (equals == text.size() && (contains(text, "/") || contains(text, ".so"))) {
+            throw FieldError(Field::blas, fmt::format("Give the library a name too: mine={}.", trimmed(text)));
+        }
+        if (library == NamedLibrary{"none"}) {
+            rivals.only_named_blas = true;
+        } else if (std::ranges::count(rivals.blas, library) == 0) {
+            rivals.blas.push_back(library);
+        }
+    }
+    return rivals;
+}
+
+/// With repeats, since cuBLASXt takes one card twice.
+std::vector<int> parse_gpus(std::string_view text) {
+    std::vector<int> gpus;
+    std::ranges::transform(number_items_of(text), std::back_inserter(gpus), parse_small_count);
+    if (gpus.empty()) {
+        throw std::invalid_argument("The list is empty.");
+    }
+    return gpus;
+}
+
 Study parse_study(const TypedPlan& typed, const catalogue::Catalogue& catalogue) {
     using enum Transfer;
     const auto described = [&](auto parse) {
@@ -93,6 +138,9 @@ Study parse_study(const TypedPlan& typed, const catalogue::Catalogue& catalogue)
     replace(study.implementations, Field::implementation, typed.implementation,
             list_of<std::string>(described(parse_implementation), {"all"}));
     replace(study.threads, Field::threads, typed.threads, parse_threads);
+    replace(study.situation.keep, Field::keep, typed.keep,
+            [&](std::string_view text) { return parse_kept(text, operation); });
+    study.situation.fresh_output = typed.fresh_output;
     for (const Precision& precision : study.precisions) {
         if (precision->stored_as && study.devices == std::vector{Device::cpu}) {
             throw FieldError(Field::precision,
@@ -116,6 +164,14 @@ std::string typed_list(const std::vector<Value>& values) {
     return joined(items, ",");
 }
 
+std::vector<std::string> typed_libraries(const Rivals& rivals) {
+    std::vector<std::string> typed(rivals.only_named_blas ? 1 : 0, "none");
+    for (const auto& [name, path] : rivals.blas) {
+        typed.push_back(path.empty() ? name : fmt::format("{}={}", name, path));
+    }
+    return typed;
+}
+
 } // namespace
 
 int parse_gpu_index(std::string_view text) {
@@ -136,8 +192,16 @@ Study default_study(const Shared<Operation>& operation) {
 }
 
 Plan parse_plan(const TypedPlan& typed, const catalogue::Catalogue& catalogue) {
-    Plan plan{.studies = {parse_study(typed, catalogue)}, .cold = typed.cold};
-    plan.gpu_index = parse_gpu_index(typed.gpu);
+    Plan plan{.cold = typed.cold, .rivals = parse_rivals(typed)};
+    recording::require_valid(plan);
+    catalogue::Catalogue with_libraries = catalogue;
+    for (const NamedLibrary& library : plan.rivals.blas) {
+        with_libraries.add(catalogue.implementation(library.name));
+    }
+    plan.studies = {parse_study(typed, with_libraries)};
+    const std::vector<int> gpus = parse_or(std::vector{0}, Field::gpu, typed.gpu, parse_gpus);
+    plan.gpu_index = gpus.front();
+    plan.rivals.gpus = gpus.size() > 1 ? gpus : std::vector<int>{};
     plan.budget.seconds = parse_or(plan.budget.seconds, Field::budget, typed.budget, parse_seconds);
     plan.budget.tolerance = parse_or(plan.budget.tolerance, Field::tolerance, typed.tolerance, parse_percentage);
     plan.case_limit_seconds = parse_or(plan.case_limit_seconds, Field::case_limit, typed.case_limit, parse_seconds);
@@ -157,11 +221,15 @@ TypedPlan typed_plan(const Plan& plan, const Study& study) {
             .device = typed_list(study.devices),
             .implementation = typed_list(study.implementations),
             .threads = typed_list(study.threads),
-            .gpu = std::to_string(plan.gpu_index),
+            .gpu = plan.rivals.gpus.empty() ? std::to_string(plan.gpu_index) : typed_list(plan.rivals.gpus),
             .budget = typed_seconds(plan.budget.seconds),
             .tolerance = fmt::format("{:.12g}%", plan.budget.tolerance * 100),
             .case_limit = typed_seconds(plan.case_limit_seconds),
-            .cold = plan.cold};
+            .cold = plan.cold,
+            .keep = typed_list(study.situation.keep),
+            .fresh_output = study.situation.fresh_output,
+            .blas = typed_libraries(plan.rivals),
+            .magma = plan.rivals.magma};
 }
 
 } // namespace breakeven::input

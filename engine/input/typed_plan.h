@@ -28,11 +28,16 @@ struct TypedPlan {
     std::string tolerance;  ///< A percentage, "2%".
     std::string case_limit; ///< A time, "60 s".
     bool cold = false;
+    std::string keep;
+    bool fresh_output = false;
+    /// Each is NAME=PATH, the name of an installed library, or `none` to leave out those that are not named.
+    std::vector<std::string> blas;
+    std::string magma;
 
     bool operator==(const TypedPlan&) const = default;
 };
 
-/// All but `operation` and `size`.
+/// All that are one text, but `operation`.
 inline constexpr auto text_fields = std::to_array<std::pair<Field, std::string TypedPlan::*>>({
     {Field::shape, &TypedPlan::shape},
     {Field::batch, &TypedPlan::batch},
@@ -46,6 +51,8 @@ inline constexpr auto text_fields = std::to_array<std::pair<Field, std::string T
     {Field::budget, &TypedPlan::budget},
     {Field::tolerance, &TypedPlan::tolerance},
     {Field::case_limit, &TypedPlan::case_limit},
+    {Field::keep, &TypedPlan::keep},
+    {Field::magma, &TypedPlan::magma},
 });
 
 /// Every list of the study is filled in, but for `implementations` and `threads`. Throws FieldError, also for a size

@@ -7,6 +7,7 @@
 #include "engine/analysis/verdict.h"
 #include "engine/analysis/what_if.h"
 #include "engine/predict/time_model.h"
+#include "engine/predict/time_parts.h"
 #include "engine/report/labels.h"
 #include "engine/report/verdict_words.h"
 
@@ -57,18 +58,13 @@ double seconds_at(const Place& at) {
     return at.result->total_seconds.median;
 }
 
-std::optional<analysis::Breakdown> parts_at(const Place& at) {
-    const std::optional<analysis::Breakdown> traced = analysis::breakdown_of(*at.result);
-    return traced ? std::optional(traced->scaled_to(seconds_at(at))) : std::nullopt;
-}
-
 Number copies(const Place& at) {
-    const std::optional<analysis::Breakdown> parts = parts_at(at);
+    const std::optional<predict::TimeParts> parts = predict::time_parts_of(*at.result, *at.recording);
     return parts ? Number(parts->h2d_seconds + parts->d2h_seconds) : std::nullopt;
 }
 
 Number kernel(const Place& at) {
-    const std::optional<analysis::Breakdown> parts = parts_at(at);
+    const std::optional<predict::TimeParts> parts = predict::time_parts_of(*at.result, *at.recording);
     return parts ? Number(parts->kernel_seconds) : std::nullopt;
 }
 

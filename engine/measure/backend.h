@@ -39,7 +39,7 @@ public:
     /// Outside the clock: brings the outputs into the workload. Throws if the library reported a failure.
     virtual void collect() {}
 
-    /// One call with events between its phases; empty on a device without phases.
+    /// One call with its phases timed; empty on a device without phases.
     virtual std::optional<Trace> trace() { return std::nullopt; }
     /// Whether run() can queue many calls behind one synchronisation.
     [[nodiscard]] virtual bool queues() const { return false; }

@@ -13,13 +13,16 @@ class ImplementationTable {
 public:
     /// A file adds its rows with a constant of this type, so no list of files is kept.
     struct Rows {
-        Rows(std::initializer_list<Row> rows) { all().rows_.insert(all().rows_.end(), rows); }
+        Rows(std::initializer_list<Row> rows) { all().add(rows); }
     };
 
     static ImplementationTable& all() {
         static ImplementationTable table;
         return table;
     }
+
+    /// For rows that depend on what is loaded or asked for.
+    void add(const std::vector<Row>& rows) { rows_.insert(rows_.end(), rows.begin(), rows.end()); }
 
     /// Says what the table has, and describes it.
     [[nodiscard]] protocol::Greeting greeting(Machine machine) const {

@@ -3,6 +3,7 @@
 #include <omp.h>
 
 #include <algorithm>
+#include <cstring>
 #include <exception>
 
 #include "engine/platform/host_limits.h"
@@ -51,6 +52,28 @@ void on_threads(int threads, const std::function<void(int)>& body) {
     if (failure) {
         std::rethrow_exception(failure);
     }
+}
+
+void copy_on_threads(std::byte* to, const std::byte* from, Index bytes, int threads) {
+    constexpr Index least_shared_bytes = 1 << 17;
+    if (threads == 1 || bytes < least_shared_bytes) {
+        std::memcpy(to, from, bytes);
+        return;
+    }
+    on_threads(threads, [&](int thread) {
+        const IndexRange share = share_of(bytes, thread, threads);
+        std::memcpy(to + share.first, from + share.first, share.count);
+    });
+}
+
+std::vector<int> usable_processors() {
+    std::vector<int> processors;
+    for (int place = 0; place < omp_get_num_places(); ++place) {
+        const std::size_t known = processors.size();
+        processors.resize(known + omp_get_place_num_procs(place));
+        omp_get_place_proc_ids(place, processors.data() + known);
+    }
+    return processors;
 }
 
 void end_idle_threads() {

@@ -45,7 +45,13 @@ int serve(const std::function<std::unique_ptr<Backend>()>& make_backend) try {
         std::ignore = platform::write_all(replies, protocol::encode_reply(reply) + '\n');
     };
 
-    const std::unique_ptr<Backend> backend = make_backend();
+    std::unique_ptr<Backend> backend;
+    try {
+        backend = make_backend();
+    } catch (const Skip& unusable) {
+        send(protocol::Greeting{.machine = {.warnings = {unusable.what()}}});
+        return 0;
+    }
     const protocol::Greeting greeting = backend->greeting();
     send(greeting);
     catalogue::Catalogue known = operations::builtin_catalogue();

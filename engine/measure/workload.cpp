@@ -51,15 +51,9 @@ void Workload::load(const Problem& problem) {
 
 void Workload::restore(int threads) const {
     for (std::size_t operand = 0; operand < operands_.size(); ++operand) {
-        if (!operations::is_restored(operands_[operand].role)) {
-            continue;
+        if (operations::is_restored(operands_[operand].role)) {
+            copy_on_threads(working_.address[operand], pristine_.address[operand], bytes_of(operand), threads);
         }
-        const Index bytes = bytes_of(operand);
-        const int copiers = bytes < bytes_per_thread ? 1 : threads;
-        on_threads(copiers, [&](int thread) {
-            const IndexRange share = share_of(bytes, thread, copiers);
-            std::memcpy(working_.address[operand] + share.first, pristine_.address[operand] + share.first, share.count);
-        });
     }
 }
 

@@ -18,7 +18,8 @@ Problem Series::at(Index size) const {
             .rows = dimension(0),
             .cols = dimension(1),
             .inner = dimension(2),
-            .batch = batch.at(size)};
+            .batch = batch.at(size),
+            .situation = situation};
 }
 
 std::string describe(const Case& to_measure) {

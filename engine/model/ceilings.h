@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
+#include <string_view>
 #include <vector>
 
 namespace breakeven::inline model {
@@ -12,7 +14,17 @@ struct Roofs {
     double f32_flops = 0;
     double f64_flops = 0;
 
+    [[nodiscard]] bool has_zero() const { return std::min({memory_bytes_per_second, f32_flops, f64_flops}) <= 0; }
+
     bool operator==(const Roofs&) const = default;
+};
+
+/// Writing to memory that was never used, where each page costs a fault.
+struct NewMemory {
+    double bytes_per_second = 0;
+    double one_thread_bytes_per_second = 0;
+
+    bool operator==(const NewMemory&) const = default;
 };
 
 struct CpuCeilings {
@@ -20,6 +32,14 @@ struct CpuCeilings {
     Roofs one_thread;
     /// Other programs were using the CPU, so these may be low.
     bool disturbed = false;
+    /// Heat or a quota slowed the CPU.
+    bool throttled = false;
+    /// A checked result beat one of them, which now has that result's rate.
+    bool raised = false;
+    std::optional<NewMemory> new_memory;
+
+    /// Only a sound ceiling is cached, or rules a time out.
+    [[nodiscard]] bool sound() const { return !disturbed && !throttled && !roofs.has_zero() && !one_thread.has_zero(); }
 
     bool operator==(const CpuCeilings&) const = default;
 };
@@ -54,6 +74,19 @@ struct GpuCeilings {
     double startup_seconds = 0;
     /// Other programs were using the CPU, so the pageable link and the latencies may be worse than they can be.
     bool disturbed = false;
+    /// Other programs were using the card.
+    bool busy = false;
+    /// Heat or its power supply slowed the card.
+    bool throttled = false;
+    bool raised = false;
+
+    /// The card's own ceilings are timed on the card, so a busy CPU does not touch them.
+    [[nodiscard]] bool roofs_sound() const { return !busy && !throttled && !roofs.has_zero(); }
+    [[nodiscard]] bool sound() const {
+        return roofs_sound() && !disturbed &&
+               std::min({pinned.h2d_bytes_per_second, pinned.d2h_bytes_per_second, pageable.h2d_bytes_per_second,
+                         pageable.d2h_bytes_per_second}) > 0;
+    }
 
     bool operator==(const GpuCeilings&) const = default;
 };
@@ -63,8 +96,18 @@ struct Ceilings {
     std::optional<CpuCeilings> cpu;
     std::optional<GpuCeilings> gpu;
 
-    [[nodiscard]] bool disturbed() const { return (cpu && cpu->disturbed) || (gpu && gpu->disturbed); }
+    [[nodiscard]] bool sound() const { return (!cpu || cpu->sound()) && (!gpu || gpu->sound()); }
     bool operator==(const Ceilings&) const = default;
 };
+
+/// For ceilings that are not sound: "Other programs were using the CPU".
+inline std::string_view why_unsound(const Ceilings& ceilings) {
+    const CpuCeilings cpu = ceilings.cpu.value_or(CpuCeilings{});
+    const GpuCeilings gpu = ceilings.gpu.value_or(GpuCeilings{});
+    if (gpu.busy || cpu.disturbed || gpu.disturbed) {
+        return gpu.busy ? "Other programs were using the GPU" : "Other programs were using the CPU";
+    }
+    return cpu.throttled || gpu.throttled ? "Heat, power or a quota slowed the machine" : "A rate came out as zero";
+}
 
 } // namespace breakeven::inline model

@@ -97,6 +97,10 @@ struct Operation {
     /// It factorises a matrix of its first two dimensions, and so works through the lesser.
     bool rectangular = false;
     Efficiency efficiency;
+    /// Every routine does at least its flop count, so a result's rate shows what the hardware can do.
+    bool exact_flops = false;
+    /// The names of its inputs, in the order of the formula.
+    std::vector<std::string> inputs;
     /// The counts of any problem. Null if only a recording describes the operation: its results have their own.
     Work (*work)(const Problem&) = nullptr;
 
@@ -121,6 +125,8 @@ struct Implementation {
     bool looped = false;
     /// What a user gets with no effort. It is never dropped on its default threads, and has a curve of its own.
     bool cpu_reference = false;
+    /// It spreads over several cards, so one card's ceilings do not bound it.
+    bool several_gpus = false;
 
     bool operator==(const Implementation&) const = default;
 };

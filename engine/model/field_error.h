@@ -23,10 +23,13 @@ enum class Field {
     budget,
     tolerance,
     case_limit,
+    keep,
+    blas,
+    magma,
 };
 constexpr auto names_for(Field) {
     return name_list("operation", "size", "shape", "batch", "precision", "transpose", "transfer", "device",
-                     "implementation", "threads", "gpu", "budget", "tolerance", "case-limit");
+                     "implementation", "threads", "gpu", "budget", "tolerance", "case-limit", "keep", "blas", "magma");
 }
 
 /// Its message is a sentence to show beside the field.

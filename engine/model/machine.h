@@ -14,8 +14,10 @@ struct Cpu {
     std::string instruction_set; ///< What Eigen was built for: "SSE2", "AVX2" or "AVX-512".
     std::string blas_kernel;     ///< OpenBLAS's name for the kernels in use.
     int threads = 1;             ///< The default: the least of physical cores, affinity and cgroup quota.
-    Index cache_bytes = 0;       ///< The last level.
+    Index cache_bytes = 0;       ///< The last level, over all the cores that may be used.
     Index memory_bytes = 0;
+    /// Where there are two kinds of core: how many are of the fast kind.
+    std::optional<int> fast_cores;
 
     bool operator==(const Cpu&) const = default;
 };

@@ -6,7 +6,7 @@ std::vector<Series> Study::series() const {
     std::vector<Series> all;
     for (const Precision& precision : precisions) {
         for (const Transpose transpose : transposes) {
-            all.push_back({operation, shape, batch, precision, transpose});
+            all.push_back({operation, shape, batch, precision, transpose, situation});
         }
     }
     return all;

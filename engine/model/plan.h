@@ -25,12 +25,36 @@ struct Study {
     std::vector<std::string> implementations;
     /// Empty for the default: a search for the best count.
     std::vector<int> threads;
+    Situation situation;
 
     /// One for each precision and transpose.
     [[nodiscard]] std::vector<Series> series() const;
     /// In rising order, without those that the crossover search adds.
     [[nodiscard]] std::vector<Index> planned_sizes() const;
     bool operator==(const Study&) const = default;
+};
+
+/// A BLAS or LAPACK beside the built-in ones.
+struct NamedLibrary {
+    /// Its implementation's id.
+    std::string name;
+    /// Empty for the one of that name that is installed. It may start with ~/.
+    std::string path;
+
+    bool operator==(const NamedLibrary&) const = default;
+};
+
+/// Implementations beyond the built-in ones.
+struct Rivals {
+    std::vector<NamedLibrary> blas;
+    /// Otherwise MKL and BLIS take part too, where they are installed.
+    bool only_named_blas = false;
+    /// The path of MAGMA, or empty.
+    std::string magma;
+    /// The cards across which cuBLASXt runs, or empty.
+    std::vector<int> gpus;
+
+    bool operator==(const Rivals&) const = default;
 };
 
 /// Everything that one run measures. A scoreboard has many studies; an ordinary run has one.
@@ -41,6 +65,7 @@ struct Plan {
     Budget budget;
     /// A case predicted to take longer than this, with all its samples, is skipped.
     double case_limit_seconds = 60;
+    Rivals rivals;
 
     bool operator==(const Plan&) const = default;
 };

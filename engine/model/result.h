@@ -31,15 +31,50 @@ struct Span {
     bool operator==(const Span&) const = default;
 };
 
-/// One GPU sample with events between its phases. An overlapped one has spans for every slice.
+/// What timed the phases: the card's own timestamps, or events around them, which count the launch in too.
+enum class PhaseClock { events, device };
+
+constexpr auto names_for(PhaseClock) {
+    return name_list("events", "device");
+}
+
+/// The launches of one kernel in a traced call. The sizes are those of its longest launch.
+struct KernelLaunches {
+    std::string name;
+    std::vector<int> grid;
+    std::vector<int> block;
+    int registers = 0;    ///< Of a thread.
+    int shared_bytes = 0; ///< Of a block.
+    int launches = 0;
+    double seconds = 0; ///< Of all of them.
+
+    bool operator==(const KernelLaunches&) const = default;
+};
+
+/// One GPU sample with the times of its phases. A phase may have many spans: one for each slice, or each kernel.
 struct Trace {
     double wall_seconds = 0;
     std::vector<Span> spans;
+    PhaseClock phase_clock = PhaseClock::events;
+    /// The longest first. Events cannot see them.
+    std::vector<KernelLaunches> kernels;
 
     [[nodiscard]] double busy_seconds(Phase phase) const {
         double seconds = 0;
         for (const Span& span : spans) {
             seconds += span.phase == phase ? span.end_seconds - span.start_seconds : 0;
+        }
+        return seconds;
+    }
+    /// For how long any phase was under way.
+    [[nodiscard]] double working_seconds() const {
+        std::vector<Span> sorted = spans;
+        std::ranges::sort(sorted, {}, &Span::start_seconds);
+        double seconds = 0;
+        double reached = 0;
+        for (const Span& span : sorted) {
+            seconds += std::max(0.0, span.end_seconds - std::max(span.start_seconds, reached));
+            reached = std::max(reached, span.end_seconds);
         }
         return seconds;
     }

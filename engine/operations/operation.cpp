@@ -34,9 +34,14 @@ Work count_work(const Problem& problem) {
         work.input_bytes += is_input(operand.role) ? bytes : 0;
         work.output_bytes += is_output(operand.role) ? bytes : 0;
         work.restored_bytes += is_restored(operand.role) ? bytes : 0;
-        work.inputs += is_input(operand.role) ? 1 : 0;
+        if (problem.situation.keeps(operand.name)) {
+            work.kept_bytes = work.kept_bytes.value_or(0) + bytes;
+        } else if (is_input(operand.role)) {
+            ++work.inputs;
+        }
         work.outputs += is_output(operand.role) ? 1 : 0;
     }
+    work.fresh_output = problem.situation.fresh_output;
     return work;
 }
 
@@ -50,6 +55,11 @@ const catalogue::Catalogue& builtin_catalogue() {
             operation.precisions =
                 operation.precisions.empty() ? std::vector{catalogue::f32, catalogue::f64} : operation.precisions;
             operation.work = count_work;
+            for (const Operand& operand : definition.operands(operation.transposes.front())) {
+                if (is_input(operand.role)) {
+                    operation.inputs.emplace_back(operand.name);
+                }
+            }
             all.add(Shared(std::move(operation)));
         }
         for (const Implementation& implementation : catalogue::builtin_implementations()) {

@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 #include <filesystem>
+#include <vector>
 
 namespace breakeven::platform {
 
@@ -10,18 +11,38 @@ inline std::filesystem::path installation_folder() {
     return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
 }
 
+/// Empty if the environment variable is not set.
+inline std::filesystem::path folder_in(const char* variable) {
+    const char* folder = std::getenv(variable);
+    return folder == nullptr ? "" : folder;
+}
+
 /// $XDG_CACHE_HOME/breakeven, or ~/.cache/breakeven. Empty without a home, and then nothing is cached.
 inline std::filesystem::path default_cache_folder() {
-    if (const char* cache = std::getenv("XDG_CACHE_HOME"); cache != nullptr && cache[0] == '/') {
-        return std::filesystem::path(cache) / "breakeven";
+    if (const std::filesystem::path cache = folder_in("XDG_CACHE_HOME"); cache.is_absolute()) {
+        return cache / "breakeven";
     }
-    const char* home = std::getenv("HOME");
-    return home == nullptr || home[0] == '\0' ? "" : std::filesystem::path(home) / ".cache" / "breakeven";
+    return folder_in("HOME").empty() ? "" : folder_in("HOME") / ".cache" / "breakeven";
+}
+
+/// Where installers and package managers put a BLAS, the user's own choice first.
+inline std::vector<std::filesystem::path> usual_library_folders() {
+    std::vector<std::filesystem::path> folders;
+    for (const std::filesystem::path& prefix :
+         {folder_in("MKLROOT"), folder_in("VIRTUAL_ENV"), folder_in("CONDA_PREFIX"), folder_in("HOME") / ".local",
+          std::filesystem::path("/opt/intel/oneapi/mkl/latest"), std::filesystem::path("/usr/local"),
+          std::filesystem::path("/usr")}) {
+        for (const char* folder : {"lib", "lib64", "lib/intel64", "lib/x86_64-linux-gnu"}) {
+            folders.insert(folders.end(), prefix.is_absolute() ? 1 : 0, prefix / folder);
+        }
+    }
+    return folders;
 }
 
 struct Folders {
     std::filesystem::path runners = installation_folder() / "libexec" / "breakeven";
     std::filesystem::path cache = default_cache_folder();
+    std::vector<std::filesystem::path> libraries = usual_library_folders();
 };
 
 } // namespace breakeven::platform

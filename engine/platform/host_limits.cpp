@@ -91,6 +91,16 @@ std::optional<std::string> quota_warning(int cores, const fs::path& root) {
         allowed, cores);
 }
 
+Throttling read_throttling(const fs::path& root) {
+    const fs::path thermal = root / "sys/devices/system/cpu/cpu0/thermal_throttle/package_throttle_total_time_ms";
+    Throttling total{.thermal_seconds = static_cast<double>(number_in(thermal).value_or(0)) / 1e3};
+    for (const fs::path& folder : cgroup_folders(root)) {
+        total.quota_seconds += static_cast<double>(number_after(folder / "cpu.stat", "throttled_usec")) / 1e6 +
+                               static_cast<double>(number_after(folder / "cpu.stat", "throttled_time")) / 1e9;
+    }
+    return total;
+}
+
 std::int64_t available_memory_bytes(const fs::path& root) {
     std::int64_t least = number_after(root / "proc/meminfo", "MemAvailable:") * 1024;
     for (const fs::path& folder : cgroup_folders(root)) {

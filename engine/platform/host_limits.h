@@ -14,6 +14,16 @@ std::optional<int> cpu_quota(const std::filesystem::path& root = "/");
 /// What to tell the user if the quota leaves some of that many cores unused.
 std::optional<std::string> quota_warning(int cores, const std::filesystem::path& root = "/");
 
+/// Running totals. A rise between two readings means that the CPU was slowed.
+struct Throttling {
+    /// For which a quota held this process's cgroups back.
+    double quota_seconds = 0;
+    /// For which heat slowed the processor, where it tells.
+    double thermal_seconds = 0;
+};
+
+Throttling read_throttling(const std::filesystem::path& root = "/");
+
 /// What can be allocated without swapping or being killed.
 std::int64_t available_memory_bytes(const std::filesystem::path& root = "/");
 

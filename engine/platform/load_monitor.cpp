@@ -9,6 +9,7 @@
 #include <ctime>
 #include <fstream>
 #include <string>
+#include <thread>
 
 #include "engine/platform/clock.h"
 
@@ -50,6 +51,17 @@ LoadReading read_load(std::vector<int> runner_ids) {
         }
     }
     return reading;
+}
+
+void wait_until_idle(double most_seconds) {
+    // Longer than a timer tick, at which a running thread's time is counted.
+    constexpr double step_seconds = 0.005;
+    const double deadline = now_seconds() + most_seconds;
+    for (bool busy = true; busy && now_seconds() < deadline;) {
+        const double before = cpu_seconds_of(getpid());
+        std::this_thread::sleep_for(std::chrono::duration<double>(step_seconds));
+        busy = cpu_seconds_of(getpid()) - before > step_seconds / 4;
+    }
 }
 
 bool LoadMonitor::is_disturbed(LoadReading now, int threads) {

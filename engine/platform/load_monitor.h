@@ -17,6 +17,9 @@ struct LoadReading {
 
 LoadReading read_load(std::vector<int> runner_ids);
 
+/// Sleeps until no other thread of this process uses the CPU, or for that long.
+void wait_until_idle(double most_seconds);
+
 /// Notices other programs that use the CPU.
 class LoadMonitor {
 public:

@@ -74,6 +74,7 @@ TimeModel TimeModel::with_assumed_ceilings(const Machine& machine, const Ceiling
     CpuCeilings cpu = known.cpu.value_or(CpuCeilings{});
     fill_in(cpu.one_thread, 10e9, 60e9, 30e9);
     fill_in(cpu.roofs, 25e9, 60e9 * machine.cpu.threads, 30e9 * machine.cpu.threads);
+    cpu.new_memory = cpu.new_memory.value_or(NewMemory{4e9, 1.5e9});
     GpuCeilings gpu = known.gpu.value_or(GpuCeilings{});
     fill_in(gpu.roofs, 200e9, 8e12, 200e9);
     fill_in(gpu.launch_seconds, 10e-6);
@@ -103,11 +104,36 @@ std::optional<LeastTimes> TimeModel::least_times(const Work& work, const Precisi
     if (transfer != Transfer::resident) {
         const Link& link = link_of(*gpu, *transfer);
         // The rate for the inputs alone, as if no output crowded them out of the CPU's cache.
-        least.h2d_seconds = over_known(work.input_bytes, h2d_bytes_per_second(link, work.input_bytes));
+        least.h2d_seconds = over_known(work.uploaded_bytes(), h2d_bytes_per_second(link, work.uploaded_bytes()));
         least.d2h_seconds = over_known(work.output_bytes, link.d2h_bytes_per_second);
         least.overlapped = transfer == Transfer::overlapped;
     }
     return least;
+}
+
+double TimeModel::page_fault_seconds(const Work& work, int threads) const {
+    // From this size, glibc's malloc always asks the system for new pages.
+    constexpr double least_mapped_bytes = 32 << 20;
+    if (!ceilings_.cpu || !ceilings_.cpu->new_memory || work.output_bytes < least_mapped_bytes) {
+        return 0;
+    }
+    const auto [all, one] = *ceilings_.cpu->new_memory;
+    return over_known(work.output_bytes, std::min(all, one * threads));
+}
+
+double TimeModel::fresh_output_seconds(const Work& work, std::optional<Transfer> transfer, int threads) const {
+    if (!transfer || transfer == Transfer::staged) {
+        return page_fault_seconds(work, transfer ? default_threads_ : threads);
+    }
+    if (transfer == Transfer::resident || !ceilings_.gpu) {
+        return 0;
+    }
+    // New memory is not pinned, so the driver fills it on one thread.
+    const auto download_seconds = [&](const Link& link) {
+        return over_known(work.output_bytes, link.d2h_bytes_per_second);
+    };
+    return page_fault_seconds(work, 1) + std::max(0.0, download_seconds(ceilings_.gpu->pageable) -
+                                                           download_seconds(link_of(*ceilings_.gpu, *transfer)));
 }
 
 double TimeModel::cpu_seconds(const Problem& problem, int threads, const Implementation& implementation) const {
@@ -122,25 +148,27 @@ double TimeModel::cpu_seconds(const Problem& problem, int threads, const Impleme
         return least_kernel_times(work, roofs, peak_flops(roofs, problem.precision), cached).kernel_seconds();
     };
     const double alone = least_on(ceilings_.cpu->one_thread);
+    const double faults = work.fresh_output ? page_fault_seconds(work, threads) : 0;
     if (implementation.teaching) {
-        return call_overhead_seconds + std::max(alone, work.flop_count / scalar_loop_flops);
+        return call_overhead_seconds + faults + std::max(alone, work.flop_count / scalar_loop_flops);
     }
     // Efficiencies are those of 16 threads. One thread waits for no other, and reaches about the root of that share.
     const Efficiency& efficiency = problem.operation->efficiency;
     const double share = std::pow(efficiency.share_of_ceiling, std::min(0.5 + std::log2(threads) / 8, 1.0));
     const double column_seconds = columns_of(problem) * efficiency.cpu_seconds_per_column;
     if (threads == 1) {
-        return call_overhead_seconds + column_seconds / 10 + alone / share;
+        return call_overhead_seconds + faults + column_seconds / 10 + alone / share;
     }
     const double least = std::max(least_on(ceilings_.cpu->roofs), threads < default_threads_ ? alone / threads : 0);
-    return fork_seconds + column_seconds + least / share;
+    return fork_seconds + faults + column_seconds + least / share;
 }
 
 double TimeModel::copy_seconds(const Problem& problem, Transfer transfer) const {
     const Work work = work_of(problem);
     const double latencies = (work.inputs + work.outputs) * link_of(*ceilings_.gpu, transfer).latency_seconds;
     return transfer == Transfer::resident ? 0
-                                          : least_times(work, problem.precision, transfer)->copy_seconds() + latencies;
+                                          : least_times(work, problem.precision, transfer)->copy_seconds() + latencies +
+                                                (work.fresh_output ? fresh_output_seconds(work, transfer, 1) : 0);
 }
 
 std::optional<double> TimeModel::call_seconds(const Problem& problem, std::optional<Transfer> transfer,
@@ -175,7 +203,8 @@ double least_case_seconds(const Case& to_measure, double call_seconds) {
 
 double usual_case_seconds(const Case& to_measure, double call_seconds, const Budget& budget) {
     const double sampling = budget.tolerance == 0 ? budget.seconds : budget.seconds / 2;
-    const double preparing = 0.005 + work_of(to_measure.problem()).memory_bytes() / 4e9;
+    const double attaching_cupti = to_measure.device == Device::gpu ? 0.013 : 0;
+    const double preparing = 0.005 + attaching_cupti + work_of(to_measure.problem()).memory_bytes() / 4e9;
     return std::max(least_case_seconds(to_measure, call_seconds), sampling) + preparing;
 }
 

@@ -10,38 +10,57 @@ namespace {
 /// For a recording without ceilings. Launches and small copies take about this long on any card.
 constexpr double typical_latency_seconds = 8e-6;
 
-PhaseTime phase_time(double seconds, double latency_seconds, double floor_seconds) {
-    return {seconds, std::min(seconds, std::max(seconds - latency_seconds, floor_seconds))};
+TimeParts parts_by_device(const Trace& trace, double total_seconds) {
+    TimeParts parts{trace.busy_seconds(Phase::h2d), trace.busy_seconds(Phase::kernel), trace.busy_seconds(Phase::d2h)};
+    // Tracing slows the launches, so the waiting is what the card's work leaves of the timed calls. That difference
+    // also holds the scatter between two calls, so it is kept within what the traced call waited.
+    const double working = trace.working_seconds();
+    const double most = std::max(trace.wall_seconds - working, 0.0);
+    parts.waiting_seconds = std::clamp(total_seconds - working, std::min(most, typical_latency_seconds / 2), most);
+    parts.whole_seconds = working + parts.waiting_seconds;
+    return parts;
 }
 
-} // namespace
-
-double TimeParts::working_copy_seconds() const {
-    return overlapped ? std::max(h2d.working_seconds, d2h.working_seconds) : h2d.working_seconds + d2h.working_seconds;
-}
-
-std::optional<TimeParts> time_parts_of(const Result& result, const recording::Recording& recording) {
-    const auto& trace = result.trace;
-    const auto& transfer = result.measured.transfer;
-    if (!trace || !transfer || trace->wall_seconds <= 0) {
-        return std::nullopt;
-    }
-
+TimeParts parts_by_events(const Result& result, const recording::Recording& recording) {
+    const Transfer transfer = *result.measured.transfer;
     const auto& gpu = recording.ceilings.gpu;
     const double launch_seconds = gpu ? gpu->launch_seconds : typical_latency_seconds;
-    const double copy_latency_seconds = gpu ? link_of(*gpu, *transfer).latency_seconds : typical_latency_seconds;
+    const double copy_latency_seconds = gpu ? link_of(*gpu, transfer).latency_seconds : typical_latency_seconds;
     const LeastTimes least = TimeModel(recording)
                                  .least_times(result.work, result.measured.series.precision, transfer)
                                  .value_or(LeastTimes{});
 
     const double total = result.total_seconds.median;
-    TimeParts parts{.scale = total / trace->wall_seconds, .overlapped = transfer == Transfer::overlapped};
-    const auto busy = [&](Phase phase) { return trace->busy_seconds(phase) * parts.scale; };
-    parts.h2d = phase_time(busy(Phase::h2d), result.work.inputs * copy_latency_seconds, least.h2d_seconds);
-    parts.kernel = phase_time(busy(Phase::kernel), launch_seconds, least.kernel_seconds());
-    parts.d2h = phase_time(busy(Phase::d2h), result.work.outputs * copy_latency_seconds, least.d2h_seconds);
-    const double working = parts.h2d.working_seconds + parts.kernel.working_seconds + parts.d2h.working_seconds;
-    parts.latency_seconds = std::max(0.0, total - working);
+    TimeParts parts{.whole_seconds = total, .scale = total / result.trace->wall_seconds};
+    const auto working = [&](Phase phase, double latency_seconds, double floor_seconds) {
+        const double seconds = result.trace->busy_seconds(phase) * parts.scale;
+        return std::min(seconds, std::max(seconds - latency_seconds, floor_seconds));
+    };
+    parts.h2d_seconds = working(Phase::h2d, result.work.inputs * copy_latency_seconds, least.h2d_seconds);
+    parts.kernel_seconds = working(Phase::kernel, launch_seconds, least.kernel_seconds());
+    parts.d2h_seconds = working(Phase::d2h, result.work.outputs * copy_latency_seconds, least.d2h_seconds);
+    parts.waiting_seconds = std::max(0.0, total - parts.sum_seconds());
+    return parts;
+}
+
+} // namespace
+
+double TimeParts::seconds_of(Phase phase) const {
+    return std::array{h2d_seconds, kernel_seconds, d2h_seconds}.at(static_cast<std::size_t>(phase));
+}
+
+double TimeParts::copy_seconds() const {
+    return overlapped ? std::max(h2d_seconds, d2h_seconds) : h2d_seconds + d2h_seconds;
+}
+
+std::optional<TimeParts> time_parts_of(const Result& result, const recording::Recording& recording) {
+    const auto& trace = result.trace;
+    if (!trace || !result.measured.transfer || trace->wall_seconds <= 0) {
+        return std::nullopt;
+    }
+    TimeParts parts = trace->phase_clock == PhaseClock::device ? parts_by_device(*trace, result.total_seconds.median)
+                                                               : parts_by_events(result, recording);
+    parts.overlapped = result.measured.transfer == Transfer::overlapped || result.measured.implementation->several_gpus;
     return parts;
 }
 

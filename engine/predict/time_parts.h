@@ -6,28 +6,28 @@
 
 namespace breakeven::predict {
 
-/// One phase's part of a GPU result's total time.
-struct PhaseTime {
-    double seconds = 0;
-    /// What is left without its latency: the part that grows with the size, and that faster hardware would shorten.
-    double working_seconds = 0;
-};
-
-/// The traced sample's phases, scaled to the total time. With overlap they sum to more than it.
+/// Where a GPU result's time goes. The sentence, the bar, the timeline and the limiter all read these.
 struct TimeParts {
-    PhaseTime h2d;
-    PhaseTime kernel;
-    PhaseTime d2h;
-    /// The total over the traced time.
+    // Each without its latency: the part that grows with the size, and that faster hardware would shorten.
+    double h2d_seconds = 0;
+    double kernel_seconds = 0;
+    double d2h_seconds = 0;
+    /// Launching, starting copies and waiting.
+    double waiting_seconds = 0;
+    /// What the shares are of: the parts' sum, or with overlap the whole call, which is less.
+    double whole_seconds = 0;
+    /// What a length in the trace is multiplied by to be one in the timed calls.
     double scale = 1;
     bool overlapped = false;
-    /// What the work leaves of the total: launching, starting copies and waiting.
-    double latency_seconds = 0;
 
-    [[nodiscard]] double working_copy_seconds() const;
+    [[nodiscard]] double seconds_of(Phase phase) const;
+    /// How long the copies hold the call up: with overlap, the longer of the two.
+    [[nodiscard]] double copy_seconds() const;
+    [[nodiscard]] double sum_seconds() const { return h2d_seconds + kernel_seconds + d2h_seconds + waiting_seconds; }
 };
 
-/// Empty without a trace.
+/// The card's own times as they are. Events count a latency into each phase, so from theirs the usual one is taken
+/// away. Empty without a trace.
 std::optional<TimeParts> time_parts_of(const Result& result, const recording::Recording& recording);
 
 } // namespace breakeven::predict

@@ -20,6 +20,8 @@ struct Survey {
     ImplementationIds gpu_implementations;
     /// The built-in descriptions, and those of the runners.
     catalogue::Catalogue catalogue;
+    /// The ids of the BLAS libraries that were found installed, whether or not they take part.
+    std::vector<std::string> installed_blas;
 
     [[nodiscard]] const ImplementationIds& implementations_on(Device device) const {
         return device == Device::cpu ? cpu_implementations : gpu_implementations;
@@ -58,7 +60,7 @@ enum class CeilingsPolicy {
 /// its Finished, then Started, each Result with Progress between, then Finished.
 struct JobRequest {
     Job job = Job::run;
-    Plan plan; ///< A survey uses its `gpu_index` alone.
+    Plan plan; ///< A survey uses its `gpu_index` and `rivals` alone.
     CeilingsPolicy ceilings = CeilingsPolicy::cached;
 
     bool operator==(const JobRequest&) const = default;

@@ -17,7 +17,7 @@ constexpr auto names_for(CeilingsPolicy) {
 }
 
 BREAKEVEN_FIELDS(JobRequest, job, plan, ceilings)
-BREAKEVEN_FIELDS(Survey, machine, ceilings, cpu_implementations, gpu_implementations, catalogue)
+BREAKEVEN_FIELDS(Survey, machine, ceilings, cpu_implementations, gpu_implementations, catalogue, installed_blas)
 BREAKEVEN_FIELDS(Progress, activity, fraction, seconds_left)
 BREAKEVEN_FIELDS(Warning, text)
 BREAKEVEN_FIELDS(Finished, job, ending, reason)

@@ -17,7 +17,7 @@ void fields(recording::json::Is<OffersRequest> auto& request, auto field) {
     field("size", request.size);
 }
 
-BREAKEVEN_FIELDS(Offer, implementation, threaded)
+BREAKEVEN_FIELDS(Offer, implementation, threaded, transfers)
 
 void fields(recording::json::Is<MeasureRequest> auto& request, auto field) {
     field("case", request.to_measure);

@@ -46,6 +46,8 @@ struct Offer {
     Shared<Implementation> implementation;
     /// Whether it can use more than one CPU thread on this problem.
     bool threaded = false;
+    /// The only modes that it has. Empty for all.
+    std::vector<Transfer> transfers;
 
     bool operator==(const Offer&) const = default;
 };

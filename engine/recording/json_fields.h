@@ -24,13 +24,15 @@ concept Is = std::is_same_v<std::remove_const_t<Value>, T>;
 BREAKEVEN_FIELDS(ScalarType, id, description, bytes, rounding_unit, complex, ceiling, stored_as, aliases)
 BREAKEVEN_FIELDS(Efficiency, share_of_ceiling, gpu_launches_per_column, cpu_seconds_per_column)
 BREAKEVEN_FIELDS(Operation, id, title, formula, aliases, dimensions, default_shape, default_sizes, transposes,
-                 precisions, batched, counts_steps, rectangular, efficiency)
-BREAKEVEN_FIELDS(Implementation, id, label, description, author, teaching, looped, cpu_reference)
+                 precisions, batched, counts_steps, rectangular, efficiency, exact_flops, inputs)
+BREAKEVEN_FIELDS(Implementation, id, label, description, author, teaching, looped, cpu_reference, several_gpus)
 
 /// In the order in which they refer to each other.
 BREAKEVEN_FIELDS(catalogue::Catalogue, scalar_types, operations, implementations)
-BREAKEVEN_FIELDS(Work, flop_count, input_bytes, output_bytes, operand_bytes, restored_bytes, inputs, outputs)
-BREAKEVEN_FIELDS(Series, operation, shape, batch, precision, transpose)
+BREAKEVEN_FIELDS(Work, flop_count, input_bytes, output_bytes, operand_bytes, restored_bytes, inputs, outputs,
+                 kept_bytes, fresh_output)
+BREAKEVEN_FIELDS(Situation, keep, fresh_output)
+BREAKEVEN_FIELDS(Series, operation, shape, batch, precision, transpose, situation)
 
 void fields(Is<Case> auto& measured, auto field) {
     fields(measured.series, field);
@@ -44,7 +46,8 @@ void fields(Is<Case> auto& measured, auto field) {
 
 BREAKEVEN_FIELDS(Estimate, median, low, high)
 BREAKEVEN_FIELDS(Span, phase, start_seconds, end_seconds)
-BREAKEVEN_FIELDS(Trace, wall_seconds, spans)
+BREAKEVEN_FIELDS(KernelLaunches, name, grid, block, registers, shared_bytes, launches, seconds)
+BREAKEVEN_FIELDS(Trace, wall_seconds, spans, phase_clock, kernels)
 
 void fields(Is<Result> auto& result, auto field) {
     field("case", result.measured);
@@ -67,16 +70,20 @@ void fields(Is<Result> auto& result, auto field) {
 BREAKEVEN_FIELDS(Budget, seconds, tolerance)
 BREAKEVEN_FIELDS(SizeRange, first, last)
 BREAKEVEN_FIELDS(Study, operation, shape, batch, sizes, precisions, transposes, transfers, devices, implementations,
-                 threads)
-BREAKEVEN_FIELDS(Plan, studies, gpu_index, cold, budget, case_limit_seconds)
-BREAKEVEN_FIELDS(Cpu, name, threads, instruction_set, blas_kernel, cache_bytes, memory_bytes)
+                 threads, situation)
+BREAKEVEN_FIELDS(NamedLibrary, name, path)
+BREAKEVEN_FIELDS(Rivals, blas, only_named_blas, magma, gpus)
+BREAKEVEN_FIELDS(Plan, studies, gpu_index, cold, budget, case_limit_seconds, rivals)
+BREAKEVEN_FIELDS(Cpu, name, threads, instruction_set, blas_kernel, cache_bytes, memory_bytes, fast_cores)
 BREAKEVEN_FIELDS(Gpu, name, index, compute_capability, link, cache_bytes, memory_bytes, has_watchdog)
 BREAKEVEN_FIELDS(Machine, cpu, gpu, no_gpu_reason, gpu_names, library_versions, warnings, two_machines)
 BREAKEVEN_FIELDS(Roofs, memory_bytes_per_second, cache_bytes_per_second, f32_flops, f64_flops)
-BREAKEVEN_FIELDS(CpuCeilings, roofs, one_thread, disturbed)
+BREAKEVEN_FIELDS(NewMemory, bytes_per_second, one_thread_bytes_per_second)
+BREAKEVEN_FIELDS(CpuCeilings, roofs, one_thread, disturbed, throttled, raised, new_memory)
 BREAKEVEN_FIELDS(CopyRate, bytes, bytes_per_second)
 BREAKEVEN_FIELDS(Link, h2d_bytes_per_second, d2h_bytes_per_second, latency_seconds, smaller_h2d)
-BREAKEVEN_FIELDS(GpuCeilings, roofs, tf32_flops, pinned, pageable, launch_seconds, startup_seconds, disturbed)
+BREAKEVEN_FIELDS(GpuCeilings, roofs, tf32_flops, pinned, pageable, launch_seconds, startup_seconds, disturbed, busy,
+                 throttled, raised)
 BREAKEVEN_FIELDS(Ceilings, cpu, gpu)
 
 /// The first line of a recording, with the catalogue before the plan that refers to it. Results have their own lines.

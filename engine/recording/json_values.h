@@ -32,7 +32,8 @@ constexpr bool may_be_absent =
     is_a<T, std::optional> || is_a<T, std::vector> || is_a<T, std::map> || std::is_same_v<T, std::string> ||
     std::is_same_v<T, bool> || std::is_same_v<T, Transpose> || std::is_same_v<T, Extent> ||
     is_a<T, catalogue::Descriptions> || std::is_same_v<T, catalogue::Catalogue> || std::is_same_v<T, Efficiency> ||
-    std::is_same_v<T, Author> || std::is_same_v<T, Work>;
+    std::is_same_v<T, Author> || std::is_same_v<T, Work> || std::is_same_v<T, Situation> || std::is_same_v<T, Rivals> ||
+    std::is_same_v<T, PhaseClock>;
 
 template <class T>
 Json write(const T& value);
@@ -211,7 +212,8 @@ private:
     /// An operation that this build has too can count the work of sizes that were not measured.
     void complete(Operation& operation) const {
         const Shared<Operation>* ours = known_.operations.find(operation.id);
-        operation.work = ours != nullptr && (*ours)->dimensions == operation.dimensions ? (*ours)->work : nullptr;
+        operation.work =
+            ours != nullptr && (*ours)->dimensions.size() == operation.dimensions.size() ? (*ours)->work : nullptr;
     }
 
     static void complete(auto& /*value*/) {}

@@ -11,6 +11,7 @@
 #include "engine/model/text.h"
 #include "engine/platform/write_file.h"
 #include "engine/recording/json_lines.h"
+#include "engine/recording/raise_ceilings.h"
 
 namespace breakeven::recording {
 namespace {
@@ -134,6 +135,9 @@ OpenedRecording read_recording(std::istream& stream, const std::string& name) {
     if (repeats > 0) {
         opened.notes.push_back(fmt::format("{} {} an earlier case. The later result is used.", repeats,
                                            repeats == 1 ? "line repeats" : "lines repeat"));
+    }
+    for (const Result& result : results) {
+        raise_ceilings(opened.recording.ceilings, opened.recording.machine, result);
     }
     opened.recording.catalogue = catalogue_of(opened.recording);
     return opened;

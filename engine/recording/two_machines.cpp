@@ -33,6 +33,7 @@ std::vector<Index> gpu_sizes(const Recording& recorded, const Study& study, Size
 Plan cpu_plan_of(const Recording& recorded) {
     Plan plan = recorded.plan;
     plan.gpu_index = 0;
+    plan.rivals = {}; // A file must never choose what this machine loads.
     plan.case_limit_seconds = std::min(plan.case_limit_seconds, longest_case_seconds);
     std::erase_if(plan.studies, [](const Study& study) { return std::ranges::count(study.devices, Device::cpu) == 0; });
     for (Study& study : plan.studies) {

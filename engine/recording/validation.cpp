@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <functional>
 
+#include "engine/catalogue/installed_blas.h"
 #include "engine/model/field_error.h"
 #include "engine/model/limits.h"
 #include "engine/model/text.h"
+#include "engine/operations/operation.h"
 
 namespace breakeven::recording {
 namespace {
@@ -52,6 +54,10 @@ void require_valid(const Series& series, Index size) {
     require_among(operation->precisions, series.precision, Field::precision, operation->id);
     require_among(operation->transposes, series.transpose, Field::transpose, operation->id);
     require(operation->batched || series.batch == Extent{}, Field::batch, "{} has no batches.", operation->id);
+    for (const std::string& input : series.situation.keep) {
+        require(std::ranges::count(operation->inputs, input) > 0, Field::keep, "{} has no input {}.", operation->id,
+                in_quotes(input));
+    }
     require(size >= 1, Field::size, "A size is at least 1.");
     const auto require_within_limit = [&](Extent extent, Field field) {
         require(extent.factor >= 1, field, "A dimension is at least 1.");
@@ -109,6 +115,35 @@ void require_valid(const Trace& trace) {
         require(span.start_seconds >= 0 && span.end_seconds >= span.start_seconds && span.end_seconds <= 1e9,
                 "A span must start at 0 or later, and not end before it starts.");
     }
+    for (const KernelLaunches& kernel : trace.kernels) {
+        require(kernel.launches >= 1 && kernel.seconds >= 0 && kernel.seconds <= 1e9 && kernel.shared_bytes >= 0 &&
+                    kernel.grid.size() <= 3 && kernel.block.size() <= 3,
+                "A kernel needs a launch, a time, and at most three dimensions in its grid and its block.");
+    }
+}
+
+void require_valid_gpu(int index) {
+    require(index >= 0 && index <= limits::gpu_index, Field::gpu, "A GPU's index is from 0 to {}.", limits::gpu_index);
+}
+
+void require_valid(const Rivals& rivals) {
+    require(rivals.gpus.size() <= limits::gpus, Field::gpu, "A product can use at most {} cards.", limits::gpus);
+    std::ranges::for_each(rivals.gpus, require_valid_gpu);
+    require(rivals.blas.size() <= limits::libraries, Field::blas, "A run can have at most {} libraries.",
+            limits::libraries);
+    for (const auto& [name, path] : rivals.blas) {
+        const bool installed = catalogue::is_installed_blas(name);
+        require(!name.empty() && name.size() <= 32 &&
+                    name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789._+-") == std::string::npos,
+                Field::blas, "{} cannot name a library: use up to 32 letters, digits, dots and dashes.",
+                in_quotes(name));
+        require(installed || (name != "all" && name != "none" &&
+                              operations::builtin_catalogue().implementations.find(name) == nullptr),
+                Field::blas, "The name {0} is taken. Choose another, such as my-{0}.", name);
+        require(installed || !path.empty(), Field::blas, "Give the library's file too: {}=PATH.", name);
+        require(std::ranges::count(rivals.blas, name, &NamedLibrary::name) == 1, Field::blas,
+                "Two libraries are named {}.", name);
+    }
 }
 
 void require_rates(std::initializer_list<double> rates) {
@@ -129,8 +164,8 @@ void require_valid(const Plan& plan) {
         require(cases <= static_cast<double>(limits::cases), Field::size,
                 "That is more than the limit of {} cases in one run. Give fewer sizes or choices.", limits::cases);
     }
-    require(plan.gpu_index >= 0 && plan.gpu_index <= limits::gpu_index, Field::gpu, "A GPU's index is from 0 to {}.",
-            limits::gpu_index);
+    require_valid_gpu(plan.gpu_index);
+    require_valid(plan.rivals);
     require(plan.budget.seconds >= 0 && plan.budget.seconds <= limits::budget_seconds, Field::budget,
             "The budget of a case is at most {} s.", limits::budget_seconds);
     require(plan.budget.tolerance >= 0 && plan.budget.tolerance <= 1, Field::tolerance,
@@ -181,7 +216,8 @@ void complete_and_validate(Result& result) {
     const auto is_count = [](double count) { return count == 0 || (count >= 1e-3 && count <= 1e60); };
     require(std::ranges::all_of(std::array{work.flop_count, work.input_bytes, work.output_bytes, work.operand_bytes},
                                 is_count) &&
-                work.moved_bytes() > 0 && work.inputs >= 0 && work.outputs >= 0,
+                work.moved_bytes() > 0 && is_count(work.kept_bytes.value_or(0)) && work.uploaded_bytes() >= 0 &&
+                work.inputs >= 0 && work.outputs >= 0,
             "An ok result needs its work: the bytes that it moves, and no negative count.");
     const auto [median, low, high] = result.total_seconds;
     require(is_time(low) && is_time(high) && low <= median && median <= high,
@@ -196,6 +232,7 @@ void complete_and_validate(Result& result) {
 
 void require_valid(const Machine& machine) {
     require_valid_threads(machine.cpu.threads);
+    require_valid_threads(machine.cpu.fast_cores.value_or(1));
     require(machine.cpu.cache_bytes >= 0 && machine.cpu.memory_bytes >= 0 &&
                 (!machine.gpu || (machine.gpu->cache_bytes >= 0 && machine.gpu->memory_bytes >= 0)),
             "The size of a memory or a cache is negative.");
@@ -205,6 +242,8 @@ void require_valid(const Ceilings& ceilings) {
     if (const auto& cpu = ceilings.cpu) {
         require_valid(cpu->roofs);
         require_valid(cpu->one_thread);
+        const auto [all, one] = cpu->new_memory.value_or(NewMemory{});
+        require_rates({all, one});
     }
     if (const auto& gpu = ceilings.gpu) {
         require_valid(gpu->roofs);

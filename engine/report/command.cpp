@@ -27,7 +27,11 @@ std::string study_command(const Plan& plan, const Study& study) {
             words.push_back(flag(field, typed.*member));
         }
     }
+    for (const std::string& library : typed.blas) {
+        words.push_back(flag(Field::blas, library));
+    }
     words.emplace_back(typed.cold ? "--cold" : "");
+    words.emplace_back(typed.fresh_output ? "--fresh-output" : "");
     return joined_parts(words, " ");
 }
 

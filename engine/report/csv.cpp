@@ -50,9 +50,9 @@ void add_times(Line& line, const Result& result) {
     for (const double seconds : {result.total_seconds.median, result.total_seconds.low, result.total_seconds.high}) {
         line.number(ok, seconds);
     }
-    const analysis::Breakdown parts = analysis::breakdown_of(result).value_or(analysis::Breakdown{});
-    for (const double seconds :
-         {parts.h2d_seconds, parts.kernel_seconds, parts.d2h_seconds, parts.overhead_seconds, parts.traced_seconds}) {
+    const Trace trace = result.trace.value_or(Trace{});
+    for (const double seconds : {trace.busy_seconds(Phase::h2d), trace.busy_seconds(Phase::kernel),
+                                 trace.busy_seconds(Phase::d2h), trace.overhead_seconds(), trace.wall_seconds}) {
         line.number(ok && result.trace, seconds);
     }
     for (const std::optional<double>& seconds : {result.queued_seconds, result.first_call_seconds}) {
@@ -68,7 +68,7 @@ void add_times(Line& line, const Result& result) {
 std::string csv_header() {
     return "operation,precision,transpose,size,rows,cols,inner,batch,device,implementation,transfer,threads,status,"
            "samples,total_s,total_low_s,total_high_s,h2d_s,kernel_s,d2h_s,overhead_s,traced_s,queued_s,first_call_s,"
-           "gflops,gbytes_per_s,error,routine,machine,message,origin\r\n";
+           "gflops,gbytes_per_s,error,routine,machine,message,origin,phase_clock\r\n";
 }
 
 std::string csv_row(const Result& result, const Machine& machine) {
@@ -81,6 +81,7 @@ std::string csv_row(const Result& result, const Machine& machine) {
     line.text(label_of(machine));
     line.text(note_of(result));
     line.text(name_of(result.origin));
+    line.text(result.ok() && result.trace ? name_of(result.trace->phase_clock) : "");
     return line.finish();
 }
 

@@ -37,9 +37,14 @@ pre { padding: 0.6rem; background: #8882; overflow-x: auto; }
 </style>
 )";
 
+/// Otherwise only the recording describes an operation, and we know neither how it was measured nor how to repeat it.
+bool is_built_in(const Plan& plan) {
+    return std::ranges::all_of(plan.studies, [](const Study& study) { return study.operation->work != nullptr; });
+}
+
 std::vector<std::string> command_lines(const Plan& plan) {
     std::vector<std::string> lines;
-    std::istringstream command(command_for(plan));
+    std::istringstream command(is_built_in(plan) ? command_for(plan) : "");
     for (std::string line; std::getline(command, line);) {
         lines.push_back(line);
     }
@@ -153,6 +158,9 @@ void write_evidence(Writer& writer, const std::vector<analysis::Curves>& all, co
     writer.heading(modelled ? "Machine, with its ceilings as supposed" : "Machine");
     for (const Section& section : machine_sections(recording.machine, recording.ceilings)) {
         writer(section);
+    }
+    if (!is_built_in(recording.plan)) {
+        return;
     }
     writer.heading("Method");
     writer(Paragraph{std::string(method)});

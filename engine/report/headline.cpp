@@ -138,14 +138,15 @@ Headline headline_of(const analysis::Curves& curves) {
     const analysis::Verdict verdict = analysis::verdict_of(curves, analysis::headline_transfer(curves));
     const Machine& machine = curves.recording->machine;
     return {.text = sentence_of(curves, verdict),
+            .winners = winners_of(curves, verdict),
             .other_modes = other_modes_of(curves, verdict.transfer),
             .against_reference = against_reference_of(curves, verdict),
             .no_gpu = verdict.outcome == analysis::Outcome::no_gpu && !curves.cpu_best.empty()
                           ? as_sentence(machine.no_gpu_reason)
                           : "",
             .caveat = joined_parts(
-                {sentence_of(verdict.doubt), accuracy_caveat(curves, verdict), narrowed_choice_caveat(curves, verdict),
-                 short_sweep_caveat(curves, verdict), untimed_caveat(curves)},
+                {new_memory_of(curves, verdict), sentence_of(verdict.doubt), accuracy_caveat(curves, verdict),
+                 narrowed_choice_caveat(curves, verdict), short_sweep_caveat(curves, verdict), untimed_caveat(curves)},
                 " ")};
 }
 

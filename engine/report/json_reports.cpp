@@ -71,6 +71,7 @@ void add_largest_size(Json& json, const analysis::Curves& curves, const analysis
     json["advice"] = or_null(point.advice);
     json["reuse"] = or_null(point.reuse);
     json["link"] = or_null(point.link);
+    json["phase_clock"] = gpu != nullptr && gpu->trace ? Json(name_of(gpu->trace->phase_clock)) : Json();
 }
 
 Json json_of(const analysis::Curves& curves, const analysis::Verdict& verdict) {
@@ -89,6 +90,10 @@ Json json_of(const analysis::Curves& curves, const analysis::Verdict& verdict) {
         doubts.push_back(name_of(disturbance));
     }
     json["sentence"] = sentence_of(curves, verdict);
+    json["winners"] = or_null(winners_of(curves, verdict));
+    json["new_memory"] = or_null(new_memory_of(curves, verdict));
+    json["keep"] = series.situation.keep;
+    json["fresh_output"] = series.situation.fresh_output;
     return json;
 }
 

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/predict/time_parts.h"
+
 namespace breakeven::report {
 namespace {
 
@@ -89,8 +91,9 @@ std::string estimate_of(const analysis::Crossing& crossing) {
 Cell series_cell(const Series& series) {
     const Operation& operation = *series.operation;
     Cell cell(operation.title.empty() ? operation.id : fmt::format("{} ({})", operation.title, operation.id));
-    cell.detail = joined_parts(
-        {shape_label(series), batch_label(series), series.precision->id, std::string(name_of(series.transpose))}, ", ");
+    cell.detail = joined_parts({shape_label(series), batch_label(series), series.precision->id,
+                                std::string(name_of(series.transpose)), label_of(series.situation)},
+                               ", ");
     return cell;
 }
 
@@ -102,6 +105,16 @@ std::string label_of(const Variant& variant) {
     return joined_parts({variant.implementation->label, variant.threads ? counted(*variant.threads, "thread") : "",
                          variant.transfer ? std::string(name_of(*variant.transfer)) : ""},
                         ", ");
+}
+
+std::string label_of(const Situation& situation) {
+    return joined_parts({situation.keep.empty() ? "" : joined_parts(situation.keep, " and ") + " kept on the GPU",
+                         situation.fresh_output ? "result in new memory" : ""},
+                        ", ");
+}
+
+std::string_view label_of(PhaseClock clock) {
+    return clock == PhaseClock::device ? "the card's own clock" : "events, less the usual latency";
 }
 
 std::string label_of(const analysis::Roof& roof) {
@@ -141,7 +154,11 @@ std::string reference_label(const analysis::Curves& curves) {
 }
 
 std::string note_of(const Result& result) {
-    return result.origin == Origin::modelled ? "Modelled for other hardware, not measured." : result.message;
+    const std::string situation = label_of(result.measured.series.situation);
+    return joined_parts(
+        {result.origin == Origin::modelled ? "Modelled for other hardware, not measured." : result.message,
+         situation.empty() ? "" : "(" + situation + ")"},
+        " ");
 }
 
 std::vector<std::string> warnings_of(const Machine& machine) {
@@ -229,8 +246,8 @@ Cell throughput_cell(const analysis::Curves& curves, const Result& result) {
                                                  : Cell(Cell::Kind::bytes_per_second, throughput.bytes_per_second);
 }
 
-Cell phase_cell(const Result& result, Phase phase) {
-    const double seconds = result.trace ? result.trace->busy_seconds(phase) : 0;
+Cell phase_cell(const recording::Recording& recording, const Result& result, Phase phase) {
+    const double seconds = predict::time_parts_of(result, recording).value_or(predict::TimeParts{}).seconds_of(phase);
     return seconds > 0 ? Cell(Cell::Kind::seconds, seconds) : Cell();
 }
 

@@ -23,10 +23,13 @@ std::string label_of(const recording::WhatIf& change); ///< "the link 2× as fas
 std::string_view label_of(Transfer transfer);          ///< "Pageable", "On the GPU"
 std::string_view label_of(analysis::Limiter limiter);  ///< "copy to the GPU"
 
+std::string label_of(const Situation& situation); ///< "A kept on the GPU, result in new memory"
+std::string_view label_of(PhaseClock clock);      ///< "the card's own clock", "events"
+
 /// Of the CPU's reference implementation, which the series must have: "Eigen".
 std::string reference_label(const analysis::Curves& curves);
 
-/// The result's message, or that it is modelled.
+/// The result's message, or that it is modelled; and its situation.
 std::string note_of(const Result& result);
 /// Its own, and that it is two machines if it is.
 std::vector<std::string> warnings_of(const Machine& machine);
@@ -51,7 +54,7 @@ std::string provenance_of(const recording::Recording& recording, recording::RunO
 /// In FLOP/s or bytes per second, whichever says more about the series.
 Cell throughput_cell(const analysis::Curves& curves, const Result& result);
 /// Empty if the result has no such phase.
-Cell phase_cell(const Result& result, Phase phase);
+Cell phase_cell(const recording::Recording& recording, const Result& result, Phase phase);
 /// The operation, with the rest of label_of() as its detail.
 Cell series_cell(const Series& series);
 

@@ -17,6 +17,7 @@ Section cpu_section(const Cpu& cpu) {
     return {"CPU",
             {{"Name", cpu.name},
              {"Threads", std::to_string(cpu.threads)},
+             {"Fast cores", cpu.fast_cores ? std::to_string(*cpu.fast_cores) : ""},
              {"Instruction set", cpu.instruction_set},
              {"OpenBLAS kernels", cpu.blas_kernel},
              {"Cache", bytes_cell(cpu.cache_bytes)},
@@ -42,20 +43,33 @@ Section gpu_section(const Machine& machine) {
     return section;
 }
 
-Row doubt_row(bool disturbed) {
-    return {"In doubt", disturbed ? "Other programs were using the CPU, so these may be low. Measure them again." : ""};
+Row doubt_row(const Ceilings& ceilings) {
+    return {"In doubt", ceilings.sound()
+                            ? ""
+                            : fmt::format("{}, so these may be low, and rule no time out. Measure them again.",
+                                          why_unsound(ceilings))};
+}
+
+Row raised_row(bool raised) {
+    return {"Raised", raised ? "A checked result beat a ceiling, which now has that result's rate." : ""};
 }
 
 Section cpu_ceilings_section(const CpuCeilings& cpu) {
     const auto both = [&](double Roofs::* roof, std::string (*format)(double)) {
         return fmt::format("{}; one thread {}", format(cpu.roofs.*roof), format(cpu.one_thread.*roof));
     };
-    return {"CPU ceilings",
-            {{"Memory", both(&Roofs::memory_bytes_per_second, format_bytes_per_second)},
-             {"Cache", both(&Roofs::cache_bytes_per_second, format_bytes_per_second)},
-             {"f64", both(&Roofs::f64_flops, format_flops)},
-             {"f32", both(&Roofs::f32_flops, format_flops)},
-             doubt_row(cpu.disturbed)}};
+    return {
+        "CPU ceilings",
+        {{"Memory", both(&Roofs::memory_bytes_per_second, format_bytes_per_second)},
+         {"Cache", both(&Roofs::cache_bytes_per_second, format_bytes_per_second)},
+         {"f64", both(&Roofs::f64_flops, format_flops)},
+         {"f32", both(&Roofs::f32_flops, format_flops)},
+         {"New memory",
+          cpu.new_memory ? fmt::format("{}; one thread {}", format_bytes_per_second(cpu.new_memory->bytes_per_second),
+                                       format_bytes_per_second(cpu.new_memory->one_thread_bytes_per_second))
+                         : ""},
+         raised_row(cpu.raised),
+         doubt_row({.cpu = cpu})}};
 }
 
 std::string link_cell(const Link& link) {
@@ -78,7 +92,8 @@ Section gpu_ceilings_section(const GpuCeilings& gpu) {
              {"Link, pageable", link_cell(gpu.pageable)},
              {"An empty kernel", format_seconds(gpu.launch_seconds)},
              {"Start-up", format_seconds(gpu.startup_seconds)},
-             doubt_row(gpu.disturbed)}};
+             raised_row(gpu.raised),
+             doubt_row({.gpu = gpu})}};
 }
 
 } // namespace

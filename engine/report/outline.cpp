@@ -27,6 +27,10 @@ Section reasons_at(const analysis::Curves& curves, Transfer transfer, Index size
         .title = point.title,
         .rows = {
             {"Times", joined_parts({point.times, point.speedup.empty() ? "" : "the GPU is " + point.speedup}, ": ")},
+            {"Phases", point.phases},
+            {"Longest kernel", is_first && !point.kernels.empty()
+                                   ? point.kernels.front().label + ": " + point.kernels.front().value
+                                   : ""},
             {"Why", point.why},
             {"The library", point.library},
             {"The CPU", is_first ? point.why_cpu : ""},
@@ -62,12 +66,18 @@ Section teaching_reasons(const analysis::Curves& curves) {
 
 std::vector<Block> answer_blocks(const analysis::Curves& curves) {
     const Headline headline = headline_of(curves);
-    std::vector<Paragraph> paragraphs{
-        {headline.text, true}, {headline.against_reference}, {joined_parts({headline.no_gpu, headline.caveat}, " ")}};
+    std::vector<Paragraph> paragraphs{{headline.text, true},
+                                      {headline.winners},
+                                      {headline.against_reference},
+                                      {joined_parts({headline.no_gpu, headline.caveat}, " ")}};
     for (const Transfer transfer : curves.transfers) {
         if (transfer != analysis::headline_transfer(curves) && !curves.gpu_best.empty()) {
             const analysis::Verdict verdict = analysis::verdict_of(curves, transfer);
-            paragraphs.push_back({joined_parts({sentence_of(curves, verdict), sentence_of(verdict.doubt)}, " ")});
+            const std::string winners = winners_of(curves, verdict);
+            paragraphs.push_back(
+                {joined_parts({sentence_of(curves, verdict), winners == headline.winners ? "" : winners,
+                               new_memory_of(curves, verdict), sentence_of(verdict.doubt)},
+                              " ")});
         }
     }
     std::vector<Block> blocks;

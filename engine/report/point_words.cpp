@@ -1,11 +1,13 @@
 #include "engine/report/point_words.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "engine/analysis/advice.h"
 #include "engine/analysis/log_speedups.h"
 #include "engine/analysis/what_if.h"
+#include "engine/model/text.h"
 #include "engine/model/units.h"
+#include "engine/predict/time_parts.h"
 #include "engine/report/labels.h"
 #include "engine/report/phrases.h"
 #include "engine/report/verdict_words.h"
@@ -86,6 +88,22 @@ std::string library_beside(const analysis::Curves& curves, const Result& gpu, co
                        cpu == nullptr ? "" : ", and is " + against_cpu(cpu->total_seconds.median / seconds));
 }
 
+std::string phases_of(const analysis::Curves& curves, const Result& gpu) {
+    const std::optional<predict::TimeParts> parts = predict::time_parts_of(gpu, *curves.recording);
+    if (!parts) {
+        return "";
+    }
+    const auto part = [](std::string_view name, double seconds) {
+        return seconds > 0 ? fmt::format("{} {}", name, format_seconds(seconds)) : "";
+    };
+    return fmt::format(
+        "{}; timed by {}.",
+        capitalised(joined_parts({part("H2D", parts->h2d_seconds), part("kernel", parts->kernel_seconds),
+                                  part("D2H", parts->d2h_seconds), part("launch and wait", parts->waiting_seconds)},
+                                 ", ")),
+        label_of(gpu.trace->phase_clock));
+}
+
 std::string samples_of(const Result& result) {
     return fmt::format("{}, median ±{}", result.sample_seconds.size(), format_percent(spread_of(result)));
 }
@@ -104,9 +122,32 @@ void add_trust(std::vector<Row>& rows, const std::string& device, const Result& 
     if (result.queued_seconds) {
         rows.push_back({"Each of many queued calls", format_seconds(*result.queued_seconds)});
     }
+    if (result.trace) {
+        rows.push_back({"Phases timed by", std::string(label_of(result.trace->phase_clock))});
+    }
     if (result.trace && result.trace->wall_seconds > result.total_seconds.median) {
         rows.push_back({"Tracing added", format_seconds(result.trace->wall_seconds - result.total_seconds.median)});
     }
+}
+
+/// Without its return type, namespace, template arguments and parameters, and cut to fit a narrow panel.
+std::string short_kernel_name(std::string name) {
+    constexpr std::size_t most_letters = 34;
+    name = replaced(name, "(anonymous namespace)::", "");
+    // CUTLASS has one kernel, whose template argument says what it does.
+    const std::size_t argument = name.find("<cutlass_");
+    name.erase(0, argument == std::string::npos ? 0 : argument + 1);
+    name = name.substr(0, name.find_first_of("<>("));
+    name.erase(0, name.find_last_of(" :") + 1);
+    const bool ascii = std::ranges::all_of(name, [](char letter) { return letter > 0; });
+    return name.size() > most_letters && ascii ? name.substr(0, most_letters - 1) + "…" : name;
+}
+
+std::string sides_of(std::vector<int> sides) {
+    while (sides.size() > 1 && sides.back() == 1) {
+        sides.pop_back();
+    }
+    return fmt::format("{}", fmt::join(sides, " × "));
 }
 
 std::string doubt_for(const Result* cpu, const Result* gpu) {
@@ -131,9 +172,13 @@ PointReport point_report(const analysis::Curves& curves, Transfer transfer, Inde
         .doubt = doubt_for(cpu, gpu)};
     if (gpu != nullptr) {
         report.why = why_of(curves, *gpu);
+        report.phases = phases_of(curves, *gpu);
         report.library = library_beside(curves, *gpu, cpu);
         report.advice = advice_for(curves, *gpu);
         add_trust(report.trust, "GPU", *gpu);
+        for (const KernelLaunches& kernel : gpu->trace ? gpu->trace->kernels : std::vector<KernelLaunches>{}) {
+            report.kernels.push_back({short_kernel_name(kernel.name), description_of(kernel)});
+        }
     }
     if (cpu != nullptr) {
         (gpu != nullptr ? report.why_cpu : report.why) = why_of(curves, *cpu);
@@ -153,6 +198,13 @@ PointReport point_report(const analysis::Curves& curves, Transfer transfer, Inde
         report.link = ratio.speedup.median < 1 ? link_for(curves, transfer, *gpu) : "";
     }
     return report;
+}
+
+std::string description_of(const KernelLaunches& kernel) {
+    return fmt::format("{}{}; grid {}, block {}, {}, {} shared", format_seconds(kernel.seconds),
+                       kernel.launches > 1 ? fmt::format(" in {} launches", format_count(kernel.launches)) : "",
+                       sides_of(kernel.grid), sides_of(kernel.block), counted(kernel.registers, "register"),
+                       kernel.shared_bytes > 0 ? format_bytes(kernel.shared_bytes) : "nothing");
 }
 
 std::string sentence_of(const analysis::Reuse& reuse) {

@@ -29,6 +29,10 @@ struct PointReport {
     /// The link speed that would turn a lost case round.
     std::string link;
     std::string doubt;
+    /// "H2D 7 µs, kernel 2.4 µs, D2H 2 µs, launch and wait 17 µs, by the card's own clock."
+    std::string phases;
+    /// The GPU's longest kernels: each one's short name, and its launches and sizes.
+    std::vector<Row> kernels;
     /// Samples, error, routine, first call, and so on.
     std::vector<Row> trust;
 };
@@ -37,6 +41,9 @@ PointReport point_report(const analysis::Curves& curves, Transfer transfer, Inde
 
 /// The limiter of any `ok` result of the series, with its figures.
 std::string why_of(const analysis::Curves& curves, const Result& result);
+
+/// "2.4 µs; grid 2 × 2, block 128, 96 registers, 16 kB shared"
+std::string description_of(const KernelLaunches& kernel);
 
 /// How many calls pay for the copies and for start-up.
 std::string sentence_of(const analysis::Reuse& reuse);

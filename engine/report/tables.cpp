@@ -117,8 +117,9 @@ Table cases_table(const analysis::Curves& curves) {
         Cells cells{size_cell(curves.series, size), std::string(label_of(result->measured.device)),
                     label_of(variant_of(result->measured)), time_cell(result), throughput_cell(curves, *result)};
         if (with_gpu) {
-            append(cells, {phase_cell(*result, Phase::h2d), phase_cell(*result, Phase::kernel),
-                           phase_cell(*result, Phase::d2h)});
+            append(cells, {phase_cell(*curves.recording, *result, Phase::h2d),
+                           phase_cell(*curves.recording, *result, Phase::kernel),
+                           phase_cell(*curves.recording, *result, Phase::d2h)});
         }
         append(cells, {Cell(Cell::Kind::error, result->error), result->routine});
         table.rows.push_back(std::move(cells));

@@ -7,7 +7,7 @@
 
 namespace breakeven::report {
 
-/// One row for each size: the CPU's best, Eigen, and the GPU's time and speed-up in each mode.
+/// One row for each size: the CPU's best, its reference, and the GPU's time and speed-up in each mode.
 Table times_table(const analysis::Curves& curves);
 
 /// One row for each time of every implementation, thread count and mode, with the parts of the GPU's.

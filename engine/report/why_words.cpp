@@ -4,6 +4,7 @@
 #include "engine/analysis/rates.h"
 #include "engine/model/units.h"
 #include "engine/predict/time_model.h"
+#include "engine/predict/time_parts.h"
 #include "engine/report/labels.h"
 #include "engine/report/phrases.h"
 #include "engine/report/point_words.h"
@@ -12,7 +13,8 @@ namespace breakeven::report {
 namespace {
 
 std::string of_copies(const analysis::Diagnosis& diagnosis, const Result& result) {
-    const bool overlapped = result.measured.transfer == Transfer::overlapped;
+    const bool overlapped =
+        result.measured.transfer == Transfer::overlapped || result.measured.implementation->several_gpus;
     return fmt::format("Limited by the copies: {} cross the link at {} and take {} of the time. The kernel takes {}{}.",
                        format_bytes(diagnosis.copied_bytes),
                        format_bytes_per_second(predict::over_known(diagnosis.copied_bytes, diagnosis.copy_seconds)),
@@ -88,14 +90,16 @@ std::string of_routine(const analysis::Diagnosis& diagnosis, const Result& resul
     if (diagnosis.looped) {
         const auto members = static_cast<double>(result.measured.problem().batch);
         return fmt::format("Limited by the routine ({}): it is called once for each of the {} members, at {} a call.",
-                           routine, format_count(members), format_seconds(diagnosis.kernel_seconds / members));
+                           routine, format_count(members),
+                           format_seconds((diagnosis.kernel_seconds + diagnosis.waiting_seconds) / members));
     }
     if (!diagnosis.of_arithmetic_ceiling) {
         return fmt::format(
-            "Not limited by memory: {} is {}. With no flop count or no ceiling for it, arithmetic cannot be told from "
-            "the routine ({}).",
+            "Not limited by memory: {} is {}. Without {}, the limit may be the arithmetic or the routine ({}).",
             format_bytes_per_second(diagnosis.bytes_per_second),
-            against_ceiling(diagnosis.of_memory_ceiling.value_or(0), worker, "memory ceiling"), routine);
+            against_ceiling(diagnosis.of_memory_ceiling.value_or(0), worker, "memory ceiling"),
+            result.work.flop_count > 0 ? "a ceiling for " + result.measured.series.precision->id : "a flop count",
+            routine);
     }
     return fmt::format(
         "Limited by the routine ({}), not the hardware: {} is {}, and {} is {} of its memory ceiling.", routine,
@@ -104,13 +108,16 @@ std::string of_routine(const analysis::Diagnosis& diagnosis, const Result& resul
 }
 
 std::string without_ceilings(const analysis::Curves& curves, const Result& result) {
-    const auto parts = analysis::breakdown_of(result);
-    return joined_parts(
-        {parts ? fmt::format("The kernel takes {} of the time.", format_percent(parts->scaled_to(1).kernel_seconds))
-               : "",
-         fmt::format("The call reaches {}; the recording has no ceilings to set that against.",
-                     text_of(throughput_cell(curves, result)))},
-        " ");
+    const auto parts = predict::time_parts_of(result, *curves.recording);
+    if (result.measured.device == Device::gpu && !parts) {
+        return fmt::format("The call reaches {}; its phases were not timed.", text_of(throughput_cell(curves, result)));
+    }
+    return joined_parts({parts ? fmt::format("The kernel takes {} of the time.",
+                                             format_percent(parts->kernel_seconds / parts->whole_seconds))
+                               : "",
+                         fmt::format("The call reaches {}; the recording has no ceilings to set that against.",
+                                     text_of(throughput_cell(curves, result)))},
+                        " ");
 }
 
 } // namespace

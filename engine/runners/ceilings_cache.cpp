@@ -13,10 +13,13 @@ namespace breakeven::runners {
 
 namespace fs = std::filesystem;
 
+/// Change its end with the way in which ceilings are measured.
+constexpr const char* ceilings_method = BREAKEVEN_VERSION " 2";
+
 CeilingsCache::CeilingsCache(const fs::path& folder, Device device, const Machine& machine) : device_(device) {
     if (!folder.empty()) {
         const std::size_t key =
-            std::hash<std::string>{}(BREAKEVEN_VERSION + protocol::encode_reply(protocol::Greeting{machine}));
+            std::hash<std::string>{}(ceilings_method + protocol::encode_reply(protocol::Greeting{machine}));
         file_ = folder / fmt::format("ceilings-{}-{:016x}", name_of(device), key);
     }
 }
@@ -31,10 +34,9 @@ std::optional<Ceilings> CeilingsCache::load() const {
         std::getline(file, line);
         const auto ceilings = std::get<Ceilings>(protocol::decode_reply(line, {}));
         recording::require_valid(ceilings);
-        const bool stale = ceilings.disturbed() &&
-                           fs::file_time_type::clock::now() - fs::last_write_time(file_) > std::chrono::minutes(10);
+
         const bool whole = device_ == Device::cpu ? ceilings.cpu.has_value() : ceilings.gpu.has_value();
-        return whole && !stale ? std::optional(ceilings) : std::nullopt;
+        return whole && ceilings.sound() ? std::optional(ceilings) : std::nullopt;
     } catch (const std::exception&) {
         throw std::runtime_error(
             fmt::format("The cached ceilings in {} are damaged, and are not used.", file_.string()));
@@ -42,6 +44,9 @@ std::optional<Ceilings> CeilingsCache::load() const {
 }
 
 void CeilingsCache::store(const Ceilings& ceilings) const {
+    if (!ceilings.sound()) {
+        return;
+    }
     try {
         fs::create_directories(file_.parent_path());
         platform::write_file(file_, protocol::encode_reply(ceilings) + '\n');

@@ -15,9 +15,9 @@ public:
     /// `machine` is from that runner's greeting.
     CeilingsCache(const std::filesystem::path& folder, Device device, const Machine& machine);
 
-    /// Nothing if there are none, or only stale ones. Throws std::runtime_error if the file is damaged.
+    /// Nothing if there are none. Throws std::runtime_error if the file is damaged.
     [[nodiscard]] std::optional<Ceilings> load() const;
-    /// Disturbed ceilings are kept for minutes only.
+    /// Only sound ceilings are kept.
     void store(const Ceilings& ceilings) const;
 
 private:

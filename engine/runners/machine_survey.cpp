@@ -2,11 +2,15 @@
 
 #include <fmt/core.h>
 
+#include "engine/model/text.h"
 #include "engine/operations/operation.h"
+#include "engine/platform/clock.h"
 #include "engine/runners/ceilings_cache.h"
 
 namespace breakeven::runners {
 namespace {
+
+constexpr double unsound_seconds = 60;
 
 protocol::Survey survey_of(const std::vector<protocol::Greeting>& cpu, const std::vector<protocol::Greeting>& gpu) {
     protocol::Survey survey{.machine = gpu.front().machine, .catalogue = operations::builtin_catalogue()};
@@ -42,6 +46,13 @@ protocol::Survey MachineSurvey::survey(bool with_gpu, protocol::CeilingsPolicy p
         with_gpu ? runners_.greetings(Device::gpu)
                  : std::vector<protocol::Greeting>{{.machine = {.no_gpu_reason = "The GPU was left out of this run."}}};
     protocol::Survey survey = survey_of(cpu, gpu);
+    for (const auto* greetings : {&cpu, &gpu}) {
+        for (const protocol::Greeting& greeting : *greetings) {
+            if (greeting.implementations.empty() && !greeting.machine.warnings.empty()) {
+                listener_(protocol::Warning{joined(greeting.machine.warnings, " ")});
+            }
+        }
+    }
     const auto tell = [&] {
         survey.ceilings = {known_[Device::cpu].ceilings.cpu,
                            survey.machine.gpu ? known_[Device::gpu].ceilings.gpu : std::nullopt};
@@ -65,9 +76,19 @@ protocol::Survey MachineSurvey::survey(bool with_gpu, protocol::CeilingsPolicy p
     return survey;
 }
 
+void MachineSurvey::keep_raised(const Ceilings& ceilings) {
+    for (const auto& [device, own] :
+         {std::pair{Device::cpu, Ceilings{.cpu = ceilings.cpu}}, {Device::gpu, {.gpu = ceilings.gpu}}}) {
+        if (Known& known = known_[device]; own != Ceilings{} && own != known.ceilings) {
+            known.ceilings = own;
+            CeilingsCache(cache_folder_, device, known.machine).store(own);
+        }
+    }
+}
+
 bool MachineSurvey::recall_ceilings(Device device, const Machine& machine) {
     Known& known = known_[device];
-    if (known.machine == machine) {
+    if (known.machine == machine && platform::now_seconds() < known.valid_until_seconds) {
         return true;
     }
     std::optional<Ceilings> cached;
@@ -89,12 +110,12 @@ void MachineSurvey::measure_ceilings(Device device, const Machine& machine) {
         if (Ceilings ceilings = runners_.ceilings(device); ceilings.cpu || ceilings.gpu) {
             bool& disturbed = ceilings.cpu ? ceilings.cpu->disturbed : ceilings.gpu->disturbed;
             disturbed = runners_.is_disturbed(machine.cpu.threads);
-            known = {machine, ceilings};
+            known = {machine, ceilings, ceilings.sound() ? HUGE_VAL : platform::now_seconds() + unsound_seconds};
             CeilingsCache(cache_folder_, device, machine).store(ceilings);
-            if (disturbed) {
-                listener_(protocol::Warning{fmt::format(
-                    "Other programs were using the CPU while the {}'s ceilings were measured, so they may be low.",
-                    owner)});
+            if (!ceilings.sound()) {
+                listener_(protocol::Warning{
+                    fmt::format("{} while the {}'s ceilings were measured, so they may be low. They are not kept.",
+                                why_unsound(ceilings), owner)});
             }
             return;
         }

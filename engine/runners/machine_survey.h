@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <map>
 
 #include "engine/protocol/events.h"
@@ -16,10 +17,15 @@ public:
     /// Tells the listener as it goes. Unless `with_gpu`, a GPU runner that is not running yet is not started.
     protocol::Survey survey(bool with_gpu, protocol::CeilingsPolicy policy);
 
+    /// Takes the last survey's ceilings as a run's results have raised them.
+    void keep_raised(const Ceilings& ceilings);
+
 private:
     struct Known {
         Machine machine;
         Ceilings ceilings;
+        /// On the steady clock. Ceilings that are not sound serve only the runs that follow at once.
+        double valid_until_seconds = HUGE_VAL;
     };
 
     [[nodiscard]] bool recall_ceilings(Device device, const Machine& machine);

@@ -13,42 +13,15 @@ namespace {
 /// Most cases end this soon after a stop, which saves starting their runner again.
 constexpr double stop_grace_seconds = 0.05;
 
-bool is_present(const std::filesystem::path& program) {
-    std::error_code absent;
-    return std::filesystem::exists(program, absent);
-}
-
 } // namespace
-
-RunnerProgram cpu_runner(const std::filesystem::path& folder) {
-    const std::vector<std::string> names = cpu_runner_names(this_processor());
-    const auto best = std::find_if(names.begin(), names.end() - 1,
-                                   [&](const std::string& name) { return is_present(folder / name); });
-    return {
-        .name = "CPU",
-        .device = Device::cpu,
-        .file = folder / *best,
-        .required = true,
-        .if_file_is_missing = fmt::format("The CPU runner is missing: {} has no {}. Build or install Breakeven again.",
-                                          folder.string(), joined(names, " or ")),
-        .if_library_is_missing = "Install OpenBLAS and LAPACKE"};
-}
-
-RunnerProgram cuda_runner(int gpu_index, const std::filesystem::path& folder) {
-    return {.name = "CUDA",
-            .device = Device::gpu,
-            .file = folder / "breakeven-runner-cuda",
-            .arguments = {std::to_string(gpu_index)},
-            .if_file_is_missing =
-                "Breakeven was built without CUDA. To measure a GPU, install the CUDA toolkit and build it again.",
-            .if_library_is_missing = "If this machine has an NVIDIA card, install CUDA's cuBLAS and cuSOLVER"};
-}
 
 Runner::Runner(RunnerProgram program) : program_(std::move(program)), known_(operations::builtin_catalogue()) {
     try {
         process_ = std::make_unique<platform::ChildProcess>(
             program_.file, program_.arguments,
-            runner_environment(program_.device, this_processor(), platform::inherited_environment()));
+            program_.hosts_library
+                ? library_environment(this_processor(), platform::inherited_environment())
+                : runner_environment(program_.device, this_processor(), platform::inherited_environment()));
     } catch (const std::system_error& error) {
         greet_as_unavailable(is_present(program_.file)
                                  ? fmt::format("Cannot start {}: {}. Build or install Breakeven again.",
@@ -67,7 +40,8 @@ void Runner::greet_as_unavailable(const std::string& reason) {
     if (program_.required) {
         throw RunnerError(reason);
     }
-    greeting_ = {program_.device == Device::gpu ? Machine{.no_gpu_reason = reason} : Machine{.warnings = {reason}}};
+    greeting_ = {program_.device == Device::gpu && !program_.hosts_library ? Machine{.no_gpu_reason = reason}
+                                                                           : Machine{.warnings = {reason}}};
 }
 
 std::string Runner::kill_because(std::string_view fault) {
@@ -153,7 +127,7 @@ const protocol::Greeting& Runner::greeting(const WaitLimit& limit) {
     } catch (const RunnerError& error) {
         greet_as_unavailable(error.what());
     }
-    if (program_.device == Device::gpu && !greeting_->machine.gpu) {
+    if (greeting_->implementations.empty() || (program_.device == Device::gpu && !greeting_->machine.gpu)) {
         greeting_->implementations.clear();
         process_.reset();
     }

@@ -1,14 +1,13 @@
 #pragma once
 
-#include <filesystem>
 #include <memory>
 #include <optional>
 #include <stdexcept>
 #include <stop_token>
 
 #include "engine/platform/child_process.h"
-#include "engine/platform/folders.h"
 #include "engine/protocol/runner_messages.h"
+#include "engine/runners/runner_programs.h"
 
 namespace breakeven::runners {
 
@@ -35,24 +34,6 @@ struct WaitLimit {
     double seconds = 600;
     std::stop_token stop;
 };
-
-/// What to start.
-struct RunnerProgram {
-    std::string name; ///< For messages: "CPU", "CUDA".
-    Device device = Device::cpu;
-    std::filesystem::path file;
-    std::vector<std::string> arguments;
-    /// Without it there is no run. Any other that cannot start greets with nothing to run, and says why.
-    bool required = false;
-    std::string if_file_is_missing;
-    std::string if_library_is_missing;
-
-    bool operator==(const RunnerProgram&) const = default;
-};
-
-/// The best in the folder that this machine can run.
-RunnerProgram cpu_runner(const std::filesystem::path& folder = platform::Folders{}.runners);
-RunnerProgram cuda_runner(int gpu_index = 0, const std::filesystem::path& folder = platform::Folders{}.runners);
 
 /// One runner process, in the environment that it needs. Each request waits for its reply, or ends the process and
 /// throws RunnerError or Stopped. A wait for the greeting can be stopped and taken up again.

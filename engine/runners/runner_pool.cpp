@@ -16,6 +16,12 @@ constexpr double greeting_seconds = 60;
 constexpr double offers_seconds = 10;
 constexpr double ceilings_seconds = 120;
 
+/// A runner has failed too often, or no longer has anything to run.
+class RunnerLost : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
 void require_answers(Result& result, const Case& asked) {
     if (result.measured != asked) {
         throw RunnerError("The runner answered for another case.");
@@ -102,14 +108,25 @@ std::vector<protocol::Greeting> RunnerPool::greetings(Device device) {
 
 Runner& RunnerPool::ready(Slot& slot) {
     if (slot.faults_in_a_row >= most_faults_in_a_row) {
-        throw std::runtime_error(
-            fmt::format("The run was ended after {} faults in a row. {}", slot.faults_in_a_row, slot.last_fault));
+        throw RunnerLost(fmt::format("{} after {} faults in a row. {}",
+                                     slot.program.hosts_library ? "The library was left out" : "The run was ended",
+                                     slot.faults_in_a_row, slot.last_fault));
     }
-    if ((!slot.runner || !slot.runner->process_id()) && greet(slot).implementations.empty()) {
-        const Machine& machine = slot.greeting->machine;
-        throw std::runtime_error(slot.program.device == Device::gpu
-                                     ? "The GPU was lost during the run. " + machine.no_gpu_reason
-                                     : "A runner was lost during the run. " + joined(machine.warnings, " "));
+    if (slot.runner && slot.runner->process_id()) {
+        return *slot.runner;
+    }
+    protocol::Greeting greeting;
+    try {
+        slot.start();
+        greeting = slot.runner->greeting({greeting_seconds, stop_});
+    } catch (const RunnerError& required) {
+        throw RunnerLost(required.what());
+    }
+    if (greeting.implementations.empty()) {
+        const Machine& machine = greeting.machine;
+        slot.count_fault(joined(machine.warnings, " "));
+        throw RunnerLost(machine.no_gpu_reason.empty() ? "A runner was lost during the run. " + slot.last_fault
+                                                       : "The GPU was lost during the run. " + machine.no_gpu_reason);
     }
     return *slot.runner;
 }
@@ -127,16 +144,20 @@ protocol::Offers RunnerPool::offers(Device device, const Series& series, Index s
     protocol::Offers all;
     for (Slot* slot : slots_of(device)) {
         for (bool asking = slot->greeting && slot->greeting->implementations.contains(series.operation->id); asking;) {
-            Runner& runner = ready(*slot);
             try {
-                std::ranges::copy_if(runner.offers(series, size, {offers_seconds, stop_}), std::back_inserter(all),
-                                     [&](const protocol::Offer& offer) {
+                std::ranges::copy_if(ready(*slot).offers(series, size, {offers_seconds, stop_}),
+                                     std::back_inserter(all), [&](const protocol::Offer& offer) {
                                          return std::ranges::count(all, offer.implementation,
                                                                    &protocol::Offer::implementation) == 0;
                                      });
                 asking = false;
             } catch (const RunnerError& error) {
                 slot->count_fault(error.what());
+            } catch (const RunnerLost&) {
+                if (!slot->program.hosts_library) {
+                    throw;
+                }
+                asking = false;
             }
         }
     }
@@ -145,16 +166,21 @@ protocol::Offers RunnerPool::offers(Device device, const Series& series, Index s
 
 RunnerPool::Outcome RunnerPool::measure(const Case& to_measure, const Budget& budget, double wait_seconds) {
     Slot& slot = slot_for(to_measure);
-    Runner& runner = ready(slot);
-    pause_before(slot);
     Outcome outcome;
     Result& result = outcome.result;
     bool fault = true;
     try {
+        Runner& runner = ready(slot);
+        pause_before(slot);
         protocol::Measured reply = runner.measure(to_measure, budget, {wait_seconds, stop_});
         require_answers(reply.result, to_measure);
         result = std::move(reply.result);
         fault = reply.must_restart;
+    } catch (const RunnerLost& error) {
+        if (!slot.program.hosts_library) {
+            throw;
+        }
+        return {{.measured = to_measure, .status = Status::skipped, .message = error.what()}};
     } catch (const RunnerTimeout& error) {
         outcome.timed_out = true;
         result = {.measured = to_measure,

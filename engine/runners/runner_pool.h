@@ -7,7 +7,7 @@ namespace breakeven::runners {
 
 /// Any number of runners, kept alive. A case goes to the first whose greeting says that it can run it. The pool starts
 /// one again after a fault, and keeps one's work from touching another's. Any call may throw Stopped, or
-/// std::runtime_error for a runner that fails again and again.
+/// std::runtime_error for a runner that fails again and again, unless that one only hosts a library.
 class RunnerPool {
 public:
     /// Begins a job, with the token that stops it. Runners that the last job had too stay alive.
@@ -19,7 +19,7 @@ public:
     /// Lets the next job try again those that had nothing to run, as without a GPU.
     void forget_unavailable();
 
-    /// Of the device's runners, in order. The first speaks for the device, and measures its ceilings.
+    /// Of the device's runners, in order. The first describes the device, and measures its ceilings.
     std::vector<protocol::Greeting> greetings(Device device);
     protocol::Offers offers(Device device, const Series& series, Index size);
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 namespace breakeven::schedule {
 namespace {
@@ -24,18 +25,13 @@ std::vector<SeriesGroup> series_groups_of(const Study& study) {
     return groups;
 }
 
-std::vector<int> searched_threads(int default_threads) {
+std::vector<int> searched_threads(int default_threads, std::optional<int> fast_cores) {
     int between = 2;
     while (between * between < default_threads) {
         between *= 2;
     }
-    std::vector<int> counts{default_threads};
-    for (const int count : {between, 1}) {
-        if (count < default_threads) {
-            counts.push_back(count);
-        }
-    }
-    return counts;
+    const std::set<int, std::greater<>> counts{default_threads, fast_cores.value_or(1), between, 1};
+    return {counts.find(default_threads), counts.end()};
 }
 
 Candidates::Candidates(const Study& study, bool cold, const protocol::Survey& survey, AskOffers ask_offers)
@@ -63,18 +59,26 @@ bool Candidates::answers_for(Device device, const std::string& implementation) c
     return !holds(study_->devices, other) || device == Device::gpu;
 }
 
-void Candidates::add_variants(std::vector<Candidate>& all, Candidate candidate, bool threaded, bool asked_for) const {
+void Candidates::add_variants(std::vector<Candidate>& all, Candidate candidate, const protocol::Offer& offer,
+                              bool asked_for) const {
+    const bool threaded = offer.threaded;
     Case& to_measure = candidate.to_measure;
     if (to_measure.device == Device::gpu) {
         for (const Transfer transfer : study_->transfers) {
             to_measure.transfer = transfer;
-            all.push_back(candidate);
+            // Where it has none of the modes, the runner is asked all the same, and says why.
+            const auto has = [&](Transfer mode) { return holds(offer.transfers, mode); };
+            if (has(transfer) || std::ranges::none_of(study_->transfers, has)) {
+                all.push_back(candidate);
+            }
         }
         return;
     }
     const bool searching = study_->threads.empty();
     const std::vector<int> counts =
-        !threaded ? std::vector{1} : (searching ? searched_threads(survey_->machine.cpu.threads) : study_->threads);
+        !threaded ? std::vector{1}
+                  : (searching ? searched_threads(survey_->machine.cpu.threads, survey_->machine.cpu.fast_cores)
+                               : study_->threads);
     const Droppable spare = asked_for ? Droppable::for_other_threads : Droppable::for_any_rival;
     for (const int count : counts) {
         const bool kept = count == counts.front() && (asked_for || to_measure.implementation->cpu_reference);
@@ -100,7 +104,7 @@ void Candidates::add_device(std::vector<Candidate>& all, Device device, const Se
         const bool asked_for = holds(named, "all") || holds(named, offer.implementation->id);
         if (asked_for || (defaults && !offer.implementation->teaching)) {
             to_measure.implementation = offer.implementation;
-            add_variants(all, {to_measure}, offer.threaded, asked_for);
+            add_variants(all, {to_measure}, offer, asked_for);
         }
     }
     for (const std::string& id : named) {
@@ -111,7 +115,7 @@ void Candidates::add_device(std::vector<Candidate>& all, Device device, const Se
             const std::string refusal =
                 fmt::format("{} is not offered for {}{} on the {}.", id, has(device, id) ? "this kind of " : "",
                             series.operation->id, label_of(device));
-            add_variants(all, {.to_measure = to_measure, .refusal = refusal}, /*threaded=*/false, /*asked_for=*/true);
+            add_variants(all, {.to_measure = to_measure, .refusal = refusal}, {}, /*asked_for=*/true);
         }
     }
 }

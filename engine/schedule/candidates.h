@@ -31,8 +31,9 @@ struct SeriesGroup {
 
 std::vector<SeriesGroup> series_groups_of(const Study& study);
 
-/// The counts that the search tries, from most to fewest: the default, one, and one about midway on a log scale.
-std::vector<int> searched_threads(int default_threads);
+/// The counts that the search tries, from most to fewest: the default, one, one about midway on a log
+/// scale, and the fast cores alone where there are two kinds.
+std::vector<int> searched_threads(int default_threads, std::optional<int> fast_cores = {});
 
 /// Which cases a study has at a size.
 class Candidates {
@@ -50,7 +51,8 @@ private:
     [[nodiscard]] bool has(Device device, const std::string& implementation, bool for_any_operation = false) const;
     [[nodiscard]] bool answers_for(Device device, const std::string& implementation) const;
     void add_device(std::vector<Candidate>& all, Device device, const Series& series, Index size) const;
-    void add_variants(std::vector<Candidate>& all, Candidate candidate, bool threaded, bool asked_for) const;
+    void add_variants(std::vector<Candidate>& all, Candidate candidate, const protocol::Offer& offer,
+                      bool asked_for) const;
 
     const Study* study_;
     bool cold_;

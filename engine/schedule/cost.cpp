@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "engine/catalogue/installed_blas.h"
 #include "engine/model/units.h"
 #include "engine/predict/time_model.h"
 #include "engine/schedule/dropping.h"
@@ -12,9 +13,9 @@
 namespace breakeven::schedule {
 namespace {
 
-/// What the runners are likely to offer, since asking them would be slow: what was named, and of the rest as many as
-/// usually apply to one problem.
-protocol::Offers usual_offers(const Study& study, const protocol::Survey& survey, Device device) {
+/// What the runners are likely to offer, since asking them would be slow: what was named, the further libraries, and of
+/// the rest as many as usually apply to one problem.
+protocol::Offers usual_offers(const Study& study, const Rivals& rivals, const protocol::Survey& survey, Device device) {
     protocol::Offers offers;
     const auto ids = survey.implementations_on(device).find(study.operation->id);
     int unnamed = device == Device::cpu ? 2 : 1;
@@ -22,6 +23,7 @@ protocol::Offers usual_offers(const Study& study, const protocol::Survey& survey
          ids == survey.implementations_on(device).end() ? std::vector<std::string>{} : ids->second) {
         const Shared<Implementation> implementation = survey.catalogue.implementation(id);
         if (std::ranges::count(study.implementations, id) > 0 ||
+            std::ranges::count(rivals.blas, id, &NamedLibrary::name) > 0 || catalogue::is_installed_blas(id) ||
             (implementation->teaching ? !implementation->looped || study.batch != Extent{} : unnamed-- > 0)) {
             offers.push_back({implementation, !implementation->teaching});
         }
@@ -113,7 +115,7 @@ Cost estimate_cost(const Plan& plan, const protocol::Survey& survey) {
     double search_seconds = 0;
     for (const Study& study : plan.studies) {
         const Candidates candidates(study, plan.cold, survey, [&](Device device, const Series&, Index) {
-            return usual_offers(study, survey, device);
+            return usual_offers(study, plan.rivals, survey, device);
         });
         const std::vector<Index> sizes = study.planned_sizes();
         const std::size_t stride = 1 + sizes.size() / 100; // A long list is sampled, to stay quick.

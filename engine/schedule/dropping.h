@@ -9,7 +9,7 @@ namespace breakeven::schedule {
 
 // The one rule for dropping: a CPU case is left out when its own times at other sizes predict it to take twice as long
 // as a case with at least as many threads took at that size. Many threads lose at small sizes and win later, so they
-// never yield to fewer: a dropped winner would flatter the GPU.
+// never yield to fewer: a dropped winner would favour the GPU.
 
 inline constexpr double dropping_factor = 2;
 

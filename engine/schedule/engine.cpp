@@ -5,6 +5,7 @@
 #include <ctime>
 #include <deque>
 #include <mutex>
+#include <ranges>
 #include <thread>
 #include <utility>
 
@@ -12,6 +13,7 @@
 
 #include "engine/model/text.h"
 #include "engine/platform/write_file.h"
+#include "engine/recording/raise_ceilings.h"
 #include "engine/recording/validation.h"
 #include "engine/runners/machine_survey.h"
 #include "engine/schedule/sweep.h"
@@ -46,6 +48,25 @@ catalogue::Catalogue catalogue_for(const Plan& plan, const protocol::Survey& sur
 bool asks_for(const Plan& plan, Device device) {
     return std::ranges::any_of(plan.studies,
                                [&](const Study& study) { return std::ranges::count(study.devices, device) > 0; });
+}
+
+/// A rival that was asked for must not be missing from the results without a word.
+void warn_of_unused_rivals(const Plan& plan, const protocol::Survey& survey, const protocol::Listener& listener) {
+    const auto check = [&](Device device, const std::string& id) {
+        const protocol::ImplementationIds& offered = survey.implementations_on(device);
+        const auto has = [&](const std::string& operation) { return protocol::lists(offered, operation, id); };
+        // One that has nothing at all has said why.
+        if (std::ranges::any_of(offered | std::views::keys, has) &&
+            std::ranges::none_of(plan.studies, has, [](const Study& study) { return study.operation->id; })) {
+            listener(protocol::Warning{
+                fmt::format("{} has no routine for {}, so it takes no part.", id, plan.studies.front().operation->id)});
+        }
+    };
+    for (const NamedLibrary& library : plan.rivals.blas) {
+        check(Device::cpu, library.name);
+    }
+    check(Device::gpu, "magma");
+    check(Device::gpu, "cublasxt");
 }
 
 /// Marks this user's Breakeven as measuring for as long as the descriptor lives, and warns if another one is.
@@ -124,8 +145,8 @@ private:
 
     void run_job_here(const protocol::JobRequest& request, const std::stop_token& stop) {
         const Plan& plan = request.plan;
-        runners_.begin({runners::cpu_runner(folders_.runners), runners::cuda_runner(plan.gpu_index, folders_.runners)},
-                       stop);
+        installed_blas_ = runners::find_installed_blas(folders_);
+        runners_.begin(runners::runner_programs(plan, installed_blas_, folders_.runners), stop);
         const bool measures =
             request.job == protocol::Job::run || request.ceilings != protocol::CeilingsPolicy::ignored;
         const platform::Descriptor measuring =
@@ -140,19 +161,35 @@ private:
         if (!survey.machine.gpu && !asks_for(plan, Device::cpu)) {
             throw std::runtime_error("There is no GPU to measure. " + survey.machine.no_gpu_reason);
         }
+        warn_of_unused_rivals(plan, survey, listener_);
         listener_(protocol::Started{{.breakeven_version = BREAKEVEN_VERSION,
                                      .started = utc_now(),
                                      .plan = plan,
                                      .machine = survey.machine,
                                      .ceilings = survey.ceilings,
                                      .catalogue = catalogue_for(plan, survey)}});
-        sweep(plan, survey, runners_, listener_, stop);
+        Ceilings ceilings = survey.ceilings;
+        const protocol::Listener raising = [&](protocol::Event event) {
+            if (const auto* result = std::get_if<Result>(&event)) {
+                recording::raise_ceilings(ceilings, survey.machine, *result);
+            }
+            listener_(std::move(event));
+        };
+        sweep(plan, survey, runners_, raising, stop);
+        machine_survey_.keep_raised(ceilings);
     }
 
     const protocol::Listener listener_;
     const platform::Folders folders_;
     runners::RunnerPool runners_;
-    runners::MachineSurvey machine_survey_{runners_, folders_.cache, listener_};
+    std::vector<NamedLibrary> installed_blas_;
+    const protocol::Listener survey_listener_ = [this](protocol::Event event) {
+        if (auto* survey = std::get_if<protocol::Survey>(&event)) {
+            std::ranges::transform(installed_blas_, std::back_inserter(survey->installed_blas), &NamedLibrary::name);
+        }
+        listener_(std::move(event));
+    };
+    runners::MachineSurvey machine_survey_{runners_, folders_.cache, survey_listener_};
     bool keeps_runners_started_ = false;
 
     std::mutex mutex_; ///< Guards the next two. All above belongs to the thread.

@@ -181,7 +181,7 @@ private:
         const double start = platform::now_seconds();
         auto attempt = runners_.measure(to_measure, budget, wait_seconds);
         auto& [result, timed_out] = attempt;
-        // The last try stands whatever it shows. Keeping the fastest would flatter a case that scatters.
+        // The last try stands whatever it shows. Keeping the fastest would favour a case that scatters.
         for (int tries = 1; deserves_another_try(result, tries); ++tries) {
             attempt = runners_.measure(to_measure, budget, wait_seconds);
         }

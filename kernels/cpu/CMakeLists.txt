@@ -3,11 +3,16 @@ find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 # Debian installs each flavour of OpenBLAS in a folder of its own. Ours must share OpenMP's threads with Eigen.
 find_library(OPENBLAS_LIBRARY openblas PATH_SUFFIXES openblas-openmp REQUIRED)
 find_path(OPENBLAS_INCLUDE_DIR cblas.h PATH_SUFFIXES openblas-openmp openblas REQUIRED)
-find_library(LAPACKE_LIBRARY lapacke REQUIRED)
 add_library(breakeven_openblas INTERFACE)
 target_include_directories(breakeven_openblas SYSTEM INTERFACE ${OPENBLAS_INCLUDE_DIR})
-# OpenBLAS first, and kept even if only LAPACKE calls it, so that LAPACKE's calls find it before any other LAPACK.
-target_link_libraries(breakeven_openblas INTERFACE -Wl,--no-as-needed ${OPENBLAS_LIBRARY} ${LAPACKE_LIBRARY})
+target_link_libraries(breakeven_openblas INTERFACE ${OPENBLAS_LIBRARY})
+
+# What every CPU runner has, whichever libraries it links or loads.
+breakeven_library(breakeven_cpu_common common breakeven_measure)
+add_custom_target(cpu_runners)
+breakeven_program(breakeven-runner-blas ${BREAKEVEN_RUNNER_DIR} blas/main.cpp)
+target_link_libraries(breakeven-runner-blas PRIVATE breakeven_cpu_common)
+add_dependencies(cpu_runners breakeven-runner-blas)
 
 # Eigen fixes its instruction set when it is compiled, so there is one runner for each x86-64 level.
 set(levels x86-64 x86-64-v3 x86-64-v4)
@@ -25,12 +30,11 @@ if(NOT BREAKEVEN_PORTABLE)
 endif()
 
 breakeven_sources(sources .)
-add_custom_target(cpu_runners)
 foreach(level IN LISTS levels)
     # File by file, since each takes a minute, and in one large file the compiler would inline less.
     # Not an archive, whose linker would leave out the files that only add rows to the table.
     add_library(breakeven_cpu_${level} OBJECT ${sources})
-    target_link_libraries(breakeven_cpu_${level} PUBLIC breakeven_measure Eigen3::Eigen breakeven_openblas)
+    target_link_libraries(breakeven_cpu_${level} PUBLIC breakeven_cpu_common Eigen3::Eigen breakeven_openblas)
     # GCC 12 sees uninitialised values and overruns in Eigen's vector code that are not there.
     target_compile_options(breakeven_cpu_${level} PRIVATE
         -march=${level} -ffp-contract=fast -Wno-maybe-uninitialized -Wno-uninitialized -Wno-array-bounds)

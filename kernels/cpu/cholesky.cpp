@@ -4,7 +4,6 @@
 
 #include "engine/measure/parallel.h"
 #include "kernels/cpu/eigen.h"
-#include "kernels/cpu/openblas.h"
 
 namespace breakeven::cpu {
 namespace {
@@ -102,13 +101,6 @@ Routine tuned_cholesky(const Problem& problem, int threads) {
 }
 
 template <class T>
-Routine openblas_cholesky(const Problem& problem, int /*threads*/) {
-    return each_member(problem, blas_name<T>("potrf"), [n = BlasSizes(problem).m](const Buffers& buffers) {
-        check_info(pick<T>(LAPACKE_spotrf_work, LAPACKE_dpotrf_work)(LAPACK_COL_MAJOR, 'L', n, buffers.as<T>(0), n));
-    });
-}
-
-template <class T>
 Routine naive_cholesky(const Problem& problem, int /*threads*/) {
     return each_member(problem, "scalar loops", [n = problem.rows](const Buffers& buffers) {
         auto a = matrix_at<T>(buffers, 0, n, n);
@@ -126,7 +118,6 @@ using enum Threads;
 const Implementations::Rows table_rows{
     {"cholesky", "eigen", one, {eigen_cholesky<float>, eigen_cholesky<double>}},
     {"cholesky", "tuned", many, {tuned_cholesky<float>, tuned_cholesky<double>}, operations::is_single},
-    {"cholesky", "openblas", many, {openblas_cholesky<float>, openblas_cholesky<double>}, fits_blas},
     {"cholesky", "naive", one, {naive_cholesky<float>, naive_cholesky<double>}},
 };
 

@@ -1,7 +1,10 @@
+#include <cblas.h>
+
 #include "engine/measure/parallel.h"
 #include "engine/operations/constants.h"
+#include "kernels/cpu/common/blas_routines.h"
 #include "kernels/cpu/eigen.h"
-#include "kernels/cpu/openblas.h"
+#include "kernels/pick.h"
 
 // Functions of the distance between every two points. `Finish` turns squared distances, one or an array of them, into
 // the result.

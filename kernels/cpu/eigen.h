@@ -3,7 +3,7 @@
 #include <Eigen/Core>
 #include <type_traits>
 
-#include "kernels/cpu/routine.h"
+#include "kernels/cpu/common/routine.h"
 
 // Operands as Eigen sees them.
 namespace breakeven::cpu {

@@ -3,7 +3,6 @@
 
 #include "kernels/cpu/eigen.h"
 #include "kernels/cpu/jacobi.h"
-#include "kernels/cpu/openblas.h"
 
 namespace breakeven::cpu {
 namespace {
@@ -22,24 +21,6 @@ Routine eigen_eigh(const Problem& problem, int /*threads*/) {
                                a = solver->eigenvectors();
                                vector_at<T, Order>(buffers, 1, n) = solver->eigenvalues();
                            });
-    });
-}
-
-template <class T>
-Routine openblas_eigh(const Problem& problem, int /*threads*/) {
-    const int n = BlasSizes(problem).m;
-    std::vector<int> integer_work(3 + 5 * problem.rows);
-    const auto syevd = [n](T* a, T* values, T* work, int size, std::vector<int>& integers) {
-        return pick<T>(LAPACKE_ssyevd_work, LAPACKE_dsyevd_work)(LAPACK_COL_MAJOR, 'V', 'L', n, a, n, values, work,
-                                                                 size, integers.data(),
-                                                                 static_cast<int>(integers.size()));
-    };
-    std::vector<T> work =
-        workspace_for<T>([&](T* size, int query) { return syevd(nullptr, nullptr, size, query, integer_work); });
-    // The query leaves out the room that lets the last step, applying the reflectors, work in blocks.
-    work.resize(work.size() + 64 * (problem.rows + 65));
-    return each_member(problem, blas_name<T>("syevd"), [=](const Buffers& buffers) mutable {
-        check_info(syevd(buffers.as<T>(0), buffers.as<T>(1), work.data(), static_cast<int>(work.size()), integer_work));
     });
 }
 
@@ -71,7 +52,6 @@ Routine naive_eigh(const Problem& problem, int /*threads*/) {
 using enum Threads;
 const Implementations::Rows table_rows{
     {"eigh", "eigen", one, {eigen_eigh<float>, eigen_eigh<double>}},
-    {"eigh", "openblas", many, {openblas_eigh<float>, openblas_eigh<double>}, fits_blas},
     {"eigh", "naive", one, {naive_eigh<float>, naive_eigh<double>}},
 };
 

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "kernels/cpu/routine.h"
+#include "kernels/cpu/common/routine.h"
 
 // Jacobi's method, the textbook way to eigenvalues and singular values.
 namespace breakeven::cpu {

@@ -2,7 +2,6 @@
 #include <cstdint>
 
 #include "kernels/cpu/eigen.h"
-#include "kernels/cpu/openblas.h"
 
 // Pivoted LU, and the solve that uses it.
 namespace breakeven::cpu {
@@ -54,31 +53,6 @@ Routine eigen_solve(const Problem& problem, int /*threads*/) {
                                      transposed);
         });
     });
-}
-
-template <class T>
-void getrf(int n, T* a, int* pivots) {
-    check_info(pick<T>(LAPACKE_sgetrf_work, LAPACKE_dgetrf_work)(LAPACK_COL_MAJOR, n, n, a, n, pivots));
-}
-
-template <class T>
-Routine openblas_lu(const Problem& problem, int /*threads*/) {
-    return each_member(problem, blas_name<T>("getrf"), [n = BlasSizes(problem).m](const Buffers& buffers) {
-        getrf(n, buffers.as<T>(0), buffers.as<int>(1));
-    });
-}
-
-template <class T>
-Routine openblas_solve(const Problem& problem, int /*threads*/) {
-    const BlasSizes s(problem);
-    const char op = transposes_a(problem.transpose) ? 'T' : 'N';
-    return each_member(
-        problem, blas_name<T>("getrf") + " + " + blas_name<T>("getrs"),
-        [=, pivots = std::vector<int>(s.m)](const Buffers& buffers) mutable {
-            getrf(s.m, buffers.as<T>(0), pivots.data());
-            check_info(pick<T>(LAPACKE_sgetrs_work, LAPACKE_dgetrs_work)(
-                LAPACK_COL_MAJOR, op, s.m, s.n, buffers.as<T>(0), s.m, pivots.data(), buffers.as<T>(1), s.m));
-        });
 }
 
 /// Gaussian elimination with partial pivoting. `on_exchange(step, row)` is told each step's pivot row.
@@ -134,10 +108,8 @@ Routine naive_solve(const Problem& problem, int /*threads*/) {
 using enum Threads;
 const Implementations::Rows table_rows{
     {"lu", "eigen", many, {eigen_lu<float>, eigen_lu<double>}},
-    {"lu", "openblas", many, {openblas_lu<float>, openblas_lu<double>}, fits_blas},
     {"lu", "naive", one, {naive_lu<float>, naive_lu<double>}},
     {"solve", "eigen", many, {eigen_solve<float>, eigen_solve<double>}},
-    {"solve", "openblas", many, {openblas_solve<float>, openblas_solve<double>}, fits_blas},
     {"solve", "naive", one, {naive_solve<float>, naive_solve<double>}},
 };
 

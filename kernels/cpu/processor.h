@@ -1,14 +1,10 @@
 #pragma once
 
-#include "engine/model/ceilings.h"
-#include "engine/model/machine.h"
+#include "engine/measure/backend.h"
 
 namespace breakeven::cpu {
 
-/// The CPU and the libraries that this runner uses.
-Machine describe_processor();
-
-/// Takes about a second.
-CpuCeilings measure_ceilings();
+/// Eigen, OpenBLAS and our own routines. It describes the processor, and measures its ceilings.
+std::unique_ptr<measure::Backend> make_builtin_backend();
 
 } // namespace breakeven::cpu

@@ -1,6 +1,5 @@
 #include "engine/measure/parallel.h"
 #include "kernels/cpu/eigen.h"
-#include "kernels/cpu/openblas.h"
 #include "kernels/product_sides.h"
 
 // Matrix times vector, and matrix times matrix.
@@ -116,28 +115,6 @@ Routine tuned_gemm(const Problem& problem, int threads) {
 }
 
 template <class T>
-Routine openblas_gemv(const Problem& problem, int /*threads*/) {
-    const BlasSizes s(problem);
-    const CBLAS_TRANSPOSE op = blas_transpose(transposes_a(problem.transpose));
-    return each_member(problem, blas_name<T>("gemv"), [=](const Buffers& buffers) {
-        pick<T>(cblas_sgemv, cblas_dgemv)(CblasColMajor, op, s.m, s.n, 1, buffers.as<T>(0), s.m, buffers.as<T>(1), 1, 0,
-                                          buffers.as<T>(2), 1);
-    });
-}
-
-template <class T>
-Routine openblas_gemm(const Problem& problem, int /*threads*/) {
-    const BlasSizes s(problem);
-    const bool flip_a = transposes_a(problem.transpose);
-    const bool flip_b = transposes_b(problem.transpose);
-    return each_member(problem, blas_name<T>("gemm"), [=](const Buffers& buffers) {
-        pick<T>(cblas_sgemm, cblas_dgemm)(CblasColMajor, blas_transpose(flip_a), blas_transpose(flip_b), s.m, s.n, s.k,
-                                          1, buffers.as<T>(0), flip_a ? s.k : s.m, buffers.as<T>(1), flip_b ? s.n : s.k,
-                                          0, buffers.as<T>(2), s.m);
-    });
-}
-
-template <class T>
 Routine naive_product(const Problem& problem, int /*threads*/) {
     const ProductSides s = product_sides(problem);
     return with_transposes(problem.transpose, [&]<bool FlipA, bool FlipB>() {
@@ -160,11 +137,9 @@ using enum Threads;
 const Implementations::Rows table_rows{
     {"gemv", "eigen", one, {eigen_gemv<float>, eigen_gemv<double>}},
     {"gemv", "tuned", many, {tuned_gemv<float>, tuned_gemv<double>}, operations::is_single},
-    {"gemv", "openblas", many, {openblas_gemv<float>, openblas_gemv<double>}, fits_blas},
     {"gemv", "naive", one, {naive_product<float>, naive_product<double>}},
     {"gemm", "eigen", many, {eigen_gemm<float>, eigen_gemm<double>}},
     {"gemm", "tuned", many, {tuned_gemm<float>, tuned_gemm<double>}, has_long_sums},
-    {"gemm", "openblas", many, {openblas_gemm<float>, openblas_gemm<double>}, fits_blas},
     {"gemm", "naive", one, {naive_product<float>, naive_product<double>}},
 };
 

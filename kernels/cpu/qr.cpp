@@ -1,7 +1,6 @@
 #include <Eigen/QR>
 
 #include "kernels/cpu/eigen.h"
-#include "kernels/cpu/openblas.h"
 
 namespace breakeven::cpu {
 namespace {
@@ -28,29 +27,6 @@ Routine eigen_qr(const Problem& problem, int /*threads*/) {
             }
         });
     });
-}
-
-template <class T>
-Routine openblas_qr(const Problem& problem, int /*threads*/) {
-    const BlasSizes s(problem);
-    const int k = std::min(s.m, s.n);
-    const auto geqrf = [=](T* a, T* tau, T* work, int size) {
-        return pick<T>(LAPACKE_sgeqrf_work, LAPACKE_dgeqrf_work)(LAPACK_COL_MAJOR, s.m, s.n, a, s.m, tau, work, size);
-    };
-    const auto orgqr = [=](T* q, T* tau, T* work, int size) {
-        return pick<T>(LAPACKE_sorgqr_work, LAPACKE_dorgqr_work)(LAPACK_COL_MAJOR, s.m, k, k, q, s.m, tau, work, size);
-    };
-    // Forming Q needs no more than factoring does.
-    std::vector<T> work = workspace_for<T>([&](T* size, int query) { return geqrf(nullptr, nullptr, size, query); });
-    return each_member(problem, blas_name<T>("geqrf") + " + " + blas_name<T>("orgqr"),
-                       [=, tau = std::vector<T>(k)](const Buffers& buffers) mutable {
-                           const auto size = static_cast<int>(work.size());
-                           auto a = matrix_at<T>(buffers, 0, s.m, s.n);
-                           check_info(geqrf(a.data(), tau.data(), work.data(), size));
-                           matrix_at<T>(buffers, 2, k, s.n) = a.topRows(k).template triangularView<Eigen::Upper>();
-                           matrix_at<T>(buffers, 1, s.m, k) = a.leftCols(k);
-                           check_info(orgqr(buffers.as<T>(1), tau.data(), work.data(), size));
-                       });
 }
 
 /// Takes from column `col` of A its parts along the first `known` columns of Q, and adds their sizes to R.
@@ -89,7 +65,6 @@ Routine naive_qr(const Problem& problem, int /*threads*/) {
 using enum Threads;
 const Implementations::Rows table_rows{
     {"qr", "eigen", many, {eigen_qr<float>, eigen_qr<double>}},
-    {"qr", "openblas", many, {openblas_qr<float>, openblas_qr<double>}, fits_blas},
     {"qr", "naive", one, {naive_qr<float>, naive_qr<double>}},
 };
 

@@ -3,7 +3,6 @@
 
 #include "kernels/cpu/eigen.h"
 #include "kernels/cpu/jacobi.h"
-#include "kernels/cpu/openblas.h"
 
 namespace breakeven::cpu {
 namespace {
@@ -28,26 +27,6 @@ Routine eigen_svd(const Problem& problem, int /*threads*/) {
                                vector_at<T, Order>(buffers, 2, k) = solver->singularValues();
                                matrix_at<T, Order>(buffers, 3, n, k) = solver->matrixV();
                            });
-    });
-}
-
-template <class T>
-Routine openblas_svd(const Problem& problem, int /*threads*/) {
-    const BlasSizes s(problem);
-    const int k = std::min(s.m, s.n);
-    Matrix<T> v_transposed = Matrix<T>::Zero(k, s.n);
-    std::vector<int> integer_work(8 * Index{k});
-    const auto gesdd = [=](const Buffers& buffers, T* vt, T* work, int size, int* integers) {
-        return pick<T>(LAPACKE_sgesdd_work, LAPACKE_dgesdd_work)(LAPACK_COL_MAJOR, 'S', s.m, s.n, buffers.as<T>(0), s.m,
-                                                                 buffers.as<T>(2), buffers.as<T>(1), s.m, vt, k, work,
-                                                                 size, integers);
-    };
-    std::vector<T> work =
-        workspace_for<T>([&](T* size, int query) { return gesdd({}, nullptr, size, query, nullptr); });
-    return each_member(problem, blas_name<T>("gesdd"), [=](const Buffers& buffers) mutable {
-        check_info(
-            gesdd(buffers, v_transposed.data(), work.data(), static_cast<int>(work.size()), integer_work.data()));
-        matrix_at<T>(buffers, 3, s.n, k) = v_transposed.transpose();
     });
 }
 
@@ -99,7 +78,6 @@ Routine naive_svd(const Problem& problem, int /*threads*/) {
 using enum Threads;
 const Implementations::Rows table_rows{
     {"svd", "eigen", many, {eigen_svd<float>, eigen_svd<double>}},
-    {"svd", "openblas", many, {openblas_svd<float>, openblas_svd<double>}, fits_blas},
     {"svd", "naive", one, {naive_svd<float>, naive_svd<double>}},
 };
 

@@ -2,7 +2,6 @@
 
 #include "engine/measure/parallel.h"
 #include "kernels/cpu/multiply_add.h"
-#include "kernels/cpu/openblas.h"
 
 // Operations that pass once over their elements. Eigen runs these on one thread, so `eigen` and `tuned` share their
 // code, and differ in the threads that they are given.
@@ -90,20 +89,6 @@ Routine eigen_intensity(const Problem& problem, int threads) {
                   });
 }
 
-template <class T>
-Routine openblas_dot(const Problem& problem, int /*threads*/) {
-    return each_member(problem, blas_name<T>("dot"), [n = BlasSizes(problem).m](const Buffers& buffers) {
-        *buffers.as<T>(2) = pick<T>(cblas_sdot, cblas_ddot)(n, buffers.as<T>(0), 1, buffers.as<T>(1), 1);
-    });
-}
-
-template <class T>
-Routine openblas_axpy(const Problem& problem, int /*threads*/) {
-    return each_member(problem, blas_name<T>("axpy"), [n = BlasSizes(problem).m](const Buffers& buffers) {
-        pick<T>(cblas_saxpy, cblas_daxpy)(n, operations::axpy_factor, buffers.as<T>(0), 1, buffers.as<T>(1), 1);
-    });
-}
-
 /// `body(x, y, z, i)` for each of `count` elements.
 template <class T, class Body>
 Routine naive_loop(const Problem& problem, Index count, Body body) {
@@ -150,11 +135,9 @@ using enum Threads;
 const Implementations::Rows table_rows{
     {"dot", "eigen", one, {eigen_dot<float>, eigen_dot<double>}},
     {"dot", "tuned", many, {eigen_dot<float>, eigen_dot<double>}},
-    {"dot", "openblas", many, {openblas_dot<float>, openblas_dot<double>}, fits_blas},
     {"dot", "naive", one, {naive_dot<float>, naive_dot<double>}},
     {"axpy", "eigen", one, {eigen_axpy<float>, eigen_axpy<double>}},
     {"axpy", "tuned", many, {eigen_axpy<float>, eigen_axpy<double>}},
-    {"axpy", "openblas", many, {openblas_axpy<float>, openblas_axpy<double>}, fits_blas},
     {"axpy", "naive", one, {naive_axpy<float>, naive_axpy<double>}},
     {"muladd", "eigen", one, {eigen_muladd<float>, eigen_muladd<double>}},
     {"muladd", "tuned", many, {eigen_muladd<float>, eigen_muladd<double>}},

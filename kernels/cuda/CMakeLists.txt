@@ -4,9 +4,12 @@ set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
 
 # The only program that links CUDA. It never links libcuda, so that it starts without a driver and can say so.
 breakeven_sources(sources . routines)
-breakeven_program(breakeven-runner-cuda ${BREAKEVEN_RUNNER_DIR} main.cpp ${sources})
+breakeven_program(breakeven-runner-cuda ${BREAKEVEN_RUNNER_DIR} runner/main.cpp ${sources})
 target_link_libraries(breakeven-runner-cuda PRIVATE
     breakeven_measure CUDA::cudart_static CUDA::cublas CUDA::cusolver ${CMAKE_DL_LIBS})
+# CUPTI is loaded at run time, so only its headers are needed.
+find_path(CUPTI_INCLUDE_DIR cupti.h HINTS ${CUDAToolkit_INCLUDE_DIRS} ${CUDAToolkit_BIN_DIR}/../extras/CUPTI/include REQUIRED)
+target_include_directories(breakeven-runner-cuda SYSTEM PRIVATE ${CUPTI_INCLUDE_DIR})
 target_compile_options(breakeven-runner-cuda PRIVATE
     "$<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda;--expt-relaxed-constexpr;-lineinfo>")
 set_target_properties(breakeven-runner-cuda PROPERTIES INSTALL_RPATH "/usr/local/cuda/lib64")

@@ -84,6 +84,12 @@ Machine describe_card(const DeviceResources& resources) {
         blocking != nullptr && std::string_view(blocking) != "0") {
         machine.warnings.emplace_back("CUDA_LAUNCH_BLOCKING is set, so every launch waits and GPU times are too long.");
     }
+    if (const std::string& cause = resources.tracer.why_events(); !cause.empty()) {
+        machine.warnings.push_back(
+            fmt::format("H2D, kernel and D2H are timed by events, since {}. Events count the launch in, so short "
+                        "phases are estimates. Total times are not affected.",
+                        cause));
+    }
     return machine;
 }
 

@@ -29,7 +29,8 @@ std::optional<int> call(void* library, const char* name, Arguments... arguments)
 
 } // namespace
 
-Monitor::Monitor(int index) : library_(dlopen("libnvidia-ml.so.1", RTLD_NOW)) {
+Monitor::Monitor(int index, unsigned own_processes)
+    : own_processes_(own_processes), library_(dlopen("libnvidia-ml.so.1", RTLD_NOW)) {
     // NVML numbers the cards its own way, but agrees with CUDA on bus addresses.
     std::array<char, 32> address{};
     check(cudaDeviceGetPCIBusId(address.data(), address.size(), index));
@@ -64,7 +65,13 @@ bool Monitor::has_other_processes() const {
     void* no_list = nullptr;
     return call(library_, "nvmlDeviceGetComputeRunningProcesses_v3", device_, &count, no_list) ==
                nvml_insufficient_size &&
-           count > 1;
+           count > own_processes_;
+}
+
+bool Monitor::is_slowed() const {
+    constexpr unsigned long long power_cap = 0x4;
+    return (read<unsigned long long>("nvmlDeviceGetCurrentClocksThrottleReasons").value_or(0) & throttling_reasons &
+            ~power_cap) != 0;
 }
 
 bool Monitor::is_link_degraded() const {

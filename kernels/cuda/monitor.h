@@ -11,21 +11,25 @@ namespace breakeven::cuda {
 /// What the driver's management library says of a card. The library is loaded by name, and each answer may be missing.
 class Monitor {
 public:
-    explicit Monitor(int index);
+    Monitor(int index, unsigned own_processes);
 
     [[nodiscard]] std::optional<std::string> driver_version() const;
     /// "PCIe 5.0 ×16", or empty.
     [[nodiscard]] std::string best_link() const;
 
+    [[nodiscard]] bool has_other_processes() const;
+    /// By heat or the power supply. Not by its power cap, under which any card runs its heaviest work.
+    [[nodiscard]] bool is_slowed() const;
     /// An idle link saves power by slowing down, so it is judged only after copies.
     std::vector<Disturbance> disturbances(bool after_copies);
 
 private:
     template <class Value>
     [[nodiscard]] std::optional<Value> read(const char* function) const;
-    [[nodiscard]] bool has_other_processes() const;
+
     [[nodiscard]] bool is_link_degraded() const;
 
+    unsigned own_processes_;
     void* library_ = nullptr;
     void* device_ = nullptr;
     std::optional<double> last_look_seconds_;

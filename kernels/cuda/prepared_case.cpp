@@ -4,7 +4,10 @@
 
 #include <algorithm>
 #include <climits>
+#include <cmath>
+#include <ranges>
 
+#include "engine/measure/fresh_outputs.h"
 #include "engine/measure/parallel.h"
 #include "engine/measure/sampling.h"
 #include "kernels/cuda/stages.h"
@@ -21,11 +24,18 @@ public:
           gpu_(resources.gpu),
           workload_(workload),
           stages_(std::move(stages)),
-          transfer_(*to_measure.transfer) {
+          transfer_(*to_measure.transfer),
+          fresh_(to_measure.series.situation.fresh_output && transfer_ != Transfer::resident) {
         if (to_measure.cold) {
             flush_bytes_ = Index{2} * gpu_.attribute(cudaDevAttrL2CacheSize);
             flush_memory_ = gpu_.take(flush_bytes_);
         }
+        keep_inputs(to_measure.series.situation);
+    }
+
+    ~GpuCase() override {
+        resources_.tracer.finish();
+        measure::end_idle_threads(); // MAGMA's would spin while the next case is timed.
     }
 
     [[nodiscard]] std::string routine() const override { return stages_.front().routine.name; }
@@ -33,6 +43,7 @@ public:
 
     void poison() override {
         workload_.poison_outputs();
+        fresh_outputs_.poison();
         // The inputs too, or a missing copy would pass on what the last case left there.
         for (const Stage& stage : stages_) {
             for (const auto* copies : {&stage.uploads, &stage.downloads}) {
@@ -45,7 +56,13 @@ public:
     }
 
     void prepare(Index /*calls*/) final {
-        restore();
+        fresh_outputs_.release();
+        if (transfer_ != Transfer::resident) {
+            workload_.restore(1); // On one thread, as a program that had just made its data would leave it.
+        }
+        for (const Spare& spare : spares_) {
+            check(cudaMemcpyAsync(spare.working, spare.pristine, spare.bytes, cudaMemcpyDeviceToDevice, gpu_.stream()));
+        }
         if (flush_memory_ != nullptr) {
             if (transfer_ != Transfer::resident) {
                 workload_.flush_caches(measure::default_threads());
@@ -57,21 +74,25 @@ public:
 
     void run(Index calls) final {
         for (Index call = 0; call < calls; ++call) {
+            if (fresh_) {
+                on_host_ = fresh_outputs_.allocate(workload_.working());
+            }
             enqueue();
         }
         wait();
     }
 
-    std::optional<Trace> trace() final {
-        prepare(1);
-        resources_.timeline.start(3 * stages_.size());
-        tracing_ = true;
-        const double wall_seconds = measure::seconds_of([&] { run(1); });
-        tracing_ = false;
-        return Trace{.wall_seconds = wall_seconds, .spans = resources_.timeline.spans()};
+    std::optional<Trace> trace() override {
+        const Work work = work_of(workload_.problem());
+        return trace_copying(transfer_ == Transfer::resident
+                                 ? measure::OperandCopies{}
+                                 : measure::OperandCopies{work.uploaded_bytes(), work.output_bytes});
     }
 
-    void collect() override { gpu_.check_infos(); }
+    void collect() override {
+        gpu_.check_infos();
+        fresh_outputs_.collect();
+    }
 
     std::vector<Disturbance> disturbances() final {
         return resources_.monitor.disturbances(transfer_ != Transfer::resident);
@@ -80,16 +101,14 @@ public:
 protected:
     virtual void enqueue() = 0;
     virtual void wait() { gpu_.synchronise(); }
-    /// On one thread, as a program that had just made its data would leave it.
-    virtual void restore() { workload_.restore(1); }
+    Trace trace_copying(measure::OperandCopies copies) {
+        return resources_.tracer.trace(
+            std::move(copies), 3 * stages_.size(), [this] { prepare(1); }, [this] { run(1); });
+    }
 
     template <class Enqueue>
     void in_phase(Phase phase, cudaStream_t stream, const Enqueue& enqueue_phase) {
-        if (tracing_) {
-            resources_.timeline.record(phase, stream, stages_.size() == 1, enqueue_phase);
-        } else {
-            enqueue_phase();
-        }
+        resources_.tracer.in_phase(phase, stream, stages_.size() == 1, enqueue_phase);
     }
 
     void launch(const Stage& stage) {
@@ -103,8 +122,14 @@ protected:
             return;
         }
         in_phase(phase, stream, [&] {
+            const bool up = phase == Phase::h2d;
+            const bool ordinary = transfer_ == Transfer::pageable || transfer_ == Transfer::staged || (fresh_ && !up);
             for (const Copy& copy : copies) {
-                enqueue_copy(copy, phase == Phase::h2d, stream);
+                const auto enqueue_one = [&] {
+                    enqueue_copy(copy, up ? copy.host : on_host_.address.at(copy.operand), up, stream,
+                                 transfer_ == Transfer::staged);
+                };
+                ordinary ? resources_.tracer.in_host_copy(phase, enqueue_one) : enqueue_one();
             }
         });
     }
@@ -113,17 +138,45 @@ protected:
     Context& gpu_;
     const measure::Workload& workload_;
     std::vector<Stage> stages_;
+    /// Where the outputs go.
+    Buffers on_host_ = workload_.working();
 
 private:
-    void enqueue_copy(const Copy& copy, bool up, cudaStream_t stream) {
+    /// The device's copy of an input that a call overwrites, and what it is put back from.
+    struct Spare {
+        std::byte* working;
+        const std::byte* pristine;
+        Index bytes;
+    };
+
+    /// Copies now the inputs that are on the GPU before the clock starts, and takes them out of the stages.
+    void keep_inputs(const Situation& situation) {
+        const auto is_kept = [&](const Copy& input) {
+            return transfer_ == Transfer::resident || situation.keeps(workload_.operands()[input.operand].name);
+        };
+        for (Stage& stage : stages_) {
+            for (Copy input : stage.uploads | std::views::filter(is_kept)) {
+                if (operations::is_restored(workload_.operands()[input.operand].role)) {
+                    std::byte* working = std::exchange(input.device, gpu_.take(input.bytes()));
+                    spares_.push_back({working, input.device, input.bytes()});
+                }
+                enqueue_copy(input, workload_.pristine().address.at(input.operand), /*up=*/true, gpu_.stream(),
+                             /*staged=*/input.region.runs == 1);
+            }
+            std::erase_if(stage.uploads, is_kept);
+        }
+        gpu_.synchronise();
+    }
+
+    void enqueue_copy(const Copy& copy, std::byte* operand_on_host, bool up, cudaStream_t stream, bool staged) {
         const operations::Region& region = copy.region;
         const cudaMemcpyKind direction = up ? cudaMemcpyHostToDevice : cudaMemcpyDeviceToHost;
-        std::byte* host = copy.host + region.offset_bytes;
+        std::byte* host = operand_on_host + region.offset_bytes;
         std::byte* to = up ? copy.device : host;
         const std::byte* from = up ? host : copy.device;
         const Index to_pitch = up ? region.run_bytes : region.pitch_bytes;
         const Index from_pitch = up ? region.pitch_bytes : region.run_bytes;
-        if (transfer_ == Transfer::staged) {
+        if (staged) {
             resources_.staging.copy(to, from, copy.bytes(), direction);
         } else if (region.runs > 1 && region.pitch_bytes <= INT_MAX) {
             check(cudaMemcpy2DAsync(to, to_pitch, from, from_pitch, region.run_bytes, region.runs, direction, stream));
@@ -137,7 +190,9 @@ private:
     }
 
     Transfer transfer_;
-    bool tracing_ = false;
+    bool fresh_;
+    measure::FreshOutputs fresh_outputs_{workload_};
+    std::vector<Spare> spares_;
     std::byte* flush_memory_ = nullptr;
     Index flush_bytes_ = 0;
 };
@@ -201,22 +256,30 @@ private:
     Event computed_ = make_signal();
 };
 
+/// `pageable` and `pinned`, for a routine that makes its own copies.
+class OwnCopies : public RoundTrip {
+public:
+    using RoundTrip::RoundTrip;
+
+    /// Events cannot see into such a routine.
+    std::optional<Trace> trace() override {
+        if (!resources_.tracer.why_events().empty()) {
+            return std::nullopt;
+        }
+        Trace traced = trace_copying({HUGE_VAL, HUGE_VAL});
+        return traced.spans.empty() ? std::nullopt : std::optional(std::move(traced));
+    }
+
+private:
+    void enqueue() override { stages_.front().routine.launch(on_host_); }
+};
+
 /// `resident`: the copies happen outside the clock.
 class Resident : public GpuCase {
 public:
     Resident(DeviceResources& resources, const Case& to_measure, const measure::Workload& workload,
              std::vector<Stage> stages)
-        : GpuCase(resources, to_measure, workload, std::move(stages)), warm_(!to_measure.cold) {
-        for (const Copy& input : stages_.front().uploads) {
-            const bool restored = operations::is_restored(workload.operands()[input.operand].role);
-            std::byte* pristine = restored ? gpu_.take(input.bytes()) : input.device;
-            resources.staging.copy(pristine, workload.pristine().address.at(input.operand), input.bytes(),
-                                   cudaMemcpyHostToDevice);
-            if (restored) {
-                spares_.push_back({input.device, pristine, input.bytes()});
-            }
-        }
-    }
+        : GpuCase(resources, to_measure, workload, std::move(stages)), warm_(!to_measure.cold) {}
 
     void poison() override {
         for (const Copy& output : stages_.front().downloads) {
@@ -249,22 +312,9 @@ public:
     }
 
 private:
-    struct Spare {
-        std::byte* working;
-        const std::byte* pristine;
-        Index bytes;
-    };
-
     void enqueue() override { launch(stages_.front()); }
 
-    void restore() override {
-        for (const Spare& spare : spares_) {
-            check(cudaMemcpyAsync(spare.working, spare.pristine, spare.bytes, cudaMemcpyDeviceToDevice, gpu_.stream()));
-        }
-    }
-
     bool warm_;
-    std::vector<Spare> spares_;
 };
 
 } // namespace
@@ -272,6 +322,10 @@ private:
 std::unique_ptr<measure::PreparedCase> prepare_case(DeviceResources& resources, const ImplementationRow& implementation,
                                                     const Case& to_measure, const measure::Workload& workload) {
     resources.gpu.start_case();
+    if (implementation.takes_host_memory) {
+        const Stage stage{.routine = implementation.prepare(resources.gpu, workload.problem(), workload.working())};
+        return std::make_unique<OwnCopies>(resources, to_measure, workload, std::vector{stage});
+    }
     std::vector<Stage> stages =
         make_stages(resources.gpu, implementation, workload, to_measure.transfer == Transfer::overlapped);
     if (to_measure.transfer == Transfer::resident) {

@@ -6,18 +6,20 @@
 #include "kernels/cuda/monitor.h"
 #include "kernels/cuda/routine.h"
 #include "kernels/cuda/staging.h"
-#include "kernels/cuda/timeline.h"
+#include "kernels/cuda/tracer.h"
 
 namespace breakeven::cuda {
 
 /// All that outlives a case.
 struct DeviceResources {
-    explicit DeviceResources(int index) : gpu(index), monitor(index), staging(gpu) {}
+    /// `own_processes` is how many of our runners have the card open.
+    DeviceResources(Context& context, unsigned own_processes)
+        : gpu(context), monitor(gpu.index(), own_processes), staging(gpu), tracer(gpu) {}
 
-    Context gpu;
+    Context& gpu;
     Monitor monitor;
     Staging staging;
-    Timeline timeline;
+    Tracer tracer;
     Stream upload_stream = make_stream();
     Stream download_stream = make_stream();
 };

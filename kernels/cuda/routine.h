@@ -30,9 +30,11 @@ using Prepare = Routine (*)(Context&, const Problem&, const Buffers&);
 struct ImplementationRow {
     std::string_view operation;
     std::string_view name;
-    operations::ForEachType<Prepare> routines;
+    operations::ForEachType<std::function<std::remove_pointer_t<Prepare>>> routines;
     /// Null for every problem.
-    bool (*applies)(const Problem&) = nullptr;
+    std::function<bool(const Problem&)> applies;
+    /// Its routine takes the operands in host memory, copies them itself, and returns when it is done.
+    bool takes_host_memory = false;
 
     [[nodiscard]] Routine prepare(Context& gpu, const Problem& problem, const Buffers& buffers) const {
         return routines[problem.precision](gpu, problem, buffers);

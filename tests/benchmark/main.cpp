@@ -17,6 +17,7 @@ struct Section {
 
 constexpr auto sections = std::to_array<Section>({
     {"timing", benchmark_timing},
+    {"split", benchmark_split},
     {"transfers", benchmark_transfers},
     {"kernels", benchmark_kernels},
     {"gemv", benchmark_gemv},
@@ -24,6 +25,7 @@ constexpr auto sections = std::to_array<Section>({
     {"verdicts", benchmark_verdicts},
     {"cpu", benchmark_cpu, false},
     {"frameworks", benchmark_frameworks, false},
+    {"pytorch", benchmark_pytorch},
 });
 
 int run(std::span<char*> wanted) {

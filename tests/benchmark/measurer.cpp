@@ -28,8 +28,15 @@ Case gpu_case(const Series& series, const std::string& implementation, Transfer 
             .transfer = transfer};
 }
 
+runners::Runner& Measurer::runner_for(const Case& to_measure) {
+    if (to_measure.implementation == "mkl") {
+        return mkl.value();
+    }
+    return to_measure.device == Device::cpu ? cpu : gpu;
+}
+
 Result Measurer::measure(const Case& to_measure) {
-    Result result = (to_measure.device == Device::cpu ? cpu : gpu).measure(to_measure).result;
+    Result result = runner_for(to_measure).measure(to_measure).result;
     if (!result.ok()) {
         throw std::runtime_error(fmt::format("{} {} by {}: {}", to_measure.series.operation->id,
                                              to_string(to_measure.series.shape), to_measure.implementation->id,
@@ -51,7 +58,11 @@ Case Measurer::best_on_cpu(const Series& series) {
     // One thread cannot win these, and would take minutes to show it.
     const bool large = work.flop_count > 1e9 || work.moved_bytes() > 1e8;
     std::map<double, Case> by_time;
-    for (const protocol::Offer& offer : cpu.offers(series, 1)) {
+    protocol::Offers offers = cpu.offers(series, 1);
+    if (mkl) {
+        std::ranges::copy(mkl->offers(series, 1), std::back_inserter(offers));
+    }
+    for (const protocol::Offer& offer : offers) {
         for (const int threads : std::set{1, offer.threaded ? all : 1}) {
             if (!offer.implementation->teaching && (!large || threads == all)) {
                 const Case candidate{.series = series, .implementation = offer.implementation, .threads = threads};
@@ -70,8 +81,10 @@ Timed Measurer::reference(const std::string& program, const std::string& name, I
             program == "bare_cpu"
                 ? runners::runner_environment(Device::cpu, runners::this_processor(), platform::inherited_environment())
                 : platform::inherited_environment();
+        const std::vector<std::string> words = platform::shell_words(program);
         const auto folder = platform::installation_folder() / "tests";
-        process = std::make_unique<platform::ChildProcess>(folder / program, std::vector<std::string>{}, environment);
+        process = std::make_unique<platform::ChildProcess>(folder / words.front(),
+                                                           std::vector(words.begin() + 1, words.end()), environment);
     }
     return [=, child = process.get()] {
         child->write_line(fmt::format("{} {} {}", name, a, b));

@@ -25,19 +25,25 @@ public:
     /// The quickest of what counts in a verdict: every implementation, on one thread and on all.
     Case best_on_cpu(const Series& series);
 
-    /// A line to one of the programs in references/.
+    /// A line to one of the programs in references/, whose name may be followed by flags.
     Timed reference(const std::string& program, const std::string& name, Index a, Index b = 1);
 
     runners::Runner cpu{runners::cpu_runner()};
     runners::Runner gpu{runners::cuda_runner()};
+    /// If set, it is among the rivals of best_on_cpu().
+    std::optional<runners::Runner> mkl;
 
 private:
+    runners::Runner& runner_for(const Case& to_measure);
+
     std::map<Series, Case> best_on_cpu_;
     std::map<std::string, std::unique_ptr<platform::ChildProcess>> references_;
 };
 
 // The sections of the benchmark.
 void benchmark_timing(Measurer& measurer);
+void benchmark_split(Measurer& measurer);
+void benchmark_pytorch(Measurer& measurer);
 void benchmark_cpu(Measurer& measurer);
 void benchmark_frameworks(Measurer& measurer);
 void benchmark_transfers(Measurer& measurer);

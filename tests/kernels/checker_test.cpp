@@ -3,7 +3,7 @@
 
 #include "engine/catalogue/scalar_types.h"
 #include "engine/measure/parallel.h"
-#include "kernels/cpu/backend.h"
+#include "kernels/cpu/processor.h"
 #include "tests/kernels/by_operation.h"
 #include "tests/support/builtin.h"
 
@@ -102,7 +102,7 @@ private:
         });
     }
 
-    std::unique_ptr<measure::Backend> backend_ = cpu::make_backend();
+    std::unique_ptr<measure::Backend> backend_ = cpu::make_builtin_backend();
 };
 
 TEST_P(Checkers, RejectSpoiledResults) {

@@ -32,7 +32,7 @@ ScriptedMachine::ScriptedMachine(const Script& script) {
 }
 
 platform::Folders ScriptedMachine::folders() const {
-    return {.runners = root_ / "libexec" / "breakeven", .cache = root_ / "cache" / "breakeven"};
+    return {.runners = root_ / "libexec" / "breakeven", .cache = root_ / "cache" / "breakeven", .libraries = {}};
 }
 
 fs::path ScriptedMachine::install(const std::string& program) const {

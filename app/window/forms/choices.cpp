@@ -82,6 +82,14 @@ std::vector<Chip> transfer_chips() {
     return chips;
 }
 
+std::vector<Chip> input_chips(const Operation& operation) {
+    std::vector<Chip> chips(operation.inputs.size());
+    std::ranges::transform(operation.inputs, chips.begin(), [&](const std::string& input) {
+        return Chip{input, input, fmt::format("The {} of {}", input, operation.formula)};
+    });
+    return chips;
+}
+
 std::vector<Chip> implementation_chips(const Operation& operation, const protocol::Survey& survey) {
     std::vector<Chip> chips;
     for (const Shared<Implementation>& row : survey.catalogue.implementations.rows) {

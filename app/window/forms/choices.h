@@ -28,6 +28,7 @@ std::string dimensions_of(const Operation& operation);
 std::vector<Chip> precision_chips(const Operation& operation);
 std::vector<Chip> transpose_chips(const Operation& operation);
 std::vector<Chip> transfer_chips();
+std::vector<Chip> input_chips(const Operation& operation);
 std::vector<Chip> implementation_chips(const Operation& operation, const protocol::Survey& survey);
 
 } // namespace breakeven::window

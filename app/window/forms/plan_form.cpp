@@ -5,8 +5,11 @@
 #include <QScopedValueRollback>
 
 #include "app/window/forms/choices.h"
+#include "app/window/forms/libraries_form.h"
 #include "app/window/widgets/form_field.h"
 #include "engine/input/typed_values.h"
+#include "engine/model/limits.h"
+#include "engine/model/text.h"
 
 namespace breakeven::window {
 namespace {
@@ -65,6 +68,24 @@ PlanForm::PlanForm()
 
 void PlanForm::add_folds(QBoxLayout* column) {
     column->addSpacing(4);
+    QBoxLayout* situation = add_fold(column, "Your program's memory", "situation-fold");
+    keep_ = new Chips(false);
+    connect(keep_, &Chips::changed, this, &PlanForm::check);
+    add(situation, Field::keep, "Inputs already on the GPU", keep_,
+        "These are not copied. The others are, and the result comes back.");
+    fresh_output_ = new QCheckBox("Result in new memory");
+    fresh_output_->setObjectName("fresh-output");
+    fresh_output_->setToolTip(
+        tooltip("Allocate the result inside the clock, as NumPy and PyTorch do. Filling new memory can take longer "
+                "than the work."));
+    connect(fresh_output_, &QCheckBox::toggled, this, [this] { check(); });
+    situation->addWidget(fresh_output_);
+
+    libraries_ = new LibrariesForm;
+    connect(libraries_, &LibrariesForm::changed, this, &PlanForm::check);
+    add_fold(column, "Libraries", "libraries-fold")->addWidget(libraries_);
+    fields_[Field::blas] = libraries_->blas_field();
+
     QBoxLayout* how = add_fold(column, "Implementations and threads", "implementations-fold");
     device_ = add_chips(how, Field::device, "Devices", "");
     device_->offer({{"cpu", "CPU"}, {"gpu", "GPU"}});
@@ -113,22 +134,36 @@ const Operation& PlanForm::operation() const {
     return *chosen_operation(*operation_);
 }
 
+/// The item after the cards is all of them.
+std::string PlanForm::typed_gpu() const {
+    std::vector<std::string> cards{gpu_->currentIndex() > 0 ? std::to_string(gpu_->currentIndex()) : ""};
+    if (gpu_->currentIndex() >= std::ssize(survey_.machine.gpu_names) && gpu_->count() > 1) {
+        cards.resize(std::min<std::size_t>(gpu_->count() - 1, limits::gpus));
+        std::ranges::generate(cards, [card = 0]() mutable { return std::to_string(card++); });
+    }
+    return joined(cards, ",");
+}
+
 input::TypedPlan PlanForm::typed() const {
-    return {.operation = operation().id,
-            .size = size_->isEnabled() ? std::optional(text_of(size_)) : std::nullopt,
-            .shape = shape_in(shape_->currentText().toStdString()),
-            .batch = operation().batched ? text_of(batch_) : "",
-            .precision = precision_->chosen(),
-            .transpose = transpose_->chosen(),
-            .transfer = transfer_->chosen(),
-            .device = device_->chosen(),
-            .implementation = implementation_->chosen(),
-            .threads = text_of(threads_),
-            .gpu = gpu_->currentIndex() > 0 ? std::to_string(gpu_->currentIndex()) : "",
-            .budget = text_of(budget_),
-            .tolerance = text_of(tolerance_),
-            .case_limit = text_of(case_limit_),
-            .cold = cold_->isChecked()};
+    input::TypedPlan typed{.operation = operation().id,
+                           .size = size_->isEnabled() ? std::optional(text_of(size_)) : std::nullopt,
+                           .shape = shape_in(shape_->currentText().toStdString()),
+                           .batch = operation().batched ? text_of(batch_) : "",
+                           .precision = precision_->chosen(),
+                           .transpose = transpose_->chosen(),
+                           .transfer = transfer_->chosen(),
+                           .device = device_->chosen(),
+                           .implementation = implementation_->chosen(),
+                           .threads = text_of(threads_),
+                           .gpu = typed_gpu(),
+                           .budget = text_of(budget_),
+                           .tolerance = text_of(tolerance_),
+                           .case_limit = text_of(case_limit_),
+                           .cold = cold_->isChecked(),
+                           .keep = keep_->chosen(),
+                           .fresh_output = fresh_output_->isChecked()};
+    libraries_->write_into(typed);
+    return typed;
 }
 
 void PlanForm::fill(const input::TypedPlan& typed) {
@@ -150,6 +185,9 @@ void PlanForm::fill(const input::TypedPlan& typed) {
         implementation_->choose(typed.implementation);
         threads_->setText(qt(typed.threads));
         cold_->setChecked(typed.cold);
+        keep_->choose(typed.keep);
+        fresh_output_->setChecked(typed.fresh_output);
+        libraries_->fill(typed);
         budget_->setText(qt(typed.budget));
         tolerance_->setText(qt(typed.tolerance));
         case_limit_->setText(qt(typed.case_limit));
@@ -167,7 +205,13 @@ void PlanForm::unfold_what_is_set() {
     if (study.devices.size() == 1 || !study.implementations.empty() || !study.threads.empty()) {
         findChild<QPushButton*>("implementations-fold")->setChecked(true);
     }
-    if (*plan_ != Plan{.studies = plan_->studies}) {
+    if (study.situation != Situation{}) {
+        findChild<QPushButton*>("situation-fold")->setChecked(true);
+    }
+    if (plan_->rivals != Rivals{.gpus = plan_->rivals.gpus}) {
+        findChild<QPushButton*>("libraries-fold")->setChecked(true);
+    }
+    if (*plan_ != Plan{.studies = plan_->studies, .rivals = plan_->rivals}) {
         findChild<QPushButton*>("measuring-fold")->setChecked(true);
     }
 }
@@ -182,6 +226,7 @@ void PlanForm::change_operation() {
     next.shape = defaults.shape;
     next.batch = defaults.batch;
     next.implementation.clear();
+    next.keep.clear();
     fill(next);
 }
 
@@ -193,8 +238,12 @@ void PlanForm::offer(const protocol::Survey& survey) {
             for (const std::string& name : survey.machine.gpu_names) {
                 gpu_->addItem(QString("%1: %2").arg(gpu_->count()).arg(qt(name)));
             }
+            if (gpu_->count() > 1) {
+                gpu_->addItem("The first, and gemm across all");
+            }
         }
         survey_ = survey;
+        libraries_->offer(survey);
         offer_what_applies();
     }
     check();
@@ -205,12 +254,14 @@ void PlanForm::offer_what_applies() {
     fields_[Field::shape]->set_caption(qt("Shape: " + dimensions_of(operation())));
     precision_->offer(precision_chips(operation()));
     transpose_->offer(transpose_chips(operation()));
+    keep_->offer(input_chips(operation()));
     implementation_->offer(implementation_chips(operation(), survey_));
     fields_[Field::batch]->setHidden(!operation().batched);
     fields_[Field::transpose]->setHidden(transpose_->count() == 0);
     fields_[Field::implementation]->setHidden(implementation_->count() == 0);
     fields_[Field::gpu]->setHidden(gpu_->count() == 0);
     transfer_->setEnabled(gpu_->count() > 0 || survey_.machine.no_gpu_reason.empty());
+    keep_->setEnabled(transfer_->isEnabled());
 
     // Chips are made again for each operation, which would put them last in the order of the Tab key.
     QWidget* previous = operation_;
@@ -248,7 +299,7 @@ void PlanForm::focus_error() {
         return;
     }
     if (!fields_[*wrong_]->isVisible()) {
-        for (const char* fold : {"implementations-fold", "measuring-fold"}) {
+        for (const char* fold : {"libraries-fold", "implementations-fold", "measuring-fold"}) {
             findChild<QPushButton*>(fold)->setChecked(true);
         }
     }

@@ -15,6 +15,7 @@ namespace breakeven::window {
 
 class Chips;
 class FormField;
+class LibrariesForm;
 
 /// The controls that say what to measure. They offer only what applies to the operation and the machine.
 class PlanForm : public QWidget {
@@ -42,6 +43,7 @@ private:
     Chips* add_chips(QBoxLayout* column, Field field, const QString& caption, std::string_view help);
     void add_folds(QBoxLayout* column);
     [[nodiscard]] const Operation& operation() const;
+    [[nodiscard]] std::string typed_gpu() const;
     void change_operation();
     void offer_what_applies();
     void unfold_what_is_set();
@@ -56,6 +58,9 @@ private:
     Chips* precision_ = nullptr;
     Chips* transpose_ = nullptr;
     Chips* transfer_ = nullptr;
+    Chips* keep_ = nullptr;
+    QCheckBox* fresh_output_ = nullptr;
+    LibrariesForm* libraries_ = nullptr;
     Chips* device_ = nullptr;
     Chips* implementation_ = nullptr;
     QLineEdit* threads_ = nullptr;

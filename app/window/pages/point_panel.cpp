@@ -10,7 +10,6 @@
 #include "app/window/widgets/timeline.h"
 #include "engine/report/labels.h"
 #include "engine/report/phrases.h"
-#include "engine/report/point_words.h"
 
 namespace breakeven::window {
 namespace {
@@ -62,7 +61,7 @@ PointPanel::PointPanel()
       speedup_(make_label("", {}, "point-speedup")),
       times_(make_label("note", {}, "point-times")),
       doubt_(make_label("warning", {}, "point-doubt")),
-      timeline_caption_(make_caption("One run, traced apart from the timed ones")),
+      timeline_caption_(make_caption("")),
       timeline_(new Timeline),
       trust_caption_(make_caption("Can I trust it?")),
       trust_(new NameValueList) {
@@ -80,6 +79,7 @@ PointPanel::PointPanel()
     advice_ = add_paragraph(column, "What would help", "point-advice");
     column->addWidget(timeline_caption_);
     column->addWidget(timeline_);
+    kernels_ = add_paragraph(column, "Its longest kernels", "point-kernels");
     column->addWidget(trust_caption_);
     column->addWidget(trust_);
     why_cpu_ = add_paragraph(column, "And the CPU", "point-why-cpu");
@@ -106,6 +106,20 @@ void PointPanel::changeEvent(QEvent* event) {
     }
 }
 
+void PointPanel::show_kernels(const report::PointReport& report, const Result* gpu) const {
+    constexpr std::size_t most_listed = 3;
+    std::vector<std::string> listed;
+    QString in_full;
+    for (std::size_t index = 0; index < report.kernels.size(); ++index) {
+        const auto& [name, description] = report.kernels[index];
+        listed.push_back(index < most_listed ? fmt::format("{}\n{}", name, description) : "");
+        in_full += tooltip(fmt::format("{}: {}", gpu->trace->kernels[index].name, description));
+    }
+    kernels_.say(report::joined_parts(listed, "\n"));
+    kernels_.text->setMinimumWidth(1); // A long name must not widen the panel.
+    kernels_.text->setToolTip(in_full);
+}
+
 void PointPanel::show_scene(const charts::Scene& scene) {
     const analysis::Curves& curves = scene.curves();
     const report::PointReport report = scene.size > 0 ? report::point_report(curves, scene.transfer, scene.size)
@@ -123,9 +137,14 @@ void PointPanel::show_scene(const charts::Scene& scene) {
     reuse_.say(report.reuse);
 
     const Result* gpu = analysis::at_size(curves.gpu(scene.transfer), scene.size);
-    timeline_->show_results(gpu, analysis::at_size(curves.cpu_best, scene.size));
+    timeline_->show_results(gpu, analysis::at_size(curves.cpu_best, scene.size), *curves.recording);
     timeline_->setHidden(gpu == nullptr || !gpu->trace);
     timeline_caption_->setHidden(timeline_->isHidden());
+    if (gpu != nullptr && gpu->trace) {
+        timeline_caption_->setText(gpu->trace->phase_clock == PhaseClock::device ? "One call, by the card's own clock"
+                                                                                 : "One call, estimated from events");
+    }
+    show_kernels(report, gpu);
     trust_->show_rows(report.trust);
     trust_caption_->setHidden(report.trust.empty());
 }

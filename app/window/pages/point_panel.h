@@ -2,6 +2,7 @@
 
 #include "app/charts/scene.h"
 #include "app/window/widgets/builders.h"
+#include "engine/report/point_words.h"
 
 namespace breakeven::window {
 
@@ -27,6 +28,7 @@ private:
 
     static Paragraph add_paragraph(QBoxLayout* column, const QString& caption, const char* name);
     void colour_speedup();
+    void show_kernels(const report::PointReport& report, const Result* gpu) const;
 
     QLabel* title_;
     QLabel* speedup_;
@@ -39,6 +41,7 @@ private:
     Paragraph reuse_;
     QLabel* timeline_caption_;
     Timeline* timeline_;
+    Paragraph kernels_;
     QLabel* trust_caption_;
     NameValueList* trust_;
     charts::ColourRole speedup_colour_ = charts::ColourRole::cpu;

@@ -20,8 +20,14 @@ namespace {
 struct ResultColumn {
     const char* title;
     int width;
-    report::Cell (*cell)(const Result&);
+    report::Cell (*cell)(const Result&) = nullptr;
     Qt::Alignment alignment = Qt::AlignRight;
+    /// In place of `cell`.
+    std::optional<Phase> phase;
+
+    [[nodiscard]] report::Cell cell_of(const Result& result, const recording::Recording& recording) const {
+        return phase ? report::phase_cell(recording, result, *phase) : cell(result);
+    }
 };
 
 using Kind = report::Cell::Kind;
@@ -57,9 +63,9 @@ const std::array<ResultColumn, 14> columns{{
     {"Spread", 66, [](const Result& result) { return if_timed(result, Kind::share, spread_of(result)); }},
     {"Error", 60,
      [](const Result& result) { return report::Cell(result.error == 0 ? Kind::count : Kind::error, result.error); }},
-    {"H2D", 66, [](const Result& result) { return report::phase_cell(result, Phase::h2d); }},
-    {"Kernel", 66, [](const Result& result) { return report::phase_cell(result, Phase::kernel); }},
-    {"D2H", 66, [](const Result& result) { return report::phase_cell(result, Phase::d2h); }},
+    {.title = "H2D", .width = 66, .phase = Phase::h2d},
+    {.title = "Kernel", .width = 66, .phase = Phase::kernel},
+    {.title = "D2H", .width = 66, .phase = Phase::d2h},
     {"Arithmetic", 104,
      [](const Result& result) { return if_timed(result, Kind::flops, analysis::throughput_of(result).flops); }},
     {"Data", 84,
@@ -105,7 +111,7 @@ public:
         const charts::Colours& colours = charts::colours_for(view_->palette());
         switch (role) {
             case Qt::DisplayRole:
-                return qt(report::text_of(column.cell(result)));
+                return qt(report::text_of(column.cell_of(result, *recording_)));
             case Qt::ToolTipRole:
                 return tooltip(remarks_of(result).words);
             case Qt::TextAlignmentRole:
@@ -130,7 +136,7 @@ public:
             const Result& result = recording_->results[index];
             // An empty cell goes last in either order.
             const double last = ascending ? HUGE_VAL : -HUGE_VAL;
-            const report::Cell cell = column.cell(result);
+            const report::Cell cell = column.cell_of(result, *recording_);
             keyed.emplace_back(std::pair(cell.number.value_or(last), cell.words), &result);
         }
         std::ranges::stable_sort(keyed, [&](const auto& one, const auto& other) {

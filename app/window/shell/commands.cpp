@@ -18,7 +18,9 @@ namespace breakeven::window {
 
 void MainWindow::run_scoreboard(const Precision& precision) {
     Plan plan = schedule::scoreboard_plan(precision);
-    plan.gpu_index = sidebar_->form().plan().value_or(plan).gpu_index;
+    const Plan chosen = sidebar_->form().plan().value_or(plan);
+    plan.gpu_index = chosen.gpu_index;
+    plan.rivals = chosen.rivals;
     controller_.run(std::move(plan));
     show_page(PageId::scoreboard);
 }

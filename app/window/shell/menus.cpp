@@ -47,7 +47,7 @@ constexpr const char* words_help =
     "<b>D2H</b> is the copy of the result back. Both cross the <b>link</b>, usually PCI Express, which is far slower "
     "than either memory."
     "<p>The <b>kernel</b> is the computation on the GPU. <b>Launch and wait</b> is the fixed cost of asking for it and "
-    "hearing that it is done."
+    "hearing that it is done: what is left of the time once the card's own clock has given the other three."
     "<p><b>Pageable</b> memory is the ordinary kind, which the system may move, so the driver copies it in two steps. "
     "<b>Pinned</b> memory is locked in place, and the GPU reads it directly. <b>Staged</b> copies pass "
     "ordinary memory through small pinned buffers, and <b>overlapped</b> ones run while the kernel works on an earlier "
@@ -154,7 +154,11 @@ void MainWindow::add_run_menu(QMenu* menu) {
             notice_->say("This Breakeven cannot measure that operation: only the recording describes it.", Tone::news);
         } else if (const auto study = std::ranges::find(plan.studies, curves.series.operation, &Study::operation);
                    study != plan.studies.end()) {
-            sidebar_->form().fill(input::typed_plan(plan, *study));
+            // The libraries stay the user's own: a file must never choose what this machine loads.
+            input::TypedPlan typed = input::typed_plan(plan, *study);
+            typed.blas = sidebar_->form().typed().blas;
+            typed.magma = sidebar_->form().typed().magma;
+            sidebar_->form().fill(typed);
         }
     });
 }

@@ -10,7 +10,7 @@ namespace breakeven::window {
 /// Where a lesson's figures come from.
 enum class Figures { recorded, live, own_cpu };
 
-/// A lesson in progress: how far it has got, and the measurements that it is told with.
+/// A lesson in progress: how far it has got, and the measurements that it shows.
 class LessonSession {
 public:
     /// With a GPU to hand, or no recording, it measures.

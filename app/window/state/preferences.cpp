@@ -23,7 +23,11 @@ QString settings_file() {
 }
 
 std::optional<input::TypedPlan> read_plan(const QSettings& settings) {
-    input::TypedPlan typed{.cold = settings.value("plan/cold").toBool()};
+    input::TypedPlan typed{.cold = settings.value("plan/cold").toBool(),
+                           .fresh_output = settings.value("plan/fresh-output").toBool()};
+    for (const QString& library : settings.value("plan/blas").toStringList()) {
+        typed.blas.push_back(library.toStdString());
+    }
     for (const auto& [key, field] : plan_fields()) {
         typed.*field = settings.value(key).toString().toStdString();
     }
@@ -72,6 +76,10 @@ void Preferences::store() const {
             settings.setValue("plan/size", QString::fromStdString(*plan->size));
         }
         settings.setValue("plan/cold", plan->cold);
+        settings.setValue("plan/fresh-output", plan->fresh_output);
+        QStringList libraries;
+        std::ranges::transform(plan->blas, std::back_inserter(libraries), QString::fromStdString);
+        settings.setValue("plan/blas", libraries);
     }
     settings.setValue("geometry", geometry);
     settings.setValue("picture/size", picture.size);

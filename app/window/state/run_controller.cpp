@@ -6,6 +6,7 @@
 #include <iterator>
 
 #include "engine/model/units.h"
+#include "engine/recording/raise_ceilings.h"
 #include "engine/recording/two_machines.h"
 #include "engine/report/phrases.h"
 
@@ -81,8 +82,9 @@ void RunController::receive(std::vector<protocol::Event> events) {
 
 void RunController::show_arrived() {
     if (!arrived_.empty()) {
-        std::ranges::move(arrived_, std::back_inserter(run_->recording.results));
-        arrived_.clear();
+        for (Result& result : std::exchange(arrived_, {})) {
+            recording::add_result(run_->recording, std::move(result));
+        }
         run_->unsaved = true;
         workspace_.results_changed();
     }

@@ -28,7 +28,7 @@ public:
     std::shared_ptr<Run> run(Plan plan, Run blank = {});
     std::shared_ptr<Run> run_own_cpu_over(const std::shared_ptr<const Run>& recorded);
     void stop() { engine_.stop(); }
-    /// No run is at risk any more.
+    /// No run is unsaved any more, so the next start should offer none.
     void release_autosave() { autosave_.release(); }
 
     /// Empty until the runners have greeted.

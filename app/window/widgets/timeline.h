@@ -3,22 +3,24 @@
 #include <QWidget>
 #include <optional>
 
-#include "engine/model/result.h"
+#include "engine/predict/time_parts.h"
 
 namespace breakeven::window {
 
-/// One traced GPU run, lane by lane and slice by slice, beside the CPU's time on the same scale.
+/// One GPU call, lane by lane and slice by slice, beside the CPU's time on the same scale.
 class Timeline : public QWidget {
 public:
     Timeline();
-    /// Either may be null.
-    void show_results(const Result* gpu, const Result* cpu);
+
+    /// Either result may be null.
+    void show_results(const Result* gpu, const Result* cpu, const recording::Recording& recording);
 
 protected:
     void paintEvent(QPaintEvent* event) override;
 
 private:
-    std::optional<Trace> trace_;
+    std::optional<predict::TimeParts> parts_;
+    std::vector<Span> spans_;
     std::optional<double> cpu_seconds_;
 };
 

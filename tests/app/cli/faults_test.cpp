@@ -53,7 +53,8 @@ TEST_F(CliFaults, KilledAtAnyMomentItKeepsEveryResultThatItPrinted) {
 TEST_F(CliFaults, TheRealRunnerEndsWithItsParentEvenInsideALongCall) {
     programs = platform::Folders{}.runners.parent_path().parent_path() / "bin";
     shell(
-        "breakeven-cli run gemm --size 3000 --device cpu --implementation naive --case-limit 99h -o run.breakeven &\n"
+        "breakeven-cli run gemm --size 3000 --device cpu --implementation naive --case-limit 99h --blas none -o "
+        "run.breakeven &\n"
         "until [[ -e run.breakeven ]]; do kill -0 $! || exit; sleep 0.01; done; sleep 0.2\n"
         "grep -ls \"^PPid:.$!$\" /proc/[0-9]*/status | cut -d/ -f3; kill -KILL $!");
     ASSERT_EQ(lines_in(out), 1U) << err;

@@ -7,10 +7,11 @@ import sys
 import time
 
 # These libraries allocate their outputs and Breakeven reuses its own. With freed memory kept in the heap, neither
-# side's clock has page faults in it.
+# side's clock has page faults in it. With --fresh-output, both have.
 M_TRIM_THRESHOLD, M_MMAP_MAX = -1, -4
-ctypes.CDLL(None).mallopt(M_MMAP_MAX, 0)
-ctypes.CDLL(None).mallopt(M_TRIM_THRESHOLD, -1)
+if "--fresh-output" not in sys.argv:
+    ctypes.CDLL(None).mallopt(M_MMAP_MAX, 0)
+    ctypes.CDLL(None).mallopt(M_TRIM_THRESHOLD, -1)
 
 import numpy
 import scipy.linalg
@@ -34,6 +35,9 @@ TORCH = {
     "gemv": lambda a, b: a @ b,
     "add": lambda a, b: torch.add(a.ravel(), b),
     "axpy": lambda a, b: b.add_(a.ravel(), alpha=0.75),
+    "eigh": lambda a, b: torch.linalg.eigh(a),
+    "qr": lambda a, b: torch.linalg.qr(a),
+    "svd": lambda a, b: torch.linalg.svd(a, full_matrices=False),
     "distance": lambda a, b: torch.cdist(a, a),
 }
 
@@ -43,8 +47,9 @@ def median_seconds(work):
     times = []
     while len(times) < 3 or sum(times) < 0.03:
         start = time.perf_counter()
-        work()
+        result = work()
         times.append(time.perf_counter() - start)
+        del result  # Outside the clock, as Breakeven frees its own.
     return statistics.median(times)
 
 
@@ -58,11 +63,15 @@ def answer(library, operation, rows, cols):
     if operation in ("lu", "cholesky", "solve"):
         a = a + a.T + 2 * rows * torch.eye(rows, dtype=torch.float64)
         a = a if operation == "cholesky" else a.roll(1, 0)
+    if operation == "eigh":
+        a = a + a.T
     if library == "numpy":
         a, b = a.numpy(), b.numpy()
         return median_seconds(lambda: NUMPY[operation](a, b))
     if library == "torch":
         return median_seconds(lambda: TORCH[operation](a, b))
+    if library == "torch_copying":
+        return median_seconds(lambda: TORCH[operation](a.cuda(), b.cuda()).cpu())
     a, b = a.cuda(), b.cuda()
     return median_seconds(lambda: (TORCH[operation](a, b), torch.cuda.synchronize()))
 

@@ -61,11 +61,5 @@ TEST(Rates, AreTheOperationsCountsOverTheTotal) {
     EXPECT_DOUBLE_EQ(roofs[2].flops, 80e9);
 }
 
-TEST(Breakdown, HasNoNegativeShareWithOverlap) {
-    const Breakdown shares = Breakdown{2, 1, 1, -1.5, 2.5}.scaled_to(1);
-    EXPECT_DOUBLE_EQ(shares.h2d_seconds, 0.5);
-    EXPECT_EQ(shares.overhead_seconds, 0);
-}
-
 } // namespace
 } // namespace breakeven::analysis

@@ -59,7 +59,7 @@ TEST(Limiter, KnowsALoopAndTheCopiesWithoutCeilings) {
                          on_gpu(batch, 3, Transfer::pageable, {.h2d = 0.03, .kernel = 0.01}, "cusolver")};
     recording.results[0].looped = true;
     EXPECT_TRUE(diagnosis_in(recording, Transfer::resident).value().looped);
-    EXPECT_DOUBLE_EQ(diagnosis_in(recording, Transfer::pageable).value().share, 0.75);
+    EXPECT_NEAR(diagnosis_in(recording, Transfer::pageable).value().share, 0.75, 1e-3);
 }
 
 TEST(Advice, IsTheLeastChangeThatMakesTheGpuWin) {

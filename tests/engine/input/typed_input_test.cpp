@@ -170,7 +170,7 @@ TEST(TypedPlan, BlamesTheFieldAtFault) {
         {{.operation = "lu", .precision = "tf32"}, Field::precision, "f32, f64"},
         {{.operation = "gemm", .precision = "tf32", .device = "cpu"}, Field::precision, "Only the GPU"},
         {{.operation = "gemm", .transfer = ","}, Field::transfer, "empty"},
-        {{.operation = "gemm", .implementation = "mkl"}, Field::implementation, "eigen, openblas"},
+        {{.operation = "gemm", .implementation = "atlas"}, Field::implementation, "eigen, openblas"},
         {{.operation = "gemm", .threads = "0"}, Field::threads, "from 1"},
         {{.operation = "gemm", .threads = "2^32"}, Field::threads, "to 4096"},
         {{.operation = "gemm", .gpu = "-1"}, Field::gpu, "negative"},

@@ -112,7 +112,7 @@ TEST(Answer, DoesArithmeticWithUnits) {
               "2 ms 2.5 ms 500 µs");
     EXPECT_EQ(
         said("Say: {copies(product) / gpu as percent} {kernel(product)} {cpu / gpu as factor} {cpu / gpu}", recording),
-        "80% 200 µs 4× 4");
+        "78% 192 µs 4× 4");
     EXPECT_EQ(said("If cpu > 3 ms and gpu < 10% * cpu: Both.\nElse if cpu > 3 ms and gpu < cpu: One.", recording),
               "One.");
 }

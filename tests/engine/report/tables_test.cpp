@@ -42,19 +42,21 @@ TEST(Tables, TheScoreboardSaysWhatEachColumnIsAndWhoWins) {
     EXPECT_EQ(table.columns[4].kind, Column::Kind::limiter);
 }
 
-TEST(Csv, EndsEachRowWithItsOrigin) {
+TEST(Csv, GivesEachRowItsOrigin) {
     const recording::Recording recording = swept(server(), series("dot"), std::vector<Index>{1000});
-    EXPECT_THAT(to_csv(recording), EndsWith(",,measured\r\n"));
-    EXPECT_THAT(to_csv(analysis::what_if(recording, {.cpu_speed = 2})), EndsWith("not measured.\",modelled\r\n"));
+    EXPECT_THAT(to_csv(recording), EndsWith(",,measured,\r\n"));
+    EXPECT_THAT(to_csv(analysis::what_if(recording, {.cpu_speed = 2})), EndsWith("not measured.\",modelled,\r\n"));
 }
 
 TEST(UnknownOperation, IsExplainedAndExportedInItsOwnWords) {
     recording::Recording recording =
         recording::read_recording("tests/engine/recording/unknown-operation.breakeven").recording;
+    EXPECT_THAT(to_markdown(recording, recording::RunOrigin::recorded),
+                AllOf(HasSubstr("### Heat stencil"), testing::Not(HasSubstr("breakeven-cli run"))));
     EXPECT_THAT(explain_text(recording, recording::RunOrigin::recorded),
                 AllOf(HasSubstr("Heat stencil (heat), n × n, f16"), HasSubstr("The GPU wins from"),
                       HasSubstr("Against plain NumPy"), HasSubstr("Breakeven's own kernel; with cuDNN")));
-    EXPECT_THAT(to_markdown(recording, recording::RunOrigin::recorded), HasSubstr("breakeven-cli run heat"));
+
     EXPECT_THAT(explain_json(recording, recording::RunOrigin::recorded), HasSubstr(R"("gpu_implementation": "mine")"));
     EXPECT_THAT(to_csv(recording), HasSubstr("heat,f16,,4096,4096,4096,,1,gpu,mine,resident"));
 

@@ -154,7 +154,7 @@ TEST(Point, GivesTheFiguresBehindTheLimiter) {
     const PointReport point = point_in(recording, Transfer::pageable);
     EXPECT_EQ(
         point.why,
-        "Limited by the copies: 25.2 MB cross the link at 5 GB/s and take 99% of the time. The kernel takes 52.7 µs.");
+        "Limited by the copies: 25.2 MB cross the link at 5 GB/s and take 98% of the time. The kernel takes 42.9 µs.");
     EXPECT_EQ(point.advice, "Pinned memory: 711 µs, 5.6× faster than the CPU (measured).");
     EXPECT_EQ(point.winner, Device::cpu);
     EXPECT_THAT(point.reuse, StartsWith("The GPU is ahead if the data stays on it for 2 calls"));

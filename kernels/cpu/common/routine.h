@@ -24,14 +24,16 @@ enum class Threads { one, many };
 
 /// One row of the CPU runner's table.
 struct ImplementationRow {
-    using Prepare = Routine (*)(const Problem&, int threads);
+    using Prepare = std::function<Routine(const Problem&, int threads)>;
 
     std::string_view operation;
     std::string_view name;
     Threads threads = Threads::one;
     operations::ForEachType<Prepare> routines;
     /// Null for every problem.
-    bool (*applies)(const Problem&) = nullptr;
+    std::function<bool(const Problem&)> applies;
+    /// Its threads are the BLAS library's.
+    bool calls_blas = false;
 };
 
 /// Makes a routine from `compute_one(buffers)`, which is inlined into the loop over a batch.

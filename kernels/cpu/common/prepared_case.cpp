@@ -1,21 +1,16 @@
-#include "kernels/cpu/prepared_case.h"
+#include "kernels/cpu/common/prepared_case.h"
 
-#include <cblas.h>
-#include <omp.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <cstring>
 
+#include "engine/measure/fresh_outputs.h"
 #include "engine/measure/parallel.h"
+#include "engine/platform/load_monitor.h"
 
 namespace breakeven::cpu {
 namespace {
-
-/// Eigen follows OpenMP's count. OpenBLAS keeps one of its own.
-void set_library_threads(int threads) {
-    openblas_set_num_threads(threads);
-    omp_set_num_threads(threads);
-}
 
 /// Whole members for each thread, unless there are too few for that and the library has work to share out itself.
 bool spreads_batch(const ImplementationRow& implementation, const Problem& problem, int threads) {
@@ -26,8 +21,7 @@ bool spreads_batch(const ImplementationRow& implementation, const Problem& probl
     return threads > 1 && problem.batch > 1 && !(few_and_large && implementation.threads == Threads::many);
 }
 
-Routine spread_batch(ImplementationRow::Prepare prepare, const Problem& problem, int threads) {
-    set_library_threads(1);
+Routine spread_batch(const ImplementationRow::Prepare& prepare, const Problem& problem, int threads) {
     // Each thread makes its own, so that their workspaces share no cache line.
     std::vector<Routine> routines(threads);
     measure::on_threads(threads, [&](int thread) { routines[thread] = prepare(problem, 1); });
@@ -46,18 +40,25 @@ Routine spread_batch(ImplementationRow::Prepare prepare, const Problem& problem,
 class CpuCase : public measure::PreparedCase {
 public:
     CpuCase(Routine routine, const Case& to_measure, const measure::Workload& workload,
-            measure::SharedCoreDetector& detector)
+            measure::SharedCoreDetector& detector, bool library_has_threads)
         : routine_(std::move(routine)),
           workload_(workload),
           detector_(detector),
           threads_(to_measure.threads.value_or(1)),
           cold_(to_measure.cold),
+          library_has_threads_(library_has_threads),
+          fresh_(to_measure.series.situation.fresh_output),
           copies_{workload.working()} {
         make_copies();
     }
 
     /// The GPU may be next.
-    ~CpuCase() override { measure::end_idle_threads(); }
+    ~CpuCase() override {
+        measure::end_idle_threads();
+        if (library_has_threads_) {
+            platform::wait_until_idle(/*most_seconds=*/0.5);
+        }
+    }
 
     [[nodiscard]] std::string routine() const override { return routine_.name; }
 
@@ -70,6 +71,7 @@ public:
 
     void poison() override {
         workload_.poison_outputs();
+        fresh_outputs_.poison();
         measure::end_idle_threads(); // A routine that wants them starts them again before the samples.
         contention_.clear();
     }
@@ -78,6 +80,7 @@ public:
         if (threads_ == 1) { // With more, the sibling may be one of our own.
             contention_.push_back(measure::read_contention());
         }
+        fresh_outputs_.release();
         workload_.restore(threads_);
         for (Index call = 1; call < std::min(calls, std::ssize(copies_)); ++call) {
             for (const std::size_t operand : destroyed_) {
@@ -94,15 +97,24 @@ public:
         const Index members = workload_.problem().batch;
         const Index step = destroyed_.empty() ? 0 : 1;
         for (Index call = 0; call < calls; ++call) {
-            routine_.compute(copies_[call * step], members);
+            const Buffers& buffers = copies_[call * step];
+            routine_.compute(fresh_ ? with_fresh_outputs(buffers) : buffers, members);
         }
     }
+
+    void collect() override { fresh_outputs_.collect(); }
 
     std::vector<Disturbance> disturbances() override {
         return detector_.was_shared(contention_) ? std::vector{Disturbance::shared_core} : std::vector<Disturbance>{};
     }
 
 private:
+    Buffers with_fresh_outputs(const Buffers& buffers) {
+        const Buffers fresh = fresh_outputs_.allocate(buffers);
+        fresh_outputs_.copy_inputs(buffers, threads_);
+        return fresh;
+    }
+
     /// To time several calls at once, each needs its own copy of what it destroys. Together they stay in L1.
     void make_copies() {
         constexpr Index spare_bytes = 24 << 10;
@@ -133,6 +145,9 @@ private:
     measure::SharedCoreDetector& detector_;
     int threads_;
     bool cold_;
+    bool library_has_threads_;
+    bool fresh_;
+    measure::FreshOutputs fresh_outputs_{workload_};
     std::vector<std::size_t> destroyed_;
     std::vector<Buffers> copies_;
     platform::HostMemory spare_;
@@ -147,16 +162,19 @@ bool is_threaded(const ImplementationRow& implementation, const Problem& problem
 }
 
 std::unique_ptr<measure::PreparedCase> prepare_case(const ImplementationRow& implementation, const Case& to_measure,
-                                                    const measure::Workload& workload,
+                                                    const measure::Workload& workload, const BlasLibrary& library,
                                                     measure::SharedCoreDetector& detector) {
     const Problem& problem = workload.problem();
     const int threads = to_measure.threads.value_or(1);
-    const auto prepare = implementation.routines[problem.precision];
-    if (spreads_batch(implementation, problem, threads)) {
-        return std::make_unique<CpuCase>(spread_batch(prepare, problem, threads), to_measure, workload, detector);
+    const ImplementationRow::Prepare& prepare = implementation.routines[problem.precision];
+    const bool spreads = spreads_batch(implementation, problem, threads);
+    const int wanted = spreads ? 1 : threads;
+    if (const int granted = library.set_threads(wanted); granted < wanted && implementation.calls_blas) {
+        throw measure::Skip(
+            fmt::format("{} threads were asked for, and {} takes at most {}", wanted, implementation.name, granted));
     }
-    set_library_threads(threads);
-    return std::make_unique<CpuCase>(prepare(problem, threads), to_measure, workload, detector);
+    return std::make_unique<CpuCase>(spreads ? spread_batch(prepare, problem, threads) : prepare(problem, threads),
+                                     to_measure, workload, detector, library.has_own_threads());
 }
 
 } // namespace breakeven::cpu

@@ -1,17 +1,30 @@
-#include "kernels/cpu/backend.h"
+#include "kernels/cpu/common/backend.h"
 
 #include <fmt/core.h>
 #include <omp.h>
 
-#include "kernels/cpu/prepared_case.h"
-#include "kernels/cpu/processor.h"
+#include "kernels/cpu/common/blas_routines.h"
+#include "kernels/cpu/common/prepared_case.h"
 
 namespace breakeven::cpu {
 namespace {
 
 class CpuBackend : public measure::Backend {
 public:
-    protocol::Greeting greeting() override { return table_.greeting(describe_processor()); }
+    CpuBackend(Machine machine, BlasLibrary library, Shared<Implementation> implementation,
+               CpuCeilings (*measure_ceilings)())
+        : machine_(std::move(machine)),
+          library_(std::move(library)),
+          implementation_(std::move(implementation)),
+          measure_ceilings_(measure_ceilings) {
+        table_.add(blas_rows(library_, implementation_->id));
+    }
+
+    protocol::Greeting greeting() override {
+        protocol::Greeting greeting = table_.greeting(machine_);
+        greeting.catalogue.add(implementation_);
+        return greeting;
+    }
 
     protocol::Offers offers(const Problem& problem) override {
         protocol::Offers offers;
@@ -21,7 +34,9 @@ public:
         return offers;
     }
 
-    Ceilings ceilings() override { return {.cpu = measure_ceilings()}; }
+    Ceilings ceilings() override {
+        return measure_ceilings_ == nullptr ? Ceilings{} : Ceilings{.cpu = measure_ceilings_()};
+    }
 
     void admit(const Case& to_measure, double /*host_bytes*/) override {
         const ImplementationRow row = table_.row_for(to_measure);
@@ -40,18 +55,25 @@ public:
     }
 
     std::unique_ptr<measure::PreparedCase> prepare(const Case& to_measure, const measure::Workload& workload) override {
-        return prepare_case(table_.row_for(to_measure), to_measure, workload, detector_);
+        return prepare_case(table_.row_for(to_measure), to_measure, workload, library_, detector_);
     }
 
 private:
     measure::SharedCoreDetector detector_;
-    const Implementations& table_ = Implementations::all();
+    Machine machine_;
+    BlasLibrary library_;
+    Shared<Implementation> implementation_;
+    CpuCeilings (*measure_ceilings_)();
+    Implementations table_ = Implementations::all();
 };
 
 } // namespace
 
-std::unique_ptr<measure::Backend> make_backend() {
-    return std::make_unique<CpuBackend>();
+std::unique_ptr<measure::Backend> make_backend(Machine machine, BlasLibrary library,
+                                               Shared<Implementation> implementation,
+                                               CpuCeilings (*measure_ceilings)()) {
+    return std::make_unique<CpuBackend>(std::move(machine), std::move(library), std::move(implementation),
+                                        measure_ceilings);
 }
 
 } // namespace breakeven::cpu

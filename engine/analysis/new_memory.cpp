@@ -1,0 +1,33 @@
+#include "engine/analysis/new_memory.h"
+
+#include <ranges>
+
+#include "engine/predict/time_model.h"
+
+namespace breakeven::analysis {
+
+std::optional<NewMemoryChange> change_with_new_memory(const Curves& curves, const Verdict& verdict) {
+    // A smaller modelled lead is within the model's error.
+    constexpr double least_lead = 1.1;
+    const predict::TimeModel model(*curves.recording);
+    for (const Ratio& ratio : verdict.ratios | std::views::reverse) {
+        if (ratio.subject->work.fresh_output || model.page_fault_seconds(ratio.subject->work, 1) == 0) {
+            continue;
+        }
+        const auto seconds_of = [&](const Result& result) {
+            const Case& measured = result.measured;
+            return result.total_seconds.median +
+                   model.fresh_output_seconds(result.work, measured.transfer, measured.threads.value_or(1));
+        };
+        const double cpu = seconds_of(*ratio.reference);
+        const double gpu = seconds_of(*ratio.subject);
+        const Device winner = cpu < gpu ? Device::cpu : Device::gpu;
+        if ((winner == Device::cpu) == (ratio.speedup.median > 1) &&
+            std::max(cpu, gpu) >= least_lead * std::min(cpu, gpu)) {
+            return NewMemoryChange{ratio.size, winner, cpu, gpu};
+        }
+    }
+    return std::nullopt;
+}
+
+} // namespace breakeven::analysis

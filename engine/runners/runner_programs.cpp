@@ -1,0 +1,134 @@
+#include "engine/runners/runner_programs.h"
+
+#include <fmt/format.h>
+
+#include <set>
+
+#include "engine/catalogue/installed_blas.h"
+#include "engine/model/text.h"
+#include "engine/runners/runner_environment.h"
+
+namespace breakeven::runners {
+namespace {
+
+constexpr const char* blas_runner_file = "breakeven-runner-blas";
+
+/// Empty if the folder has no file whose name starts so.
+std::filesystem::path file_starting(const std::filesystem::path& folder, std::string_view start) {
+    std::set<std::filesystem::path> files;
+    std::error_code absent;
+    for (const std::filesystem::path& file : std::filesystem::directory_iterator(folder, absent)) {
+        if (!start.empty() && file.filename().string().starts_with(start) && is_present(file)) {
+            files.insert(file);
+        }
+    }
+    return files.empty() ? "" : *files.begin();
+}
+
+std::vector<NamedLibrary> chosen_blas(const Rivals& rivals, const std::vector<NamedLibrary>& installed) {
+    std::vector<NamedLibrary> chosen = rivals.blas;
+    for (const NamedLibrary& found : installed) {
+        const auto named = std::ranges::find(chosen, found.name, &NamedLibrary::name);
+        if (named != chosen.end() && named->path.empty()) {
+            *named = found;
+        } else if (named == chosen.end() && !rivals.only_named_blas) {
+            chosen.push_back(found);
+        }
+    }
+    for (const auto& [name, path] : chosen) {
+        if (path.empty()) {
+            throw std::runtime_error(
+                fmt::format("{0} is not installed in any of the usual folders. Give its file: --blas {0}=PATH.", name));
+        }
+    }
+    return chosen;
+}
+
+} // namespace
+
+bool is_present(const std::filesystem::path& file) {
+    std::error_code absent;
+    return std::filesystem::exists(file, absent);
+}
+
+RunnerProgram cpu_runner(const std::filesystem::path& folder) {
+    const std::vector<std::string> names = cpu_runner_names(this_processor());
+    const auto best = std::find_if(names.begin(), names.end() - 1,
+                                   [&](const std::string& name) { return is_present(folder / name); });
+    return {
+        .name = "CPU",
+        .device = Device::cpu,
+        .file = folder / *best,
+        .required = true,
+        .if_file_is_missing = fmt::format("The CPU runner is missing: {} has no {}. Build or install Breakeven again.",
+                                          folder.string(), joined(names, " or ")),
+        .if_library_is_missing = "Install OpenBLAS"};
+}
+
+RunnerProgram cuda_runner(int gpu_index, const std::filesystem::path& folder, const Rivals& rivals) {
+    std::vector<std::string> arguments{std::to_string(gpu_index)};
+    if (!rivals.gpus.empty()) {
+        arguments.insert(arguments.end(), {"--cards", fmt::format("{}", fmt::join(rivals.gpus, ","))});
+    }
+    if (!rivals.magma.empty()) {
+        arguments.emplace_back("--beside-magma");
+    }
+    return {.name = "CUDA",
+            .device = Device::gpu,
+            .file = folder / "breakeven-runner-cuda",
+            .arguments = arguments,
+            .if_file_is_missing =
+                "Breakeven was built without CUDA. To measure a GPU, install the CUDA toolkit and build it again.",
+            .if_library_is_missing = "If this machine has an NVIDIA card, install CUDA's cuBLAS and cuSOLVER"};
+}
+
+RunnerProgram blas_runner(const NamedLibrary& library, const std::filesystem::path& folder) {
+    return {.name = library.name,
+            .device = Device::cpu,
+            .file = folder / blas_runner_file,
+            .arguments = {library.name, library.path},
+            .hosts_library = true,
+            .if_file_is_missing = "The runner for other BLAS libraries is missing. Build or install Breakeven again.",
+            .if_library_is_missing = "Install it"};
+}
+
+RunnerProgram magma_runner(const std::string& path, int gpu_index, const std::filesystem::path& folder) {
+    RunnerProgram program = cuda_runner(gpu_index, folder);
+    program.name = "magma";
+    program.arguments.insert(program.arguments.end(), {"--magma", path});
+    program.hosts_library = true;
+    return program;
+}
+
+std::vector<NamedLibrary> find_installed_blas(const platform::Folders& folders) {
+    std::vector<NamedLibrary> found;
+    if (!is_present(folders.runners / blas_runner_file)) {
+        return found;
+    }
+    for (const auto& [id, starts] : catalogue::installed_blas) {
+        std::filesystem::path file;
+        for (const std::filesystem::path& folder : folders.libraries) {
+            for (const std::string_view start : starts) {
+                file = file.empty() ? file_starting(folder, start) : file;
+            }
+        }
+        if (!file.empty()) {
+            found.push_back({std::string(id), file});
+        }
+    }
+    return found;
+}
+
+std::vector<RunnerProgram> runner_programs(const Plan& plan, const std::vector<NamedLibrary>& installed,
+                                           const std::filesystem::path& folder) {
+    std::vector<RunnerProgram> programs{cpu_runner(folder), cuda_runner(plan.gpu_index, folder, plan.rivals)};
+    for (const NamedLibrary& library : chosen_blas(plan.rivals, installed)) {
+        programs.push_back(blas_runner(library, folder));
+    }
+    if (!plan.rivals.magma.empty()) {
+        programs.push_back(magma_runner(plan.rivals.magma, plan.gpu_index, folder));
+    }
+    return programs;
+}
+
+} // namespace breakeven::runners

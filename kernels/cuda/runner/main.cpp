@@ -1,0 +1,172 @@
+#include <fmt/core.h>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/catalogue/scalar_types.h"
+#include "engine/measure/sampling.h"
+#include "engine/measure/serve.h"
+#include "engine/model/text.h"
+#include "engine/operations/slicing.h"
+#include "kernels/cuda/card.h"
+#include "kernels/cuda/ceilings.h"
+#include "kernels/cuda/routines/cublasxt.h"
+#include "kernels/cuda/routines/magma.h"
+
+namespace breakeven::cuda {
+namespace {
+
+struct Options {
+    int index = 0;
+    /// For cuBLASXt.
+    std::vector<int> cards;
+    /// If given, this runner offers MAGMA's routines alone.
+    std::string magma;
+    /// Another runner of ours has the card open, and is no other program's load.
+    bool shares_card = false;
+};
+
+/// INDEX [--cards 0,1] [--beside-magma] [--magma PATH], as the engine gives them.
+Options options_of(const std::vector<std::string>& words) {
+    Options options{.index = words.empty() ? 0 : std::stoi(words.front())};
+    for (std::size_t at = 1; at < words.size(); ++at) {
+        if (words[at] == "--cards") {
+            std::ranges::transform(split(words.at(++at), ','), std::back_inserter(options.cards),
+                                   [](const std::string& card) { return std::stoi(card); });
+        } else {
+            options.shares_card = true;
+            options.magma = words[at] == "--magma" ? words.at(++at) : "";
+        }
+    }
+    return options;
+}
+
+class CudaBackend : public measure::Backend {
+public:
+    explicit CudaBackend(const Options& options) {
+        try {
+            startup_seconds_ = measure::seconds_of([&] {
+                machine_.no_gpu_reason = why_no_gpu(options.index);
+                if (machine_.no_gpu_reason.empty()) {
+                    context_.emplace(options.index);
+                }
+            });
+            if (context_) {
+                machine_ = describe_card(resources_.emplace(*context_, options.shares_card ? 2 : 1));
+            }
+        } catch (const std::exception& failure) {
+            resources_.reset();
+            machine_.no_gpu_reason =
+                fmt::format("The GPU could not be used: {}. Check nvidia-smi for other users.", failure.what());
+        }
+        if (!options.magma.empty()) {
+            offer_magma(options.magma);
+        } else if (resources_ && !options.cards.empty()) {
+            offer_cublasxt(options.cards);
+        }
+    }
+
+    protocol::Greeting greeting() override { return table_.greeting(machine_); }
+
+    protocol::Offers offers(const Problem& problem) override {
+        protocol::Offers offers;
+        for (const ImplementationRow& row : table_.rows_for(problem)) {
+            offers.push_back({.implementation = operations::builtin_catalogue().implementation(row.name),
+                              .transfers = row.takes_host_memory ? std::vector{Transfer::pageable, Transfer::pinned}
+                                                                 : std::vector<Transfer>{}});
+        }
+        return offers;
+    }
+
+    Ceilings ceilings() override {
+        GpuCeilings ceilings = measure_ceilings(resources_->gpu);
+        ceilings.startup_seconds = startup_seconds_;
+        ceilings.busy = resources_->monitor.has_other_processes();
+        ceilings.throttled = resources_->monitor.is_slowed();
+        return {.gpu = ceilings};
+    }
+
+    void admit(const Case& to_measure, double host_bytes) override {
+        const Problem problem = to_measure.problem();
+        const Transfer transfer = to_measure.transfer.value();
+        const ImplementationRow row = table_.row_for(to_measure);
+        if (row.takes_host_memory && transfer != Transfer::pageable && transfer != Transfer::pinned) {
+            throw measure::Skip(fmt::format("{} makes its own copies, from pageable or pinned memory", row.name));
+        }
+        if (problem.precision == catalogue::tf32 && !resources_->gpu.has_tf32()) {
+            throw measure::Skip("this GPU has no tf32, which needs compute capability 8.0");
+        }
+        if (transfer == Transfer::overlapped && !operations::slicing_axis(problem)) {
+            throw measure::Skip(
+                "one factorisation cannot be overlapped: each of its steps needs the whole matrix. A batch can");
+        }
+        const Work work = work_of(problem);
+        if (transfer == Transfer::pinned || transfer == Transfer::overlapped) {
+            // Pinning too much freezes a machine instead of failing.
+            measure::require_memory(work.operand_bytes, host_bytes / 2, "pinned");
+        }
+        const bool has_spares = transfer == Transfer::resident || work.kept_bytes;
+        if (!row.takes_host_memory) {
+            admit_to_device(work.operand_bytes + (has_spares ? work.restored_bytes : 0));
+        }
+    }
+
+    std::unique_ptr<measure::PreparedCase> prepare(const Case& to_measure, const measure::Workload& workload) override {
+        return prepare_case(*resources_, table_.row_for(to_measure), to_measure, workload);
+    }
+
+    void release() override { resources_->gpu.release(); }
+
+    /// A sticky error, such as an illegal address, fails every later call.
+    bool usable() override { return resources_ && cudaDeviceSynchronize() == cudaSuccess; }
+
+private:
+    void offer_magma(const std::string& path) try {
+        if (!resources_) {
+            throw std::runtime_error("there is no GPU for it");
+        }
+        const platform::SharedLibrary library(path);
+        table_ = {};
+        table_.add(magma_rows(library));
+        machine_.library_versions = {{"MAGMA", magma_version(library)}};
+        machine_.warnings.clear(); // The first runner has said them.
+    } catch (const std::runtime_error& cause) {
+        throw measure::Skip(fmt::format("MAGMA is left out: {}.", cause.what()));
+    }
+
+    void offer_cublasxt(const std::vector<int>& cards) try {
+        for (const int card : cards) {
+            if (const std::string reason = why_no_gpu(card); !reason.empty()) {
+                throw std::runtime_error(reason);
+            }
+        }
+        table_.add(cublasxt_rows(cards));
+    } catch (const std::runtime_error& cause) {
+        machine_.warnings.push_back(fmt::format("cuBLASXt is left out. {}", cause.what()));
+    }
+
+    void admit_to_device(double bytes) {
+        constexpr double usable_share = 0.95;
+        // What earlier cases left may be in blocks of the wrong sizes, so it counts only once it is given back.
+        if (2 * bytes > static_cast<double>(Context::free_bytes())) {
+            release();
+            measure::require_memory(bytes, usable_share * static_cast<double>(Context::free_bytes()), "GPU");
+        }
+    }
+
+    std::optional<Context> context_;
+    std::optional<DeviceResources> resources_;
+    Implementations table_ = Implementations::all();
+    Machine machine_;
+    double startup_seconds_ = 0;
+};
+
+} // namespace
+} // namespace breakeven::cuda
+
+int main(int argc, char** argv) {
+    return breakeven::measure::serve([&] {
+        return std::make_unique<breakeven::cuda::CudaBackend>(breakeven::cuda::options_of({argv + 1, argv + argc}));
+    });
+}

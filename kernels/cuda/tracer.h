@@ -1,0 +1,57 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "kernels/cuda/context.h"
+#include "kernels/cuda/cupti.h"
+#include "kernels/cuda/timeline.h"
+
+namespace breakeven::cuda {
+
+/// Times the phases of a call: by the card's own clock where CUPTI can be had, and else by events.
+class Tracer {
+public:
+    explicit Tracer(const Context& gpu);
+
+    /// A phrase. Empty if the card's clock is used.
+    [[nodiscard]] const std::string& why_events() const { return why_events_; }
+
+    /// `call` runs one call through to synchronisation, with at most `spans` uses of in_phase(). It may be made
+    /// twice, and `prepare` comes before each.
+    Trace trace(measure::OperandCopies copies, std::size_t spans, const std::function<void()>& prepare,
+                const std::function<void()>& call);
+    /// After the last trace of a case, and before anything else is timed.
+    void finish() { recorder_.reset(); }
+
+    /// Around what `enqueue` puts on `stream`, as for Timeline::record().
+    template <class Enqueue>
+    void in_phase(Phase phase, cudaStream_t stream, bool follows, const Enqueue& enqueue) {
+        tracing_ == PhaseClock::events ? timeline_.record(phase, stream, follows, enqueue) : enqueue();
+    }
+
+    /// Around one copy from or to ordinary memory.
+    template <class Copy>
+    void in_host_copy(Phase phase, const Copy& copy) {
+        const double start_seconds = tracing_ == PhaseClock::device ? recorder_->now_seconds() : 0;
+        copy();
+        if (tracing_ == PhaseClock::device) {
+            host_calls_.push_back({phase, start_seconds, recorder_->now_seconds()});
+        }
+    }
+
+private:
+    Trace trace_by_device(measure::OperandCopies copies, const std::function<void()>& call);
+    double seconds_traced(PhaseClock clock, const std::function<void()>& call);
+    void copy_marker();
+
+    const Context& gpu_;
+    DeviceMemory marker_;
+    std::string why_events_;
+    std::optional<ActivityRecorder> recorder_;
+    Timeline timeline_;
+    std::optional<PhaseClock> tracing_;
+    std::vector<Span> host_calls_;
+};
+
+} // namespace breakeven::cuda

@@ -1,0 +1,79 @@
+#include <gmock/gmock.h>
+
+#include "engine/input/typed_plan.h"
+#include "engine/report/command.h"
+#include "engine/report/csv.h"
+#include "engine/report/labels.h"
+#include "engine/report/point_words.h"
+#include "engine/report/verdict_words.h"
+#include "tests/support/made_up.h"
+
+namespace breakeven::report {
+namespace {
+
+using namespace made_up;
+
+TEST(Winners, AreNamedAtTheCrossingAndWhereTheyChange) {
+    recording::Recording recording = with_speedups({{16, 0.1}, {32, 0.3}, {64, 1.1}, {128, 4}, {256, 9}});
+    const auto winners = [&] { return headline_of(analysis::curves_of(recording).front()).winners; };
+    EXPECT_EQ(winners(), "At n = 64 that is cuBLAS on the GPU against OpenBLAS on 16 CPU threads.");
+    recording.results.push_back(on_cpu(series("gemm"), 256, 4.5e-3, "tuned", 4));
+    EXPECT_EQ(
+        winners(),
+        "At n = 64 that is cuBLAS on the GPU against OpenBLAS on 16 CPU threads; at n = 256, cuBLAS on the GPU against "
+        "Breakeven's own \"tuned\" on 4 CPU threads. Your library would not have that CPU routine; at n = 256, "
+        "OpenBLAS takes 2× as long.");
+}
+
+TEST(NewMemory, IsMentionedOnlyWhereItWouldChangeTheWinner) {
+    const auto caveat = [](double cpu_seconds, bool fresh_output) {
+        recording::Recording recording = server();
+        recording.ceilings.cpu->new_memory = {2.8e9, 1.2e9};
+        Series cholesky = series("cholesky");
+        cholesky.situation.fresh_output = fresh_output;
+        recording.results = {on_cpu(cholesky, 4096, cpu_seconds),
+                             on_gpu(cholesky, 4096, Transfer::pageable, {0.025, 0.003, 0.01})};
+        return headline_of(analysis::curves_of(recording).front()).caveat;
+    };
+    EXPECT_EQ(caveat(0.069, false),
+              "If each result goes into newly allocated memory, the CPU wins at n = 4096: GPU 150 ms, CPU 117 ms "
+              "(modelled; --fresh-output measures it).");
+    EXPECT_EQ(caveat(0.3, false), "");
+    EXPECT_EQ(caveat(0.02, false), "");
+    EXPECT_EQ(caveat(0.069, true), "");
+}
+
+TEST(Phases, SayWhichClockTimedThem) {
+    recording::Recording recording = server();
+    Series gemv = series("gemv");
+    gemv.situation = {{"A"}, true};
+    Result& result = recording.results.emplace_back(on_gpu(gemv, 64, Transfer::pinned, {5e-6, 2.2e-6, 2.8e-6, 20e-6}));
+    const auto point = [&] { return point_report(analysis::curves_of(recording).front(), Transfer::pinned, 64); };
+    EXPECT_THAT(point().phases, testing::EndsWith("timed by events, less the usual latency."));
+    EXPECT_THAT(csv_row(result, recording.machine),
+                testing::EndsWith("(A kept on the GPU, result in new memory)\",measured,events\r\n"));
+
+    result.trace->phase_clock = PhaseClock::device;
+    result.trace->kernels = {
+        {"void internal::gemv_kernel<double, 4>(double const*)", {16, 2, 1}, {128, 1, 1}, 40, 2000, 1, 2.2e-6}};
+    EXPECT_EQ(point().phases,
+              "H2D 5 µs, kernel 2.2 µs, D2H 2.8 µs, launch and wait 20 µs; timed by the card's own clock.");
+    EXPECT_THAT(point().why, testing::HasSubstr("about 67% of the time"));
+    EXPECT_EQ(point().kernels.at(0).label, "gemv_kernel");
+    EXPECT_EQ(point().kernels.at(0).value, "2.2 µs; grid 16 × 2, block 128, 40 registers, 2 kB shared");
+}
+
+TEST(Command, RepeatsTheRivalsAndTheSituation) {
+    const Plan plan = input::parse_plan({.operation = "gemm",
+                                         .gpu = "1,1",
+                                         .keep = "b",
+                                         .fresh_output = true,
+                                         .blas = {"none", "Mine = /my lib.so"},
+                                         .magma = "m.so"});
+    EXPECT_EQ(
+        command_for(plan),
+        "breakeven-cli run gemm --gpu 1,1 --keep B --magma m.so --blas none --blas 'mine=/my lib.so' --fresh-output");
+}
+
+} // namespace
+} // namespace breakeven::report
