@@ -132,7 +132,7 @@ void add_trust(std::vector<Row>& rows, const std::string& device, const Result& 
 
 /// Without its return type, namespace, template arguments and parameters, and cut to fit a narrow panel.
 std::string short_kernel_name(std::string name) {
-    constexpr std::size_t most_letters = 34;
+    constexpr std::size_t most_letters = 26;
     name = replaced(name, "(anonymous namespace)::", "");
     // CUTLASS has one kernel, whose template argument says what it does.
     const std::size_t argument = name.find("<cutlass_");
