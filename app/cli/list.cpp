@@ -41,9 +41,10 @@ Exit execute(const ListCommand& /*command*/) {
     if (ending == Exit::interrupted) {
         return ending;
     }
-    std::vector<report::Section> sections;
     catalogue::Catalogue catalogue = operations::builtin_catalogue();
     catalogue.add(session.surveyed().catalogue);
+    std::vector<report::Section> sections;
+    sections.reserve(catalogue.operations.rows.size());
     for (const Shared<Operation>& operation : catalogue.operations.rows) {
         sections.push_back(section_of(*operation, session.surveyed()));
     }

@@ -10,6 +10,8 @@ namespace {
 
 /// Below this share of both ceilings, the hardware is not what holds a routine back.
 constexpr double near_ceiling = 0.3;
+/// Above this share of the time, new memory is usually the largest part.
+constexpr double least_new_memory_share = 0.4;
 /// Data-centre cards run f64 at half the rate of f32 or better, the others at a thirty-second or worse.
 constexpr double weak_f64_ratio = 8;
 
@@ -48,6 +50,16 @@ std::optional<Limiter> judge_kernel(Diagnosis& diagnosis, const Case& measured, 
     return of_dram >= near_ceiling ? Limiter::memory : Limiter::routine;
 }
 
+bool waits_for_host(const Trace& trace, double waiting_seconds) {
+    // Several times what any launch or small copy takes.
+    constexpr double slowest_launch_seconds = 40e-6;
+    auto launches = static_cast<double>(trace.spans.size());
+    for (const KernelLaunches& kernel : trace.kernels) {
+        launches += kernel.launches;
+    }
+    return trace.phase_clock == PhaseClock::device && waiting_seconds > (launches + 5) * slowest_launch_seconds;
+}
+
 } // namespace
 
 std::optional<Diagnosis> diagnose(const Curves& curves, const Result& result) {
@@ -75,11 +87,21 @@ std::optional<Diagnosis> diagnose(const Curves& curves, const Result& result) {
         diagnosis.waiting_seconds = parts->waiting_seconds;
         diagnosis.copy_seconds = std::min(parts->h2d_seconds + parts->d2h_seconds, whole);
         if (parts->waiting_seconds > std::max(parts->copy_seconds(), parts->kernel_seconds)) {
-            limiter = diagnosis.looped ? Limiter::routine : Limiter::latency;
+            diagnosis.waits_for_host = !diagnosis.looped && waits_for_host(*result.trace, parts->waiting_seconds);
+            limiter = diagnosis.looped || diagnosis.waits_for_host ? Limiter::routine : Limiter::latency;
             diagnosis.share = parts->waiting_seconds / whole;
         } else if (parts->copy_seconds() > parts->kernel_seconds) {
             limiter = parts->h2d_seconds >= parts->d2h_seconds ? Limiter::h2d : Limiter::d2h;
             diagnosis.share = diagnosis.copy_seconds / whole;
+        }
+    }
+    if (work.fresh_output) {
+        const double seconds =
+            predict::TimeModel(recording).fresh_output_seconds(work, measured.transfer, measured.threads.value_or(1));
+        if (const double share = std::min(seconds, parts ? parts->d2h_seconds : total) / whole;
+            share > least_new_memory_share) {
+            limiter = Limiter::new_memory;
+            diagnosis.share = share;
         }
     }
     if (!limiter) {

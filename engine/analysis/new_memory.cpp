@@ -21,10 +21,14 @@ std::optional<NewMemoryChange> change_with_new_memory(const Curves& curves, cons
         };
         const double cpu = seconds_of(*ratio.reference);
         const double gpu = seconds_of(*ratio.subject);
-        const Device winner = cpu < gpu ? Device::cpu : Device::gpu;
-        if ((winner == Device::cpu) == (ratio.speedup.median > 1) &&
-            std::max(cpu, gpu) >= least_lead * std::min(cpu, gpu)) {
-            return NewMemoryChange{ratio.size, winner, cpu, gpu};
+        const bool gpu_led = ratio.speedup.median > 1;
+        const double lead_before = gpu_led ? ratio.speedup.median : 1 / ratio.speedup.median;
+        const double lead = gpu_led ? cpu / gpu : gpu / cpu;
+        if (lead <= 1 / least_lead) {
+            return NewMemoryChange{ratio.size, gpu_led ? Device::cpu : Device::gpu, cpu, gpu};
+        }
+        if (lead < least_lead && lead_before >= least_lead * least_lead) {
+            return NewMemoryChange{ratio.size, std::nullopt, cpu, gpu};
         }
     }
     return std::nullopt;

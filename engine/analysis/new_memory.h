@@ -4,10 +4,12 @@
 
 namespace breakeven::analysis {
 
-/// A size whose winner is another once each result goes into newly allocated memory. The times are modelled.
+/// A size whose winner loses, or no longer leads, once each result goes into newly allocated memory. The times are
+/// modelled.
 struct NewMemoryChange {
     Index size = 1;
-    Device winner = Device::cpu;
+    /// Empty for a tie.
+    std::optional<Device> winner;
     double cpu_seconds = 0;
     double gpu_seconds = 0;
 };

@@ -102,17 +102,32 @@ void change_gpu_result(Result& result, const recording::Recording& recording, co
         }
         return;
     }
-    double h2d_on_link = parts->h2d_seconds;
-    double d2h_on_link = parts->d2h_seconds;
+
     const auto pinned =
         predict::TimeModel(recording).least_times(result.work, result.measured.series.precision, Transfer::pinned);
-    if (pinned && (result.measured.transfer == Transfer::pageable || result.measured.transfer == Transfer::staged)) {
+    const bool by_device = result.trace->phase_clock == PhaseClock::device;
+    // The shortest kernel or copy takes as long on any hardware. Estimates from events lack that part, unless it is
+    // all.
+    const auto size_dependent = [&](double seconds, int count, double least_seconds) {
+        const double fixed =
+            by_device || seconds <= predict::shortest_phase_seconds ? count * predict::shortest_phase_seconds : 0;
+        return std::min(seconds, std::max(seconds - fixed, least_seconds));
+    };
+    const predict::LeastTimes least = pinned.value_or(predict::LeastTimes{});
+    const double computing = size_dependent(parts->kernel_seconds, 1, least.kernel_seconds());
+    double h2d_on_link = size_dependent(parts->h2d_seconds, result.work.inputs, least.h2d_seconds);
+    double d2h_on_link = size_dependent(parts->d2h_seconds, result.work.outputs, least.d2h_seconds);
+    const bool ordinary =
+        result.measured.transfer == Transfer::pageable || result.measured.transfer == Transfer::staged;
+    if (pinned && ordinary) {
         h2d_on_link = std::min(h2d_on_link, pinned->h2d_seconds);
+    }
+    if (pinned && (ordinary || result.work.fresh_output)) {
         d2h_on_link = std::min(d2h_on_link, pinned->d2h_seconds);
     }
     Trace& trace = *result.trace;
     const auto traced = [&](Phase phase) { return trace.busy_seconds(phase) * parts->scale; };
-    const double kernel_stretch = stretch_of(traced(Phase::kernel), parts->kernel_seconds, change.gpu_speed);
+    const double kernel_stretch = stretch_of(traced(Phase::kernel), computing, change.gpu_speed);
     const double later =
         stretch_spans(trace.spans, {stretch_of(traced(Phase::h2d), h2d_on_link, change.link_speed), kernel_stretch,
                                     stretch_of(traced(Phase::d2h), d2h_on_link, change.link_speed)});
@@ -125,7 +140,6 @@ void change_gpu_result(Result& result, const recording::Recording& recording, co
     }
     if (result.queued_seconds) {
         // Queued calls that wait for their launches gain nothing from a faster card.
-        const bool by_device = trace.phase_clock == PhaseClock::device;
         const double kernel_seconds = parts->kernel_seconds * kernel_stretch;
         double& queued = *result.queued_seconds;
         queued = !by_device || queued < 1.5 * parts->kernel_seconds ? queued * kernel_stretch
@@ -197,7 +211,14 @@ std::optional<double> breakeven_link_bytes_per_second(const Curves& curves, Tran
         return std::nullopt;
     }
     const double cpu_seconds = cpu->total_seconds.median;
-    const double without_copies = gpu->total_seconds.median - parts->copy_seconds();
+    const double fault_seconds =
+        gpu->work.fresh_output
+            ? std::min(parts->d2h_seconds,
+                       predict::TimeModel(*curves.recording)
+                           .page_fault_seconds(
+                               gpu->work, transfer == Transfer::staged ? curves.recording->machine.cpu.threads : 1))
+            : 0;
+    const double without_copies = gpu->total_seconds.median - parts->copy_seconds() + fault_seconds;
     if (std::max(without_copies, parts->kernel_seconds) >= cpu_seconds) {
         return std::nullopt;
     }

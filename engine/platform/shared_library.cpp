@@ -21,6 +21,10 @@ SharedLibrary::SharedLibrary(const std::string& path) {
     }
 }
 
+void SharedLibrary::unload() const {
+    dlclose(handle_);
+}
+
 void* SharedLibrary::address_of(const std::string& symbol) const {
     return dlsym(handle_, symbol.c_str());
 }

@@ -5,7 +5,7 @@
 
 namespace breakeven::platform {
 
-/// A library loaded at run time. It is never unloaded, since its threads may outlive any owner.
+/// A library loaded at run time. It outlives this object, since its threads may.
 class SharedLibrary {
 public:
     /// The program itself, with all that it links.
@@ -19,6 +19,9 @@ public:
     [[nodiscard]] Function* find(const std::string& symbol) const {
         return reinterpret_cast<Function*>(address_of(symbol));
     }
+
+    /// For a library that reads its settings once and has started nothing. Nothing found in it may be used again.
+    void unload() const;
 
     /// The file that holds a function, with links followed.
     static std::filesystem::path file_of(const void* function);

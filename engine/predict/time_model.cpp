@@ -6,6 +6,9 @@
 namespace breakeven::predict {
 namespace {
 
+/// The cache ceiling is that of each core's own cache. The shared level is nearer to main memory.
+constexpr double own_cache_bytes = 1e6;
+
 LeastTimes least_kernel_times(const Work& work, const Roofs& roofs, double flops, bool cached) {
     const double bandwidth = std::max(roofs.memory_bytes_per_second, cached ? roofs.cache_bytes_per_second : 0);
     return {.memory_seconds = over_known(work.moved_bytes(), bandwidth),
@@ -122,8 +125,17 @@ double TimeModel::page_fault_seconds(const Work& work, int threads) const {
 }
 
 double TimeModel::fresh_output_seconds(const Work& work, std::optional<Transfer> transfer, int threads) const {
+    if (!transfer && ceilings_.cpu) {
+        // An operand that is both input and result is read and written once more.
+        const double in_out_bytes = std::max(0.0, work.moved_bytes() - work.operand_bytes);
+        const Roofs& roofs = threads == 1 ? ceilings_.cpu->one_thread : ceilings_.cpu->roofs;
+        const bool cached = work.operand_bytes + in_out_bytes <= threads * own_cache_bytes;
+        return page_fault_seconds(work, threads) +
+               least_kernel_times({.input_bytes = in_out_bytes, .output_bytes = in_out_bytes}, roofs, 0, cached)
+                   .memory_seconds;
+    }
     if (!transfer || transfer == Transfer::staged) {
-        return page_fault_seconds(work, transfer ? default_threads_ : threads);
+        return page_fault_seconds(work, default_threads_);
     }
     if (transfer == Transfer::resident || !ceilings_.gpu) {
         return 0;
@@ -140,27 +152,26 @@ double TimeModel::cpu_seconds(const Problem& problem, int threads, const Impleme
     constexpr double call_overhead_seconds = 50e-9;
     constexpr double fork_seconds = 20e-6;
     constexpr double scalar_loop_flops = 1e9;
-    // The cache ceiling is that of each core's own cache. The shared level is nearer to main memory.
-    constexpr double own_cache_bytes = 1e6;
+
     const Work work = work_of(problem);
     const auto least_on = [&](const Roofs& roofs) {
         const bool cached = work.operand_bytes <= threads * own_cache_bytes;
         return least_kernel_times(work, roofs, peak_flops(roofs, problem.precision), cached).kernel_seconds();
     };
     const double alone = least_on(ceilings_.cpu->one_thread);
-    const double faults = work.fresh_output ? page_fault_seconds(work, threads) : 0;
+    const double allocating = work.fresh_output ? fresh_output_seconds(work, std::nullopt, threads) : 0;
     if (implementation.teaching) {
-        return call_overhead_seconds + faults + std::max(alone, work.flop_count / scalar_loop_flops);
+        return call_overhead_seconds + allocating + std::max(alone, work.flop_count / scalar_loop_flops);
     }
     // Efficiencies are those of 16 threads. One thread waits for no other, and reaches about the root of that share.
     const Efficiency& efficiency = problem.operation->efficiency;
     const double share = std::pow(efficiency.share_of_ceiling, std::min(0.5 + std::log2(threads) / 8, 1.0));
     const double column_seconds = columns_of(problem) * efficiency.cpu_seconds_per_column;
     if (threads == 1) {
-        return call_overhead_seconds + faults + column_seconds / 10 + alone / share;
+        return call_overhead_seconds + allocating + column_seconds / 10 + alone / share;
     }
     const double least = std::max(least_on(ceilings_.cpu->roofs), threads < default_threads_ ? alone / threads : 0);
-    return fork_seconds + faults + column_seconds + least / share;
+    return fork_seconds + allocating + column_seconds + least / share;
 }
 
 double TimeModel::copy_seconds(const Problem& problem, Transfer transfer) const {

@@ -34,7 +34,7 @@ TimeParts parts_by_events(const Result& result, const recording::Recording& reco
     TimeParts parts{.whole_seconds = total, .scale = total / result.trace->wall_seconds};
     const auto working = [&](Phase phase, double latency_seconds, double floor_seconds) {
         const double seconds = result.trace->busy_seconds(phase) * parts.scale;
-        return std::min(seconds, std::max(seconds - latency_seconds, floor_seconds));
+        return std::min(seconds, std::max({seconds - latency_seconds, floor_seconds, shortest_phase_seconds}));
     };
     parts.h2d_seconds = working(Phase::h2d, result.work.inputs * copy_latency_seconds, least.h2d_seconds);
     parts.kernel_seconds = working(Phase::kernel, launch_seconds, least.kernel_seconds());

@@ -6,9 +6,12 @@
 
 namespace breakeven::predict {
 
+/// By the card's own clock, the shortest kernels and copies take about this long.
+inline constexpr double shortest_phase_seconds = 2e-6;
+
 /// Where a GPU result's time goes. The sentence, the bar, the timeline and the limiter all read these.
 struct TimeParts {
-    // Each without its latency: the part that grows with the size, and that faster hardware would shorten.
+    // Each without the latency of its launch.
     double h2d_seconds = 0;
     double kernel_seconds = 0;
     double d2h_seconds = 0;

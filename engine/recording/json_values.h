@@ -164,7 +164,7 @@ private:
         } else if constexpr (std::is_same_v<T, std::string>) {
             return text;
         } else {
-            const Shape shape = shape_from_string(text);
+            Shape shape = shape_from_string(text);
             require(std::is_same_v<T, Shape> ? !shape.empty() : shape.size() == 1, key,
                     "is not made of dimensions such as 32, n or 16n");
             if constexpr (std::is_same_v<T, Shape>) {

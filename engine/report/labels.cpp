@@ -145,7 +145,8 @@ std::string_view label_of(Transfer transfer) {
 
 std::string_view label_of(analysis::Limiter limiter) {
     static constexpr std::array<std::string_view, names_of<analysis::Limiter>.size()> labels{
-        "copy to the GPU", "copy from the GPU", "latency", "memory", "arithmetic", "weak f64", "the routine"};
+        "copy to the GPU", "copy from the GPU", "latency",     "memory",
+        "arithmetic",      "weak f64",          "the routine", "new memory"};
     return labels.at(static_cast<std::size_t>(limiter));
 }
 

@@ -187,8 +187,13 @@ std::string sentence_of(const analysis::Curves& curves, const analysis::Verdict&
     if (verdict.outcome == analysis::Outcome::no_gpu || verdict.outcome == analysis::Outcome::not_enough_data) {
         return without_comparison(curves, verdict);
     }
-    const std::string ending =
-        about_library(curves, verdict) + (curves.recording->machine.two_machines ? " This compares two machines." : "");
+    const std::vector<std::string>& kept = curves.series.situation.keep;
+    const std::string not_copied =
+        kept.empty() || verdict.transfer == Transfer::resident
+            ? ""
+            : fmt::format(" {} {} not copied.", joined_parts(kept, " and "), kept.size() == 1 ? "is" : "are");
+    const std::string ending = not_copied + about_library(curves, verdict) +
+                               (curves.recording->machine.two_machines ? " This compares two machines." : "");
     if (verdict.ratios.size() == 1) {
         return at_one_size(curves, verdict) + ending;
     }

@@ -93,6 +93,10 @@ std::string of_routine(const analysis::Diagnosis& diagnosis, const Result& resul
                            routine, format_count(members),
                            format_seconds((diagnosis.kernel_seconds + diagnosis.waiting_seconds) / members));
     }
+    if (diagnosis.waits_for_host) {
+        return fmt::format("Limited by the routine ({}): for {} of the time the card waits for its work on the CPU.",
+                           routine, format_percent(diagnosis.share));
+    }
     if (!diagnosis.of_arithmetic_ceiling) {
         return fmt::format(
             "Not limited by memory: {} is {}. Without {}, the limit may be the arithmetic or the routine ({}).",
@@ -142,6 +146,11 @@ std::string why_of(const analysis::Curves& curves, const Result& result) {
         case analysis::Limiter::compute:
         case analysis::Limiter::fp64_rate:
             return of_arithmetic(*diagnosis, worker, ceilings) + copies;
+        case analysis::Limiter::new_memory:
+            return fmt::format(
+                "Limited by new memory: filling a newly allocated result of {} takes about {} of the time (modelled). "
+                "Reusing one buffer for the results saves that.",
+                format_bytes(result.work.output_bytes), format_percent(diagnosis->share));
         case analysis::Limiter::routine:
             break;
     }

@@ -71,9 +71,10 @@ std::string new_memory_of(const analysis::Curves& curves, const analysis::Verdic
         return "";
     }
     return fmt::format(
-        "If each result goes into newly allocated memory, the {} wins at {}: GPU {}, CPU {} (modelled; --fresh-output "
+        "If each result goes into newly allocated memory, {} at {}: GPU {}, CPU {} (modelled; --fresh-output "
         "measures it).",
-        label_of(change->winner), size_label(curves.series, change->size), format_seconds(change->gpu_seconds),
+        change->winner ? fmt::format("the {} wins", label_of(*change->winner)) : "the two are level",
+        size_label(curves.series, change->size), format_seconds(change->gpu_seconds),
         format_seconds(change->cpu_seconds));
 }
 

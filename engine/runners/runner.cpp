@@ -40,8 +40,11 @@ void Runner::greet_as_unavailable(const std::string& reason) {
     if (program_.required) {
         throw RunnerError(reason);
     }
-    greeting_ = {program_.device == Device::gpu && !program_.hosts_library ? Machine{.no_gpu_reason = reason}
-                                                                           : Machine{.warnings = {reason}}};
+    if (program_.hosts_library) {
+        greeting_ = {Machine{.warnings = {fmt::format("{} is left out. {}", program_.name, reason)}}};
+    } else {
+        greeting_ = {program_.device == Device::gpu ? Machine{.no_gpu_reason = reason} : Machine{.warnings = {reason}}};
+    }
 }
 
 std::string Runner::kill_because(std::string_view fault) {

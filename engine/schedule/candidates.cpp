@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <set>
 
+#include "engine/catalogue/installed_blas.h"
+
 namespace breakeven::schedule {
 namespace {
 
@@ -112,9 +114,11 @@ void Candidates::add_device(std::vector<Candidate>& all, Device device, const Se
         if (id != "all" &&
             std::ranges::count(offers, to_measure.implementation, &protocol::Offer::implementation) == 0 &&
             answers_for(device, id)) {
+            const bool absent = catalogue::is_installed_blas(id) && !has(Device::cpu, id, /*for_any_operation=*/true);
             const std::string refusal =
-                fmt::format("{} is not offered for {}{} on the {}.", id, has(device, id) ? "this kind of " : "",
-                            series.operation->id, label_of(device));
+                absent ? fmt::format("{0} is not loaded. Give its file: --blas {0}=PATH.", id)
+                       : fmt::format("{} is not offered for {}{} on the {}.", id,
+                                     has(device, id) ? "this kind of " : "", series.operation->id, label_of(device));
             add_variants(all, {.to_measure = to_measure, .refusal = refusal}, {}, /*asked_for=*/true);
         }
     }

@@ -95,7 +95,7 @@ int BlasLibrary::set_threads(int threads) const {
 }
 
 bool BlasLibrary::has_own_threads() const {
-    return threaded() && library_.find("GOMP_parallel") != platform::SharedLibrary().find("GOMP_parallel");
+    return library_.find("GOMP_parallel") != platform::SharedLibrary().find("GOMP_parallel");
 }
 
 std::string BlasLibrary::version() const {

@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <cstring>
+#include <ctime>
 
 #include "engine/measure/fresh_outputs.h"
 #include "engine/measure/parallel.h"
+#include "engine/platform/clock.h"
 #include "engine/platform/load_monitor.h"
 
 namespace breakeven::cpu {
@@ -40,13 +42,14 @@ Routine spread_batch(const ImplementationRow::Prepare& prepare, const Problem& p
 class CpuCase : public measure::PreparedCase {
 public:
     CpuCase(Routine routine, const Case& to_measure, const measure::Workload& workload,
-            measure::SharedCoreDetector& detector, bool library_has_threads)
+            measure::SharedCoreDetector& detector, const BlasLibrary& library)
         : routine_(std::move(routine)),
           workload_(workload),
           detector_(detector),
           threads_(to_measure.threads.value_or(1)),
           cold_(to_measure.cold),
-          library_has_threads_(library_has_threads),
+          library_has_threads_(library.has_own_threads()),
+          threads_unknown_(threads_ == 1 && !library.threaded()),
           fresh_(to_measure.series.situation.fresh_output),
           copies_{workload.working()} {
         make_copies();
@@ -74,6 +77,8 @@ public:
         fresh_outputs_.poison();
         measure::end_idle_threads(); // A routine that wants them starts them again before the samples.
         contention_.clear();
+        start_seconds_ = platform::now_seconds();
+        start_clock_ = std::clock();
     }
 
     void prepare(Index calls) override {
@@ -105,10 +110,20 @@ public:
     void collect() override { fresh_outputs_.collect(); }
 
     std::vector<Disturbance> disturbances() override {
+        require_no_hidden_threads();
         return detector_.was_shared(contention_) ? std::vector{Disturbance::shared_core} : std::vector<Disturbance>{};
     }
 
 private:
+    /// A time on several threads must not be recorded as one thread's.
+    void require_no_hidden_threads() const {
+        constexpr double clock_tick_seconds = 0.01;
+        const double used_seconds = static_cast<double>(std::clock() - start_clock_) / CLOCKS_PER_SEC;
+        if (threads_unknown_ && used_seconds > 1.3 * (platform::now_seconds() - start_seconds_) + clock_tick_seconds) {
+            throw measure::Skip("the library used several threads, and has no call that sets how many");
+        }
+    }
+
     Buffers with_fresh_outputs(const Buffers& buffers) {
         const Buffers fresh = fresh_outputs_.allocate(buffers);
         fresh_outputs_.copy_inputs(buffers, threads_);
@@ -146,12 +161,15 @@ private:
     int threads_;
     bool cold_;
     bool library_has_threads_;
+    bool threads_unknown_;
     bool fresh_;
     measure::FreshOutputs fresh_outputs_{workload_};
     std::vector<std::size_t> destroyed_;
     std::vector<Buffers> copies_;
     platform::HostMemory spare_;
     std::vector<double> contention_;
+    double start_seconds_ = 0;
+    std::clock_t start_clock_ = 0;
 };
 
 } // namespace
@@ -174,7 +192,7 @@ std::unique_ptr<measure::PreparedCase> prepare_case(const ImplementationRow& imp
             fmt::format("{} threads were asked for, and {} takes at most {}", wanted, implementation.name, granted));
     }
     return std::make_unique<CpuCase>(spreads ? spread_batch(prepare, problem, threads) : prepare(problem, threads),
-                                     to_measure, workload, detector, library.has_own_threads());
+                                     to_measure, workload, detector, library);
 }
 
 } // namespace breakeven::cpu

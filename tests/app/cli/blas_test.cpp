@@ -42,6 +42,9 @@ TEST_F(CliBlas, BlisIsFoundAndReferenceLapackIsNamed) {
     EXPECT_THAT(statuses_of("blis"), testing::ElementsAre("ok"));
     EXPECT_THAT(statuses_of("reference"), testing::ElementsAre("ok"));
     EXPECT_THAT(saved().machine.library_versions.at("BLIS"), HasSubstr("libblis"));
+    if (__builtin_cpu_supports("x86-64-v3")) {
+        EXPECT_THAT(saved().machine.library_versions.at("BLIS"), testing::Not(HasSubstr("generic")));
+    }
     EXPECT_THAT(saved().machine.library_versions.at("reference"), HasSubstr("liblapack"));
 
     ASSERT_EQ(run("solve --blas blis" + both), 0) << err;

@@ -30,7 +30,8 @@ TEST(TimeParts, TheCardsTimesStandAndTheWaitIsWhatTheyLeaveOfTheTimedCalls) {
         *analysis::diagnose(analysis::curves_of(recording).front(), recording.results[0]);
     EXPECT_EQ(diagnosis.limiter, analysis::Limiter::latency);
     EXPECT_NEAR(diagnosis.share, parts.waiting_seconds / parts.sum_seconds(), 1e-9);
-    EXPECT_NEAR(analysis::what_if(recording, {.gpu_speed = 2}).results[0].total_seconds.median, 28.9e-6, 1e-12);
+    EXPECT_NEAR(analysis::what_if(recording, {.gpu_speed = 2}).results[0].total_seconds.median, 29.9e-6, 1e-12)
+        << "the shortest kernel is no shorter on a faster card";
 }
 
 TEST(TimeParts, TheScatterOfALongCopyIsNotCalledWaiting) {
@@ -62,7 +63,31 @@ TEST(TimeParts, EventsLoseTheirLatency) {
     const TimeParts parts =
         *time_parts_of(on_gpu(series("gemm"), 64, Transfer::pinned, {20e-6, 12e-6, 9e-6, 4e-6}), server());
     EXPECT_NEAR(parts.kernel_seconds, 2e-6, 1e-12);
-    EXPECT_NEAR(parts.waiting_seconds, 38e-6, 1e-12);
+    EXPECT_NEAR(parts.waiting_seconds, 37e-6, 1e-12);
+}
+
+TEST(TimeParts, ALongWaitIsTheRoutinesWorkOnTheHost) {
+    recording::Recording recording = server();
+    recording.results = {by_the_card({1e-4, 1e-4, 1e-4, 5e-3}, 5.3e-3)};
+    const analysis::Diagnosis diagnosis =
+        *analysis::diagnose(analysis::curves_of(recording).front(), recording.results[0]);
+    EXPECT_EQ(diagnosis.limiter, analysis::Limiter::routine);
+    EXPECT_TRUE(diagnosis.waits_for_host);
+}
+
+TEST(Situations, PageFaultsAreNeitherTheLinkNorTheRoutine) {
+    recording::Recording recording = server();
+    recording.ceilings.cpu->new_memory = {4e9, 1e9};
+    Series fresh = series("cholesky");
+    fresh.situation.fresh_output = true;
+    recording.results = {on_gpu(fresh, 4096, Transfer::pinned, {.h2d = 0.0034, .kernel = 0.003, .d2h = 0.16}),
+                         on_cpu(fresh, 4096, 0.06)};
+    const std::vector<analysis::Curves> curves = analysis::curves_of(recording);
+    for (const Result& result : recording.results) {
+        EXPECT_EQ(analysis::diagnose(curves.front(), result)->limiter, analysis::Limiter::new_memory);
+    }
+    EXPECT_GT(analysis::what_if(recording, {.link_speed = 100}).results[0].total_seconds.median, 0.155);
+    EXPECT_FALSE(analysis::breakeven_link_bytes_per_second(curves.front(), Transfer::pinned, 4096));
 }
 
 TEST(Situations, AKeptInputIsNotInTheModelledCopies) {
@@ -85,7 +110,7 @@ TEST(Situations, NewMemoryCostsPageFaultsFromTheSizeThatTheAllocatorMaps) {
                *model.call_seconds(series("cholesky").at(size), transfer);
     };
     constexpr double bytes = 8.0 * 4096 * 4096;
-    EXPECT_NEAR(extra(4096, std::nullopt), bytes / 4e9, 1e-9);
+    EXPECT_NEAR(extra(4096, std::nullopt), bytes / 4e9 + 2 * bytes / 80e9, 1e-9) << "the matrix is copied there first";
     EXPECT_NEAR(extra(4096, Transfer::pageable), bytes / 1e9, 1e-9);
     EXPECT_NEAR(extra(4096, Transfer::pinned), bytes / 1e9 + bytes / 5e9 - bytes / 40e9, 1e-9);
     EXPECT_EQ(extra(4096, Transfer::resident), 0);

@@ -36,8 +36,9 @@ TEST(NewMemory, IsMentionedOnlyWhereItWouldChangeTheWinner) {
         return headline_of(analysis::curves_of(recording).front()).caveat;
     };
     EXPECT_EQ(caveat(0.069, false),
-              "If each result goes into newly allocated memory, the CPU wins at n = 4096: GPU 150 ms, CPU 117 ms "
+              "If each result goes into newly allocated memory, the CPU wins at n = 4096: GPU 150 ms, CPU 120 ms "
               "(modelled; --fresh-output measures it).");
+    EXPECT_THAT(caveat(0.1, false), testing::HasSubstr("the two are level at n = 4096"));
     EXPECT_EQ(caveat(0.3, false), "");
     EXPECT_EQ(caveat(0.02, false), "");
     EXPECT_EQ(caveat(0.069, true), "");
