@@ -117,6 +117,7 @@ std::optional<Value> Evaluator::look_up(const Term& term, std::optional<Value> (
         miss(term.selection);
     } else if (scope == Quantity::Scope::result) {
         note_doubt(*place.result);
+        used_events_ |= term.quantity->of_phases && place.result->trace->phase_clock == PhaseClock::events;
     }
     return value;
 }
@@ -156,6 +157,9 @@ std::vector<std::string> Evaluator::notes() const {
         }
     }
     notes.insert(notes.end(), gaps_.begin(), gaps_.end());
+    if (used_events_) {
+        notes.push_back(fmt::format("Copies and kernels were timed by {}.", report::label_of(PhaseClock::events)));
+    }
     if (doubt_.any()) {
         notes.push_back(fmt::format("A time of {} is in doubt: {}.",
                                     report::joined_parts({doubtful_.begin(), doubtful_.end()}, " and of "),

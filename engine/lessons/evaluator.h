@@ -42,6 +42,7 @@ private:
     /// A name may be used many times, and a verdict is not cheap.
     std::map<const Term*, std::optional<double>> numbers_;
     std::set<std::string> gaps_;
+    bool used_events_ = false;
     Doubt doubt_;
     std::set<std::string> doubtful_;
 };

@@ -118,6 +118,11 @@ constexpr Quantity on_gpu(Quantity quantity) {
     return quantity;
 }
 
+constexpr Quantity from_phases(Quantity quantity) {
+    quantity.of_phases = true;
+    return on_gpu(quantity);
+}
+
 constexpr Quantity from_model(Quantity quantity) {
     quantity.modelled = true;
     return on_gpu(quantity);
@@ -128,8 +133,8 @@ constexpr auto table = std::to_array<Quantity>({
     {"first_call", result, in_seconds, [](const Place& at) { return at.result->first_call_seconds; }},
     on_gpu({"returned", result, in_seconds, [](const Place& at) { return at.result->returned_seconds; }}),
     on_gpu({"queued", result, in_seconds, [](const Place& at) { return at.result->queued_seconds; }}),
-    on_gpu({"copies", result, in_seconds, copies}),
-    on_gpu({"kernel", result, in_seconds, kernel}),
+    from_phases({"copies", result, in_seconds, copies}),
+    from_phases({"kernel", result, in_seconds, kernel}),
     {"bandwidth", result, byte_rate,
      [](const Place& at) { return Number(analysis::throughput_of(*at.result).bytes_per_second); }},
     {"flops", result, flop_rate, [](const Place& at) { return Number(analysis::throughput_of(*at.result).flops); }},

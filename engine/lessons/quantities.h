@@ -35,6 +35,8 @@ struct Quantity {
     std::optional<std::string> (*words)(const Place&) = nullptr;
     bool gpu_only = false;
     bool modelled = false;
+    /// It is a part of a GPU result's time.
+    bool of_phases = false;
 };
 
 std::span<const Quantity> quantities();
