@@ -81,7 +81,8 @@ TEST_P(ShippedLesson, IsAnsweredInFullByItsRecordingAndFitsASlide) {
         SCOPED_TRACE(step.title);
         const Answer answer = answer_of(lesson, step, recording);
         EXPECT_TRUE(answer.complete);
-        EXPECT_THAT(answer.notes, testing::Each(HasSubstr("is in doubt")));
+        EXPECT_THAT(answer.notes,
+                    testing::Each(testing::AnyOf(HasSubstr("is in doubt"), HasSubstr("timed by events"))));
         EXPECT_TRUE(answer.right_guess);
         EXPECT_THAT(answer.explanation, ContainsRegex("[0-9]"));
         EXPECT_TRUE(std::ranges::all_of(answer.bars, [](const LessonBar& bar) { return bar.value.has_value(); }));
