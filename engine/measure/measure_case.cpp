@@ -68,7 +68,21 @@ std::optional<Trace> median_trace(PreparedCase& prepared, const Budget& budget, 
         traces.push_back(std::move(*trace));
     }
     std::ranges::sort(traces, {}, &Trace::wall_seconds);
-    return traces[traces.size() / 2];
+    Trace kept = traces[traces.size() / 2];
+
+    // A card at its power cap regains speed in the pause before tracing, and loses it again under load.
+    constexpr double settling_seconds = 0.3;
+    const auto distance = [&](const Trace& trace) { return std::abs(trace.wall_seconds - call_seconds); };
+    bool too_quick = call_seconds > warm_up_seconds && kept.wall_seconds < 0.98 * call_seconds &&
+                     kept.busy_seconds(Phase::kernel) > kept.wall_seconds / 2;
+    for (double spent = call_seconds; too_quick && spent < settling_seconds; spent += call_seconds) {
+        Trace next = prepared.trace().value_or(kept);
+        too_quick = next.wall_seconds < 0.98 * call_seconds;
+        if (distance(next) < distance(kept)) {
+            kept = std::move(next);
+        }
+    }
+    return kept;
 }
 
 double queued_seconds(PreparedCase& prepared, const Budget& budget, double call_seconds) {

@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include <thread>
+
 #include "engine/operations/constants.h"
 #include "tests/support/builtin.h"
 
@@ -81,6 +83,37 @@ TEST(MeasureCase, ChecksOneCallOfAnOperationThatAccumulates) {
         *workload.working().as<double>(1) += operations::axpy_factor * *workload.working().as<double>(0);
     });
     EXPECT_EQ(result.status, Status::ok) << result.message;
+}
+
+/// Its first traces are far too quick, as on a card that has rested.
+class RestedCard : public CallingBackend {
+public:
+    using CallingBackend::CallingBackend;
+
+    std::unique_ptr<PreparedCase> prepare(const Case& /*to_measure*/, const Workload& workload) override {
+        struct Traced : CallingCase {
+            using CallingCase::CallingCase;
+
+            std::optional<Trace> trace() override {
+                const double seconds = ++traces <= 3 ? 1e-3 : 2.9e-3;
+                return Trace{seconds, {{Phase::kernel, 0, seconds}}};
+            }
+
+            int traces = 0;
+        };
+        return std::make_unique<Traced>(workload, [](const Workload& given, int calls_before) {
+            std::this_thread::sleep_for(std::chrono::milliseconds(3));
+            dot(given, calls_before);
+        });
+    }
+};
+
+TEST(MeasureCase, TracesOnUntilTheCardIsAsSlowAsInTheTimedCalls) {
+    RestedCard card(dot);
+    Workload workload;
+    const Result result = measure_case(
+        card, workload, {.series = {operation_named("dot"), {swept_size}, {}, catalogue::f64}}, {.seconds = 0});
+    EXPECT_EQ(result.trace.value().wall_seconds, 2.9e-3);
 }
 
 TEST(MeasureCase, GivesAWrongResultNoTime) {
