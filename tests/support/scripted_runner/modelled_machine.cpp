@@ -120,7 +120,7 @@ Trace ModelledMachine::gpu_trace(const Case& to_measure) const {
     }
     const Link& link = to_measure.transfer == Transfer::pageable ? gpu_.pageable : gpu_.pinned;
     const Work work = work_of(problem);
-    const double up = link.latency_seconds + work.input_bytes / link.h2d_bytes_per_second;
+    const double up = link.latency_seconds + work.uploaded_bytes() / link.h2d_bytes_per_second;
     const double down = link.latency_seconds + work.output_bytes / link.d2h_bytes_per_second;
     const bool overlapped = to_measure.transfer == Transfer::overlapped;
     const double start = overlapped ? std::max(up / 8, up - kernel * 7 / 8) : up;
