@@ -84,6 +84,7 @@ std::optional<Diagnosis> diagnose(const Curves& curves, const Result& result) {
 
     if (parts) {
         diagnosis.copied_bytes = measured.transfer == Transfer::resident ? 0 : work.copied_bytes();
+        diagnosis.overlapped = parts->overlapped;
         diagnosis.waiting_seconds = parts->waiting_seconds;
         diagnosis.copy_seconds = std::min(parts->h2d_seconds + parts->d2h_seconds, whole);
         if (parts->waiting_seconds > std::max(parts->copy_seconds(), parts->kernel_seconds)) {

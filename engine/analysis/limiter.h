@@ -28,6 +28,8 @@ struct Diagnosis {
     double share = 0;
     double copy_seconds = 0;
     double copied_bytes = 0;
+    /// The copies run alongside the kernel.
+    bool overlapped = false;
     /// On the CPU, the whole time.
     double kernel_seconds = 0;
     /// Launching and waiting.

@@ -211,13 +211,9 @@ std::optional<double> breakeven_link_bytes_per_second(const Curves& curves, Tran
         return std::nullopt;
     }
     const double cpu_seconds = cpu->total_seconds.median;
+    const predict::TimeModel model(*curves.recording);
     const double fault_seconds =
-        gpu->work.fresh_output
-            ? std::min(parts->d2h_seconds,
-                       predict::TimeModel(*curves.recording)
-                           .page_fault_seconds(
-                               gpu->work, transfer == Transfer::staged ? curves.recording->machine.cpu.threads : 1))
-            : 0;
+        gpu->work.fresh_output ? std::min(parts->d2h_seconds, model.page_fault_seconds(gpu->work, transfer)) : 0;
     const double without_copies = gpu->total_seconds.median - parts->copy_seconds() + fault_seconds;
     if (std::max(without_copies, parts->kernel_seconds) >= cpu_seconds) {
         return std::nullopt;

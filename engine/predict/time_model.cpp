@@ -124,6 +124,10 @@ double TimeModel::page_fault_seconds(const Work& work, int threads) const {
     return over_known(work.output_bytes, std::min(all, one * threads));
 }
 
+double TimeModel::page_fault_seconds(const Work& work, Transfer transfer) const {
+    return page_fault_seconds(work, transfer == Transfer::staged ? default_threads_ : 1);
+}
+
 double TimeModel::fresh_output_seconds(const Work& work, std::optional<Transfer> transfer, int threads) const {
     if (!transfer && ceilings_.cpu) {
         // An operand that is both input and result is read and written once more.
@@ -134,18 +138,19 @@ double TimeModel::fresh_output_seconds(const Work& work, std::optional<Transfer>
                least_kernel_times({.input_bytes = in_out_bytes, .output_bytes = in_out_bytes}, roofs, 0, cached)
                    .memory_seconds;
     }
-    if (!transfer || transfer == Transfer::staged) {
-        return page_fault_seconds(work, default_threads_);
+    if (transfer == Transfer::staged) {
+        return page_fault_seconds(work, *transfer);
     }
-    if (transfer == Transfer::resident || !ceilings_.gpu) {
+    if (!transfer || transfer == Transfer::resident || !ceilings_.gpu) {
         return 0;
     }
-    // New memory is not pinned, so the driver fills it on one thread.
+    // New memory is not pinned, whatever the mode.
     const auto download_seconds = [&](const Link& link) {
         return over_known(work.output_bytes, link.d2h_bytes_per_second);
     };
-    return page_fault_seconds(work, 1) + std::max(0.0, download_seconds(ceilings_.gpu->pageable) -
-                                                           download_seconds(link_of(*ceilings_.gpu, *transfer)));
+    return page_fault_seconds(work, *transfer) +
+           std::max(0.0,
+                    download_seconds(ceilings_.gpu->pageable) - download_seconds(link_of(*ceilings_.gpu, *transfer)));
 }
 
 double TimeModel::cpu_seconds(const Problem& problem, int threads, const Implementation& implementation) const {

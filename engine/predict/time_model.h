@@ -61,6 +61,8 @@ public:
     /// The page faults of writing the result into newly allocated memory on that many threads. 0 for a result that the
     /// allocator serves from used memory, and where the rate is not known.
     [[nodiscard]] double page_fault_seconds(const Work& work, int threads) const;
+    /// The same for a copy from the GPU, which only `staged` makes on several threads.
+    [[nodiscard]] double page_fault_seconds(const Work& work, Transfer transfer) const;
     /// What a call takes more with its result in newly allocated memory than in the mode's own.
     [[nodiscard]] double fresh_output_seconds(const Work& work, std::optional<Transfer> transfer, int threads) const;
 

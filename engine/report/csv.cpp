@@ -50,7 +50,8 @@ void add_times(Line& line, const Result& result) {
     for (const double seconds : {result.total_seconds.median, result.total_seconds.low, result.total_seconds.high}) {
         line.number(ok, seconds);
     }
-    const Trace trace = result.trace.value_or(Trace{});
+    static const Trace none;
+    const Trace& trace = result.trace ? *result.trace : none;
     for (const double seconds : {trace.busy_seconds(Phase::h2d), trace.busy_seconds(Phase::kernel),
                                  trace.busy_seconds(Phase::d2h), trace.overhead_seconds(), trace.wall_seconds}) {
         line.number(ok && result.trace, seconds);

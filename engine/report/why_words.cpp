@@ -12,14 +12,12 @@
 namespace breakeven::report {
 namespace {
 
-std::string of_copies(const analysis::Diagnosis& diagnosis, const Result& result) {
-    const bool overlapped =
-        result.measured.transfer == Transfer::overlapped || result.measured.implementation->several_gpus;
+std::string of_copies(const analysis::Diagnosis& diagnosis) {
     return fmt::format("Limited by the copies: {} cross the link at {} and take {} of the time. The kernel takes {}{}.",
                        format_bytes(diagnosis.copied_bytes),
                        format_bytes_per_second(predict::over_known(diagnosis.copied_bytes, diagnosis.copy_seconds)),
                        format_percent(diagnosis.share), format_seconds(diagnosis.kernel_seconds),
-                       overlapped ? ", alongside them" : "");
+                       diagnosis.overlapped ? ", alongside them" : "");
 }
 
 std::string of_latency(const analysis::Diagnosis& diagnosis, const Result& result, const Ceilings& ceilings) {
@@ -138,7 +136,7 @@ std::string why_of(const analysis::Curves& curves, const Result& result) {
     switch (diagnosis->limiter) {
         case analysis::Limiter::h2d:
         case analysis::Limiter::d2h:
-            return of_copies(*diagnosis, result);
+            return of_copies(*diagnosis);
         case analysis::Limiter::latency:
             return of_latency(*diagnosis, result, ceilings);
         case analysis::Limiter::memory:

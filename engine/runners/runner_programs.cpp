@@ -13,16 +13,28 @@ namespace {
 
 constexpr const char* blas_runner_file = "breakeven-runner-blas";
 
-/// Empty if the folder has no file whose name starts so.
-std::filesystem::path file_starting(const std::filesystem::path& folder, std::string_view start) {
-    std::set<std::filesystem::path> files;
+/// Sorted. A folder that is not there has none.
+std::set<std::string> names_in_folder(const std::filesystem::path& folder) {
+    std::set<std::string> names;
     std::error_code absent;
     for (const std::filesystem::path& file : std::filesystem::directory_iterator(folder, absent)) {
-        if (!start.empty() && file.filename().string().starts_with(start) && is_present(file)) {
-            files.insert(file);
+        names.insert(file.filename());
+    }
+    return names;
+}
+
+/// Empty if none of the folder's `names` is a file of that library.
+std::filesystem::path file_of(const catalogue::InstalledBlas& library, const std::filesystem::path& folder,
+                              const std::set<std::string>& names) {
+    for (const std::string_view start : library.files) {
+        const auto found = std::ranges::find_if(names, [&](const std::string& name) {
+            return !start.empty() && name.starts_with(start) && is_present(folder / name);
+        });
+        if (found != names.end()) {
+            return folder / *found;
         }
     }
-    return files.empty() ? "" : *files.begin();
+    return {};
 }
 
 std::vector<NamedLibrary> chosen_blas(const Rivals& rivals, const std::vector<NamedLibrary>& installed) {
@@ -105,15 +117,15 @@ std::vector<NamedLibrary> find_installed_blas(const platform::Folders& folders) 
     if (!is_present(folders.runners / blas_runner_file)) {
         return found;
     }
-    for (const auto& [id, starts] : catalogue::installed_blas) {
-        std::filesystem::path file;
-        for (const std::filesystem::path& folder : folders.libraries) {
-            for (const std::string_view start : starts) {
-                file = file.empty() ? file_starting(folder, start) : file;
+    std::vector<std::set<std::string>> names(folders.libraries.size());
+    std::ranges::transform(folders.libraries, names.begin(), names_in_folder);
+    for (const catalogue::InstalledBlas& library : catalogue::installed_blas) {
+        for (std::size_t index = 0; index < names.size(); ++index) {
+            if (const std::filesystem::path file = file_of(library, folders.libraries[index], names[index]);
+                !file.empty()) {
+                found.push_back({std::string(library.id), file});
+                break;
             }
-        }
-        if (!file.empty()) {
-            found.push_back({std::string(id), file});
         }
     }
     return found;
