@@ -1,18 +1,17 @@
 #pragma once
 
+#include <tuple>
 #include <type_traits>
 
 namespace breakeven {
 
-/// Chooses between a C library's two forms of a function, so that its caller is written once for both precisions.
-template <class T, class Single, class Double>
-constexpr auto pick(Single for_f32, Double for_f64) {
-    if constexpr (std::is_same_v<T, float>) {
-        return for_f32;
-    } else {
-        static_assert(std::is_same_v<T, double>);
-        return for_f64;
-    }
+/// Chooses among a C library's forms of a function, so that its caller is written once. They are in BLAS's order:
+/// f32, f64, and if T may be complex, c64 and c128.
+template <class T, class... Forms>
+constexpr auto pick(Forms... forms) {
+    static_assert(sizeof(T) >= sizeof(float), "The 16-bit types have no such forms.");
+    constexpr std::size_t place = std::is_floating_point_v<T> ? sizeof(T) / 8 : 2 + sizeof(T) / 16;
+    return std::get<place>(std::tuple(forms...));
 }
 
 } // namespace breakeven

@@ -21,6 +21,6 @@ foreach(program breakeven breakeven-cli)
 endforeach()
 
 # Code from these header libraries is inside the programs.
-foreach(package libeigen3-dev nlohmann-json3-dev libcli11-dev)
+foreach(package libeigen3-dev libgmm++-dev nlohmann-json3-dev libcli11-dev)
     install(FILES /usr/share/doc/${package}/copyright DESTINATION share/doc/breakeven/notices RENAME ${package} OPTIONAL)
 endforeach()

@@ -19,8 +19,8 @@ _breakeven_words() {
     --implementation) _breakeven_listed "$program" Implementations ;;
     --transfer) _breakeven_listed "$program" Transfer ;;
     --view) "$program" --help | sed -n 's/^ *--view VIEW//p' | sed 's/(.*)//; s/ or / /; s/,//g' ;;
-    --precision) echo f32 f64 tf32 ;;
-    --transpose) echo N T NN NT TN TT ;;
+    --precision) echo f32 f64 tf32 f16 bf16 c64 c128 ;;
+    --transpose) echo N T C NN NT TN TT NC CN TC CT CC ;;
     --device) echo cpu gpu ;;
     esac
 }

@@ -182,13 +182,16 @@ std::vector<std::string> track_labels(const Scene& scene, const std::vector<std:
     };
     const bool several_runs =
         any([&](const Track& track) { return track.curves.recording != scene.curves().recording; });
-    const bool any_coarse =
-        any([](const Track& track) { return track.curves.series.precision->stored_as.has_value(); });
+    const bool any_coarse = any([](const Track& track) {
+        const Precision& precision = track.curves.series.precision;
+        return precision->stored_as || precision->accumulated_in;
+    });
     const bool several_operations = differs(&Series::operation);
     const bool several_shapes = differs(&Series::shape);
     const bool several_batches = differs(&Series::batch);
     const bool several_transposes = differs(&Series::transpose);
 
+    const bool several_matrices = differs(&Series::matrix);
     const bool several_situations = differs(&Series::situation);
 
     std::vector<std::string> labels;
@@ -200,6 +203,7 @@ std::vector<std::string> track_labels(const Scene& scene, const std::vector<std:
         label += several_operations ? series.operation->id + ", " : "";
         label += several_shapes && (!several_operations || !series.swept()) ? to_string(series.shape) + ", " : "";
         label += several_batches ? fmt::format("batch {}, ", to_string(series.batch)) : "";
+        label += several_matrices && series.operation->sparse ? report::label_of(series.matrix) + ", " : "";
         label += name_of(series.precision);
         label += several_transposes && series.transpose != Transpose::none
                      ? fmt::format(", {}", name_of(series.transpose))

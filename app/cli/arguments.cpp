@@ -31,6 +31,8 @@ void add_problem(CLI::App& command, input::TypedPlan& typed) {
     add_value(command, "--shape", typed.shape, "SHAPE",
               "Dimensions joined by x, each a number, n or a multiple: 16nxn");
     add_value(command, "--batch", typed.batch, "COUNT", "How many problems at once: a number, or n");
+    add_value(command, "--matrix", typed.matrix, "MATRIX",
+              "For spmv: stencil (default), random, random:32 for 32 entries a row, or a Matrix Market file");
 }
 
 void add_gpu(CLI::App& command, std::string& gpu) {
@@ -119,7 +121,7 @@ void describe(CLI::App& command, RunCommand& run) {
     } else {
         add_problem(command, typed);
         add_list(command, "--size", typed.size, "Values of n: a range, 64..4096, or a list, 320,500");
-        add_list(command, "--precision", typed.precision, "f32, f64, tf32 or all (default f64)");
+        add_list(command, "--precision", typed.precision, "f32, f64, tf32, f16, bf16, c64, c128 or all (default f64)");
         add_list(command, "--transpose", typed.transpose, "N, T; for gemm NN, NT, TN, TT; or all (default none)");
         add_list(command, "--implementation", typed.implementation,
                  "Names from `list`, or all (default: the fast ones); numpy, cupy, torch and jax use your Python");
@@ -147,8 +149,8 @@ void describe(CLI::App& command, CheckCommand& check) {
     input::TypedPlan& typed = check.typed;
     add_problem(command, typed);
     add_value(command, "--size", typed.size, "COUNT", "The value of n, if the shape has one");
-    add_value(command, "--precision", typed.precision, "NAME", "f32, f64 or tf32 (default f64)");
-    add_value(command, "--transpose", typed.transpose, "NAME", "N, T; for gemm NN, NT, TN, TT (default none)");
+    add_value(command, "--precision", typed.precision, "NAME", "f32, f64, tf32, f16, bf16, c64 or c128 (default f64)");
+    add_value(command, "--transpose", typed.transpose, "NAME", "N, T or C; for gemm two letters (default none)");
     add_value(command, "--device", typed.device, "NAME", "cpu or gpu; needed unless a card is named");
     add_value(command, "--time", check.time, "TIME", "What you measured for one call: 34ms")->required();
     add_value(command, "--transfer", typed.transfer, "MODE", "Where your data was, if you know");
@@ -176,7 +178,7 @@ void describe(CLI::App& command, ImportCommand& import) {
         ->type_name("");
     add_value(command, "-o,--output", import.recording, "FILE", "Save the recording; without it, nothing is written");
     add_value(command, "--operation", settings.operation, "NAME", "What was timed: a built-in operation, or any name");
-    add_value(command, "--precision", settings.precision, "NAME", "f32, f64 or tf32");
+    add_value(command, "--precision", settings.precision, "NAME", "f32, f64, tf32, f16, bf16, c64 or c128");
     add_value(command, "--transfer", settings.transfer, "MODE",
               "What the GPU's times hold: pageable, pinned or resident");
     add_value(command, "--card", settings.card, "NAME", "The card that was timed; a time beyond its limits is marked");

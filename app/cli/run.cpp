@@ -51,7 +51,8 @@ Plan plan_of(const RunCommand& command) {
     typed.operation = "gemm"; // It has every precision, so it can stand for all operations while the flags are parsed.
     Plan plan = input::parse_plan(typed);
     const Study settings = plan.studies.front();
-    if (settings.precisions.size() > 1 || settings.precisions.front()->stored_as) {
+    if (settings.precisions.size() > 1 ||
+        (settings.precisions.front() != "f32" && settings.precisions.front() != "f64")) {
         throw FieldError(Field::precision, "A scoreboard is in either f32 or f64.");
     }
     const Plan scoreboard = schedule::scoreboard_plan(settings.precisions.front());

@@ -1,5 +1,7 @@
 #include "engine/analysis/curves.h"
 
+#include "engine/operations/operation.h"
+
 #include <algorithm>
 #include <cstdlib>
 #include <utility>
@@ -147,6 +149,27 @@ void add_cpu_result(CurvesBySeries& by_series, const Result& result) {
     }
 }
 
+/// One that was measured only for this gets no curves of its own.
+void attach_alternatives(std::vector<Curves>& all, const recording::Recording& recording) {
+    std::set<Series> attached;
+    for (Curves& curves : all) {
+        const std::optional<Study> study =
+            curves.study == nullptr ? std::nullopt : operations::alternative_to(*curves.study);
+        for (const Series& series : study ? study->series() : std::vector<Series>{}) {
+            if (series.precision != curves.series.precision) {
+                continue;
+            }
+            attached.insert(series);
+            for (const Result& result : recording.results) {
+                curves.alternative.insert(curves.alternative.end(),
+                                          result.ok() && result.measured.series == series ? 1 : 0, &result);
+            }
+        }
+    }
+    std::erase_if(all,
+                  [&](const Curves& curves) { return curves.study == nullptr && attached.contains(curves.series); });
+}
+
 } // namespace
 
 const Result* at_size(const Curve& curve, Index size) {
@@ -177,6 +200,7 @@ std::vector<Curves> curves_of(const recording::Recording& recording) {
         }
     }
     std::vector<Curves> all = by_series.take();
+    attach_alternatives(all, recording);
     std::ranges::for_each(all, arrange);
     return all;
 }

@@ -44,6 +44,8 @@ struct Curves {
     std::map<Variant, Curve> variants;
     /// The results that have no time.
     std::vector<const Result*> untimed;
+    /// The results of the operation's cheaper alternative, on the same matrices.
+    std::vector<const Result*> alternative;
 
     /// Empty if the mode has no time.
     [[nodiscard]] const Curve& gpu(Transfer transfer) const;

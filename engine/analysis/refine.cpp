@@ -28,16 +28,19 @@ struct Gap {
 
 /// The size near the middle of a gap with the most factors of two. Libraries favour such sizes, as people do, so mixing
 /// in others would make the curves jagged; and separate runs come to measure the same ones.
-Index round_size_within(SizeRange gap) {
+/// For a Fourier transform it has small factors, or is 0.
+Index round_size_within(SizeRange gap, bool must_be_smooth) {
     const double ratio = static_cast<double>(gap.last) / static_cast<double>(gap.first);
     const auto along = [&](double share) { return static_cast<double>(gap.first) * std::pow(ratio, share); };
     for (auto step = static_cast<Index>(std::bit_floor(static_cast<std::uint64_t>(gap.last))); step > 1; step /= 2) {
         const Index size = std::llround(along(0.5) / static_cast<double>(step)) * step;
-        if (static_cast<double>(size) >= along(0.3) && static_cast<double>(size) <= along(0.7)) {
+        if (static_cast<double>(size) >= along(0.3) && static_cast<double>(size) <= along(0.7) &&
+            (!must_be_smooth || is_smooth(size))) {
             return size;
         }
     }
-    return std::llround(along(0.5));
+    const Index middle = std::llround(along(0.5));
+    return !must_be_smooth || is_smooth(middle) ? middle : 0;
 }
 
 /// The coarse sizes are the roundest, which suit the CPU best, so between two that it wins well the GPU may be ahead.
@@ -130,7 +133,7 @@ Refinement next_refinement(const Curves& curves, SizeRange range) {
     std::vector<Index> tried = tried_sizes(curves);
     const std::size_t count = std::min(most_in_a_round, sizes_left(curves, tried, range, refinement.budget));
     for (const Gap& gap : gaps) {
-        const Index size = round_size_within(gap.sizes);
+        const Index size = round_size_within(gap.sizes, curves.series.operation->fourier);
         if (refinement.sizes.size() < count && size >= range.first && size <= range.last &&
             std::ranges::find(tried, size) == tried.end()) {
             refinement.sizes.push_back(size);

@@ -30,8 +30,10 @@ void change_ceilings(Ceilings& ceilings, const recording::WhatIf& change) {
     }
     if (auto& gpu = ceilings.gpu) {
         scale_roofs(gpu->roofs, change.gpu_speed);
-        if (gpu->tf32_flops) {
-            *gpu->tf32_flops *= change.gpu_speed;
+        for (std::optional<double>* flops : {&gpu->tf32_flops, &gpu->f16_flops}) {
+            if (*flops) {
+                **flops *= change.gpu_speed;
+            }
         }
         for (CopyRate& rate : gpu->pageable.smaller_h2d) {
             rate.bytes_per_second =

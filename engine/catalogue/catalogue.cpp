@@ -6,6 +6,7 @@ namespace breakeven::catalogue {
 
 void Catalogue::add(const Precision& precision) {
     scalar_types.add(stored_type(precision));
+    scalar_types.add(accumulator_type(precision));
     scalar_types.add(precision);
 }
 

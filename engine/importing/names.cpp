@@ -83,9 +83,7 @@ bool is_listed(std::string_view word, std::string_view list) {
 
 std::optional<std::string> other_type_in(std::string_view name) {
     return sole_meaning(name, [](const std::string& word) {
-        return is_listed(word, " f16 fp16 float16 half bf16 bfloat16 fp8 int8 int16 int32 int64 complex64 complex128 ")
-                   ? std::optional(word)
-                   : std::nullopt;
+        return is_listed(word, " fp8 int8 int16 int32 int64 ") ? std::optional(word) : std::nullopt;
     });
 }
 

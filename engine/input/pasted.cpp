@@ -88,6 +88,13 @@ std::string bare_type_name(std::string_view text) {
     for (const std::string_view prefix : {"dtype", "=", "."}) {
         cut_through(name, prefix);
     }
+    // NumPy's and Fortran's figures count bytes.
+    if (contains(" c8 complex*8 complexfloat std::complexfloat ", " " + name + " ")) {
+        return "c64";
+    }
+    if (contains(" c16 complex*16 complexdouble std::complexdouble ", " " + name + " ")) {
+        return "c128";
+    }
     if (is_double || name == "f8" || name == "real*8" || name == "real8") {
         return "f64";
     }

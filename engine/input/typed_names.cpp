@@ -112,10 +112,8 @@ std::optional<Precision> precision_in_routine(std::string_view text, const catal
     if (name.empty() || is_named(name) || !is_named(name.substr(1)) || !contains("sdcz", name.substr(0, 1))) {
         return std::nullopt;
     }
-    if (name.front() == 'c' || name.front() == 'z') {
-        refuse("{} is for complex numbers, which Breakeven does not have.", in_quotes(trimmed(text)));
-    }
-    return catalogue.scalar_type(name.front() == 's' ? "f32" : "f64");
+    return catalogue.scalar_type(
+        std::array{"f32", "f64", "c64", "c128"}.at(std::string_view("sdcz").find(name.front())));
 }
 
 Shared<Operation> parse_operation(std::string_view text, const catalogue::Catalogue& catalogue) {

@@ -6,6 +6,7 @@
 
 #include "engine/catalogue/user_code.h"
 #include "engine/input/typed_code.h"
+#include "engine/input/typed_matrix.h"
 #include "engine/input/typed_names.h"
 #include "engine/input/typed_values.h"
 #include "engine/model/limits.h"
@@ -67,6 +68,9 @@ std::vector<int> parse_threads(std::string_view text) {
 
 Sizes parse_study_sizes(const std::optional<std::string>& text, const Study& study, const Operation& operation) {
     if (Series{.shape = study.shape, .batch = study.batch}.swept()) {
+        if (!text && operation.fourier && std::ranges::count(study.shape, true, &Extent::swept) == 2) {
+            return SizeRange{16, 2048}; // About as many points as in one dimension.
+        }
         return text ? parse_field(Field::size, *text, parse_sizes) : operation.default_sizes;
     }
     if (text && !plain(*text).empty()) {
@@ -165,6 +169,7 @@ Code parse_code(const TypedPlan& typed, Study& study) {
               .flags = std::string(trimmed(typed.code_flags)),
               .python = parse_path(typed.python),
               .files_choose_precision = !typed.code.empty() && plain(typed.precision).empty() &&
+                                        !study.precisions.front()->complex &&
                                         !precision_in_routine(typed.operation, operations::builtin_catalogue())};
     try {
         platform::shell_words(code.flags);
@@ -195,6 +200,9 @@ Code parse_code(const TypedPlan& typed, Study& study) {
 /// An operation on one square matrix has one dimension, and takes that matrix's shape for it too.
 Shape parse_shape_of(std::string_view text, const Shared<Operation>& operation) {
     Shape shape = parse_shape(text);
+    if (operation->fourier && shape.size() == 1) {
+        shape.push_back({.factor = 1});
+    }
     if (shape.size() != 2 || operation->dimensions.size() != 1 || operation->work == nullptr ||
         operations::operands_of({operation}).front().cols != operations::Axis::rows) {
         return shape;
@@ -203,6 +211,28 @@ Shape parse_shape_of(std::string_view text, const Shared<Operation>& operation) 
         refuse("{} is not square, and {} needs a square matrix.", to_string(shape), operation->id);
     }
     return {shape.front()};
+}
+
+/// A file gives the shape too.
+void parse_matrix_into(Study& study, const TypedPlan& typed) {
+    if (trimmed(typed.matrix).empty()) {
+        return;
+    }
+    if (!study.operation->sparse) {
+        throw FieldError(Field::matrix, fmt::format("{} has no sparse matrix. That is for spmv.", study.operation->id));
+    }
+    const auto [matrix, rows] = parse_field(Field::matrix, typed.matrix, parse_matrix);
+    study.matrix = matrix;
+    if (!rows) {
+        return;
+    }
+    const Shape shape{{.factor = *rows}};
+    const bool has_size = typed.size && !plain(*typed.size).empty();
+    if (has_size || (study.shape != shape && study.shape != study.operation->default_shape)) {
+        throw FieldError(has_size ? Field::size : Field::shape,
+                         fmt::format("The file's matrix has {} rows, so there is no size or shape to choose.", *rows));
+    }
+    study.shape = shape;
 }
 
 Study parse_study(const TypedPlan& typed, const catalogue::Catalogue& catalogue) {
@@ -219,6 +249,7 @@ Study parse_study(const TypedPlan& typed, const catalogue::Catalogue& catalogue)
     replace(study.shape, Field::shape, typed.shape,
             [&](std::string_view text) { return parse_shape_of(text, study.operation); });
     replace(study.batch, Field::batch, typed.batch, parse_extent);
+    parse_matrix_into(study, typed);
     study.sizes = parse_study_sizes(typed.size, study, operation);
     study.sizes = parse_field(Field::operation, "", [&](std::string_view) {
                       return sizes_of_code(typed, study);
@@ -290,7 +321,8 @@ Study default_study(const Shared<Operation>& operation) {
                                             [](const Precision& type) { return type->rounding_unit; })},
             .transposes = {operation->transposes.front()},
             .transfers = {Transfer::pageable, Transfer::pinned, Transfer::resident},
-            .devices = {Device::cpu, Device::gpu}};
+            .devices = {Device::cpu, Device::gpu},
+            .matrix = {.kind = operation->sparse ? Sparsity::stencil : Sparsity::none}};
 }
 
 Plan parse_plan(const TypedPlan& typed, const catalogue::Catalogue& catalogue) {
@@ -340,7 +372,8 @@ TypedPlan typed_plan(const Plan& plan, const Study& study) {
             .magma = plan.rivals.magma,
             .code = plan.code.files,
             .code_flags = plan.code.flags,
-            .python = plan.code.python};
+            .python = plan.code.python,
+            .matrix = to_string(study.matrix)};
 }
 
 } // namespace breakeven::input

@@ -33,11 +33,13 @@ struct TypedPlan {
     /// Each is NAME=PATH, the name of an installed library, or `none` to leave out those that are not named.
     std::vector<std::string> blas;
     std::string magma;
-    /// Files that have been read, since parsing opens none. One that `operation` names is the operation, unless it
+    /// Files that have been read, since parsing opens no code. One that `operation` names is the operation, unless it
     /// says that it is a version of a built-in one.
     std::vector<SourceFile> code;
     std::string code_flags;
     std::string python;
+    /// Of a sparse operation: "stencil", "random", "random:32", or a Matrix Market file, which parsing reads.
+    std::string matrix;
 
     bool operator==(const TypedPlan&) const = default;
 };
@@ -60,6 +62,7 @@ inline constexpr auto text_fields = std::to_array<std::pair<Field, std::string T
     {Field::magma, &TypedPlan::magma},
     {Field::code_flags, &TypedPlan::code_flags},
     {Field::python, &TypedPlan::python},
+    {Field::matrix, &TypedPlan::matrix},
 });
 
 /// Every list of the study is filled in, but for `implementations` and `threads`. Throws FieldError, also for a size

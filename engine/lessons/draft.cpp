@@ -14,7 +14,8 @@ namespace {
 bool fits_a_run(const Study& study) {
     const bool known =
         study.operation->own || operations::builtin_catalogue().operations.find(study.operation->id) != nullptr;
-    return known && study.situation == Situation{};
+    return known && study.situation == Situation{} &&
+           (study.matrix.kind == Sparsity::none || study.matrix.kind == Sparsity::stencil);
 }
 
 std::string field_line(std::string_view field, const std::string& text) {
@@ -86,7 +87,7 @@ std::string draft_from(const recording::Recording& recording) {
     }
     if (count == 0) {
         throw std::runtime_error(
-            "A lesson cannot name what that recording holds: imported times, --keep, --fresh-output or an "
+            "A lesson cannot name what that recording holds: imported times, --keep, --fresh-output, --matrix or an "
             "unknown operation.");
     }
     return "Lesson: Is the GPU worth it?\nAbout: Guess first, then see what was measured.\n" + runs + steps;

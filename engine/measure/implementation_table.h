@@ -7,7 +7,8 @@
 
 namespace breakeven::measure {
 
-/// A runner's implementations. A row has `operation`, `name` and `applies`, which is null for every problem.
+/// A runner's implementations. A row has `operation`, `name`, `routines` for the types that it has, and
+/// `applies`, which is null for every problem.
 template <class Row>
 class ImplementationTable {
 public:
@@ -28,7 +29,10 @@ public:
     [[nodiscard]] protocol::Greeting greeting(Machine machine) const {
         protocol::Greeting greeting{std::move(machine)};
         for (const Row& row : rows_) {
-            greeting.implementations[std::string(row.operation)].emplace_back(row.name);
+            std::vector<std::string>& names = greeting.implementations[std::string(row.operation)];
+            if (std::ranges::count(names, row.name) == 0) {
+                names.emplace_back(row.name);
+            }
             greeting.catalogue.add(operations::builtin_catalogue().implementation(row.name));
         }
         return greeting;
@@ -37,7 +41,8 @@ public:
     [[nodiscard]] std::vector<Row> rows_for(const Problem& problem) const {
         std::vector<Row> found;
         for (const Row& row : rows_) {
-            if (row.operation == problem.operation && (row.applies == nullptr || row.applies(problem))) {
+            if (row.operation == problem.operation && row.routines[problem.precision] &&
+                (row.applies == nullptr || row.applies(problem))) {
                 found.push_back(row);
             }
         }

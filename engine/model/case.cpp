@@ -12,14 +12,16 @@ bool Series::swept() const {
 
 Problem Series::at(Index size) const {
     const auto dimension = [&](std::size_t index) { return index < shape.size() ? shape[index].at(size) : 1; };
+    const bool sparse = matrix.kind != Sparsity::none;
     return {.operation = operation,
             .precision = precision,
             .transpose = transpose,
             .rows = dimension(0),
-            .cols = dimension(1),
-            .inner = dimension(2),
+            .cols = sparse ? matrix.cols_at(dimension(0)) : dimension(1),
+            .inner = sparse ? matrix.entries_at(dimension(0)) : dimension(2),
             .batch = batch.at(size),
-            .situation = situation};
+            .situation = situation,
+            .matrix = matrix};
 }
 
 std::string describe(const Case& to_measure) {

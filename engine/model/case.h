@@ -16,13 +16,14 @@ struct Series {
     Precision precision;
     Transpose transpose = Transpose::none;
     Situation situation;
+    SparseMatrix matrix;
 
     /// Whether `n` stands in the shape or the batch. If not, there is one size: the first dimension.
     [[nodiscard]] bool swept() const;
     [[nodiscard]] Problem at(Index size) const;
     /// The series whose CPU results this one's GPU results are compared with.
     [[nodiscard]] Series on_cpu() const {
-        return {operation, shape, batch, stored_type(precision), transpose, situation};
+        return {operation, shape, batch, stored_type(precision), transpose, situation, matrix};
     }
     auto operator<=>(const Series&) const = default;
 };

@@ -79,6 +79,8 @@ struct GpuCeilings {
     /// Heat or its power supply slowed the card.
     bool throttled = false;
     bool raised = false;
+    /// Of f16 and bf16, summed in f32.
+    std::optional<double> f16_flops;
 
     /// The card's own ceilings are timed on the card, so a busy CPU does not touch them.
     [[nodiscard]] bool roofs_sound() const { return !busy && !throttled && !roofs.has_zero(); }

@@ -9,8 +9,8 @@
 
 namespace breakeven::inline model {
 
-/// `none` for an operation without the choice; one letter for each matrix otherwise.
-enum class Transpose { none, n, t, nn, nt, tn, tt };
+/// `none` for an operation without the choice; one letter for each matrix otherwise. C is the conjugate transpose.
+enum class Transpose { none, n, t, nn, nt, tn, tt, c, nc, cn, tc, ct, cc };
 
 enum class Device { cpu, gpu };
 
@@ -35,7 +35,7 @@ template <Named Choice>
 inline constexpr auto names_of = names_for(Choice{});
 
 constexpr auto names_for(Transpose) {
-    return name_list("", "N", "T", "NN", "NT", "TN", "TT");
+    return name_list("", "N", "T", "NN", "NT", "TN", "TT", "C", "NC", "CN", "TC", "CT", "CC");
 }
 constexpr auto names_for(Device) {
     return name_list("cpu", "gpu");
@@ -75,12 +75,27 @@ std::vector<std::string_view> names_in(const Values& values) {
     return names;
 }
 
+/// BLAS's letter for the first or the second matrix: N, T or C.
+constexpr char letter_of(Transpose transpose, std::size_t matrix) {
+    const std::string_view letters = name_of(transpose);
+    return matrix < letters.size() ? letters[matrix] : 'N';
+}
+
 constexpr bool transposes_a(Transpose transpose) {
-    return transpose == Transpose::t || transpose == Transpose::tn || transpose == Transpose::tt;
+    return letter_of(transpose, 0) != 'N';
 }
 
 constexpr bool transposes_b(Transpose transpose) {
-    return transpose == Transpose::nt || transpose == Transpose::tt;
+    return letter_of(transpose, 1) != 'N';
+}
+
+/// With T for each C, which is the same thing for real numbers.
+constexpr Transpose without_conjugates(Transpose transpose) {
+    using enum Transpose;
+    if (name_of(transpose).size() < 2) {
+        return transpose == c ? t : transpose;
+    }
+    return std::array{nn, nt, tn, tt}.at((transposes_a(transpose) ? 2 : 0) + (transposes_b(transpose) ? 1 : 0));
 }
 
 } // namespace breakeven::inline model

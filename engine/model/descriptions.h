@@ -55,6 +55,8 @@ struct ScalarType {
     std::optional<Shared<ScalarType>> stored_as;
     /// Other names that people type for it.
     std::vector<std::string> aliases;
+    /// Set if its products are summed in that finer type, and only the result is rounded to its own.
+    std::optional<Shared<ScalarType>> accumulated_in;
 
     bool operator==(const ScalarType&) const = default;
 };
@@ -64,6 +66,10 @@ using Precision = Shared<ScalarType>;
 /// The type of the data, and so of the CPU results that the GPU's are compared with.
 inline const Precision& stored_type(const Precision& precision) {
     return precision->stored_as ? *precision->stored_as : precision;
+}
+
+inline const Precision& accumulator_type(const Precision& precision) {
+    return precision->accumulated_in ? *precision->accumulated_in : stored_type(precision);
 }
 
 /// How near good libraries come to the ceilings.
@@ -85,6 +91,8 @@ struct Operation {
     std::string id;
     std::string title;
     std::string formula;
+    /// The heading under which it is offered.
+    std::string group;
     std::vector<std::string> aliases;
     /// What each dimension of a shape is.
     std::vector<std::string> dimensions;
@@ -98,11 +106,19 @@ struct Operation {
     bool counts_steps = false;
     /// It factorises a matrix of its first two dimensions, and so works through the lesser.
     bool rectangular = false;
+    /// It needs at least as many rows as columns.
+    bool tall = false;
+    /// Its first input is a sparse matrix of as many rows as its one dimension.
+    bool sparse = false;
+    /// A Fourier transform: its second dimension may be left out, and it is quickest where a side has small factors.
+    bool fourier = false;
     Efficiency efficiency;
     /// Every routine does at least its flop count, so a result's rate shows what the hardware can do.
     bool exact_flops = false;
     /// The names of its inputs, in the order of the formula.
     std::vector<std::string> inputs;
+    /// The id of an operation that often serves in its place, and that its verdict is compared with.
+    std::string cheaper_alternative;
     /// It is a user's file.
     bool own = false;
     /// The counts of any problem. Null if only a recording or a user's file describes the operation: its results have

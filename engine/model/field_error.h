@@ -34,11 +34,12 @@ enum class Field {
     unit,
     as_cpu,
     as_gpu,
+    matrix,
 };
 constexpr auto names_for(Field) {
     return name_list("operation", "size", "shape", "batch", "precision", "transpose", "transfer", "device",
                      "implementation", "threads", "gpu", "budget", "tolerance", "case-limit", "keep", "blas", "magma",
-                     "code", "code-flags", "python", "card", "columns", "unit", "as-cpu", "as-gpu");
+                     "code", "code-flags", "python", "card", "columns", "unit", "as-cpu", "as-gpu", "matrix");
 }
 
 /// Its message is a sentence to show beside the field.

@@ -6,7 +6,10 @@ std::vector<Series> Study::series() const {
     std::vector<Series> all;
     for (const Precision& precision : precisions) {
         for (const Transpose transpose : transposes) {
-            all.push_back({operation, shape, batch, precision, transpose, situation});
+            const Series one{
+                operation, shape, batch, precision, precision->complex ? transpose : without_conjugates(transpose),
+                situation, matrix};
+            all.insert(all.end(), std::ranges::count(all, one) == 0 ? 1 : 0, one);
         }
     }
     return all;

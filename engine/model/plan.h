@@ -27,8 +27,9 @@ struct Study {
     /// Empty for the default: a search for the best count.
     std::vector<int> threads;
     Situation situation;
+    SparseMatrix matrix;
 
-    /// One for each precision and transpose.
+    /// One for each precision and transpose. In a real precision, C is T.
     [[nodiscard]] std::vector<Series> series() const;
     /// In rising order, without those that the crossover search adds.
     [[nodiscard]] std::vector<Index> planned_sizes() const;

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "engine/model/descriptions.h"
+#include "engine/model/sparse_matrix.h"
 
 namespace breakeven::inline model {
 
@@ -34,7 +35,8 @@ struct Situation {
     auto operator<=>(const Situation&) const = default;
 };
 
-/// What is computed, with every size known. A dimension that the operation lacks is 1.
+/// What is computed, with every size known. A dimension that the operation lacks is 1, but a sparse
+/// matrix has its columns in `cols`, and its entries in `inner`.
 struct Problem {
     Shared<Operation> operation;
     Precision precision;
@@ -46,6 +48,7 @@ struct Problem {
     /// In a slice of a matrix of all pairs of rows: the columns to compute.
     std::optional<IndexRange> partners;
     Situation situation;
+    SparseMatrix matrix;
     /// Matrices are stored row by row, as a user's code may ask.
     bool row_major = false;
     /// Far more entries are checked: a user's kernel may be wrong in one tile, as a library's is not.

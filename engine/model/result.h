@@ -129,12 +129,15 @@ struct Result {
     std::optional<Trace> trace;
     /// The time of one of many resident calls behind one synchronisation.
     std::optional<double> queued_seconds;
+
     /// Until a resident call returns, with the GPU still at work: what a timer without synchronisation shows.
     std::optional<double> returned_seconds;
     std::optional<double> first_call_seconds;
     /// Of Python: importing the library and loading the user's file, and JAX's compiling. No other time holds them.
     std::optional<double> import_seconds;
     std::optional<double> jit_seconds;
+    /// Of a Fourier transform: making its plan, which no other time holds.
+    std::optional<double> planning_seconds;
     /// Of a user's CPU code: its processor time over the wall time, where the samples were long enough to tell.
     std::optional<double> busy_cores;
     /// The line of the user's file that the message is about.

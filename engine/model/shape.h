@@ -29,6 +29,33 @@ std::string to_string(const Shape& shape); ///< "16nxn"
 /// The reverse, in any letter case and spacing. Empty for any other text.
 Shape shape_from_string(std::string_view text);
 
+/// Whether it has no prime factor above 7.
+constexpr bool is_smooth(Index length) {
+    for (const Index prime : {2, 3, 5, 7}) {
+        while (length > 1 && length % prime == 0) {
+            length /= prime;
+        }
+    }
+    return length == 1;
+}
+
+/// The least length from this one on that has no prime factor above 7.
+constexpr Index next_smooth(Index length) {
+    Index least = 2 * length;
+    for (Index of_7 = 1; of_7 < least; of_7 *= 7) {
+        for (Index of_5 = of_7; of_5 < least; of_5 *= 5) {
+            for (Index of_3 = of_5; of_3 < least; of_3 *= 3) {
+                Index smooth = of_3;
+                while (smooth < length) {
+                    smooth *= 2;
+                }
+                least = smooth < least ? smooth : least;
+            }
+        }
+    }
+    return least;
+}
+
 /// The sizes from `first` to `last`, both included.
 struct SizeRange {
     Index first = 1;

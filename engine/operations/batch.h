@@ -9,7 +9,7 @@ class MemberStep {
 public:
     explicit MemberStep(const Problem& problem) {
         const std::vector<Operand> operands = operands_of(problem);
-        for (std::size_t operand = 0; operand < operands.size(); ++operand) {
+        for (std::size_t operand = 0; operand < std::min(operands.size(), bytes_.size()); ++operand) {
             bytes_.at(operand) = operand_bytes(problem, operands[operand]) / problem.batch;
         }
     }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <complex>
 #include <limits>
 #include <mutex>
 #include <numbers>
@@ -51,34 +52,72 @@ Wide worse(Wide one, Wide other) {
 
 } // namespace
 
-Entry sum_of_products(const Member& member, const Matrix& left, Index row, const Matrix& right, Index col) {
-    Wide total = 0;
-    Wide total_squares = 0;
+Entry sum_of_terms(const Member& member, Index count, const std::function<Terms(IndexRange)>& add_up) {
+    Terms all;
     std::mutex mutex;
-    member.parallel_for(left.cols(), 1 << 15, [&](IndexRange range) {
-        Wide sum = 0;
-        Wide squares = 0;
-        for (Index index = range.first; index < range.end(); ++index) {
-            const Wide term = left(row, index) * right(index, col);
-            sum += term;
-            squares += term * term;
-        }
+    member.parallel_for(count, 1 << 15, [&](IndexRange range) {
+        const Terms some = add_up(range);
         const std::scoped_lock lock(mutex);
-        total += sum;
-        total_squares += squares;
+        all = {all.sum + some.sum, all.imaginary_sum + some.imaginary_sum, all.squares + some.squares};
     });
 
     // Rounding errors add up as a random walk. The worst-case bound, terms·ε, would let a result of zero pass.
     const Precision& precision = member.problem().precision;
-    const auto terms = static_cast<Wide>(left.cols());
-    Wide relative = 6 * epsilon_of(precision) * std::sqrt(terms);
-    if (precision->stored_as) {
-        // The factors are rounded to fewer bits, and tensor cores cut their sums off, which does not average out.
-        relative += 4 * precision->rounding_unit + std::min(terms * epsilon_of(precision) / 2, 0x1p-4L);
+    const auto terms = static_cast<Wide>(count * parts_of(precision));
+    const Wide scale = std::sqrt(all.squares);
+    Wide tolerance = 6 * epsilon_of(precision) * std::sqrt(terms) * scale;
+    if (precision != accumulator_type(precision)) {
+        // Tensor cores cut their sums off, which does not average out.
+        tolerance += std::min(terms * epsilon_of(precision) / 2, 0x1p-4L) * scale;
+        // Either the factors are rounded to fewer bits, or the result is, whose smallest step in f16 is 2⁻²⁴.
+        tolerance += precision->stored_as ? 4 * precision->rounding_unit * scale
+                                          : precision->rounding_unit * std::abs(all.sum) + 0x1p-24L;
     }
-    const Wide scale = std::sqrt(total_squares);
-    return {.exact = total, .scale = scale, .tolerance = relative * scale};
+    return {.exact = all.sum, .scale = scale, .tolerance = tolerance, .exact_imaginary = all.imaginary_sum};
 }
+
+Entry sum_of_products(const Member& member, const Matrix& left, Index row, const Matrix& right, Index col) {
+    const bool complex = member.problem().precision->complex;
+    const Matrix left_imaginary = left.imaginary();
+    const Matrix right_imaginary = right.imaginary();
+    return sum_of_terms(member, left.cols(), [&](IndexRange range) {
+        Terms terms;
+        for (Index index = range.first; index < range.end(); ++index) {
+            const Wide one = left(row, index);
+            const Wide other = right(index, col);
+            if (complex) {
+                const Wide one_imaginary = left_imaginary(row, index);
+                const Wide other_imaginary = right_imaginary(index, col);
+                terms.add(one * other - one_imaginary * other_imaginary, one * other_imaginary + one_imaginary * other);
+            } else {
+                terms.add(one * other);
+            }
+        }
+        return terms;
+    });
+}
+
+namespace {
+
+std::complex<Wide> element_at(const Precision& precision, const Buffers& buffers, std::size_t operand, Index index) {
+    return with_real_type(precision, [&]<class T>(T) {
+        const T* parts = buffers.as<T>(operand) + parts_of(precision) * index;
+        return std::complex<Wide>(parts[0], precision->complex ? static_cast<Wide>(parts[1]) : 0);
+    });
+}
+
+/// Of a complex entry, it names the part that is further off.
+std::string wrong_entry_phrase(const Problem& problem, Index index, std::complex<Wide> value, const Entry& entry) {
+    const std::string name = element_name(problem, operands_of(problem).back(), index);
+    if (std::abs(value.imag() - entry.exact_imaginary) > std::abs(value.real() - entry.exact)) {
+        return difference_phrase("the imaginary part of " + name, static_cast<double>(value.imag()),
+                                 static_cast<double>(entry.exact_imaginary));
+    }
+    return difference_phrase((problem.precision->complex ? "the real part of " : "") + name,
+                             static_cast<double>(value.real()), static_cast<double>(entry.exact));
+}
+
+} // namespace
 
 Checker check_entries(const Inputs& inputs, Index terms, Entry (*reference)(const Member&, Index, Index)) {
     const Problem& problem = inputs.problem;
@@ -108,15 +147,12 @@ Checker check_entries(const Inputs& inputs, Index terms, Entry (*reference)(cons
         std::string where;
         for (std::size_t sample = 0; sample < indices.size(); ++sample) {
             const Entry& entry = entries[sample];
-            const Wide value = with_real_type(
-                inputs.problem.precision, [&]<class T>(T) -> Wide { return outputs.as<T>(output)[indices[sample]]; });
-            const Wide error = std::abs(value - entry.exact);
+            const std::complex<Wide> value = element_at(inputs.problem.precision, outputs, output, indices[sample]);
+            const Wide error = std::abs(value - std::complex(entry.exact, entry.exact_imaginary));
             squared_error += error * error;
             squared_scale += entry.scale * entry.scale;
             if (where.empty() && error > entry.tolerance) {
-                where = difference_phrase(
-                    element_name(inputs.problem, operands_of(inputs.problem)[output], indices[sample]),
-                    static_cast<double>(value), static_cast<double>(entry.exact));
+                where = wrong_entry_phrase(inputs.problem, indices[sample], value, entry);
             }
             excess = error == 0 ? excess : worse(excess, error / entry.tolerance);
         }
@@ -126,15 +162,15 @@ Checker check_entries(const Inputs& inputs, Index terms, Entry (*reference)(cons
     };
 }
 
-Checker check_residuals(const Inputs& inputs, Residual (*prepare)(const Member&)) {
+Checker check_residuals(const Inputs& inputs, Residual (*prepare)(const Member&), std::optional<Index> steps) {
     const Problem& problem = inputs.problem;
     const std::vector<Index> members = spread_sample(problem.batch, 256);
     std::vector<Residual> residuals = map_samples<Residual>(
         inputs, members.size(), [&](Index sample) { return prepare(Member(inputs, members[sample])); });
     // LAPACK's tests allow 30·n·ε, under which an f32 factor of order 4096 could lose a column unnoticed.
     // Jacobi's method takes as many sweeps for a tiny matrix as for one of order 16, and reaches 74·ε at order 6.
-    const auto longest_side = static_cast<Wide>(std::max<Index>({problem.rows, problem.cols, 16}));
-    const Wide limit = 30 * epsilon_of(problem.precision) * std::sqrt(longest_side);
+    const Index roundings = std::max<Index>(steps.value_or(std::max(problem.rows, problem.cols)), 16);
+    const Wide limit = 30 * epsilon_of(problem.precision) * std::sqrt(static_cast<Wide>(roundings));
 
     return [inputs, limit, residuals = std::move(residuals)](const Buffers& outputs) {
         if (std::string where = first_not_finite(inputs, outputs); !where.empty()) {

@@ -15,7 +15,24 @@ struct Entry {
     Wide scale = 0;
     /// The most that rounding explains.
     Wide tolerance = 0;
+    Wide exact_imaginary = 0;
 };
+
+/// Some terms of a sum, added up.
+struct Terms {
+    Wide sum = 0;
+    Wide imaginary_sum = 0;
+    Wide squares = 0;
+
+    void add(Wide term, Wide imaginary = 0) {
+        sum += term;
+        imaginary_sum += imaginary;
+        squares += term * term + imaginary * imaginary;
+    }
+};
+
+/// The entry that is the sum of `count` terms. `add_up` is given ranges of them, perhaps on several threads.
+Entry sum_of_terms(const Member& member, Index count, const std::function<Terms(IndexRange)>& add_up);
 
 /// The entry that is row `row` of `left` times column `col` of `right`.
 Entry sum_of_products(const Member& member, const Matrix& left, Index row, const Matrix& right, Index col);
@@ -26,7 +43,8 @@ Checker check_entries(const Inputs& inputs, Index terms, Entry (*reference)(cons
 /// How far one member's outputs are from satisfying their equation, relative to the size of its terms.
 using Residual = std::function<Wide(const Buffers& outputs)>;
 
-/// Checks factorisations, whose outputs are not unique or too dear to compute again.
-Checker check_residuals(const Inputs& inputs, Residual (*prepare)(const Member&));
+/// Checks factorisations, whose outputs are not unique or too dear to compute again. `steps` is how many roundings an
+/// element goes through, if not as many as the longest side.
+Checker check_residuals(const Inputs& inputs, Residual (*prepare)(const Member&), std::optional<Index> steps = {});
 
 } // namespace breakeven::operations

@@ -13,11 +13,12 @@ namespace {
 template <class Change>
 void for_each_column(const Inputs& inputs, Index grain, const Change& change) {
     const Index order = inputs.problem.rows;
-    with_real_type(inputs.problem.precision, [&]<class T>(T) {
+    with_float_or_double(inputs.problem.precision, [&]<class T>(T) {
         inputs.parallel_for(inputs.problem.batch * order, grain, [&](IndexRange columns) {
             for (Index column = columns.first; column < columns.end(); ++column) {
                 const Index member = column / order;
-                change(inputs.buffers.as<T>(0) + member * order * order, member, column % order);
+                change(inputs.buffers.as<T>(0) + parts_of(inputs.problem.precision) * member * order * order, member,
+                       column % order);
             }
         });
     });
@@ -50,6 +51,7 @@ void make_positive_definite(const Inputs& inputs) {
 
 void make_invertible_by_pivoting(const Inputs& inputs) {
     const Index order = inputs.problem.rows;
+    const Index parts = parts_of(inputs.problem.precision);
     // A stride with no factor in common with the order visits every row once, and scatters the row exchanges as a
     // random matrix would.
     auto stride = static_cast<Index>(std::ceil(static_cast<double>(order) / std::numbers::phi));
@@ -58,8 +60,18 @@ void make_invertible_by_pivoting(const Inputs& inputs) {
     }
     for_each_column(inputs, 1 << 14, [&]<class T>(T* matrix, Index member, Index col) {
         const auto shift = static_cast<Index>(order == 1 ? 0 : 1 + random_bits(1, member) % (order - 1));
-        T& pivot = matrix[(col * stride + shift) % order + col * order];
-        pivot += std::copysign(static_cast<T>(dominant_value(order)), pivot);
+        T& pivot = matrix[parts * ((col * stride + shift) % order + col * order)];
+        pivot += std::copysign(static_cast<T>(dominant_value(parts * order)), pivot);
+    });
+}
+
+void make_full_rank(const Inputs& inputs) {
+    const Problem& problem = inputs.problem;
+    with_float_or_double(problem.precision, [&]<class T>(T) {
+        for (Index col = 0; col < problem.cols; ++col) {
+            inputs.buffers.as<T>(0)[col * (1 + (problem.row_major ? problem.cols : problem.rows))] +=
+                static_cast<T>(dominant_value(problem.cols));
+        }
     });
 }
 

@@ -140,12 +140,13 @@ std::string first_not_finite(const Inputs& inputs, const Buffers& outputs) {
     const std::vector<Operand> operands = operands_of(problem);
     std::string phrase;
     for (std::size_t operand = 0; operand < operands.size() && phrase.empty(); ++operand) {
-        if (!is_output(operands[operand].role) || operands[operand].element != Element::real) {
+        if (!is_output(operands[operand].role) || operands[operand].element != Element::scalar) {
             continue;
         }
         phrase = with_real_type(problem.precision, [&]<class T>(T) {
+            const Index parts = parts_of(problem.precision);
             const std::span<const T> values(outputs.as<T>(operand),
-                                            problem.batch * member_elements(problem, operands[operand]));
+                                            parts * problem.batch * member_elements(problem, operands[operand]));
             const auto is_bad = [](T value) { return !std::isfinite(value); };
             std::atomic<Index> bad = 0;
             inputs.parallel_for(std::ssize(values), 1 << 16, [&](IndexRange range) {
@@ -155,8 +156,8 @@ std::string first_not_finite(const Inputs& inputs, const Buffers& outputs) {
                 return std::string();
             }
             const auto first = std::ranges::find_if(values, is_bad);
-            return not_finite_phrase(element_name(problem, operands[operand], first - values.begin()), *first, bad,
-                                     std::ssize(values));
+            return not_finite_phrase(element_name(problem, operands[operand], (first - values.begin()) / parts), *first,
+                                     (bad + parts - 1) / parts, std::ssize(values) / parts);
         });
     }
     return phrase;

@@ -10,7 +10,7 @@
 // Single elements of an output: where a result is wrong, and whether it agrees with a user's own reference.
 namespace breakeven::operations {
 
-/// Every bit set: NaN in both precisions, and no valid pivot. Outputs are filled with it before a call.
+/// Every bit set: NaN in every precision, and no valid pivot. Outputs are filled with it before a call.
 inline constexpr int poison_byte = 0xFF;
 
 /// "C[3, 5]", counted from 0. `index` is the element's place in memory.

@@ -19,8 +19,21 @@ Matrix::Matrix(const Problem& problem, const Operand& operand, const std::byte* 
       type_(zero_of(problem.precision)),
       rows_(extent_of(problem, operand.rows)),
       cols_(extent_of(problem, operand.cols)),
-      row_stride_(problem.row_major ? cols_ : 1),
-      col_stride_(problem.row_major ? 1 : rows_) {}
+      row_stride_(parts_of(problem.precision) * (problem.row_major ? cols_ : 1)),
+      col_stride_(parts_of(problem.precision) * (problem.row_major ? 1 : rows_)) {}
+
+Matrix Matrix::after(char letter) const {
+    Matrix view = transposed(letter != 'N');
+    view.conjugated_ = conjugated_ != (letter == 'C');
+    return view;
+}
+
+Matrix Matrix::imaginary() const {
+    Matrix view = *this;
+    view.data_ += std::visit([](auto zero) { return sizeof zero; }, type_);
+    view.negated_ = conjugated_;
+    return view;
+}
 
 Matrix Matrix::transposed(bool yes) const {
     Matrix view = *this;

@@ -11,12 +11,12 @@ namespace breakeven::operations {
 using Wide = long double;
 using Vector = std::vector<Wide>;
 
-/// The distance from 1 to the next number of the type that the precision is stored in.
+/// The distance from 1 to the next number of the type that the precision's sums are kept in.
 inline Wide epsilon_of(const Precision& precision) {
-    return stored_type(precision)->rounding_unit;
+    return accumulator_type(precision)->rounding_unit;
 }
 
-/// A view of one member of an operand, in any precision.
+/// A view of one member of an operand, in any precision. Of complex numbers it shows one part, at first the real.
 class Matrix {
 public:
     Matrix(const Problem& problem, const Operand& operand, const std::byte* address, Index member);
@@ -29,10 +29,16 @@ public:
             return 0;
         }
         const Index index = row * row_stride_ + col * col_stride_;
-        return std::visit([&]<class T>(T) -> Wide { return reinterpret_cast<const T*>(data_)[index]; }, type_);
+        const Wide value =
+            std::visit([&]<class T>(T) -> Wide { return reinterpret_cast<const T*>(data_)[index]; }, type_);
+        return negated_ ? -value : value;
     }
 
     [[nodiscard]] Matrix transposed(bool yes = true) const;
+    /// After BLAS's N, T or C.
+    [[nodiscard]] Matrix after(char letter) const;
+    /// Of a complex matrix alone.
+    [[nodiscard]] Matrix imaginary() const;
     /// With zeros in place of the other triangle.
     [[nodiscard]] Matrix lower() const;
     [[nodiscard]] Matrix upper() const;
@@ -47,6 +53,8 @@ private:
     Index row_stride_;
     Index col_stride_;
     Part part_ = Part::all;
+    bool conjugated_ = false;
+    bool negated_ = false;
 };
 
 /// One member of a batch: its operands, and the sums that are worth spreading over threads.
@@ -58,6 +66,11 @@ public:
     [[nodiscard]] Index index() const { return index_; }
     [[nodiscard]] Matrix input(std::size_t operand) const { return output(inputs_.buffers, operand); }
     [[nodiscard]] Matrix output(const Buffers& outputs, std::size_t operand) const;
+
+    /// The indices of an operand that has whole numbers.
+    [[nodiscard]] const std::int32_t* indices(std::size_t operand) const {
+        return inputs_.buffers.as<std::int32_t>(operand);
+    }
 
     [[nodiscard]] Vector times(const Matrix& matrix, const Vector& vector) const;
     [[nodiscard]] Wide frobenius_norm(const Matrix& matrix) const;

@@ -22,6 +22,8 @@ Index extent_of(const Problem& problem, Axis axis) {
             return problem.partners ? problem.partners->count : problem.rows;
         case Axis::batch:
             return problem.batch;
+        case Axis::offsets:
+            return problem.rows + 1;
         case Axis::one:
             break;
     }
@@ -39,14 +41,16 @@ Index element_bytes(const Problem& problem, const Operand& operand) {
     return operand.element == Element::int32 ? Index{sizeof(std::int32_t)} : problem.precision->bytes;
 }
 
-StoredType zero_of(const Precision& precision) {
-    for (const auto& [type, zero] :
-         {std::pair<const Precision&, StoredType>{catalogue::f32, 0.0F}, {catalogue::f64, 0.0}}) {
-        if (type == stored_type(precision)) {
-            return zero;
-        }
+std::size_t stored_place_of(const Precision& precision) {
+    const auto* found = std::ranges::find(catalogue::stored_types, stored_type(precision));
+    if (found == catalogue::stored_types.end()) {
+        throw std::invalid_argument("there are no routines for " + precision->id);
     }
-    throw std::invalid_argument("there are no routines for " + precision->id);
+    return found - catalogue::stored_types.begin();
+}
+
+StoredType zero_of(const Precision& precision) {
+    return ForEachType<StoredType>{0.0F, 0.0, 0.0F, 0.0, Half(), Bfloat16()}[precision];
 }
 
 Index member_elements(const Problem& problem, const Operand& operand) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "engine/model/problem.h"
+#include "engine/operations/half.h"
 
 namespace breakeven::operations {
 
@@ -19,6 +20,7 @@ enum class Axis {
     shorter,  ///< The lesser of rows and cols.
     partners, ///< The rows again, as the columns of a matrix of all pairs.
     batch,
+    offsets, ///< One more than the rows: where each row of a sparse matrix starts, and where the last ends.
 };
 
 enum class Role {
@@ -47,7 +49,8 @@ constexpr bool is_restored(Role role) {
     return is_destroyed(role) || role == Role::updated;
 }
 
-enum class Element { real, int32 };
+/// `scalar` is of the problem's precision.
+enum class Element { scalar, int32 };
 
 /// A dense matrix, column-major unless the problem says otherwise. The members of a batch follow each other without
 /// gaps.
@@ -56,7 +59,7 @@ struct Operand {
     Role role = Role::in;
     Axis rows = Axis::one;
     Axis cols = Axis::one;
-    Element element = Element::real;
+    Element element = Element::scalar;
     /// An operand of a user's operation has no axes, and this many elements.
     Index count = 1;
 };
@@ -85,24 +88,39 @@ struct Buffers {
     }
 };
 
-/// The C++ types in which built-in operations keep their data.
-using StoredType = std::variant<float, double>;
+/// The C++ types in which built-in operations keep real numbers. A complex one is two of them.
+using StoredType = std::variant<float, double, Half, Bfloat16>;
 
-/// Throws std::invalid_argument for a precision that is stored in none of them.
+/// Its place among catalogue::stored_types. Both throw std::invalid_argument for a precision that has none.
+std::size_t stored_place_of(const Precision& precision);
 StoredType zero_of(const Precision& precision);
 
-/// Calls `function` with a zero of the type that the precision is stored in.
+/// How many real numbers one element is.
+inline Index parts_of(const Precision& precision) {
+    return precision->complex ? 2 : 1;
+}
+
+/// Calls `function` with a zero of the real type that the precision is stored in.
 template <class Function>
 decltype(auto) with_real_type(const Precision& precision, Function&& function) {
     return std::visit(function, zero_of(precision));
 }
 
-/// One value for each stored type, in their order.
+/// The same where there is arithmetic to do, which the 16-bit types lack.
+template <class Function>
+decltype(auto) with_float_or_double(const Precision& precision, Function&& function) {
+    const StoredType zero = zero_of(precision);
+    return std::holds_alternative<float>(zero) ? function(0.0F) : function(std::get<double>(zero));
+}
+
+/// One value for each of catalogue::stored_types. Those that are left out are empty.
 template <class Value>
 struct ForEachType {
-    Value values[std::variant_size_v<StoredType>];
+    Value f32, f64, c64, c128, f16, bf16;
 
-    const Value& operator[](const Precision& precision) const { return values[zero_of(precision).index()]; }
+    const Value& operator[](const Precision& precision) const {
+        return *std::array{&f32, &f64, &c64, &c128, &f16, &bf16}.at(stored_place_of(precision));
+    }
 };
 
 } // namespace breakeven::operations

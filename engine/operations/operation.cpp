@@ -26,8 +26,9 @@ std::vector<Definition>& definitions() {
 Work count_work(const Problem& problem) {
     const auto along = [&](Axis axis) { return static_cast<double>(extent_of(problem, axis)); };
     const Definition& operation = definition_of(problem);
-    Work work{.flop_count =
-                  along(Axis::batch) * operation.flop_count(along(Axis::rows), along(Axis::cols), along(Axis::inner))};
+    const bool counted_as_real = problem.precision->complex && !problem.operation->precisions.front()->complex;
+    Work work{.flop_count = (counted_as_real ? 4 : 1) * along(Axis::batch) *
+                            operation.flop_count(along(Axis::rows), along(Axis::cols), along(Axis::inner))};
     for (const Operand& operand : operands_of(problem)) {
         const double bytes = along(Axis::batch) * along(operand.rows) * along(operand.cols) *
                              static_cast<double>(operand.count) * static_cast<double>(element_bytes(problem, operand));
@@ -57,7 +58,7 @@ const catalogue::Catalogue& builtin_catalogue() {
                 operation.precisions.empty() ? std::vector{catalogue::f32, catalogue::f64} : operation.precisions;
             operation.work = count_work;
             for (const Operand& operand : definition.operands(operation.transposes.front())) {
-                if (is_input(operand.role)) {
+                if (is_input(operand.role) && std::ranges::count(operation.inputs, operand.name) == 0) {
                     operation.inputs.emplace_back(operand.name);
                 }
             }
@@ -80,6 +81,19 @@ Shared<Operation> define_operation(Definition definition) {
     return Shared(definitions().emplace_back(std::move(definition)).description);
 }
 
+std::optional<Study> alternative_to(const Study& study) {
+    const Shared<Operation>* other = builtin_catalogue().operations.find(study.operation->cheaper_alternative);
+    if (other == nullptr) {
+        return std::nullopt;
+    }
+    Study alternative = study;
+    alternative.operation = *other;
+    alternative.transposes = {(*other)->transposes.front()};
+    alternative.shape = (*other)->default_shape;
+    alternative.shape.front() = study.shape.front();
+    return alternative;
+}
+
 const Definition& definition_of(const Problem& problem) {
     const auto found = std::ranges::find_if(
         definitions(), [&](const Definition& row) { return problem.operation == row.description.id; });
@@ -93,12 +107,13 @@ void make_inputs(const Inputs& inputs) {
     const Problem& problem = inputs.problem;
     const std::vector<Operand> operands = operands_of(problem);
     for (std::size_t operand = 0; operand < operands.size(); ++operand) {
-        if (!is_input(operands[operand].role)) {
+        if (!is_input(operands[operand].role) || operands[operand].element != Element::scalar) {
             continue;
         }
         with_real_type(problem.precision, [&]<class T>(T) {
             T* values = inputs.buffers.as<T>(operand);
-            const Index count = problem.batch * member_elements(problem, operands[operand]);
+            const Index count =
+                parts_of(problem.precision) * problem.batch * member_elements(problem, operands[operand]);
             inputs.parallel_for(count, 1 << 15, [&](IndexRange range) {
                 for (Index index = range.first; index < range.end(); ++index) {
                     values[index] = static_cast<T>(noise(operand, index));

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "engine/catalogue/catalogue.h"
+#include "engine/model/plan.h"
 #include "engine/operations/operand.h"
 
 namespace breakeven::operations {
@@ -44,7 +45,7 @@ struct Definition {
     /// Cut along one of these, it falls into smaller problems of the same kind. An output that lacks the axis is the
     /// sum of theirs.
     std::vector<Axis> sliced_along;
-    /// Of one member of a batch.
+    /// Of one member of a batch, in real numbers. Complex ones make it four times as much, unless they are all it has.
     std::function<double(double rows, double cols, double inner)> flop_count;
     /// Gives the inputs, which already hold seeded noise, the structure that they need. May be null.
     void (*condition)(const Inputs&) = nullptr;
@@ -59,6 +60,9 @@ Shared<Operation> define_operation(Definition definition);
 
 /// The built-in scalar types, operations and implementations.
 const catalogue::Catalogue& builtin_catalogue();
+
+/// The same problems for the operation's cheaper alternative, if it has one.
+std::optional<Study> alternative_to(const Study& study);
 
 /// Throws std::invalid_argument unless the problem's operation is built in, or has been defined.
 const Definition& definition_of(const Problem& problem);

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 #include "engine/operations/checkers.h"
@@ -46,6 +47,17 @@ Residual qr_residual(const Member& member) {
         const Vector r_v = member.times(r.upper(), v);
         return std::max({distance_between(member.times(q, r_v), a_v) / scale, orthogonality_residual(member, q),
                          distance_between(member.times(r, v), r_v) / scale});
+    };
+}
+
+/// Aᵀ·A·x against Aᵀ·b, over the size that the entries of A and b give that.
+Residual lstsq_residual(const Member& member) {
+    const Matrix a = member.input(0);
+    const Matrix b = member.input(1);
+    const Wide scale = member.frobenius_norm(a) * member.frobenius_norm(b) / std::sqrt(static_cast<Wide>(a.rows()));
+    return [=, at_b = member.times(a.transposed(), member.times(b, {1}))](const Buffers& outputs) {
+        const Vector x = member.times(member.output(outputs, 2), {1});
+        return distance_between(member.times(a.transposed(), member.times(a, x)), at_b) / scale;
     };
 }
 
@@ -98,6 +110,7 @@ std::vector<Definition> orthogonal_operations() {
         {.description = {.id = "qr",
                          .title = "QR factorisation",
                          .formula = "A = Q·R",
+                         .group = "Solving and factorising",
                          .aliases = {"geqrf"},
                          .dimensions = {"rows", "cols"},
                          .default_shape = {swept_size, swept_size},
@@ -111,9 +124,27 @@ std::vector<Definition> orthogonal_operations() {
          },
          .flop_count = qr_flop_count,
          .make_checker = [](const Inputs& inputs) { return check_residuals(inputs, qr_residual); }},
+        {.description = {.id = "lstsq",
+                         .title = "Least squares",
+                         .formula = "the x with the least ‖A·x − b‖",
+                         .group = "Solving and factorising",
+                         .aliases = {"gels"},
+                         .dimensions = {"rows", "cols"},
+                         .default_shape = {{.factor = 16, .swept = true}, swept_size},
+                         .default_sizes = {.first = 8, .last = 512},
+                         .rectangular = true,
+                         .tall = true,
+                         .efficiency = {0.15, 0.5, 20e-6}},
+         .operands = [](Transpose) -> std::vector<Operand> {
+             return {{"A", Role::consumed, rows, cols}, {"b", Role::consumed, rows}, {"x", Role::out, cols}};
+         },
+         .flop_count = [](double m, double n, double) { return 2 * n * n * (m - n / 3) + 4 * m * n - n * n; },
+         .condition = make_full_rank,
+         .make_checker = [](const Inputs& inputs) { return check_residuals(inputs, lstsq_residual); }},
         {.description = {.id = "eigh",
                          .title = "Symmetric eigenproblem",
                          .formula = "A = V·Λ·Vᵀ",
+                         .group = "Solving and factorising",
                          .aliases = {"syevd"},
                          .dimensions = {"order"},
                          .default_shape = {swept_size},
@@ -129,6 +160,7 @@ std::vector<Definition> orthogonal_operations() {
         {.description = {.id = "svd",
                          .title = "Singular values",
                          .formula = "A = U·S·Vᵀ",
+                         .group = "Solving and factorising",
                          .aliases = {"gesvd"},
                          .dimensions = {"rows", "cols"},
                          .default_shape = {swept_size, swept_size},

@@ -1,4 +1,3 @@
-
 #include "engine/catalogue/scalar_types.h"
 #include "engine/operations/checkers.h"
 
@@ -22,8 +21,8 @@ std::vector<Operand> gemm_operands(Transpose transpose) {
 
 Entry product_entry(const Member& member, Index row, Index col) {
     const Transpose transpose = member.problem().transpose;
-    return sum_of_products(member, member.input(0).transposed(transposes_a(transpose)), row,
-                           member.input(1).transposed(transposes_b(transpose)), col);
+    return sum_of_products(member, member.input(0).after(letter_of(transpose, 0)), row,
+                           member.input(1).after(letter_of(transpose, 1)), col);
 }
 
 Checker check_gemv(const Inputs& inputs) {
@@ -34,15 +33,19 @@ Checker check_gemv(const Inputs& inputs) {
 } // namespace
 
 std::vector<Definition> product_operations() {
+    using catalogue::f32, catalogue::f64, catalogue::tf32, catalogue::f16, catalogue::bf16, catalogue::c64,
+        catalogue::c128;
     return {
         {.description = {.id = "gemv",
                          .title = "Matrix times vector",
                          .formula = "y = op(A)·x",
+                         .group = "Products",
                          .aliases = {"matvec"},
                          .dimensions = {"rows", "cols"},
                          .default_shape = {swept_size, swept_size},
                          .default_sizes = {.first = 16, .last = 8192},
-                         .transposes = {Transpose::n, Transpose::t},
+                         .transposes = {Transpose::n, Transpose::t, Transpose::c},
+                         .precisions = {f32, f64, f16, bf16, c64, c128},
                          .batched = true},
          .operands = gemv_operands,
          .sliced_along = {cols, rows},
@@ -51,12 +54,14 @@ std::vector<Definition> product_operations() {
         {.description = {.id = "gemm",
                          .title = "Matrix product",
                          .formula = "C = op(A)·op(B)",
+                         .group = "Products",
                          .aliases = {"matmul"},
                          .dimensions = {"rows", "cols", "inner"},
                          .default_shape = {swept_size, swept_size, swept_size},
                          .default_sizes = {.first = 16, .last = 2048},
-                         .transposes = {Transpose::nn, Transpose::nt, Transpose::tn, Transpose::tt},
-                         .precisions = {catalogue::f32, catalogue::f64, catalogue::tf32},
+                         .transposes = {Transpose::nn, Transpose::nt, Transpose::tn, Transpose::tt, Transpose::nc,
+                                        Transpose::cn, Transpose::tc, Transpose::ct, Transpose::cc},
+                         .precisions = {f32, f64, tf32, f16, bf16, c64, c128},
                          .batched = true,
                          .exact_flops = true},
          .operands = gemm_operands,

@@ -73,7 +73,11 @@ std::optional<Axis> slicing_axis(const Problem& problem) {
     if (problem.batch > 1) {
         return Axis::batch;
     }
-    const std::vector<Axis>& axes = definition_of(problem).sliced_along;
+    std::vector<Axis> axes = definition_of(problem).sliced_along;
+    // Partial sums would be rounded to 16 bits.
+    std::erase_if(axes, [&](Axis axis) {
+        return problem.precision->accumulated_in && sharing_of(operands_of(problem).back(), axis) == Sharing::summed;
+    });
     if (axes.empty()) {
         return std::nullopt;
     }

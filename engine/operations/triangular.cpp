@@ -1,11 +1,13 @@
+#include <cmath>
 #include <cstdint>
 #include <limits>
 #include <utility>
 
+#include "engine/catalogue/scalar_types.h"
 #include "engine/operations/checkers.h"
 #include "engine/operations/conditioning.h"
 
-// Factorisations into triangles, and the solve that uses one.
+// Factorisations into triangles, and the solve and the inverse that use one.
 namespace breakeven::operations {
 namespace {
 
@@ -44,6 +46,32 @@ Residual cholesky_residual(const Member& member) {
     };
 }
 
+/// op(A)·X·v against B·v, with the real and the imaginary parts apart.
+Residual complex_solve_residual(const Member& member) {
+    const Matrix a = member.input(0).after(letter_of(member.problem().transpose, 0));
+    const Matrix b = member.input(1);
+    const Vector v = probe(b.cols());
+    const Wide scale = std::hypot(member.frobenius_norm(b), member.frobenius_norm(b.imaginary()));
+    return [=, b_v = std::pair(member.times(b, v), member.times(b.imaginary(), v))](const Buffers& outputs) {
+        const Matrix x = member.output(outputs, 1);
+        const Vector x_real = member.times(x, v);
+        const Vector x_imaginary = member.times(x.imaginary(), v);
+        Vector real = member.times(a, x_real);
+        Vector imaginary = member.times(a, x_imaginary);
+        std::ranges::transform(real, member.times(a.imaginary(), x_imaginary), real.begin(), std::minus{});
+        std::ranges::transform(imaginary, member.times(a.imaginary(), x_real), imaginary.begin(), std::plus{});
+        return std::hypot(distance_between(real, b_v.first), distance_between(imaginary, b_v.second)) / scale;
+    };
+}
+
+/// A·X·v against v.
+Residual inverse_residual(const Member& member) {
+    const Matrix a = member.input(0);
+    return [=, v = probe(a.cols())](const Buffers& outputs) {
+        return distance_between(member.times(a, member.times(member.output(outputs, 1), v)), v) / norm(v);
+    };
+}
+
 /// op(A)·X·v against B·v. A is well conditioned, so B alone gives the scale.
 Residual solve_residual(const Member& member) {
     const Matrix a = member.input(0).transposed(transposes_a(member.problem().transpose));
@@ -61,6 +89,7 @@ std::vector<Definition> triangular_operations() {
         {.description = {.id = "lu",
                          .title = "LU factorisation",
                          .formula = "P·A = L·U",
+                         .group = "Solving and factorising",
                          .aliases = {"getrf"},
                          .dimensions = {"order"},
                          .default_shape = {swept_size},
@@ -76,6 +105,7 @@ std::vector<Definition> triangular_operations() {
         {.description = {.id = "cholesky",
                          .title = "Cholesky factorisation",
                          .formula = "A = L·Lᵀ",
+                         .group = "Solving and factorising",
                          .aliases = {"potrf", "chol"},
                          .dimensions = {"order"},
                          .default_shape = {swept_size},
@@ -89,11 +119,13 @@ std::vector<Definition> triangular_operations() {
         {.description = {.id = "solve",
                          .title = "Linear solve",
                          .formula = "op(A)·X = B",
+                         .group = "Solving and factorising",
                          .aliases = {"gesv"},
                          .dimensions = {"order", "right-hand sides"},
                          .default_shape = {swept_size, {.factor = 1}},
                          .default_sizes = orders,
-                         .transposes = {Transpose::n, Transpose::t},
+                         .transposes = {Transpose::n, Transpose::t, Transpose::c},
+                         .precisions = {catalogue::f32, catalogue::f64, catalogue::c64, catalogue::c128},
                          .batched = true,
                          .efficiency = {0.25, 0.25, 4e-6}},
          .operands = [](Transpose) -> std::vector<Operand> {
@@ -101,7 +133,28 @@ std::vector<Definition> triangular_operations() {
          },
          .flop_count = [](double n, double sides, double) { return 2 * n * n * n / 3 + 2 * n * n * sides; },
          .condition = make_invertible_by_pivoting,
-         .make_checker = [](const Inputs& inputs) { return check_residuals(inputs, solve_residual); }},
+         .make_checker =
+             [](const Inputs& inputs) {
+                 return check_residuals(inputs,
+                                        inputs.problem.precision->complex ? complex_solve_residual : solve_residual);
+             }},
+        {.description = {.id = "inverse",
+                         .title = "Matrix inverse",
+                         .formula = "X = A⁻¹",
+                         .group = "Solving and factorising",
+                         .aliases = {"inv", "getri"},
+                         .dimensions = {"order"},
+                         .default_shape = {swept_size},
+                         .default_sizes = orders,
+                         .batched = true,
+                         .efficiency = {0.3, 0.3, 5e-6},
+                         .cheaper_alternative = "solve"},
+         .operands = [](Transpose) -> std::vector<Operand> {
+             return {{"A", Role::consumed, rows, rows}, {"X", Role::out, rows, rows}};
+         },
+         .flop_count = [](double n, double, double) { return 2 * n * n * n; },
+         .condition = make_invertible_by_pivoting,
+         .make_checker = [](const Inputs& inputs) { return check_residuals(inputs, inverse_residual); }},
     };
 }
 

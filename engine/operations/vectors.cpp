@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "engine/catalogue/scalar_types.h"
 #include "engine/operations/checkers.h"
 #include "engine/operations/constants.h"
 
@@ -19,11 +20,30 @@ Entry sum_of_two(const Member& member, Wide one, Wide other) {
 }
 
 Entry dot_entry(const Member& member, Index /*row*/, Index /*col*/) {
-    return sum_of_products(member, member.input(0).transposed(), 0, member.input(1), 0);
+    return sum_of_products(member, member.input(0).after('C'), 0, member.input(1), 0);
+}
+
+Entry sum_entry(const Member& member, Index /*row*/, Index /*col*/) {
+    const Matrix x = member.input(0);
+    return sum_of_terms(member, x.rows(), [&](IndexRange range) {
+        Terms terms;
+        for (Index row = range.first; row < range.end(); ++row) {
+            terms.add(x(row));
+        }
+        return terms;
+    });
 }
 
 Entry axpy_entry(const Member& member, Index row, Index /*col*/) {
-    return sum_of_two(member, axpy_factor * member.input(0)(row), member.input(1)(row));
+    const Matrix x = member.input(0);
+    const Matrix y = member.input(1);
+    const Entry real = sum_of_two(member, axpy_factor * x(row), y(row));
+    if (!member.problem().precision->complex) {
+        return real;
+    }
+    const Entry imaginary = sum_of_two(member, axpy_factor * x.imaginary()(row), y.imaginary()(row));
+    return {real.exact, std::hypot(real.scale, imaginary.scale), std::hypot(real.tolerance, imaginary.tolerance),
+            imaginary.exact};
 }
 
 Entry muladd_entry(const Member& member, Index row, Index /*col*/) {
@@ -48,13 +68,16 @@ Entry intensity_entry(const Member& member, Index row, Index /*col*/) {
 
 std::vector<Definition> vector_operations() {
     using enum Axis;
+    const std::vector real_and_complex{catalogue::f32, catalogue::f64, catalogue::c64, catalogue::c128};
     return {
         {.description = {.id = "dot",
                          .title = "Dot product",
                          .formula = "x·y",
+                         .group = "Vectors",
                          .dimensions = {"rows"},
                          .default_shape = {swept_size},
-                         .default_sizes = vector_sizes},
+                         .default_sizes = vector_sizes,
+                         .precisions = real_and_complex},
          .operands = [](Transpose) -> std::vector<Operand> {
              return {{"x", Role::in, rows}, {"y", Role::in, rows}, {"x·y", Role::out}};
          },
@@ -64,9 +87,11 @@ std::vector<Definition> vector_operations() {
         {.description = {.id = "axpy",
                          .title = "Scaled vector sum",
                          .formula = "y += a·x",
+                         .group = "Vectors",
                          .dimensions = {"rows"},
                          .default_shape = {swept_size},
-                         .default_sizes = vector_sizes},
+                         .default_sizes = vector_sizes,
+                         .precisions = real_and_complex},
          .operands = [](Transpose) -> std::vector<Operand> {
              return {{"x", Role::in, rows}, {"y", Role::updated, rows}};
          },
@@ -76,6 +101,7 @@ std::vector<Definition> vector_operations() {
         {.description = {.id = "muladd",
                          .title = "Vector multiply-add",
                          .formula = "z += x∘y",
+                         .group = "Vectors",
                          .dimensions = {"rows"},
                          .default_shape = {swept_size},
                          .default_sizes = vector_sizes},
@@ -85,9 +111,22 @@ std::vector<Definition> vector_operations() {
          .sliced_along = {rows},
          .flop_count = two_per_row,
          .make_checker = [](const Inputs& inputs) { return check_entries(inputs, 1, muladd_entry); }},
+        {.description = {.id = "sum",
+                         .title = "Sum of a vector",
+                         .formula = "Σ x",
+                         .group = "Vectors",
+                         .aliases = {"reduce"},
+                         .dimensions = {"rows"},
+                         .default_shape = {swept_size},
+                         .default_sizes = vector_sizes},
+         .operands = [](Transpose) -> std::vector<Operand> { return {{"x", Role::in, rows}, {"Σ x", Role::out}}; },
+         .sliced_along = {rows},
+         .flop_count = [](double m, double, double) { return m; },
+         .make_checker = [](const Inputs& inputs) { return check_entries(inputs, inputs.problem.rows, sum_entry); }},
         {.description = {.id = "intensity",
                          .title = "Arithmetic intensity",
                          .formula = "v = a·v + x, once for each step",
+                         .group = "Vectors",
                          .dimensions = {"rows", "steps"},
                          .default_shape = {{.factor = 1 << 24}, swept_size},
                          .default_sizes = {.first = 1, .last = 1024},
@@ -100,6 +139,7 @@ std::vector<Definition> vector_operations() {
         {.description = {.id = "add",
                          .title = "Matrix sum",
                          .formula = "C = A + B",
+                         .group = "Vectors",
                          .dimensions = {"rows", "cols"},
                          .default_shape = {swept_size, swept_size},
                          .default_sizes = {.first = 16, .last = 4096}},

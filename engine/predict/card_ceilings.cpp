@@ -85,6 +85,10 @@ GpuCeilings expected_ceilings(const Card& card, const std::optional<CpuCeilings>
             (card.tf32_flops > 1.5 * card.f32_flops ? 0.8 : share_of_few_units(card) + 0.03) * card.tf32_flops;
     }
 
+    if (ceilings.tf32_flops) {
+        ceilings.f16_flops = 2 * *ceilings.tf32_flops; // Tensor cores that have tf32 take twice as many 16-bit numbers.
+    }
+
     const double pinned = 0.8 * card.link_bytes_per_second();
     ceilings.pinned = {pinned, pinned, 3.5e-6};
     // The driver copies ordinary memory on one thread. These shares of what one core reads are those of two hosts.
@@ -104,6 +108,7 @@ GpuCeilings datasheet_ceilings(const Card& card) {
                       room * card.f64_flops};
     if (ceilings.tf32_flops) {
         ceilings.tf32_flops = std::max(room * card.tf32_flops, *ceilings.tf32_flops);
+        ceilings.f16_flops = 2 * *ceilings.tf32_flops;
     }
     ceilings.pinned = ceilings.pageable = {card.link_bytes_per_second(), card.link_bytes_per_second(),
                                            ceilings.pinned.latency_seconds};

@@ -102,6 +102,10 @@ std::string why_not_on(const Card& card, const Problem& problem, Transfer transf
     if (problem.precision->ceiling == "tf32" && card.tf32_flops == 0) {
         return fmt::format("the {} has no tf32", card.name);
     }
+    if (problem.precision->ceiling == "f16" && card.tf32_flops == 0) {
+        return problem.precision == "bf16" ? fmt::format("the {} has no bf16", card.name)
+                                           : fmt::format("the f16 rate of the {} is not known", card.name);
+    }
     if (const double bytes = work_of(problem).operand_bytes;
         bytes > usable_share_of_memory * static_cast<double>(card.memory_bytes)) {
         return fmt::format("it needs {}, and the {} has {} for that and its workspace", format_bytes(bytes), card.name,

@@ -41,6 +41,11 @@ std::vector<const MeasuredProblem*> of_its_kind(const Problem& problem) {
     // Above this, cuSOLVER takes a batch in other ways than those that were measured.
     constexpr Index longest_batched_side = 32;
     std::vector<const MeasuredProblem*> alike;
+    // Only the stencil and smooth lengths were measured, and the time depends on those more than on the size.
+    if (problem.matrix.kind > Sparsity::stencil ||
+        (problem.operation->fourier && !is_smooth(problem.rows * problem.cols))) {
+        return alike;
+    }
     if (problem.batch > 1 && is_factorisation(problem) && std::max(problem.rows, problem.cols) > longest_batched_side) {
         return alike;
     }

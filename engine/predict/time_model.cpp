@@ -38,6 +38,9 @@ double peak_flops(const Roofs& roofs, const Precision& precision) {
 }
 
 double peak_flops(const GpuCeilings& gpu, const Precision& precision) {
+    if (precision->ceiling == "f16") {
+        return gpu.f16_flops.value_or(0);
+    }
     return precision->ceiling == "tf32" && gpu.tf32_flops ? *gpu.tf32_flops : peak_flops(gpu.roofs, precision);
 }
 

@@ -21,11 +21,13 @@ concept Is = std::is_same_v<std::remove_const_t<Value>, T>;
     }
 #define BREAKEVEN_FIELD(member) field(#member, value.member);
 
-BREAKEVEN_FIELDS(ScalarType, id, description, bytes, rounding_unit, complex, ceiling, stored_as, aliases)
+BREAKEVEN_FIELDS(ScalarType, id, description, bytes, rounding_unit, complex, ceiling, stored_as, aliases,
+                 accumulated_in)
 BREAKEVEN_FIELDS(Efficiency, share_of_ceiling, gpu_launches_per_column, cpu_seconds_per_column,
                  function_flops_per_output)
 BREAKEVEN_FIELDS(Operation, id, title, formula, aliases, dimensions, default_shape, default_sizes, transposes,
-                 precisions, batched, counts_steps, rectangular, efficiency, exact_flops, inputs, own)
+                 precisions, batched, counts_steps, rectangular, efficiency, exact_flops, inputs, own, group, tall,
+                 sparse, fourier, cheaper_alternative)
 BREAKEVEN_FIELDS(Implementation, id, label, description, author, teaching, looped, cpu_reference, several_gpus, python,
                  own_threads, slow_because)
 
@@ -34,7 +36,8 @@ BREAKEVEN_FIELDS(catalogue::Catalogue, scalar_types, operations, implementations
 BREAKEVEN_FIELDS(Work, flop_count, input_bytes, output_bytes, operand_bytes, restored_bytes, inputs, outputs,
                  kept_bytes, fresh_output)
 BREAKEVEN_FIELDS(Situation, keep, fresh_output)
-BREAKEVEN_FIELDS(Series, operation, shape, batch, precision, transpose, situation)
+BREAKEVEN_FIELDS(SparseMatrix, kind, path, cols, entries)
+BREAKEVEN_FIELDS(Series, operation, shape, batch, precision, transpose, situation, matrix)
 
 void fields(Is<Case> auto& measured, auto field) {
     fields(measured.series, field);
@@ -65,6 +68,7 @@ void fields(Is<Result> auto& result, auto field) {
     field("first_call_seconds", result.first_call_seconds);
     field("import_seconds", result.import_seconds);
     field("jit_seconds", result.jit_seconds);
+    field("planning_seconds", result.planning_seconds);
     field("busy_cores", result.busy_cores);
     field("line", result.line);
     field("error", result.error);
@@ -79,7 +83,7 @@ void fields(Is<Result> auto& result, auto field) {
 BREAKEVEN_FIELDS(Budget, seconds, tolerance)
 BREAKEVEN_FIELDS(SizeRange, first, last)
 BREAKEVEN_FIELDS(Study, operation, shape, batch, sizes, precisions, transposes, transfers, devices, implementations,
-                 threads, situation)
+                 threads, situation, matrix)
 BREAKEVEN_FIELDS(NamedLibrary, name, path)
 BREAKEVEN_FIELDS(Rivals, blas, only_named_blas, magma, gpus)
 BREAKEVEN_FIELDS(SourceFile, path, text)
@@ -97,7 +101,7 @@ BREAKEVEN_FIELDS(CpuCeilings, roofs, one_thread, disturbed, throttled, raised, n
 BREAKEVEN_FIELDS(CopyRate, bytes, bytes_per_second)
 BREAKEVEN_FIELDS(Link, h2d_bytes_per_second, d2h_bytes_per_second, latency_seconds, smaller_h2d)
 BREAKEVEN_FIELDS(GpuCeilings, roofs, tf32_flops, pinned, pageable, launch_seconds, startup_seconds, disturbed, busy,
-                 throttled, raised)
+                 throttled, raised, f16_flops)
 BREAKEVEN_FIELDS(Ceilings, cpu, gpu)
 
 BREAKEVEN_FIELDS(Completion, state, reason, lost_results)

@@ -17,14 +17,19 @@ bool raise_rate(double& ceiling, double amount, double seconds) {
     return beaten;
 }
 
-/// `tf32_flops` is null on a device without that ceiling.
-bool raise_roofs(Roofs& roofs, double* tf32_flops, const Result& result, double seconds, Index cache_bytes) {
+/// `gpu` is null for the CPU, which has no tensor cores.
+bool raise_roofs(Roofs& roofs, GpuCeilings* gpu, const Result& result, double seconds, Index cache_bytes) {
     const Series& series = result.measured.series;
     const Work& work = result.work;
     bool raised = cache_bytes > 0 && work.operand_bytes >= beyond_cache * static_cast<double>(cache_bytes) &&
                   raise_rate(roofs.memory_bytes_per_second, work.moved_bytes(), seconds);
-    for (const auto& [name, flops] :
-         {std::pair{"f32", &roofs.f32_flops}, {"f64", &roofs.f64_flops}, {"tf32", tf32_flops}}) {
+    const auto tensor_cores = [&](std::optional<double> GpuCeilings::* rate) {
+        return gpu != nullptr && gpu->*rate ? &*(gpu->*rate) : nullptr;
+    };
+    for (const auto& [name, flops] : {std::pair{"f32", &roofs.f32_flops},
+                                      {"f64", &roofs.f64_flops},
+                                      {"tf32", tensor_cores(&GpuCeilings::tf32_flops)},
+                                      {"f16", tensor_cores(&GpuCeilings::f16_flops)}}) {
         if (series.operation->exact_flops && series.precision->ceiling == name && flops != nullptr) {
             raised |= raise_rate(*flops, work.flop_count, seconds);
         }
@@ -57,8 +62,8 @@ void raise_ceilings(Ceilings& ceilings, const Machine& machine, const Result& re
     }
     // An overlapped slice is small enough for the cache, however large the problem.
     if (auto& gpu = ceilings.gpu; gpu && machine.gpu && result.trace && measured.transfer != Transfer::overlapped) {
-        gpu->raised |= raise_roofs(gpu->roofs, gpu->tf32_flops ? &*gpu->tf32_flops : nullptr, result,
-                                   result.trace->busy_seconds(Phase::kernel), machine.gpu->cache_bytes);
+        gpu->raised |=
+            raise_roofs(gpu->roofs, &*gpu, result, result.trace->busy_seconds(Phase::kernel), machine.gpu->cache_bytes);
         if (measured.transfer == Transfer::pinned || measured.transfer == Transfer::pageable) {
             gpu->raised |= raise_link(measured.transfer == Transfer::pinned ? gpu->pinned : gpu->pageable, result.work,
                                       *result.trace);

@@ -45,6 +45,22 @@ void require_among(const std::vector<Choice>& offered, const Choice& choice, Fie
                                         in_quotes(name_of(choice)), joined(names, ", ")));
 }
 
+void require_valid_matrix(const Series& series, Index size) {
+    const SparseMatrix& matrix = series.matrix;
+    require(series.operation->sparse == (matrix.kind != Sparsity::none), Field::matrix, "{} {} sparse matrix.",
+            series.operation->id, series.operation->sparse ? "needs a" : "has no");
+    if (matrix.kind == Sparsity::random) {
+        require(matrix.entries >= 1 && matrix.entries <= limits::sparse_row_entries, Field::matrix,
+                "A random row has from 1 to {} entries.", limits::sparse_row_entries);
+    } else if (matrix.kind == Sparsity::file) {
+        require(
+            matrix.cols >= 1 && matrix.cols <= limits::matrix_file_entries && matrix.entries >= 1 && !series.swept(),
+            Field::matrix, "A matrix from a file has columns, entries and one size.");
+    }
+    require(matrix.kind == Sparsity::none || series.at(size).inner <= limits::sparse_entries, Field::size,
+            "At n = {}, the matrix has more than the 2³¹ entries that its indices can count.", size);
+}
+
 void require_valid(const Series& series, Index size) {
     const Shared<Operation>& operation = series.operation;
     if (series.shape.size() != operation->dimensions.size()) {
@@ -71,6 +87,11 @@ void require_valid(const Series& series, Index size) {
         require_within_limit(extent, Field::shape);
     }
     require_within_limit(series.batch, Field::batch);
+    require_valid_matrix(series, size);
+    const Problem problem = series.at(size);
+    require(!operation->tall || problem.rows >= problem.cols, Field::shape,
+            "{} needs at least as many rows as columns, and here has {}×{}.", operation->id, problem.rows,
+            problem.cols);
 }
 
 void require_valid_threads(int threads) {
@@ -99,6 +120,9 @@ double require_valid(const Study& study) {
                 study.transposes.size() <= names_of<Transpose>.size(),
             Field::precision, "A precision or a transpose is repeated.");
     std::ranges::for_each(study.threads, require_valid_threads);
+    for (const Transpose transpose : study.transposes) { // The series have T for a real type's C.
+        require_among(study.operation->transposes, transpose, Field::transpose, study.operation->id);
+    }
     const SizeRange span = checked_span(study.sizes);
     const std::vector<Series> all = study.series();
     for (const Series& series : all) {
@@ -285,7 +309,8 @@ void require_valid(const Ceilings& ceilings) {
     }
     if (const auto& gpu = ceilings.gpu) {
         require_valid(gpu->roofs);
-        require_rates({gpu->tf32_flops.value_or(0), gpu->launch_seconds, gpu->startup_seconds});
+        require_rates(
+            {gpu->tf32_flops.value_or(0), gpu->f16_flops.value_or(0), gpu->launch_seconds, gpu->startup_seconds});
         for (const Link& link : {gpu->pinned, gpu->pageable}) {
             require_rates({link.h2d_bytes_per_second, link.d2h_bytes_per_second, link.latency_seconds});
             double last_bytes = 0;

@@ -192,7 +192,7 @@ std::string problem_of(const analysis::Claim& claim) {
                  {problem.batch > 1 ? "a batch of " + format_count(static_cast<double>(problem.batch)) : "",
                   problem.precision->id,
                   problem.transpose == Transpose::none ? "" : fmt::format("transpose {}", name_of(problem.transpose)),
-                  label_of(problem.situation), where});
+                  label_of(problem.matrix), label_of(problem.situation), where});
     return fmt::format("{} ({}): {}.", operation.title, operation.id, joined_parts(parts, ", "));
 }
 

@@ -9,6 +9,7 @@
 #include "engine/report/explain.h"
 #include "engine/report/labels.h"
 #include "engine/report/machine_report.h"
+#include "engine/report/operation_notes.h"
 #include "engine/report/point_words.h"
 #include "engine/report/verdict_words.h"
 
@@ -109,6 +110,8 @@ Json json_of(const analysis::Curves& curves, const analysis::Verdict& verdict) {
     json["new_memory"] = or_null(new_memory_of(curves, verdict));
     json["keep"] = series.situation.keep;
     json["fresh_output"] = series.situation.fresh_output;
+    json["matrix"] = or_null(to_string(series.matrix));
+    json["notes"] = or_null(operation_notes(curves, verdict));
     return json;
 }
 

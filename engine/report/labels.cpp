@@ -94,7 +94,8 @@ bool is_square(const Series& series) {
     if (series.shape.size() > 1 && std::ranges::count(series.shape, swept_size) == std::ssize(series.shape)) {
         return !series.operation->counts_steps;
     }
-    return series.operation->work != nullptr && swept_extents == 1 && series.shape.front() == swept_size &&
+    return series.operation->work != nullptr && !series.operation->sparse && swept_extents == 1 &&
+           series.shape.front() == swept_size &&
            operations::operands_of({series.operation}).front().cols == operations::Axis::rows;
 }
 
@@ -104,8 +105,8 @@ Cell series_cell(const Series& series) {
     const Operation& operation = *series.operation;
     Cell cell(operation.title.empty() ? operation.id : fmt::format("{} ({})", operation.title, operation.id));
     cell.detail = joined_parts(
-        {operation.own && series.shape == operation.default_shape ? "" : shape_label(series), batch_label(series),
-         series.precision->id, std::string(name_of(series.transpose)), label_of(series.situation)},
+        {operation.own && series.shape == operation.default_shape ? "" : shape_label(series), label_of(series.matrix),
+         batch_label(series), series.precision->id, std::string(name_of(series.transpose)), label_of(series.situation)},
         ", ");
     return cell;
 }
@@ -120,6 +121,20 @@ std::string label_of(const Variant& variant) {
          variant.threads && !variant.implementation->own_threads ? counted(*variant.threads, "thread") : "",
          variant.transfer && variant.transfer != Transfer::unknown ? std::string(name_of(*variant.transfer)) : ""},
         ", ");
+}
+
+std::string label_of(const SparseMatrix& matrix) {
+    switch (matrix.kind) {
+        case Sparsity::stencil:
+            return "five-point stencil";
+        case Sparsity::random:
+            return fmt::format("{} random entries a row", matrix.entries);
+        case Sparsity::file:
+            return fmt::format("{} with {} entries", std::filesystem::path(matrix.path).filename().string(),
+                               format_count(static_cast<double>(matrix.entries)));
+        default:
+            return "";
+    }
 }
 
 std::string label_of(const Situation& situation) {

@@ -23,6 +23,7 @@ std::string label_of(const recording::WhatIf& change); ///< "the link 2× as fas
 std::string_view label_of(Transfer transfer);          ///< "Pageable", "Resident"
 std::string_view label_of(analysis::Limiter limiter);  ///< "copy to the GPU"
 
+std::string label_of(const SparseMatrix& matrix); ///< "five-point stencil"
 std::string label_of(const Situation& situation); ///< "A kept on the GPU, result in new memory"
 std::string_view label_of(PhaseClock clock);      ///< "the card's own clock", "events"
 

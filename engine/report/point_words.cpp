@@ -136,6 +136,9 @@ void add_trust(std::vector<Row>& rows, const std::string& device, const Result& 
     if (result.import_seconds) {
         rows.push_back({device + " import", format_seconds(*result.import_seconds)});
     }
+    if (result.planning_seconds) {
+        rows.push_back({device + " planning", format_seconds(*result.planning_seconds)});
+    }
     if (result.jit_seconds) {
         rows.push_back({device + " JIT", format_seconds(*result.jit_seconds)});
     }

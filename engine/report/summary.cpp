@@ -6,6 +6,7 @@
 #include "engine/model/text.h"
 #include "engine/report/code_words.h"
 #include "engine/report/labels.h"
+#include "engine/report/operation_notes.h"
 #include "engine/report/phrases.h"
 #include "engine/report/verdict_words.h"
 
@@ -121,6 +122,11 @@ std::string narrowed_choice_caveat(const analysis::Curves& curves, const analysi
 
 std::string accuracy_caveat(const analysis::Curves& curves, const analysis::Verdict& verdict) {
     const Precision& precision = curves.series.precision;
+    if (precision->accumulated_in && !curves.series.operation->own && !verdict.ratios.empty() &&
+        verdict.ratios.back().subject->error) {
+        return fmt::format("{} gives up accuracy: its error is {:.0e}.", precision->id,
+                           *verdict.ratios.back().subject->error);
+    }
     if (!precision->stored_as || verdict.ratios.empty()) {
         return "";
     }
@@ -165,7 +171,8 @@ Summary summary_of(const analysis::Curves& curves) {
             .caveat = joined_parts(
                 {sentence_of(curves.recording->completion), card_caveat(curves), code_caveat(curves),
                  new_memory_of(curves, verdict), sentence_of(verdict.doubt), accuracy_caveat(curves, verdict),
-                 narrowed_choice_caveat(curves, verdict), short_sweep_caveat(curves, verdict), untimed_caveat(curves)},
+                 operation_notes(curves, verdict), narrowed_choice_caveat(curves, verdict),
+                 short_sweep_caveat(curves, verdict), untimed_caveat(curves)},
                 " ")};
 }
 

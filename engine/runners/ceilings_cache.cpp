@@ -14,7 +14,7 @@ namespace breakeven::runners {
 namespace fs = std::filesystem;
 
 /// Change its end with the way in which ceilings are measured.
-constexpr const char* ceilings_method = BREAKEVEN_VERSION " 2";
+constexpr const char* ceilings_method = BREAKEVEN_VERSION " 3";
 
 CeilingsCache::CeilingsCache(const fs::path& folder, Device device, const Machine& machine) : device_(device) {
     if (!folder.empty()) {

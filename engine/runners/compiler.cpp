@@ -82,7 +82,9 @@ Words options_for(const SourceFile& file, const Plan& plan, const Machine& machi
     // Only those asked for, since a template may call a routine that one precision alone has.
     for (const Precision& precision :
          plan.code.files_choose_precision ? std::vector<Precision>{} : plan.studies.front().precisions) {
-        words.emplace_back(stored_type(precision) == catalogue::f32 ? "-DBREAKEVEN_F32" : "-DBREAKEVEN_F64");
+        std::string macro = "-DBREAKEVEN_" + stored_type(precision)->id;
+        std::ranges::transform(macro, macro.begin(), [](unsigned char letter) { return std::toupper(letter); });
+        append(words, {macro, "-DBREAKEVEN_PRECISION_NAMED"});
     }
     if (!needs_nvcc(file)) {
         append(words, for_host);

@@ -1,5 +1,7 @@
 #include "engine/schedule/engine.h"
 
+#include "engine/operations/operation.h"
+
 #include <algorithm>
 #include <condition_variable>
 #include <ctime>
@@ -26,10 +28,16 @@ std::string utc_now() {
     return fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr)));
 }
 
-/// The plan's operations, and every implementation that the runners have for them.
+/// The plan's operations and their cheaper alternatives, and every implementation that the runners have for them.
 catalogue::Catalogue catalogue_for(const Plan& plan, const protocol::Survey& survey) {
     catalogue::Catalogue used;
+    std::vector<Study> studies = plan.studies;
     for (const Study& study : plan.studies) {
+        if (const std::optional<Study> alternative = operations::alternative_to(study)) {
+            studies.push_back(*alternative);
+        }
+    }
+    for (const Study& study : studies) {
         if (study.operation->work == nullptr &&
             !(study.operation->own &&
               std::ranges::count(plan.code.files, study.operation->id, &SourceFile::name) > 0)) {

@@ -10,7 +10,9 @@ namespace {
 bool is_costly(const Study& study, Index size) {
     const Problem problem = study.series().front().at(size);
     const Work work = work_of(problem);
-    return work.moved_bytes() > 80e6 ||
+    // Planning a transform takes far longer than running it, and a sort is slow for its bytes.
+    const double most_bytes = problem.operation->fourier ? 1.1e6 : (work.flop_count == 0 ? 20e6 : 80e6);
+    return work.moved_bytes() > most_bytes ||
            work.flop_count > (problem.operation->efficiency.gpu_launches_per_column > 0 ? 1.3e9 : 3e9);
 }
 
@@ -21,7 +23,9 @@ Plan scoreboard_plan(const Precision& precision) {
     plan.budget.seconds /= 2;
     for (const Shared<Operation>& operation : operations::builtin_catalogue().operations.rows) {
         Study study = input::default_study(operation);
-        study.precisions = {stored_type(precision)};
+        // A Fourier transform has only the complex type that is made of it.
+        study.precisions = {*std::ranges::find(operation->precisions, stored_type(precision)->ceiling,
+                                               [](const Precision& type) { return type->ceiling; })};
         auto& range = std::get<SizeRange>(study.sizes);
         if (Extent& rows = study.shape.front(); !rows.swept && is_costly(study, range.first)) {
             rows.factor /= 16;

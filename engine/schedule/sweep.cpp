@@ -60,6 +60,7 @@ public:
                 part.search_seconds /= 2;
             }
             part.search_seconds = 0;
+            measure_alternative(part);
         }
     }
 
@@ -81,6 +82,23 @@ private:
             }
         }
         return part;
+    }
+
+    /// At the largest size that has a time, so that the verdict can say what the cheaper operation costs.
+    void measure_alternative(const StudyProgress& part) {
+        std::optional<Study> alternative = operations::alternative_to(*part.study);
+        Index largest = 0;
+        for (const Result& result : part.recording.results) {
+            largest = std::max(largest, result.ok() ? result.measured.size : 0);
+        }
+        if (!alternative || largest == 0 || !part.study->implementations.empty() || !plan_.code.files.empty()) {
+            return;
+        }
+        alternative->sizes = std::vector{largest};
+        if (std::ranges::count(plan_.studies, alternative->operation, &Study::operation) == 0) {
+            StudyProgress other = part_for(*alternative);
+            walk(other, 1, Pass::last);
+        }
     }
 
     /// Visits every `stride`-th size and the largest.

@@ -21,6 +21,8 @@ CompiledCall::CompiledCall(std::string file_name, compiled::Function function, c
                  .batch = problem.batch,
                  .transposes_a = transposes_a(problem.transpose),
                  .transposes_b = transposes_b(problem.transpose),
+                 .conjugates_a = letter_of(problem.transpose, 0) == 'C',
+                 .conjugates_b = letter_of(problem.transpose, 1) == 'C',
                  .stream = stream,
                  .take_scratch = take_scratch},
       allocate_(std::move(allocate)) {

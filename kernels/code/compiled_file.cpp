@@ -37,7 +37,7 @@ std::optional<std::string_view> changed_input(const operations::Inputs& inputs,
 }
 
 compiled::Function function_in(const compiled::Side& side, const Precision& precision) {
-    return side.functions[operations::zero_of(precision).index()];
+    return side.functions[operations::stored_place_of(precision)];
 }
 
 } // namespace
@@ -138,7 +138,7 @@ operations::Accuracy CompiledFile::compare(const operations::Inputs& inputs, con
         reference = std::move(copies);
     }
     const double tolerance = module_.describe(problem.rows).tolerance;
-    return operations::with_real_type(problem.precision, [&]<class T>(T) {
+    return operations::with_float_or_double(problem.precision, [&]<class T>(T) {
         if (const std::optional<std::string_view> changed = changed_input<T>(inputs, operands)) {
             return operations::Accuracy{
                 NAN, NAN,
@@ -176,7 +176,8 @@ protocol::Greeting CompiledFile::greeting() const {
     greeting.catalogue.add(offer.implementation);
     greeting.implementations[operation_->id] = {name_};
     greeting.offers = {offer};
-    for (const Precision& precision : {catalogue::f64, catalogue::f32}) {
+    for (const Precision& precision :
+         {catalogue::f64, catalogue::f32, catalogue::c128, catalogue::c64, catalogue::f16, catalogue::bf16}) {
         if (function_in(side(), precision) != nullptr) {
             greeting.precisions.push_back(precision->id);
         }

@@ -7,6 +7,12 @@ add_library(breakeven_openblas INTERFACE)
 target_include_directories(breakeven_openblas SYSTEM INTERFACE ${OPENBLAS_INCLUDE_DIR})
 target_link_libraries(breakeven_openblas INTERFACE ${OPENBLAS_LIBRARY})
 
+add_library(breakeven_fftw_and_highway INTERFACE)
+foreach(library fftw3_omp fftw3f_omp fftw3 fftw3f hwy_contrib hwy)
+    find_library(${library}_LIBRARY ${library} REQUIRED)
+    target_link_libraries(breakeven_fftw_and_highway INTERFACE ${${library}_LIBRARY})
+endforeach()
+
 # What every CPU runner has, whichever libraries it links or loads.
 breakeven_library(breakeven_cpu_common common breakeven_measure)
 add_custom_target(cpu_runners)
@@ -36,7 +42,8 @@ foreach(level IN LISTS levels)
     # File by file, since each takes a minute, and in one large file the compiler would inline less.
     # Not an archive, whose linker would leave out the files that only add rows to the table.
     add_library(breakeven_cpu_${level} OBJECT ${sources})
-    target_link_libraries(breakeven_cpu_${level} PUBLIC breakeven_cpu_common Eigen3::Eigen breakeven_openblas)
+    target_link_libraries(breakeven_cpu_${level} PUBLIC
+        breakeven_cpu_common Eigen3::Eigen breakeven_openblas breakeven_fftw_and_highway)
     # GCC 12 sees uninitialised values and overruns in Eigen's vector code that are not there.
     target_compile_options(breakeven_cpu_${level} PRIVATE
         -march=${level} -ffp-contract=fast -Wno-maybe-uninitialized -Wno-uninitialized -Wno-array-bounds)

@@ -8,6 +8,9 @@
 // Operands as Eigen sees them.
 namespace breakeven::cpu {
 
+using C64 = std::complex<float>;
+using C128 = std::complex<double>;
+
 inline constexpr int dynamic = Eigen::Dynamic;
 
 template <class T, int Order = dynamic>

@@ -3,7 +3,7 @@
 
 #include "kernels/cpu/eigen.h"
 
-// Pivoted LU, and the solve that uses it.
+// Pivoted LU, and the solve and the inverse that use it.
 namespace breakeven::cpu {
 namespace {
 
@@ -51,6 +51,23 @@ Routine eigen_solve(const Problem& problem, int /*threads*/) {
         return each_member(problem, name, [=](const Buffers& buffers) {
             solve_in_place<T, Order>(matrix_at<T, Order>(buffers, 0, n, n), vector_at<T, Order>(buffers, 1, n),
                                      transposed);
+        });
+    });
+}
+
+template <class T>
+Routine eigen_inverse(const Problem& problem, int /*threads*/) {
+    return with_order(problem.rows, true, [&]<int Order>() {
+        const char* name =
+            Order == dynamic ? "Eigen PartialPivLU::solve of the identity" : "Eigen inverse by cofactors";
+        return each_member(problem, name, [n = problem.rows](const Buffers& buffers) {
+            auto inverse = matrix_at<T, Order>(buffers, 1, n, n);
+            if constexpr (Order == dynamic) {
+                inverse.setIdentity();
+                solve_in_place<T, dynamic>(matrix_at<T>(buffers, 0, n, n), inverse, /*transposed=*/false);
+            } else {
+                inverse = matrix_at<T, Order>(buffers, 0, n, n).inverse();
+            }
         });
     });
 }
@@ -111,6 +128,7 @@ const Implementations::Rows table_rows{
     {"lu", "naive", one, {naive_lu<float>, naive_lu<double>}},
     {"solve", "eigen", many, {eigen_solve<float>, eigen_solve<double>}},
     {"solve", "naive", one, {naive_solve<float>, naive_solve<double>}},
+    {"inverse", "eigen", many, {eigen_inverse<float>, eigen_inverse<double>}},
 };
 
 } // namespace

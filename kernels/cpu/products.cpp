@@ -1,4 +1,5 @@
 #include "engine/measure/parallel.h"
+#include "kernels/cpu/common/half_conversion.h"
 #include "kernels/cpu/eigen.h"
 #include "kernels/product_sides.h"
 
@@ -133,14 +134,21 @@ Routine naive_product(const Problem& problem, int /*threads*/) {
     });
 }
 
+operations::ForEachType<ImplementationRow::Prepare> with_halves(
+    operations::ForEachType<ImplementationRow::Prepare> routines) {
+    routines.f16 = through_f32<Half>(routines.f32);
+    routines.bf16 = through_f32<Bfloat16>(routines.f32);
+    return routines;
+}
+
 using enum Threads;
 const Implementations::Rows table_rows{
-    {"gemv", "eigen", one, {eigen_gemv<float>, eigen_gemv<double>}},
+    {"gemv", "eigen", one, with_halves({eigen_gemv<float>, eigen_gemv<double>})},
     {"gemv", "tuned", many, {tuned_gemv<float>, tuned_gemv<double>}, operations::is_single},
-    {"gemv", "naive", one, {naive_product<float>, naive_product<double>}},
-    {"gemm", "eigen", many, {eigen_gemm<float>, eigen_gemm<double>}},
-    {"gemm", "tuned", many, {tuned_gemm<float>, tuned_gemm<double>}, has_long_sums},
-    {"gemm", "naive", one, {naive_product<float>, naive_product<double>}},
+    {"gemv", "naive", one, with_halves({naive_product<float>, naive_product<double>})},
+    {"gemm", "eigen", many, with_halves({eigen_gemm<float>, eigen_gemm<double>})},
+    {"gemm", "tuned", many, with_halves({tuned_gemm<float>, tuned_gemm<double>}), has_long_sums},
+    {"gemm", "naive", one, with_halves({naive_product<float>, naive_product<double>})},
 };
 
 } // namespace

@@ -31,21 +31,33 @@ Routine spread(const Problem& problem, Index count, int threads, const std::stri
     });
 }
 
+/// Writes to operand `output` the sum of `add_up(buffers, part)` over the threads' parts.
+template <class T, class AddUp>
+Routine spread_sum(const Problem& problem, int threads, const std::string& name, std::size_t output, AddUp add_up) {
+    if (threads == 1) {
+        return spread(problem, problem.rows, 1, name,
+                      [=](const Buffers& buffers, IndexRange all) { *buffers.as<T>(output) = add_up(buffers, all); });
+    }
+    return each_member(problem, name + " over OpenMP",
+                       [=, n = problem.rows, sums = std::vector<T>(threads)](const Buffers& buffers) mutable {
+                           measure::on_threads(threads, [&](int thread) {
+                               sums[thread] = add_up(buffers, lines_of(n, thread, threads));
+                           });
+                           *buffers.as<T>(output) = std::reduce(sums.begin(), sums.end());
+                       });
+}
+
 template <class T>
 Routine eigen_dot(const Problem& problem, int threads) {
-    const auto dot = [](const Buffers& buffers, IndexRange part) {
+    return spread_sum<T>(problem, threads, "Eigen dot", 2, [](const Buffers& buffers, IndexRange part) {
         return part_of<T>(buffers, 0, part).matrix().dot(part_of<T>(buffers, 1, part).matrix());
-    };
-    if (threads == 1) {
-        return spread(problem, problem.rows, 1, "Eigen dot",
-                      [=](const Buffers& buffers, IndexRange all) { *buffers.as<T>(2) = dot(buffers, all); });
-    }
-    return each_member(problem, "Eigen dot over OpenMP",
-                       [=, n = problem.rows, sums = std::vector<T>(threads)](const Buffers& buffers) mutable {
-                           measure::on_threads(
-                               threads, [&](int thread) { sums[thread] = dot(buffers, lines_of(n, thread, threads)); });
-                           *buffers.as<T>(2) = std::reduce(sums.begin(), sums.end());
-                       });
+    });
+}
+
+template <class T>
+Routine eigen_sum(const Problem& problem, int threads) {
+    return spread_sum<T>(problem, threads, "Eigen sum", 1,
+                         [](const Buffers& buffers, IndexRange part) { return part_of<T>(buffers, 0, part).sum(); });
 }
 
 template <class T>
@@ -101,8 +113,17 @@ template <class T>
 Routine naive_dot(const Problem& problem, int /*threads*/) {
     return each_member(problem, "scalar loop", [n = problem.rows](const Buffers& buffers) {
         T sum = 0;
-        scalar_for(0, n, [&](Index i) { sum += buffers.as<T>(0)[i] * buffers.as<T>(1)[i]; });
+        scalar_for(0, n, [&](Index i) { sum += Eigen::numext::conj(buffers.as<T>(0)[i]) * buffers.as<T>(1)[i]; });
         *buffers.as<T>(2) = sum;
+    });
+}
+
+template <class T>
+Routine naive_sum(const Problem& problem, int /*threads*/) {
+    return each_member(problem, "scalar loop", [n = problem.rows](const Buffers& buffers) {
+        T sum = 0;
+        scalar_for(0, n, [&](Index i) { sum += buffers.as<T>(0)[i]; });
+        *buffers.as<T>(1) = sum;
     });
 }
 
@@ -133,12 +154,15 @@ Routine naive_intensity(const Problem& problem, int /*threads*/) {
 
 using enum Threads;
 const Implementations::Rows table_rows{
-    {"dot", "eigen", one, {eigen_dot<float>, eigen_dot<double>}},
-    {"dot", "tuned", many, {eigen_dot<float>, eigen_dot<double>}},
-    {"dot", "naive", one, {naive_dot<float>, naive_dot<double>}},
-    {"axpy", "eigen", one, {eigen_axpy<float>, eigen_axpy<double>}},
-    {"axpy", "tuned", many, {eigen_axpy<float>, eigen_axpy<double>}},
-    {"axpy", "naive", one, {naive_axpy<float>, naive_axpy<double>}},
+    {"dot", "eigen", one, {eigen_dot<float>, eigen_dot<double>, eigen_dot<C64>, eigen_dot<C128>}},
+    {"dot", "tuned", many, {eigen_dot<float>, eigen_dot<double>, eigen_dot<C64>, eigen_dot<C128>}},
+    {"dot", "naive", one, {naive_dot<float>, naive_dot<double>, naive_dot<C64>, naive_dot<C128>}},
+    {"axpy", "eigen", one, {eigen_axpy<float>, eigen_axpy<double>, eigen_axpy<C64>, eigen_axpy<C128>}},
+    {"axpy", "tuned", many, {eigen_axpy<float>, eigen_axpy<double>, eigen_axpy<C64>, eigen_axpy<C128>}},
+    {"axpy", "naive", one, {naive_axpy<float>, naive_axpy<double>, naive_axpy<C64>, naive_axpy<C128>}},
+    {"sum", "eigen", one, {eigen_sum<float>, eigen_sum<double>}},
+    {"sum", "tuned", many, {eigen_sum<float>, eigen_sum<double>}},
+    {"sum", "naive", one, {naive_sum<float>, naive_sum<double>}},
     {"muladd", "eigen", one, {eigen_muladd<float>, eigen_muladd<double>}},
     {"muladd", "tuned", many, {eigen_muladd<float>, eigen_muladd<double>}},
     {"muladd", "naive", one, {naive_muladd<float>, naive_muladd<double>}},

@@ -5,8 +5,9 @@ set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
 # The only program that links CUDA. It never links libcuda, so that it starts without a driver and can say so.
 breakeven_sources(sources . routines)
 breakeven_program(breakeven-runner-cuda ${BREAKEVEN_RUNNER_DIR} runner/main.cpp ${sources})
+# cuSOLVER loads cuSPARSE anyway, so linking that costs no time. cuFFT is loaded when it is first used.
 target_link_libraries(breakeven-runner-cuda PRIVATE
-    breakeven_code CUDA::cudart_static CUDA::cublas CUDA::cusolver ${CMAKE_DL_LIBS})
+    breakeven_code CUDA::cudart_static CUDA::cublas CUDA::cusolver CUDA::cusparse ${CMAKE_DL_LIBS})
 target_include_directories(breakeven-runner-cuda SYSTEM PRIVATE ${CUPTI_INCLUDE_DIR})
 target_compile_options(breakeven-runner-cuda PRIVATE
     "$<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda;--expt-relaxed-constexpr;-lineinfo>")

@@ -161,7 +161,7 @@ double measure_flops(Context& gpu, const Precision& precision) {
                            Transpose::none};
     const double by_matrices = best_flops(
         gpu, {.series = gemm, .size = 512, .implementation = operations::builtin_catalogue().implementation("cublas")});
-    if (precision->stored_as) {
+    if (precision->stored_as || precision->accumulated_in) {
         return by_matrices;
     }
     return std::max(by_matrices,
@@ -180,7 +180,8 @@ GpuCeilings measure_ceilings(Context& gpu) {
     ceilings.launch_seconds = wall_seconds(gpu, [&] { launch(gpu, empty_kernel, 1, 1); });
     ceilings.roofs.f32_flops = measure_flops(gpu, catalogue::f32);
     ceilings.roofs.f64_flops = measure_flops(gpu, catalogue::f64);
-    if (gpu.has_tf32()) {
+    ceilings.f16_flops = measure_flops(gpu, catalogue::f16);
+    if (gpu.has_tf32_and_bf16()) {
         ceilings.tf32_flops = measure_flops(gpu, catalogue::tf32);
     }
     gpu.release();

@@ -3,6 +3,7 @@
 #include <cublas_v2.h>
 #include <cuda_runtime_api.h>
 #include <cusolverDn.h>
+#include <cusparse.h>
 
 #include <memory>
 #include <source_location>
@@ -17,6 +18,7 @@ namespace breakeven::cuda {
 void check(cudaError_t status, std::source_location where = std::source_location::current());
 void check(cublasStatus_t status, std::source_location where = std::source_location::current());
 void check(cusolverStatus_t status, std::source_location where = std::source_location::current());
+void check(cusparseStatus_t status, std::source_location where = std::source_location::current());
 
 template <auto Destroy>
 struct Destroyer {

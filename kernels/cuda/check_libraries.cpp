@@ -18,4 +18,11 @@ void check(cusolverStatus_t status, std::source_location where) {
     }
 }
 
+void check(cusparseStatus_t status, std::source_location where) {
+    if (status != CUSPARSE_STATUS_SUCCESS) {
+        fail(status == CUSPARSE_STATUS_ALLOC_FAILED, fmt::format("cuSPARSE: {}", cusparseGetErrorString(status)),
+             where);
+    }
+}
+
 } // namespace breakeven::cuda

@@ -11,6 +11,8 @@ Context::Context(int index, bool for_user_code) : index_(index) {
     stream_ = make_stream(for_user_code ? cudaStreamDefault : cudaStreamNonBlocking);
     blas_ = create<decltype(blas_)>(cublasCreate);
     check(cublasSetStream(blas(), stream()));
+    // Otherwise the partial sums of a 16-bit product may be added up in 16 bits.
+    check(cublasSetMathMode(blas(), CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION));
     solver_ = create<decltype(solver_)>(cusolverDnCreate);
     check(cusolverDnSetStream(solver(), stream()));
 }

@@ -16,7 +16,7 @@ public:
 
     [[nodiscard]] int index() const { return index_; }
     [[nodiscard]] int attribute(cudaDeviceAttr which) const;
-    [[nodiscard]] bool has_tf32() const { return attribute(cudaDevAttrComputeCapabilityMajor) >= 8; }
+    [[nodiscard]] bool has_tf32_and_bf16() const { return attribute(cudaDevAttrComputeCapabilityMajor) >= 8; }
     [[nodiscard]] cudaStream_t stream() const { return stream_.get(); }
     [[nodiscard]] cublasHandle_t blas() const { return blas_.get(); }
     [[nodiscard]] cusolverDnHandle_t solver() const { return solver_.get(); }
@@ -33,6 +33,7 @@ public:
     /// Device memory that lasts until the next case starts.
     template <class T = std::byte>
     T* take(Index count) {
+        // NOLINTNEXTLINE(bugprone-sizeof-expression): the batched routines take arrays of addresses.
         return static_cast<T*>(take_bytes(count * static_cast<Index>(sizeof(T))));
     }
 

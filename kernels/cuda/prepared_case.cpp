@@ -104,6 +104,8 @@ public:
         fresh_outputs_.collect();
     }
 
+    void annotate(Result& result) const final { result.planning_seconds = stages_.front().routine.planning_seconds; }
+
     operations::Accuracy accuracy(const measure::Workload& workload) final {
         for (const std::byte* on_device : guards()) {
             std::array<std::byte, measure::guard_bytes> guard{};

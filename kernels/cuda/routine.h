@@ -21,6 +21,7 @@ struct Routine {
     std::function<void(const Buffers&)> launch;
     /// One call for each member of a batch.
     bool looped = false;
+    std::optional<double> planning_seconds;
 };
 
 /// Takes workspace and does all else that belongs outside the clock. The buffers are those that launch() will get.
@@ -50,16 +51,18 @@ Routine looped(Context& gpu, const Problem& problem, const Buffers& buffers) {
 }
 
 template <class T>
-inline constexpr cudaDataType data_type = pick<T>(CUDA_R_32F, CUDA_R_64F);
+inline constexpr cudaDataType data_type = pick<T>(CUDA_R_32F, CUDA_R_64F, CUDA_C_32F, CUDA_C_64F);
 
 /// "cublasDgemm" for double, "cublas" and "gemm".
 template <class T>
 std::string library_name(const std::string& prefix, const std::string& routine) {
-    return prefix + pick<T>("S", "D") + routine;
+    return prefix + pick<T>("S", "D", "C", "Z") + routine;
 }
 
-inline cublasOperation_t blas_operation(bool transposed) {
-    return transposed ? CUBLAS_OP_T : CUBLAS_OP_N;
+/// For the first or the second matrix.
+inline cublasOperation_t blas_operation(Transpose transpose, std::size_t matrix = 0) {
+    const char letter = letter_of(transpose, matrix);
+    return letter == 'N' ? CUBLAS_OP_N : (letter == 'T' ? CUBLAS_OP_T : CUBLAS_OP_C);
 }
 
 constexpr Index divide_up(Index count, Index each) {

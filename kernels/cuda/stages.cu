@@ -61,7 +61,7 @@ std::function<void()> place_summed(Context& gpu, std::vector<Stage>& stages, Cop
     for (Index index = 0; index < slices; ++index) {
         stages[index].on_device.address.at(copy.operand) = copy.device + index * pitch_bytes;
     }
-    return operations::with_real_type(precision, [&]<class T>(T) -> std::function<void()> {
+    return operations::with_float_or_double(precision, [&]<class T>(T) -> std::function<void()> {
         constexpr Index bytes = sizeof(T);
         return [=, &gpu] {
             sum_parts(gpu, reinterpret_cast<T*>(copy.device), copy.bytes() / bytes, pitch_bytes / bytes, slices);

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 
 // What a .cpp or .cu file needs to be measured by Breakeven. It defines `cpu`, `gpu` or both, as templates or for one
 // precision:
@@ -9,7 +10,12 @@
 //     template <class T> void cpu(breakeven::Call<T> call);
 //     void gpu(breakeven::Call<float> call);
 //
-// and may define:
+// T is float or double, or where the operation has the type:
+//
+//     c64, c128   std::complex<float> and <double>; in a .cu file, cuda::std::complex
+//     f16, bf16   _Float16 and breakeven::Bfloat16; in a .cu file, __half and __nv_bfloat16
+//
+// It may also define:
 //
 //     void describe(breakeven::Work& work);  // makes the file an operation of its own
 //     constexpr auto OPERATION = "gemm";     // or says which built-in one it is a version of
@@ -34,8 +40,31 @@ inline constexpr int most_operands = 8;
 struct Transposes {
     bool a = false;
     bool b = false;
+    /// Whether they are conjugated too, as with the letter C.
+    bool conjugate_a = false;
+    bool conjugate_b = false;
 
     BREAKEVEN_ON_BOTH explicit operator bool() const { return a || b; }
+};
+
+/// bf16 in a .cpp file, since few compilers have one. Compute in float.
+class Bfloat16 {
+public:
+    Bfloat16() = default;
+    Bfloat16(float value) { // NOLINT(google-explicit-constructor)
+        std::uint32_t wide = 0;
+        std::memcpy(&wide, &value, sizeof wide);
+        bits_ = static_cast<std::uint16_t>((wide + 0x7FFF + (wide >> 16 & 1)) >> 16);
+    }
+    operator float() const { // NOLINT(google-explicit-constructor)
+        const std::uint32_t wide = std::uint32_t{bits_} << 16;
+        float value = 0;
+        std::memcpy(&value, &wide, sizeof value);
+        return value;
+    }
+
+private:
+    std::uint16_t bits_;
 };
 
 /// One call. Operands are in host memory in `cpu`, and in device memory in `gpu`. They are dense, and the members of a
@@ -57,6 +86,9 @@ struct Call {
     [[nodiscard]] BREAKEVEN_ON_BOTH const T* in(int index) const { return static_cast<const T*>(inputs[index]); }
     [[nodiscard]] BREAKEVEN_ON_BOTH T* out(int index) const { return static_cast<T*>(outputs[index]); }
 
+    /// The inputs of `spmv` after its values: the column of each entry, and where each row starts. x is in(3).
+    [[nodiscard]] BREAKEVEN_ON_BOTH const int* columns() const { return static_cast<const int*>(inputs[1]); }
+    [[nodiscard]] BREAKEVEN_ON_BOTH const int* row_offsets() const { return static_cast<const int*>(inputs[2]); }
     /// The second output of `lu`: row i was exchanged with row pivots[i], counting from 1.
     [[nodiscard]] BREAKEVEN_ON_BOTH int* pivots() const { return static_cast<int*>(outputs[1]); }
 

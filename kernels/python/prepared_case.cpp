@@ -12,6 +12,23 @@
 namespace breakeven::python {
 namespace {
 
+/// NumPy has no bf16, so it carries the bits as integers.
+std::string numpy_type_of(const Precision& precision) {
+    return precision == "bf16" ? "i2" : fmt::format("{}{}", precision->complex ? 'c' : 'f', precision->bytes);
+}
+
+/// A sparse matrix is three arrays of one name.
+std::vector<std::string> names_of_inputs(const Problem& problem) {
+    if (problem.operation->own) {
+        return problem.operation->inputs;
+    }
+    std::vector<std::string> names;
+    for (const operations::Operand& operand : operations::operands_of(problem)) {
+        names.insert(names.end(), operations::is_input(operand.role) ? 1 : 0, std::string(operand.name));
+    }
+    return names;
+}
+
 /// As NumPy arrays over the workload's memory. A vector has one axis, and a batch one more.
 Json operands_of(const measure::Workload& workload) {
     using operations::Axis;
@@ -25,18 +42,19 @@ Json operands_of(const measure::Workload& workload) {
                 shape.push_back(operations::extent_of(problem, axis));
             }
         }
-        const bool is_real = operand.element == operations::Element::real;
-        operands.push_back({{"name", operand.name},
-                            {"shape", shape},
-                            {"type", is_real ? fmt::format("f{}", problem.precision->bytes) : "i4"},
-                            {"source", operations::is_input(operand.role)
-                                           ? reinterpret_cast<std::uintptr_t>(workload.pristine().address.at(index))
-                                           : 0},
-                            {"destination", operations::is_output(operand.role)
-                                                ? reinterpret_cast<std::uintptr_t>(workload.working().address.at(index))
-                                                : 0},
-                            {"transposed", index == 0 ? transposes_a(problem.transpose)
-                                                      : index == 1 && transposes_b(problem.transpose)}});
+        const char letter = index < 2 ? letter_of(problem.transpose, index) : 'N';
+        operands.push_back(
+            {{"name", operand.name},
+             {"shape", shape},
+             {"type", operand.element == operations::Element::scalar ? numpy_type_of(problem.precision) : "i4"},
+             {"source", operations::is_input(operand.role)
+                            ? reinterpret_cast<std::uintptr_t>(workload.pristine().address.at(index))
+                            : 0},
+             {"destination", operations::is_output(operand.role)
+                                 ? reinterpret_cast<std::uintptr_t>(workload.working().address.at(index))
+                                 : 0},
+             {"transposed", letter != 'N'},
+             {"conjugated", letter == 'C'}});
         ++index;
     }
     return operands;
@@ -58,8 +76,9 @@ public:
         : python_(interpreter), card_(card), case_(to_measure) {
         const Problem problem = to_measure.problem();
         std::vector<std::size_t> kept;
-        for (std::size_t input = 0; input < problem.operation->inputs.size(); ++input) {
-            kept.insert(kept.end(), problem.situation.keeps(problem.operation->inputs[input]) ? 1 : 0, input);
+        const std::vector<std::string> inputs = names_of_inputs(problem);
+        for (std::size_t input = 0; input < inputs.size(); ++input) {
+            kept.insert(kept.end(), problem.situation.keeps(inputs[input]) ? 1 : 0, input);
         }
         python_.ask("prepare", {{"library", library},
                                 {"size", to_measure.size},

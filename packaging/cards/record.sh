@@ -5,14 +5,16 @@
 set -euo pipefail
 kind=$1 cli=$2 folder=$3
 mkdir -p "$folder"
-count=0
+count=0 types=f32,f64
 
 # sweep OPERATION SHAPE REFERENCE_SIZES TRIAL_SIZES [FLAG...]
 sweep() {
     local sizes=$3 modes=resident
     [[ $kind == reference ]] || sizes=$4 modes=pageable,pinned,resident
     [[ $sizes != - ]] || return 0
-    "$cli" run "$1" --shape "$2" --size "$sizes" --precision all --transfer $modes --device gpu --blas none \
+    local precisions=$types
+    [[ $1 != gemm || $types != f32,f64 ]] || precisions+=,tf32
+    "$cli" run "$1" --shape "$2" --size "$sizes" --precision "$precisions" --transfer $modes --device gpu --blas none \
         --budget 4ms --case-limit 3s -o "$folder/$((++count))-$1.breakeven" "${@:5}" >/dev/null 2>&1 ||
         echo "$1 $2: a case failed" >&2
 }
@@ -52,3 +54,23 @@ for batch in 100 20k; do
         sweep "${sweep%:*}" "${sweep#*:}" 2,4,8,16,32 $trial --batch $batch
     done
 done
+
+sweep sum n 1Ki,32Ki,1Mi,4Mi,16Mi,64Mi 300k,25M
+sweep sort n 256,4Ki,32Ki,256Ki,1Mi,4Mi,16Mi 300k,3M
+sweep spmv n 256,16Ki,256Ki,1Mi,4Mi 300k,3M
+sweep inverse n 16,32,64,128,256,512,1024,2048,4096 300,1500
+sweep inverse n 2,4,8,16,32 6 --batch 20k
+sweep lstsq 16nxn 8,32,128,512,1024 100
+sweep lstsq nx32 1Ki,32Ki,1Mi -
+
+types=c64,c128
+sweep fft nx1 256,4Ki,64Ki,256Ki,1Mi,4Mi,16Mi 300k,3M
+sweep fft nxn 16,128,512,1024,4096 1500
+sweep fft nx1 8,64,1024 - --batch 4k
+for operation in dot axpy; do
+    sweep $operation n 1Ki,256Ki,2Mi,16Mi 3M
+done
+sweep solve nx1 16,64,256,1024,4096 300
+types=f16,bf16,c64,c128
+sweep gemv nxn 16,512,2048,6144 3000
+sweep gemm nxnxn 16,128,512,1024,2048,4096 1500

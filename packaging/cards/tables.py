@@ -114,6 +114,8 @@ def reference_times(paths: list[str]) -> list[Row]:
                 int(side.rstrip("n") or 1) * (case["size"] if "n" in side else 1) for side in case["shape"].split("x")
             ]
             row = {key: case.get(key, "") for key in ("operation", "precision", "transpose")}
+            if case["operation"] == "spmv":
+                sides += [sides[0], round(result["work"]["flop_count"] / 2)]
             row |= dict(zip(("rows", "cols", "inner"), sides + [1, 1])) | {"batch": int(case.get("batch", 1))}
             key = tuple(row.values())
             row |= {"implementation": case["implementation"], "seconds": f"{seconds:.4g}"}

@@ -16,7 +16,7 @@ find_library(LAPACKE_LIBRARY lapacke REQUIRED)
 target_link_libraries(bare_cpu PRIVATE -Wl,--no-as-needed breakeven_openblas ${OPENBLAS_LIBRARY} ${LAPACKE_LIBRARY} OpenMP::OpenMP_CXX)
 target_compile_options(bare_cpu PRIVATE -O3)
 add_dependencies(breakeven-benchmark bare_cpu breakeven-cli cpu_runners)
-foreach(script frameworks.py hand_written.py)
+foreach(script frameworks.py hand_written.py other_work.py)
     configure_file(references/${script} ${PROJECT_BINARY_DIR}/tests/${script} COPYONLY)
 endforeach()
 

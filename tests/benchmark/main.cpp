@@ -26,6 +26,7 @@ constexpr auto sections = std::to_array<Section>({
     {"cpu", benchmark_cpu, false},
     {"frameworks", benchmark_frameworks, false},
     {"pytorch", benchmark_pytorch},
+    {"other-work", benchmark_other_work},
     {"code", benchmark_code},
     {"python", benchmark_python},
     {"cards", benchmark_cards, false},

@@ -47,6 +47,7 @@ std::string output_of_cli(std::vector<std::string> arguments);
 void benchmark_timing(Measurer& measurer);
 void benchmark_split(Measurer& measurer);
 void benchmark_pytorch(Measurer& measurer);
+void benchmark_other_work(Measurer& measurer);
 void benchmark_code(Measurer& measurer);
 void benchmark_python(Measurer& measurer);
 void benchmark_cpu(Measurer& measurer);

@@ -31,10 +31,14 @@ protected:
     static Series series_of(const std::vector<Index>& dimensions, Index batch = 1) {
         Series series{.operation = operation_named(GetParam()),
                       .batch = {batch},
-                      .precision = catalogue::f64,
-                      .transpose = operation().transposes.front()};
+                      .precision = operation().fourier ? catalogue::c128 : catalogue::f64,
+                      .transpose = operation().transposes.front(),
+                      .matrix = {.kind = operation().sparse ? Sparsity::stencil : Sparsity::none}};
         for (std::size_t index = 0; index < operation().dimensions.size(); ++index) {
             series.shape.push_back({dimensions.at(index)});
+        }
+        if (operation().tall) {
+            std::ranges::sort(series.shape, std::ranges::greater{});
         }
         return series;
     }

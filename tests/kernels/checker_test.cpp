@@ -1,4 +1,6 @@
+#include <gmock/gmock.h>
 #include <algorithm>
+
 #include <cstring>
 
 #include "engine/catalogue/scalar_types.h"
@@ -37,6 +39,9 @@ protected:
             EXPECT_FALSE(judge([&] { fill(operand, all, 0); })) << "zeroed";
             EXPECT_FALSE(judge([&] { leave_unwritten(operand, slice(operand)); })) << "a slice unwritten";
             EXPECT_FALSE(judge([&] { fill(operand, slice(operand), 0); })) << "a slice zeroed";
+            if (precision->complex) {
+                EXPECT_FALSE(judge([&] { conjugate(operand); })) << "conjugated";
+            }
             if (can_be_transposed(output)) {
                 EXPECT_FALSE(judge([&] { transpose(operand); })) << "transposed";
             }
@@ -82,6 +87,14 @@ private:
         }
     }
 
+    void conjugate(std::size_t operand) const {
+        operations::with_float_or_double(workload_.problem().precision, [&]<class T>(T) {
+            for (Index part = 1; part < workload_.bytes_of(operand) / Index{sizeof(T)}; part += 2) {
+                workload_.working().as<T>(operand)[part] *= -1;
+            }
+        });
+    }
+
     /// A vector, or a matrix of all pairs, is its own transpose.
     [[nodiscard]] bool can_be_transposed(const operations::Operand& output) const {
         return operations::extent_of(workload_.problem(), output.cols) > 1 && output.cols != operations::Axis::partners;
@@ -91,15 +104,14 @@ private:
         const Problem& problem = workload_.problem();
         const Index rows = operations::extent_of(problem, workload_.operands()[operand].rows);
         const Index cols = operations::extent_of(problem, workload_.operands()[operand].cols);
-        operations::with_real_type(problem.precision, [&]<class T>(T) {
-            for (Index member = 0; member < problem.batch; ++member) {
-                T* matrix = workload_.working().as<T>(operand) + member * rows * cols;
-                const std::vector<T> before(matrix, matrix + rows * cols);
-                for (Index index = 0; index < rows * cols; ++index) {
-                    matrix[index % rows * cols + index / rows] = before[index];
-                }
+        const Index bytes = problem.precision->bytes;
+        for (Index member = 0; member < problem.batch; ++member) {
+            std::byte* matrix = workload_.working().address.at(operand) + member * rows * cols * bytes;
+            const std::vector<std::byte> before(matrix, matrix + rows * cols * bytes);
+            for (Index index = 0; index < rows * cols; ++index) {
+                std::copy_n(&before[index * bytes], bytes, matrix + (index % rows * cols + index / rows) * bytes);
             }
-        });
+        }
     }
 
     std::unique_ptr<measure::Backend> backend_ = cpu::make_builtin_backend();
@@ -119,7 +131,8 @@ TEST_P(Checkers, RejectSpoiledResultsAtTheLargestDefaultSizeInF32) {
     const Problem largest = Series{.shape = operation().default_shape}.at(size);
     // The steps of intensity are what is large in it; fewer rows keep the test quick.
     const Index rows = largest.cols > 1 ? std::min<Index>(largest.rows, 4096) : largest.rows;
-    expect_only_the_right_result_to_pass(series_of({rows, largest.cols, largest.inner}), catalogue::f32);
+    expect_only_the_right_result_to_pass(series_of({rows, largest.cols, largest.inner}),
+                                         operation().precisions.front());
 }
 
 INSTANTIATE_TEST_SUITE_P(Every, Checkers, ByOperation::all(), ByOperation::name);
@@ -129,7 +142,7 @@ class LongSums : public Checkers {};
 TEST_P(LongSums, AreRejectedWithOnePercentOfTheirTermsMissing) {
     constexpr Index terms = 1'000'000;
     Series series = series_of(GetParam() == "dot" ? std::vector{terms} : std::vector<Index>{terms, 8});
-    series.transpose = operation().transposes.back();
+    series.transpose = without_conjugates(operation().transposes.back());
     series.precision = catalogue::f32;
     workload_.load(series.at(1));
 
@@ -140,6 +153,37 @@ TEST_P(LongSums, AreRejectedWithOnePercentOfTheirTermsMissing) {
 }
 
 INSTANTIATE_TEST_SUITE_P(InF32, LongSums, testing::Values("dot", "gemv"), ByOperation::name);
+
+class SortChecker : public Checkers {};
+
+TEST_P(SortChecker, RejectsAKeyThatIsLostThoughAllAreInOrder) {
+    compute(series_of({1000}));
+    workload_.working().as<double>(0)[500] = workload_.working().as<double>(0)[499];
+    EXPECT_THAT(workload_.check().where, testing::HasSubstr("other values"));
+}
+
+INSTANTIATE_TEST_SUITE_P(InF64, SortChecker, testing::Values("sort"), ByOperation::name);
+
+class HalfSums : public Checkers {};
+
+TEST_P(HalfSums, AreRejectedWhenAddedUpIn16Bits) {
+    constexpr Index terms = 4096;
+    Series series = series_of({64, terms});
+    series.precision = catalogue::f16;
+    compute(series);
+    using operations::Half;
+    const operations::Buffers& b = workload_.working();
+    for (Index row = 0; row < 64; ++row) {
+        Half sum(0);
+        for (Index term = 0; term < terms; ++term) {
+            sum = Half(sum + b.as<Half>(0)[term * 64 + row] * b.as<Half>(1)[term]);
+        }
+        b.as<Half>(2)[row] = sum;
+    }
+    EXPECT_FALSE(workload_.check().right());
+}
+
+INSTANTIATE_TEST_SUITE_P(InF16, HalfSums, testing::Values("gemv"), ByOperation::name);
 
 } // namespace
 } // namespace breakeven

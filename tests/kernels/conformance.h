@@ -70,7 +70,7 @@ protected:
     Result expect_right(const Case& to_measure) {
         SCOPED_TRACE(in_full(to_measure));
         Result result = measure(to_measure);
-        if (result.status == Status::skipped && result.message.find("no tf32") != std::string::npos) {
+        if (result.status == Status::skipped && contains(result.message, "needs compute capability 8.0")) {
             return result;
         }
         EXPECT_EQ(name_of(result.status), "ok") << result.message;
@@ -86,13 +86,25 @@ protected:
     [[nodiscard]] std::vector<std::pair<Case, protocol::Offer>> cases_of(const Dimensions& shapes, Index batch) const {
         const Device device = program.device;
         std::set<Series> all;
+        std::size_t turn = 0;
         for (const std::vector<Index>& dimensions : shapes) {
             Series series = series_of(dimensions, batch);
+            ++turn;
             for (const Precision& precision : operation().precisions) {
-                for (const Transpose transpose : operation().transposes) {
+                const std::vector<Transpose>& transposes = operation().transposes;
+                // The half and complex types take turns at the transposes, or gemm would take minutes.
+                const std::size_t step =
+                    precision->complex || precision->accumulated_in ? std::min<std::size_t>(transposes.size(), 5) : 1;
+                for (std::size_t index = turn % step; index < transposes.size(); index += step) {
+                    const Transpose transpose = transposes[index];
                     series.precision = device == Device::cpu ? stored_type(precision) : precision;
-                    series.transpose = transpose;
+                    series.transpose = precision->complex ? transpose : without_conjugates(transpose);
                     all.insert(series);
+                    if (operation().sparse) {
+                        Series random = series;
+                        random.matrix = {.kind = Sparsity::random, .entries = 37};
+                        all.insert(random);
+                    }
                 }
             }
         }
@@ -118,7 +130,11 @@ protected:
             add(cases_of(batch_shapes, 5));
             add(cases_of({{131, 129, 3}}, 2));
         }
-        if (work_of(series_of({1000, 1, 1}).at(1)).moved_bytes() < 1e5) {
+        if (operation().fourier) { // Each length has a plan of its own, which takes FFTW a while.
+            add(cases_of({{1031, 1}, {1, 4096}}, 1));
+        } else if (operation().tall) {
+            add(cases_of({{100'003, 3}, {2311, 67}}, 1));
+        } else if (work_of(series_of({1000, 1, 1}).at(1)).moved_bytes() < 1e5 || operation().sparse) {
             add(cases_of(long_shapes, 1));
         }
         std::set<std::string> reached;

@@ -22,10 +22,10 @@ TEST_P(OnCpu, IsRightInNewMemory) {
 }
 
 TEST_P(OnCpu, IsRightWithColdCaches) {
-    expect_right({.series = series_of({33, 33, 33}),
-                  .implementation = implementation_named("eigen"),
-                  .threads = 1,
-                  .cold = true});
+    Case to_measure = cases_of({{33, 33, 33}}, 1).front().first;
+    to_measure.threads = 1;
+    to_measure.cold = true;
+    expect_right(to_measure);
 }
 
 INSTANTIATE_TEST_SUITE_P(Conformance, OnCpu, ByOperation::all(), ByOperation::name);

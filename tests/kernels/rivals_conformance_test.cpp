@@ -23,7 +23,9 @@ protected:
         return std::ranges::count(ids, GetParam()) > 0;
     }
     static bool is_in_blas() { return is_among({"dot", "axpy", "gemv", "gemm"}); }
-    static bool is_in_lapack() { return is_in_blas() || is_among({"lu", "solve", "cholesky", "qr", "eigh", "svd"}); }
+    static bool is_in_lapack() {
+        return is_in_blas() || is_among({"lu", "solve", "inverse", "cholesky", "qr", "lstsq", "eigh", "svd"});
+    }
 };
 
 TEST_P(OtherBlas, BlisIsRightInJustTheOperationsThatItHas) {

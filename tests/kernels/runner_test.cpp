@@ -28,7 +28,7 @@ TEST(Runners, NameOnlyKnownImplementationsAndCoverEveryOperation) {
     runners::Runner cpu{runners::cpu_runner()};
     for (const Shared<Operation>& operation : builtin_operations()) {
         const std::vector<std::string>& names = cpu.greeting().implementations.at(operation->id);
-        EXPECT_THAT(names, testing::IsSupersetOf({"eigen", "naive"})) << operation->id;
+        EXPECT_THAT(names, testing::Contains(testing::AnyOf("eigen", "std", "fftw"))) << operation->id;
     }
     runners::Runner gpu{runners::cuda_runner()};
     for (runners::Runner* runner : {&cpu, &gpu}) {

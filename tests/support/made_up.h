@@ -12,7 +12,13 @@ namespace breakeven::made_up {
 
 inline Series series(const std::string& operation, const Precision& precision = catalogue::f64) {
     const Shared<Operation> row = operation_named(operation);
-    return {row, row->default_shape, {}, precision, row->transposes.front()};
+    return {row,
+            row->default_shape,
+            {},
+            precision,
+            row->transposes.front(),
+            {},
+            {row->sparse ? Sparsity::stencil : Sparsity::none}};
 }
 
 inline recording::Recording server() {

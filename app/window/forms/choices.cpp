@@ -1,5 +1,7 @@
 #include "app/window/forms/choices.h"
 
+#include "app/window/widgets/searchable_combo.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -17,17 +19,31 @@ std::string spaced(const std::string& shape) {
 } // namespace
 
 void offer_operations(QComboBox* box) {
-    for (const Shared<Operation>& operation : operations::builtin_catalogue().operations.rows) {
+    const auto& operations = operations::builtin_catalogue().operations.rows;
+    std::string group;
+    for (const Shared<Operation>& operation : operations) {
+        if (std::exchange(group, operation->group) != operation->group) {
+            add_heading(box, qt(group));
+        }
         box->addItem(qt(fmt::format("{} ({})", operation->title, operation->id)), qt(operation->id));
     }
+    box->setCurrentIndex(box->itemText(0) == qt(operations.front()->group) ? 1 : 0);
+    box->setMaxVisibleItems(box->count());
+    make_searchable(box);
 }
 
 const Shared<Operation>& chosen_operation(const QComboBox& box) {
-    return operations::builtin_catalogue().operations.rows.at(box.currentIndex());
+    return *operations::builtin_catalogue().operations.find(box.currentData().toString().toStdString());
 }
 
 std::vector<std::string> shape_presets(const Operation& operation) {
     const Shape& shape = operation.default_shape;
+    if (operation.fourier) {
+        return {"One dimension: n × 1", "Two dimensions: n × n"};
+    }
+    if (operation.tall) {
+        return {"Tall: 16n × n", "Fixed columns: 32n × 32"};
+    }
     if (shape == Shape(3, swept_size)) {
         return {"Square: n × n × n", "Tall: 16n × n × n", "Fat: n × 16n × n", "Fixed inner: n × n × 32",
                 "Long inner: 32 × 32 × n"};
@@ -62,10 +78,10 @@ std::vector<Chip> precision_chips(const Operation& operation) {
     return chips;
 }
 
-std::vector<Chip> transpose_chips(const Operation& operation) {
+std::vector<Chip> transpose_chips(const Operation& operation, bool with_conjugates) {
     std::vector<Chip> chips;
     for (const Transpose transpose : operation.transposes) {
-        if (transpose != Transpose::none) {
+        if (transpose != Transpose::none && (with_conjugates || transpose == without_conjugates(transpose))) {
             chips.push_back({std::string(name_of(transpose)), std::string(name_of(transpose))});
         }
     }

@@ -26,7 +26,7 @@ std::string preset_for(const Operation& operation, const std::string& shape);
 std::string dimensions_of(const Operation& operation);
 
 std::vector<Chip> precision_chips(const Operation& operation);
-std::vector<Chip> transpose_chips(const Operation& operation);
+std::vector<Chip> transpose_chips(const Operation& operation, bool with_conjugates = true);
 std::vector<Chip> transfer_chips();
 std::vector<Chip> input_chips(const Operation& operation);
 std::vector<Chip> implementation_chips(const Operation& operation, const protocol::Survey& survey);

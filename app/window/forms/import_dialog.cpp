@@ -100,7 +100,7 @@ void ImportDialog::add_fields(QBoxLayout* column) {
     add(Field::as_cpu, &Settings::as_cpu, "Ran on the CPU", "part of a name");
     add(Field::as_gpu, &Settings::as_gpu, "Ran on the GPU", "part of a name");
     add(Field::operation, &Settings::operation, "Operation", "such as gemm, or any name");
-    add(Field::precision, &Settings::precision, "Precision", "f32, f64 or tf32");
+    add(Field::precision, &Settings::precision, "Precision", "such as f32 or f64");
     add(Field::transfer, &Settings::transfer, "Where the GPU's data was", "pageable, pinned or resident");
     add(Field::card, &Settings::card, "Card, to check the times against", "");
     add(Field::size, &Settings::size, "Size, for times that have none", "such as 1000 or 320x240");

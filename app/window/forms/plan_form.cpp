@@ -1,8 +1,11 @@
 #include "app/window/forms/plan_form.h"
 
+#include <QAction>
 #include <QCheckBox>
+#include <QFileDialog>
 #include <QLineEdit>
 #include <QScopedValueRollback>
+#include <QStyle>
 
 #include "app/window/forms/choices.h"
 #include "app/window/forms/libraries_form.h"
@@ -23,16 +26,18 @@ input::TypedPlan defaults_for(std::string_view operation) {
     return input::typed_plan({}, input::default_study(operations::builtin_catalogue().operation(operation)));
 }
 
-/// Whether the shape or the batch has an `n`. While either is wrong, it may.
-bool is_swept(const input::TypedPlan& typed) {
+/// The sizes that the shape, the batch and the matrix have by default. Empty if they have no `n`; while one is wrong,
+/// it may.
+std::optional<QString> usual_sizes(const input::TypedPlan& typed) {
+    std::optional<std::string> sizes;
     try {
-        const Study study =
-            input::parse_plan({.operation = typed.operation, .shape = typed.shape, .batch = typed.batch})
-                .studies.front();
-        return Series{.shape = study.shape, .batch = study.batch}.swept();
+        const Plan plan = input::parse_plan(
+            {.operation = typed.operation, .shape = typed.shape, .batch = typed.batch, .matrix = typed.matrix});
+        sizes = input::typed_plan(plan, plan.studies.front()).size;
     } catch (const FieldError&) {
-        return true;
+        sizes = defaults_for(typed.operation).size;
     }
+    return sizes ? std::optional(qt(*sizes).replace("..", " to ")) : std::nullopt;
 }
 
 } // namespace
@@ -43,11 +48,25 @@ PlanForm::PlanForm()
     offer_operations(operation_);
     add(column, Field::operation, "Operation", operation_, "What to compute on both the CPU and the GPU.");
     fields_[Field::operation]->layout()->addWidget(formula_);
+    matrix_ = add_edit(column, Field::matrix, "Matrix", "stencil",
+                       "stencil, random, random:32 for 32 entries a row, or a Matrix Market file.");
+    connect(matrix_->addAction(style()->standardIcon(QStyle::SP_DirOpenIcon), QLineEdit::TrailingPosition),
+            &QAction::triggered, this, [this] {
+                if (const QString path = QFileDialog::getOpenFileName(this, "Open a matrix", {},
+                                                                      "Matrix Market (*.mtx *.mm);;All files (*)");
+                    !path.isEmpty()) {
+                    matrix_->setText(path);
+                }
+            });
     size_ = add_edit(column, Field::size, "Sizes of n", "16 to 4096",
                      "A range such as 16 to 4096, or a list such as 320, 500. Also 4k, 4Ki, 1e6 and 2^20.");
     precision_ = add_chips(column, Field::precision, "Precision", "");
+    connect(precision_, &Chips::changed, this, [this] {
+        offer_transposes();
+        check();
+    });
     transpose_ = add_chips(column, Field::transpose, "Transpose",
-                           "One letter for each matrix: N as it is stored, T transposed.");
+                           "One letter for each matrix: N as it is stored, T transposed, C transposed and conjugated.");
     for (const auto& [field, chips] : {std::pair{Field::precision, precision_}, {Field::transpose, transpose_}}) {
         fields_[field]->layout()->addWidget(lists_[chips] = chips->make_list());
     }
@@ -169,7 +188,8 @@ input::TypedPlan PlanForm::typed() const {
                            .case_limit = text_of(case_limit_),
                            .cold = cold_->isChecked(),
                            .keep = keep_->chosen(),
-                           .fresh_output = fresh_output_->isChecked()};
+                           .fresh_output = fresh_output_->isChecked(),
+                           .matrix = operation().sparse ? text_of(matrix_) : ""};
     libraries_->write_into(typed);
     return typed;
 }
@@ -177,7 +197,8 @@ input::TypedPlan PlanForm::typed() const {
 void PlanForm::fill(const input::TypedPlan& typed) {
     {
         const QScopedValueRollback filling(filling_, true);
-        operation_->setCurrentIndex(std::max(operation_->findData(qt(typed.operation)), 0));
+        operation_->setCurrentIndex(
+            std::max(typed.operation.empty() ? 0 : operation_->findData(qt(typed.operation)), 1));
         shape_->clear();
         for (const std::string& preset : shape_presets(operation())) {
             shape_->addItem(qt(preset));
@@ -186,7 +207,9 @@ void PlanForm::fill(const input::TypedPlan& typed) {
         shape_->setEditText(qt(preset_for(operation(), qt(typed.shape).trimmed().toStdString())));
         size_->setText(qt(typed.size.value_or(input::typed_sizes(operation().default_sizes))).replace("..", " to "));
         batch_->setText(qt(typed.batch));
+        matrix_->setText(qt(typed.matrix));
         precision_->choose(typed.precision);
+        offer_transposes();
         transpose_->choose(typed.transpose);
         transfer_->choose(typed.transfer);
         device_->choose(typed.device);
@@ -196,6 +219,7 @@ void PlanForm::fill(const input::TypedPlan& typed) {
         keep_->choose(typed.keep);
         fresh_output_->setChecked(typed.fresh_output);
         libraries_->fill(typed);
+        usual_sizes_ = usual_sizes(typed).value_or("");
         budget_->setText(qt(typed.budget));
         tolerance_->setText(qt(typed.tolerance));
         case_limit_->setText(qt(typed.case_limit));
@@ -265,6 +289,7 @@ void PlanForm::change_operation() {
     next.size = defaults.size;
     next.shape = defaults.shape;
     next.batch = defaults.batch;
+    next.matrix = defaults.matrix;
     next.implementation.clear();
     next.keep.clear();
     fill(next);
@@ -289,13 +314,23 @@ void PlanForm::offer(const protocol::Survey& survey) {
     check();
 }
 
+void PlanForm::offer_transposes() {
+    const std::vector<std::string> chosen = split(precision_->chosen(), ',');
+    const bool any_complex = std::ranges::any_of(operation().precisions, [&](const Precision& type) {
+        return type->complex && std::ranges::count(chosen, type->id) > 0;
+    });
+    transpose_->offer(transpose_chips(operation(), any_complex));
+    set_tab_order();
+}
+
 void PlanForm::offer_what_applies() {
     set_text(formula_, operation().formula);
     fields_[Field::shape]->set_caption(qt("Shape: " + dimensions_of(operation())));
     precision_->offer(precision_chips(operation()));
-    transpose_->offer(transpose_chips(operation()));
+    offer_transposes();
     keep_->offer(input_chips(operation()));
     implementation_->offer(implementation_chips(operation(), survey_));
+    fields_[Field::matrix]->setHidden(!operation().sparse);
     fields_[Field::batch]->setHidden(!operation().batched);
     fields_[Field::transpose]->setHidden(transpose_->count() == 0);
     fields_[Field::implementation]->setHidden(implementation_->count() == 0);
@@ -320,7 +355,11 @@ void PlanForm::check() {
     if (filling_) {
         return;
     }
-    size_->setEnabled(is_swept(typed()));
+    const std::optional<QString> usual = usual_sizes(typed());
+    size_->setEnabled(usual.has_value());
+    if (usual && *usual != usual_sizes_ && std::exchange(usual_sizes_, *usual) == size_->text()) {
+        size_->setText(*usual); // A transform in two dimensions has far shorter sides.
+    }
     std::string message;
     plan_.reset();
     wrong_.reset();

@@ -56,6 +56,8 @@ private:
     void change_operation();
     [[nodiscard]] input::TypedPlan without_settings_of_run() const;
     void offer_what_applies();
+    /// With C only beside a complex precision.
+    void offer_transposes();
     void set_tab_order();
     void show_more(bool shown);
     void check();
@@ -74,6 +76,9 @@ private:
     Chips* transfer_ = nullptr;
     Chips* keep_ = nullptr;
     QCheckBox* fresh_output_ = nullptr;
+    QLineEdit* matrix_ = nullptr;
+    /// While the sizes are these, they follow the shape.
+    QString usual_sizes_;
     LibrariesForm* libraries_ = nullptr;
     Chips* device_ = nullptr;
     Chips* implementation_ = nullptr;

@@ -44,6 +44,7 @@ void CheckPage::build(QBoxLayout* column, QBoxLayout* /*heading*/) {
     };
     fields_[Field::operation] = add(operation_ = make_combo({}, ""), "Operation", "operation");
     fields_[Field::shape] = add(shape_ = make_edit({}), "Shape", "shape");
+    fields_[Field::matrix] = add(matrix_ = make_edit("stencil, random:32 or a .mtx file"), "Matrix", "matrix");
     fields_[Field::batch] = add(batch_ = make_edit("1"), "Batch", "batch");
     fields_[Field::precision] = add(precision_ = make_combo({}, ""), "Precision", "precision");
     fields_[Field::transpose] = add(transpose_ = make_combo({}, ""), "Transpose", "transpose");
@@ -101,7 +102,7 @@ void CheckPage::build(QBoxLayout* column, QBoxLayout* /*heading*/) {
     for (QComboBox* box : {precision_, transpose_, where_, against_}) {
         connect(box, &QComboBox::activated, this, [this] { refresh(); });
     }
-    for (QLineEdit* edit : {shape_, batch_, time_}) {
+    for (QLineEdit* edit : {shape_, matrix_, batch_, time_}) {
         connect(edit, &QLineEdit::textEdited, this, [this] { refresh(); });
     }
 }
@@ -109,12 +110,16 @@ void CheckPage::build(QBoxLayout* column, QBoxLayout* /*heading*/) {
 void CheckPage::change_operation() {
     const Operation& operation = *chosen_operation(*operation_);
     shape_->setPlaceholderText(qt(dimensions_of(operation)));
-    shape_->setText(qt(to_string(operation.default_shape))
-                        .replace('n', QString::number(operation.default_sizes.last))
-                        .replace('x', " × "));
+    model::Shape largest = operation.default_shape;
+    for (Extent& extent : largest) {
+        extent = {.factor = extent.at(operation.default_sizes.last)};
+    }
+    shape_->setText(qt(to_string(largest)).replace('x', " × "));
+    matrix_->clear();
     batch_->clear();
     offer(precision_, precision_chips(operation));
     offer(transpose_, transpose_chips(operation));
+    fields_[Field::matrix]->setHidden(!operation.sparse);
     fields_[Field::batch]->setHidden(!operation.batched);
     fields_[Field::transpose]->setHidden(transpose_->count() == 0);
     refresh();
@@ -130,10 +135,10 @@ std::optional<std::pair<analysis::Claim, Series>> CheckPage::read_claim() {
                                                .shape = shape_->text().toStdString(),
                                                .batch = batch_->text().toStdString(),
                                                .precision = precision_->currentText().toStdString(),
-                                               .transpose = transpose_->currentText().toStdString()})
+                                               .transpose = transpose_->currentText().toStdString(),
+                                               .matrix = matrix_->text().toStdString()})
                                 .studies.front();
-        const Series series{study.operation, study.shape, study.batch, study.precisions.front(),
-                            study.transposes.front()};
+        const Series series = study.series().front();
         if (series.swept()) {
             throw FieldError(study.batch.swept ? Field::batch : Field::shape,
                              "Give the numbers that you timed, without n.");

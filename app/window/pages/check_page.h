@@ -43,6 +43,7 @@ private:
     FormField* time_field_ = nullptr;
     QComboBox* operation_ = nullptr;
     QLineEdit* shape_ = nullptr;
+    QLineEdit* matrix_ = nullptr;
     QLineEdit* batch_ = nullptr;
     QComboBox* precision_ = nullptr;
     QComboBox* transpose_ = nullptr;

@@ -42,6 +42,12 @@ public:
     /// Of "dgemm". Null if the library lacks it.
     [[nodiscard]] void* find(const std::string& routine) const { return library_.find(prefix_ + routine + "_"); }
 
+    /// Of "cblas_zdotc_sub", for what has no Fortran form that libraries agree on.
+    template <class Function>
+    [[nodiscard]] Function* find_in_c(const std::string& routine) const {
+        return library_.find<Function>(prefix_ + routine);
+    }
+
     [[nodiscard]] bool threaded() const { return set_threads_ != nullptr; }
     /// Returns the count that the library will use, which may be lower.
     [[nodiscard]] int set_threads(int threads) const;

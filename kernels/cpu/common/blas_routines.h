@@ -12,7 +12,7 @@ namespace breakeven::cpu {
 /// "dgemm" for double and "gemm".
 template <class T>
 std::string blas_name(const std::string& routine) {
-    return pick<T>("s", "d") + routine;
+    return pick<T>("s", "d", "c", "z") + routine;
 }
 
 /// BLAS takes 32-bit dimensions.

@@ -22,7 +22,8 @@ bool spreads_batch(const ImplementationRow& implementation, const Problem& probl
     const bool few_and_large =
         problem.batch < threads &&
         work_of(problem).flop_count > flop_count_worth_sharing * static_cast<double>(problem.batch);
-    return threads > 1 && problem.batch > 1 && !(few_and_large && implementation.threads == Threads::many);
+    return threads > 1 && problem.batch > 1 && !implementation.takes_whole_batch &&
+           !(few_and_large && implementation.threads == Threads::many);
 }
 
 Routine spread_batch(const ImplementationRow::Prepare& prepare, const Problem& problem, int threads) {
@@ -110,6 +111,8 @@ public:
     }
 
     void collect() override { fresh_outputs_.collect(); }
+
+    void annotate(Result& result) const override { result.planning_seconds = routine_.planning_seconds; }
 
     std::vector<Disturbance> disturbances() override {
         require_no_hidden_threads();

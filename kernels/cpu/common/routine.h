@@ -17,6 +17,7 @@ struct Routine {
     std::string name;
     /// Computes `members` neighbouring members of the batch, the first of them at `buffers`.
     std::function<void(Buffers buffers, Index members)> compute;
+    std::optional<double> planning_seconds;
 };
 
 /// Whether an implementation can put several threads on one member. All but `naive` spread a batch.
@@ -34,6 +35,8 @@ struct ImplementationRow {
     std::function<bool(const Problem&)> applies;
     /// It can have no more threads than the BLAS library takes.
     bool calls_blas = false;
+    /// Its routine is made for the whole batch, and spreads that over the threads itself.
+    bool takes_whole_batch = false;
 };
 
 /// Makes a routine from `compute_one(buffers)`, which is inlined into the loop over a batch.

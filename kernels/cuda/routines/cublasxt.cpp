@@ -30,9 +30,9 @@ auto gemm_across(const Handle& handle, const std::vector<int>& cards) {
                 [=, &gpu](const Buffers& b) {
                     const T one = 1;
                     const T zero = 0;
-                    check(pick<T>(cublasXtSgemm, cublasXtDgemm)(handle.get(), blas_operation(flip_a),
-                                                                blas_operation(flip_b), p.rows, p.cols, p.inner, &one,
-                                                                b.as<T>(0), flip_a ? p.inner : p.rows, b.as<T>(1),
+                    check(pick<T>(cublasXtSgemm, cublasXtDgemm)(handle.get(), blas_operation(p.transpose, 0),
+                                                                blas_operation(p.transpose, 1), p.rows, p.cols, p.inner,
+                                                                &one, b.as<T>(0), flip_a ? p.inner : p.rows, b.as<T>(1),
                                                                 flip_b ? p.cols : p.inner, &zero, b.as<T>(2), p.rows));
                     check(cudaSetDevice(gpu.index()));
                 }};

@@ -1,5 +1,6 @@
 #include <bit>
 
+#include "kernels/cuda/routines/gemm.h"
 #include "kernels/cuda/routines/gemv_kernels.cuh"
 #include "kernels/cuda/routines/small_products.h"
 #include "kernels/product_sides.h"
@@ -9,20 +10,21 @@ namespace {
 
 template <class T>
 Routine cublas_gemv(Context& gpu, const Problem& p, const Buffers& /*buffers*/) {
-    const cublasOperation_t op = blas_operation(transposes_a(p.transpose));
+    const cublasOperation_t op = blas_operation(p.transpose);
     const ProductSides s = product_sides(p);
-    const T one = 1;
-    const T zero = 0;
+    const T one{1};
+    const T zero{};
     if (operations::is_single(p)) {
         return {library_name<T>("cublas", "gemv"), [=, &gpu](const Buffers& b) {
-                    check(pick<T>(cublasSgemv_64, cublasDgemv_64)(gpu.blas(), op, p.rows, p.cols, &one, b.as<T>(0),
-                                                                  p.rows, b.as<T>(1), 1, &zero, b.as<T>(2), 1));
+                    check(pick<T>(cublasSgemv_64, cublasDgemv_64, cublasCgemv_64, cublasZgemv_64)(
+                        gpu.blas(), op, p.rows, p.cols, &one, b.as<T>(0), p.rows, b.as<T>(1), 1, &zero, b.as<T>(2), 1));
                 }};
     }
     return {library_name<T>("cublas", "gemvStridedBatched"), [=, &gpu](const Buffers& b) {
-                check(pick<T>(cublasSgemvStridedBatched_64, cublasDgemvStridedBatched_64)(
-                    gpu.blas(), op, p.rows, p.cols, &one, b.as<T>(0), p.rows, p.rows * p.cols, b.as<T>(1), 1, s.k,
-                    &zero, b.as<T>(2), 1, s.m, p.batch));
+                check(pick<T>(cublasSgemvStridedBatched_64, cublasDgemvStridedBatched_64, cublasCgemvStridedBatched_64,
+                              cublasZgemvStridedBatched_64)(gpu.blas(), op, p.rows, p.cols, &one, b.as<T>(0), p.rows,
+                                                            p.rows * p.cols, b.as<T>(1), 1, s.k, &zero, b.as<T>(2), 1,
+                                                            s.m, p.batch));
             }};
 }
 
@@ -120,7 +122,10 @@ bool is_single_or_small(const Problem& problem) {
 }
 
 const Implementations::Rows table_rows{
-    {"gemv", "cublas", {cublas_gemv<float>, cublas_gemv<double>}},
+    {"gemv",
+     "cublas",
+     {cublas_gemv<float>, cublas_gemv<double>, cublas_gemv<cuComplex>, cublas_gemv<cuDoubleComplex>, cublas_gemm_ex,
+      cublas_gemm_ex}},
     {"gemv", "tuned", {tuned_gemv<float>, tuned_gemv<double>}, is_single_or_small},
     {"gemv", "looped", {looped<cublas_gemv<float>>, looped<cublas_gemv<double>>}, operations::is_batch},
 };

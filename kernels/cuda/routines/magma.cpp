@@ -155,10 +155,8 @@ std::vector<ImplementationRow> magma_rows(const platform::SharedLibrary& library
     for (const MagmaOperation& operation : table) {
         ImplementationRow row{
             operation.id, "magma", {prepare_with<float>(library, operation), prepare_with<double>(library, operation)}};
-        row.applies = [routines = row.routines](const Problem& problem) {
-            return routines[problem.precision] && operations::is_single(problem) && fits_solver(problem);
-        };
-        if (std::ranges::any_of(row.routines.values, [](const auto& prepare) { return prepare != nullptr; })) {
+        row.applies = [](const Problem& problem) { return operations::is_single(problem) && fits_solver(problem); };
+        if (row.routines.f32 || row.routines.f64) {
             rows.push_back(std::move(row));
         }
     }

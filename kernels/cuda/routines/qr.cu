@@ -64,6 +64,34 @@ Routine cusolver_qr(Context& gpu, const Problem& problem, const Buffers& buffers
             }};
 }
 
+/// R·x = Qᵀ·b, with Q applied from its reflectors.
+template <class T>
+Routine cusolver_lstsq(Context& gpu, const Problem& problem, const Buffers& buffers) {
+    constexpr cudaDataType type = data_type<T>;
+    const SolverSizes s(problem);
+    T* tau = gpu.take<T>(s.n);
+    int* infos = gpu.take_infos(2);
+    const Workspace work(gpu, [&](auto... bytes) {
+        return cusolverDnXgeqrf_bufferSize(gpu.solver(), nullptr, s.m, s.n, type, buffers.as<T>(0), s.m, type, tau,
+                                           type, bytes...);
+    });
+    int q_work_size = 0;
+    check(pick<T>(cusolverDnSormqr_bufferSize, cusolverDnDormqr_bufferSize)(gpu.solver(), CUBLAS_SIDE_LEFT, CUBLAS_OP_T,
+                                                                            s.m, 1, s.n, buffers.as<T>(0), s.m, tau,
+                                                                            buffers.as<T>(1), s.m, &q_work_size));
+    T* q_work = gpu.take<T>(q_work_size);
+    return {"cusolverDnXgeqrf + ormqr + trsv", [=, &gpu](const Buffers& b) {
+                check(cusolverDnXgeqrf(gpu.solver(), nullptr, s.m, s.n, type, b.as<T>(0), s.m, type, tau, type,
+                                       work.device, work.device_bytes, work.host, work.host_bytes, infos));
+                check(pick<T>(cusolverDnSormqr, cusolverDnDormqr)(gpu.solver(), CUBLAS_SIDE_LEFT, CUBLAS_OP_T, s.m, 1,
+                                                                  s.n, b.as<T>(0), s.m, tau, b.as<T>(1), s.m, q_work,
+                                                                  q_work_size, infos + 1));
+                check(cudaMemcpyAsync(b.as<T>(2), b.as<T>(1), sizeof(T) * s.n, cudaMemcpyDeviceToDevice, gpu.stream()));
+                check(pick<T>(cublasStrsv, cublasDtrsv)(gpu.blas(), CUBLAS_FILL_MODE_UPPER, CUBLAS_OP_N,
+                                                        CUBLAS_DIAG_NON_UNIT, s.n, b.as<T>(0), s.m, b.as<T>(2), 1));
+            }};
+}
+
 /// No library forms Q for a batch, which is why frameworks loop here and take seconds.
 template <class T>
 Routine cublas_qr(Context& gpu, const Problem& p, const Buffers& buffers) {
@@ -84,6 +112,7 @@ const Implementations::Rows table_rows{
     {"qr", "cusolver", {looped<cusolver_qr<float>>, looped<cusolver_qr<double>>}, is_single_or_large},
     {"qr", "cublas", {cublas_qr<float>, cublas_qr<double>}, is_solver_batch},
     {"qr", "looped", {looped<cusolver_qr<float>>, looped<cusolver_qr<double>>}, is_solver_batch},
+    {"lstsq", "cusolver", {cusolver_lstsq<float>, cusolver_lstsq<double>}, fits_solver},
 };
 
 } // namespace

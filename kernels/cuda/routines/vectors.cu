@@ -9,11 +9,12 @@ namespace {
 
 template <class T>
 Routine cublas_dot(Context& gpu, const Problem& problem, const Buffers& /*buffers*/) {
-    return {library_name<T>("cublas", "dot"), [&gpu, n = problem.rows](const Buffers& b) {
+    return {library_name<T>("cublas", std::is_floating_point_v<T> ? "dot" : "dotc"),
+            [&gpu, n = problem.rows](const Buffers& b) {
                 // With a host pointer the call would wait and copy, whatever the transfer mode.
                 check(cublasSetPointerMode(gpu.blas(), CUBLAS_POINTER_MODE_DEVICE));
-                const cublasStatus_t status =
-                    pick<T>(cublasSdot_64, cublasDdot_64)(gpu.blas(), n, b.as<T>(0), 1, b.as<T>(1), 1, b.as<T>(2));
+                const cublasStatus_t status = pick<T>(cublasSdot_64, cublasDdot_64, cublasCdotc_64, cublasZdotc_64)(
+                    gpu.blas(), n, b.as<T>(0), 1, b.as<T>(1), 1, b.as<T>(2));
                 check(cublasSetPointerMode(gpu.blas(), CUBLAS_POINTER_MODE_HOST));
                 check(status);
             }};
@@ -22,8 +23,9 @@ Routine cublas_dot(Context& gpu, const Problem& problem, const Buffers& /*buffer
 template <class T>
 Routine cublas_axpy(Context& gpu, const Problem& problem, const Buffers& /*buffers*/) {
     return {library_name<T>("cublas", "axpy"), [&gpu, n = problem.rows](const Buffers& b) {
-                const T factor = operations::axpy_factor;
-                check(pick<T>(cublasSaxpy_64, cublasDaxpy_64)(gpu.blas(), n, &factor, b.as<T>(0), 1, b.as<T>(1), 1));
+                const T factor{operations::axpy_factor};
+                check(pick<T>(cublasSaxpy_64, cublasDaxpy_64, cublasCaxpy_64, cublasZaxpy_64)(
+                    gpu.blas(), n, &factor, b.as<T>(0), 1, b.as<T>(1), 1));
             }};
 }
 
@@ -101,8 +103,8 @@ Routine divergent_intensity(Context& gpu, const Problem& problem, const Buffers&
 }
 
 const Implementations::Rows table_rows{
-    {"dot", "cublas", {cublas_dot<float>, cublas_dot<double>}},
-    {"axpy", "cublas", {cublas_axpy<float>, cublas_axpy<double>}},
+    {"dot", "cublas", {cublas_dot<float>, cublas_dot<double>, cublas_dot<cuComplex>, cublas_dot<cuDoubleComplex>}},
+    {"axpy", "cublas", {cublas_axpy<float>, cublas_axpy<double>, cublas_axpy<cuComplex>, cublas_axpy<cuDoubleComplex>}},
     {"axpy", "tuned", {tuned_axpy<float>, tuned_axpy<double>}},
     {"muladd", "tuned", {tuned_muladd<float>, tuned_muladd<double>}},
     {"add", "cublas", {cublas_add<float>, cublas_add<double>}},

@@ -101,12 +101,14 @@ public:
         if (row.takes_host_memory && transfer != Transfer::pageable && transfer != Transfer::pinned) {
             throw measure::Skip(fmt::format("{} makes its own copies, from pageable or pinned memory", row.name));
         }
-        if (problem.precision == catalogue::tf32 && !resources_->gpu.has_tf32()) {
-            throw measure::Skip("this GPU has no tf32, which needs compute capability 8.0");
+        if ((problem.precision == catalogue::tf32 || problem.precision == catalogue::bf16) &&
+            !resources_->gpu.has_tf32_and_bf16()) {
+            throw measure::Skip(
+                fmt::format("this GPU has no {}, which needs compute capability 8.0", problem.precision->id));
         }
         if (transfer == Transfer::overlapped && !operations::slicing_axis(problem)) {
-            throw measure::Skip(
-                "one factorisation cannot be overlapped: each of its steps needs the whole matrix. A batch can");
+            throw measure::Skip(fmt::format("one {} cannot be overlapped: it is not cut into slices{}",
+                                            problem.operation->id, problem.operation->batched ? ". A batch can" : ""));
         }
         const Work work = work_of(problem);
         if (transfer == Transfer::pinned || transfer == Transfer::overlapped) {
@@ -151,7 +153,7 @@ private:
                            }};
         };
         table_ = {};
-        table_.add({{code_.operation, code_.file_name, {prepare, prepare}}});
+        table_.add({{code_.operation, code_.file_name, {prepare, prepare, prepare, prepare, prepare, prepare}}});
     }
 
     void offer_magma(const std::string& path) try {

@@ -12,6 +12,26 @@
 #include <cuda_runtime_api.h>
 #endif
 
+// These headers are slow to compile, so each type is here only when it is asked for.
+#if defined(BREAKEVEN_C64) || defined(BREAKEVEN_C128)
+#ifdef BREAKEVEN_CUDA
+#include <cuda/std/complex>
+#define BREAKEVEN_COMPLEX ::cuda::std::complex
+#else
+#include <complex>
+#define BREAKEVEN_COMPLEX std::complex
+#endif
+#endif
+#if defined(BREAKEVEN_CUDA) && (defined(BREAKEVEN_F16) || defined(BREAKEVEN_BF16))
+#include <cuda_bf16.h>
+#include <cuda_fp16.h>
+#define BREAKEVEN_HALF __half
+#define BREAKEVEN_BFLOAT16 __nv_bfloat16
+#else
+#define BREAKEVEN_HALF _Float16
+#define BREAKEVEN_BFLOAT16 Bfloat16
+#endif
+
 namespace breakeven::compiled {
 
 namespace defaults {
@@ -34,7 +54,7 @@ const char* call(const Arguments& given) {
                  given.cols,
                  given.inner,
                  given.batch,
-                 {given.transposes_a, given.transposes_b},
+                 {given.transposes_a, given.transposes_b, given.conjugates_a, given.conjugates_b},
                  static_cast<CUstream_st*>(given.stream)};
     for (int index = 0; index < most_operands; ++index) {
         call.inputs[index] = given.inputs[index];
@@ -92,18 +112,39 @@ constexpr const char* compiler_name = "GCC " BREAKEVEN_VERSION_TEXT(__GNUC__, __
 #define BREAKEVEN_F64 0
 #endif
 
+template <class Caller, bool F32, bool F64>
+Side side_of() {
+    Side side{has<Caller, float> || has<Caller, double>,
+              {function_of<Caller, float, F32>(), function_of<Caller, double, F64>()}};
+#ifdef BREAKEVEN_C64
+    side.functions[2] = function_of<Caller, BREAKEVEN_COMPLEX<float>, true>();
+#endif
+#ifdef BREAKEVEN_C128
+    side.functions[3] = function_of<Caller, BREAKEVEN_COMPLEX<double>, true>();
+#endif
+#ifdef BREAKEVEN_F16
+    side.functions[4] = function_of<Caller, BREAKEVEN_HALF, true>();
+#endif
+#ifdef BREAKEVEN_BF16
+    side.functions[5] = function_of<Caller, BREAKEVEN_BFLOAT16, true>();
+#endif
+    for (const Function function : side.functions) {
+        side.defined = side.defined || function != nullptr;
+    }
+    return side;
+}
+
 template <class Cpu, class Gpu, class Describe>
 Module module_of(bool row_major) {
-    // With no precision asked for: double, unless a side has float alone.
-    constexpr bool needs_float = (has<Cpu, float> && !has<Cpu, double>) || (has<Gpu, float> && !has<Gpu, double>);
-    constexpr bool f32 = BREAKEVEN_F32 + BREAKEVEN_F64 == 0 ? needs_float : BREAKEVEN_F32 != 0;
-    constexpr bool f64 = BREAKEVEN_F32 + BREAKEVEN_F64 == 0 ? !needs_float : BREAKEVEN_F64 != 0;
-    Module found{
-        {has<Cpu, float> || has<Cpu, double>, {function_of<Cpu, float, f32>(), function_of<Cpu, double, f64>()}},
-        {has<Gpu, float> || has<Gpu, double>, {function_of<Gpu, float, f32>(), function_of<Gpu, double, f64>()}},
-        nullptr,
-        row_major,
-        compiler_name};
+#ifdef BREAKEVEN_PRECISION_NAMED
+    constexpr bool f32 = BREAKEVEN_F32 != 0;
+    constexpr bool f64 = BREAKEVEN_F64 != 0;
+#else
+    // Double, unless a side has float alone.
+    constexpr bool f32 = (has<Cpu, float> && !has<Cpu, double>) || (has<Gpu, float> && !has<Gpu, double>);
+    constexpr bool f64 = !f32;
+#endif
+    Module found{side_of<Cpu, f32, f64>(), side_of<Gpu, f32, f64>(), nullptr, row_major, compiler_name};
     if constexpr (Takes<Describe, Work>::value) {
         found.describe = describe<Describe>;
     }

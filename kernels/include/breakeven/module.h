@@ -11,7 +11,7 @@ inline constexpr int most_operands = 8;
 
 struct Arguments {
     std::int64_t n, rows, cols, inner, batch;
-    bool transposes_a, transposes_b;
+    bool transposes_a, transposes_b, conjugates_a, conjugates_b;
     void* stream;
     void* inputs[most_operands];
     void* outputs[most_operands];
@@ -33,8 +33,8 @@ using Function = const char* (*)(const Arguments&);
 /// The file's `cpu` or its `gpu`.
 struct Side {
     bool defined;
-    /// For float and double. Null for one that the file lacks, or was not compiled for.
-    Function functions[2];
+    /// For f32, f64, c64, c128, f16 and bf16. Null for one that the file lacks, or was not compiled for.
+    Function functions[6];
 };
 
 struct Module {

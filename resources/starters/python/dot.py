@@ -7,4 +7,4 @@ OPERATION = "dot"
 
 def work(xp: Any, x: Any, y: Any) -> Any:
     """xp is numpy, cupy, torch or jax.numpy."""
-    return xp.dot(x, y)
+    return xp.vdot(x, y)

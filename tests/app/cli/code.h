@@ -58,7 +58,12 @@ protected:
     /// Flags that leave no dimension alike, and use all that the operation has.
     static std::string awkward_flags(const Operation& operation) {
         const std::array shapes{"n", "nx5", "nx5x7"};
-        return fmt::format("--shape {} --size 3,37 --transpose all", shapes.at(operation.dimensions.size() - 1));
+        return fmt::format("--shape {} --size 3,37 --transpose all",
+                           operation.tall ? "2nx5" : shapes.at(operation.dimensions.size() - 1));
+    }
+
+    static std::string both_precisions(const Operation& operation) {
+        return operation.fourier ? "c64,c128" : "f32,f64";
     }
 
     static bool has_gpu() {

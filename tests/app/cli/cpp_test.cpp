@@ -30,8 +30,8 @@ using CppStarter = CliCodeByOperation;
 
 TEST_P(CppStarter, IsRightInEveryShapeAndPrecision) {
     ASSERT_EQ(cli("new " + GetParam() + " mine.cpp"), 0) << err;
-    EXPECT_EQ(run(fmt::format("mine.cpp --device cpu --precision f32,f64 {} {}", awkward_flags(operation()),
-                              operation().batched ? "--batch 3" : "")),
+    EXPECT_EQ(run(fmt::format("mine.cpp --device cpu --precision {} {} {}", both_precisions(operation()),
+                              awkward_flags(operation()), operation().batched ? "--batch 3" : "")),
               0)
         << err;
     expect_all_ok("mine.cpp");
@@ -39,6 +39,27 @@ TEST_P(CppStarter, IsRightInEveryShapeAndPrecision) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Each, CppStarter, every_operation(), name_of_operation);
+
+TEST_F(CliCode, AVersionMayBeInAHalfOrAComplexType) {
+    write("mine.cpp", R"(#include <breakeven.h>
+#include <complex>
+template <class T>
+void cpu(breakeven::Call<T> call) {
+    for (long col = 0; col < call.cols; ++col) {
+        std::conditional_t<sizeof(T) == 2, float, T> sum = 0;
+        for (long row = 0; row < call.rows; ++row) {
+            decltype(sum) a = call.in(0)[col * call.rows + row];
+            if constexpr (sizeof(T) > 2) a = call.transpose.conjugate_a ? std::conj(a) : a;
+            sum += a * decltype(sum)(call.in(1)[row]);
+        }
+        call.out(0)[col] = T(sum);
+    }
+})");
+    EXPECT_EQ(run("gemv --code mine.cpp --device cpu --shape 37x5 --precision f16,bf16,c64,c128 --transpose T,C"), 0)
+        << err;
+    expect_all_ok("mine.cpp");
+    EXPECT_GE(results_of("mine.cpp").size(), 6U);
+}
 
 TEST_F(CliCode, NewOverwritesNothingAndNamesWhatIsWrong) {
     write("mine.cu", "precious");

@@ -25,6 +25,23 @@ protected:
 
 class PythonLibraries : public CliPython, public testing::WithParamInterface<std::string> {};
 
+TEST_F(CliPython, ItsLibrariesHaveTheHalfAndComplexTypes) {
+    if (python_with("torch").empty()) {
+        GTEST_SKIP() << "Needs a Python with PyTorch.";
+    }
+    // Debian's PyTorch adds up bf16 in bf16, which is rejected in any longer sum.
+    const std::string problem = "gemm --shape 37x5x1 --transpose NN,CT --implementation ";
+    EXPECT_EQ(run_python(problem + (has_gpu() ? "torch,jax --precision bf16,f16,c64" : "torch --precision bf16,c64"),
+                         "torch"),
+              0)
+        << err;
+    expect_all_ok("torch");
+    EXPECT_EQ(run_python(problem + "numpy --precision f16,c128,bf16", "torch"), 0) << err;
+    for (const Result& result : results_of("numpy")) {
+        EXPECT_EQ(result.message, result.measured.series.precision == "bf16" ? "NumPy has no bf16" : "");
+    }
+}
+
 TEST_P(PythonLibraries, ComputeEveryOperationRightly) {
     if (python_with("torch").empty() || python_with("scipy").empty()) {
         GTEST_SKIP() << "Needs a Python with SciPy and PyTorch.";
@@ -33,8 +50,8 @@ TEST_P(PythonLibraries, ComputeEveryOperationRightly) {
     const std::string libraries = has_gpu() ? "numpy,cupy,torch,jax" : "numpy,torch";
     EXPECT_EQ(
         run_python(
-            fmt::format("{} --implementation {} --precision f32,f64 {} {}", GetParam(), libraries,
-                        replaced(awkward_flags(operation), "3,37", "37"),
+            fmt::format("{} --implementation {} --precision {} {} {}", GetParam(), libraries,
+                        both_precisions(operation), replaced(awkward_flags(operation), "3,37", "37"),
                         operation.id == "solve" || operation.id == "gemv" || operation.id == "lu" ? "--batch 3" : ""),
             "torch"),
         0)

@@ -86,7 +86,7 @@ TEST(Pasted, RoutineNames) {
     }
     EXPECT_EQ(study_of({.operation = "sgemm", .precision = "f32,tf32"}).precisions.size(), 2U);
     EXPECT_THAT([] { study_of({.operation = "sgemm", .precision = "f64"}); }, refuses_with("sgemm is in f32"));
-    EXPECT_THAT([] { study_of({.operation = "zgemm"}); }, refuses_with("complex"));
+    EXPECT_EQ(study_of({.operation = "zgemm"}).precisions.front(), "c128");
 }
 
 TEST(Pasted, LinkSpeeds) {

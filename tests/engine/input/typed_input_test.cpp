@@ -122,7 +122,7 @@ TEST(TypedNames, TakeOtherWordsAndSuggestNearMisses) {
     expect_refusals([](std::string_view text) { return parse_operation(text, operations::builtin_catalogue()); },
                     {{"choleski", "Did you mean cholesky?"},
                      {"slove", "Did you mean solve?"},
-                     {"fft", "\"fft\". Choose from dot, axpy"},
+                     {"blur", "\"blur\". Choose from dot, axpy"},
                      {"", "missing"}});
     expect_refusals(parse_transfer, {{"pined", "Did you mean pinned? Choose from pageable, pinned, staged"}});
 }
@@ -193,19 +193,21 @@ TEST(TypedPlan, RoundTrips) {
     std::mt19937 random(1);
     const auto any = [&](const std::vector<std::string>& texts) { return texts[random() % texts.size()]; };
     for (int trial = 0; trial < 300; ++trial) {
-        const Plan plan = parse_plan({.operation = builtin_operations()[random() % builtin_operations().size()]->id,
-                                      .size = any({"1Ki..32Mi", "3,1e6,2Mi", "5"}),
-                                      .precision = any({"", "all", "single,double"}),
-                                      .transpose = any({"", "all"}),
-                                      .transfer = any({"", "all", "resident,staged"}),
-                                      .device = any({"", "gpu"}),
-                                      .implementation = any({"", "all", "naive,tuned"}),
-                                      .threads = any({"", "4,1"}),
-                                      .gpu = any({"", "3"}),
-                                      .budget = any({"", "75us", "333 ms", "1.5s"}),
-                                      .tolerance = any({"", "0", "7%", "0.5%"}),
-                                      .case_limit = any({"", "10 min"}),
-                                      .cold = trial % 2 == 0});
+        const Operation& operation = *builtin_operations()[random() % builtin_operations().size()];
+        const Plan plan =
+            parse_plan({.operation = operation.id,
+                        .size = any({"1Ki..32Mi", "3,1e6,2Mi", "5"}),
+                        .precision = any({"", "all", operation.fourier ? "complex64,c16" : "single,double"}),
+                        .transpose = any({"", "all"}),
+                        .transfer = any({"", "all", "resident,staged"}),
+                        .device = any({"", "gpu"}),
+                        .implementation = any({"", "all", "naive,tuned"}),
+                        .threads = any({"", "4,1"}),
+                        .gpu = any({"", "3"}),
+                        .budget = any({"", "75us", "333 ms", "1.5s"}),
+                        .tolerance = any({"", "0", "7%", "0.5%"}),
+                        .case_limit = any({"", "10 min"}),
+                        .cold = trial % 2 == 0});
         EXPECT_TRUE(parse_plan(typed_plan(plan, plan.studies.at(0))) == plan) << trial;
     }
 }

@@ -73,7 +73,7 @@ TEST(Operations, AreCompleteRows) {
                   Buffers::capacity)
             << operation->id;
     }
-    EXPECT_EQ(builtin_catalogue().operations.find("fft"), nullptr);
+    EXPECT_EQ(builtin_catalogue().operations.find("blur"), nullptr);
 }
 
 TEST(Inputs, AreZeroMeanNoise) {
@@ -85,11 +85,13 @@ TEST(Inputs, AreZeroMeanNoise) {
 
 TEST(Inputs, DoNotDependOnHowTheWorkIsShared) {
     for (const Shared<Operation>& operation : builtin_operations()) {
-        const Problem problem{.operation = operation,
-                              .precision = catalogue::f64,
-                              .transpose = operation->transposes.front(),
-                              .rows = 9,
-                              .batch = operation->batched ? 3 : 1};
+        Series series{.operation = operation,
+                      .shape = {{9}},
+                      .batch = {operation->batched ? 3 : 1},
+                      .precision = catalogue::f64,
+                      .transpose = operation->transposes.front()};
+        series.matrix.kind = operation->sparse ? Sparsity::stencil : Sparsity::none;
+        const Problem problem = series.at(1);
         EXPECT_EQ(first_input(problem), first_input(problem, in_seven_pieces_backwards)) << operation->id;
     }
 }

@@ -130,7 +130,7 @@ TEST_F(RecordingFile, ItsOwnDescriptionsAndCountsComeBeforeTheBuiltInOnes) {
 TEST_F(RecordingFile, RefusesAnImpossibleDescriptionOrCount) {
     const std::vector<std::array<std::string, 3>> damages{
         {R"("bytes":2)", R"("bytes":0)", "line 1 is damaged: A scalar type needs"},
-        {R"("id":"f16")", R"("id":"f8")", R"(no precision "f16")"},
+        {R"("precision":"f16")", R"("precision":"f8")", R"(no precision "f8")"},
         {R"("id":"heat")", R"("id":"cold")", R"(no operation "heat")"},
         {R"(["rows","cols"])", "[]", "An operation needs"},
         {R"("my kernel")", R"("")", "An implementation needs"},
@@ -233,7 +233,7 @@ TEST_F(RecordingFile, NamesWhatIsWrongAndWhere) {
         {R"("size":64)", R"("size":0)", "line 2 is damaged: A size is at least 1"},
         {R"("size":64)", R"("size":1e30)", R"("size" is too large)"},
         {R"("size":64)", R"("size":"64")", R"("size" is not a number)"},
-        {R"("gemm")", R"("fft")", R"(no operation "fft")"},
+        {R"("gemm")", R"("blur")", R"(no operation "blur")"},
         {"nxnxn", "nxn", "rows x cols x inner"},
         {R"("transfer":"pinned",)", "", "line 3 is damaged: A GPU case has a transfer mode"},
         {R"("dgemm")", std::string(100, '['), "nested deeper than the limit"},

@@ -84,6 +84,15 @@ Plan any_plan() {
     while (study.shape.size() < operation.dimensions.size()) {
         study.shape.push_back({any_count(20), any_bool()});
     }
+    if (operation.tall) {
+        study.shape.back() = {1};
+    }
+    if (operation.sparse) { // Of one size, since its entries are counted in 32 bits.
+        study.shape = {{any_count(16)}};
+        study.sizes = std::vector{study.shape.front().factor};
+        study.matrix = any_bool() ? SparseMatrix{.kind = Sparsity::stencil}
+                                  : SparseMatrix{.kind = Sparsity::random, .entries = any_count(8)};
+    }
     return {.studies = {study},
             .gpu_index = static_cast<int>(any_below(limits::gpu_index + 1)),
             .cold = any_bool(),

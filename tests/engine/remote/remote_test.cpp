@@ -98,7 +98,7 @@ TEST_F(RemoteClient, KeepsWhatCameBeforeAFault) {
         {"sed 3p recording", 2, "repeats a case"},
         {"sed 1p recording", 0, "not asked for"},
         {"sed 1d recording", 0, "before the run's header"},
-        {"sed s/128/256/ recording", 0, "another plan"},
+        {R"(sed 's/\b128\b/256/' recording)", 0, "another plan"},
         {"finish", 0, "never began"},
         {R"(echo '{"progress":{"fraction":-1}}')", 0, "not from 0 to 1"},
         {R"(echo '{"finished":{"job":"run","ending":"failed","reason":"No GPU."}}')", 0, "`: No GPU."},
@@ -191,7 +191,7 @@ TEST_F(RemoteServer, StopsInsideACallWhenItsInputEnds) {
 
 TEST_F(RemoteServer, RefusesWhatIsNotAValidRequest) {
     for (const std::string& line :
-         {std::string("run gemm"), replaced(protocol::encode_job_request({.plan = plan}), "gemm", "fft")}) {
+         {std::string("run gemm"), replaced(protocol::encode_job_request({.plan = plan}), "gemm", "blur")}) {
         start(line + '\n');
         EXPECT_THROW(ending.get(), std::exception) << line;
     }

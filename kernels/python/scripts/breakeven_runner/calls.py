@@ -39,6 +39,8 @@ def taking_only_arrays(function: Function, inputs: Inputs, values: list[Any]) ->
         arguments = values.copy()
         for place, array in zip(places, arrays):
             arguments[place] = array.swapaxes(-1, -2) if place in inputs.transposed else array
+        for place in inputs.conjugated:
+            arguments[place] = arguments[place].conj()
         for place in inputs.with_gradient:
             arguments[place] = arguments[place].detach().requires_grad_()
         return function(*arguments)

@@ -44,6 +44,8 @@ class Inputs:
     uses_torch: bool = False
     # The precision that was asked for, if one was.
     converted_to: str | None = None
+    # The places of the transposed matrices that are conjugated too.
+    conjugated: list[int] = field(default_factory=list)
 
     @property
     def places(self) -> list[int]:
@@ -111,4 +113,5 @@ def from_operands(operands: list[Json], steps: int | None) -> Inputs:
     sources = [operand for operand in operands if operand["source"]]
     values: list[Any] = [view_of(operand["source"], operand) for operand in sources]
     transposed = [place for place, operand in enumerate(sources) if operand["transposed"]]
-    return Inputs(values + ([] if steps is None else [steps]), transposed)
+    conjugated = [place for place, operand in enumerate(sources) if operand["conjugated"]]
+    return Inputs(values + ([] if steps is None else [steps]), transposed, conjugated=conjugated)

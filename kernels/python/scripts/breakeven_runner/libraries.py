@@ -23,6 +23,7 @@ class Library:
     label = "NumPy"
     pins = False
     has_tf32 = False
+    has_bf16 = False
 
     def __init__(self, gpu: int | None) -> None:
         self.gpu = gpu
@@ -51,6 +52,20 @@ class Library:
     def compile(self, function: Function, arrays: list[Array]) -> tuple[Function, float | None]:
         """The function of those arrays as its users would call it, and the seconds that compiling took."""
         return function, None
+
+    def taking_bf16_bits(self, function: Function) -> Function:
+        """A function of bf16 arrays as one of their bits, in int16. The views copy nothing."""
+        if not self.has_bf16:
+            raise SkipError(f"{self.label} has no bf16")
+        bf16, bits = self.xp.bfloat16, self.xp.int16
+
+        def call(*arrays: Array) -> Array:
+            result = function(*(array.view(bf16) for array in arrays))
+            if getattr(result, "dtype", None) != bf16:
+                raise PlainError("In bf16, return one array of bfloat16.")
+            return result.view(bits)
+
+        return call
 
     def wait(self, result: Any) -> None:
         """For work that the library has not even given to the device yet."""
@@ -99,6 +114,7 @@ class Torch(Library):
     label = "PyTorch"
     pins = True
     has_tf32 = True
+    has_bf16 = True
 
     def set_default(self, tensor_type: Any) -> None:
         # Its successor, set_default_device, adds microseconds to every call.
@@ -113,6 +129,10 @@ class Torch(Library):
                 raise SkipError("this PyTorch cannot use the GPU. Install a build of it for CUDA")
             torch.cuda.set_device(self.gpu)
             torch.backends.cuda.matmul.allow_tf32 = torch.backends.cudnn.allow_tf32 = precision == "tf32"
+            # Left to itself, it may add up the partial sums of a 16-bit product in 16 bits.
+            if precision in ("f16", "bf16"):
+                setting = "fp16" if precision == "f16" else "bf16"
+                setattr(torch.backends.cuda.matmul, f"allow_{setting}_reduced_precision_reduction", False)
         types = torch if self.gpu is None else torch.cuda
         self.set_default(types.DoubleTensor if precision == "f64" else types.FloatTensor)
 
@@ -139,6 +159,7 @@ class Jax(Library):
     module = "jax"
     label = "JAX"
     has_tf32 = True
+    has_bf16 = True
 
     def __init__(self, gpu: int | None) -> None:
         super().__init__(gpu)

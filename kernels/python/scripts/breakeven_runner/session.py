@@ -91,7 +91,8 @@ class Session:
             function = functools.partial(self.file.names["work"], library.xp)
         else:
             function = self.file.names["cpu" if library.gpu is None else "gpu"]
-        calls = Calls(function, library, self.inputs, transfer, kept)
+        typed = library.taking_bf16_bits(function) if precision == "bf16" else function
+        calls = Calls(typed, library, self.inputs, transfer, kept)
         if not self.has_work and "jax" in self.file.packages and library.gpu is None:
             jax = self.library("jax", None)
             jax.activate(precision, self.inputs.arrays)
