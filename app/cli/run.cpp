@@ -45,7 +45,11 @@ input::TypedPlan with_code_read(const RunCommand& command) {
 
 Plan plan_of(const RunCommand& command) {
     if (!command.scoreboard) {
-        return input::parse_plan(with_code_read(command));
+        Plan plan = input::parse_plan(with_code_read(command));
+        if (command.typed.size && plan.coverage == Coverage::adaptive) {
+            plan.coverage = Coverage::whole; // A script may look for each size of the range that it typed.
+        }
+        return plan;
     }
     input::TypedPlan typed = command.typed;
     typed.operation = "gemm"; // It has every precision, so it can stand for all operations while the flags are parsed.

@@ -1,6 +1,7 @@
 #include "engine/analysis/advice.h"
 
 #include <algorithm>
+#include <cmath>
 #include <vector>
 
 #include "engine/analysis/reuse.h"
@@ -166,7 +167,10 @@ std::optional<Advice> advise(const Curves& curves, const Result& result) {
         }
     }
     if (limiter == Limiter::latency && result.queued_seconds) {
-        options.add({Change::queue_calls, result.measured, *result.queued_seconds, result.origin == Origin::modelled});
+        // A graph is more work to write, so it has to gain on queueing too.
+        const bool by_graph = result.graph_seconds.value_or(HUGE_VAL) * least_gain <= *result.queued_seconds;
+        options.add({by_graph ? Change::replay_graph : Change::queue_calls, result.measured,
+                     by_graph ? *result.graph_seconds : *result.queued_seconds, result.origin == Origin::modelled});
     }
     if (limiter != Limiter::latency && limiter != Limiter::h2d && limiter != Limiter::d2h) {
         add_transposes(options, result);

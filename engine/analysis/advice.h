@@ -13,7 +13,8 @@ struct Advice {
         precision,
         transpose,
         implementation,
-        queue_calls, ///< Many calls behind one synchronisation.
+        queue_calls,  ///< Many calls behind one synchronisation.
+        replay_graph, ///< The same, as a CUDA graph.
     };
     Change change = Change::transfer;
     /// The case after the change.

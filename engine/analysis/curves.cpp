@@ -78,6 +78,14 @@ void set_user_code_apart(Curves& curves) {
     }
 }
 
+/// With the best library's result, where there is one.
+void replace_ours(const Curves& curves, Curve& best) {
+    for (const Result*& result : best) {
+        const Result* library = best_library_result(curves, result->measured);
+        result = result->measured.implementation->author == Author::ours && library != nullptr ? library : result;
+    }
+}
+
 void arrange(Curves& curves) {
     set_user_code_apart(curves);
     const auto seconds = [](const Result* result) { return result->total_seconds.median; };
@@ -90,6 +98,10 @@ void arrange(Curves& curves) {
     }
     for (auto& [variant, curve] : curves.variants) {
         keep_least(curve, seconds);
+    }
+    // A named card is modelled with NVIDIA's batched routines, which it would be unfair to set against our own.
+    if (curves.recording->has_named_card() && curves.series.batch != Extent{}) {
+        replace_ours(curves, curves.cpu_best);
     }
     sort_unique(curves.sizes);
     sort_unique(curves.transfers);
@@ -256,6 +268,19 @@ const Result* slower_library_result(const Curves& curves, const Case& measured) 
     const Result* library = best_library_result(curves, measured);
     return library != nullptr && library->total_seconds.median >= notable_factor * ours->total_seconds.median ? library
                                                                                                               : nullptr;
+}
+
+const Result& as_with_a_library(const Curves& curves, const Result& result) {
+    const Result* library = slower_library_result(curves, result.measured);
+    return library == nullptr ? result : *library;
+}
+
+Curves with_libraries_alone(Curves curves) {
+    replace_ours(curves, curves.cpu_best);
+    for (auto& [transfer, curve] : curves.gpu_best) {
+        replace_ours(curves, curve);
+    }
+    return curves;
 }
 
 Transfer headline_transfer(const Curves& curves) {

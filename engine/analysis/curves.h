@@ -72,6 +72,12 @@ const Result* best_library_result(const Curves& curves, const Case& measured);
 /// library, and should not be promised the speed of a kernel that they do not have.
 const Result* slower_library_result(const Curves& curves, const Case& measured);
 
+/// The result itself, or in its place slower_library_result().
+const Result& as_with_a_library(const Curves& curves, const Result& result);
+
+/// With the best on each side chosen among the libraries, for a person who has none of our routines.
+Curves with_libraries_alone(Curves curves);
+
 /// The mode of the series's headline: pageable if it has times, else the first that has.
 Transfer headline_transfer(const Curves& curves);
 

@@ -18,7 +18,8 @@ double distance_between(const Problem& problem, const Problem& other) {
 }
 
 double shortest_seconds(const Result& result) {
-    double seconds = std::min(result.total_seconds.low, result.queued_seconds.value_or(HUGE_VAL));
+    double seconds = std::min(
+        {result.total_seconds.low, result.queued_seconds.value_or(HUGE_VAL), result.graph_seconds.value_or(HUGE_VAL)});
     for (const double sample : result.sample_seconds) {
         seconds = std::min(seconds, sample);
     }

@@ -98,14 +98,14 @@ std::vector<Index> tried_sizes(const Curves& curves) {
     return sizes;
 }
 
-/// How many more sizes may be added. The search has no memory, so it counts what follows the coarse pass.
-std::size_t sizes_left(const Curves& curves, const std::vector<Index>& tried, SizeRange range, const Budget& budget) {
-    const double doublings = std::log2(static_cast<double>(range.last) / static_cast<double>(range.first));
-    const std::size_t coarse = std::min(static_cast<std::size_t>(std::ceil(2 * doublings)) + 1, tried.size());
-    const std::size_t added = tried.size() - coarse;
+/// How many more sizes may be added. The search has no memory, so it counts the sizes that were not planned.
+std::size_t sizes_left(const Curves& curves, std::vector<Index> tried, SizeRange range, const Budget& budget) {
+    const std::vector<Index> planned = Study{.sizes = range}.planned_sizes();
+    std::erase_if(tried, [&](Index size) { return std::ranges::binary_search(planned, size); });
+    const std::size_t added = tried.size();
     double seconds = 0;
-    for (std::size_t index = coarse; index < tried.size(); ++index) {
-        seconds += seconds_spent_at(curves, tried[index], budget);
+    for (const Index size : tried) {
+        seconds += seconds_spent_at(curves, size, budget);
     }
     const double allowed_seconds = search_seconds * std::max(1.0, budget.seconds / Budget{}.seconds);
     const std::size_t most_added_sizes = added_sizes_per_mode * std::max<std::size_t>(3, curves.transfers.size());

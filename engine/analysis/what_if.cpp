@@ -140,12 +140,13 @@ void change_gpu_result(Result& result, const recording::Recording& recording, co
     for (KernelLaunches& kernel : trace.kernels) {
         kernel.seconds *= kernel_stretch;
     }
-    if (result.queued_seconds) {
-        // Queued calls that wait for their launches gain nothing from a faster card.
-        const double kernel_seconds = parts->kernel_seconds * kernel_stretch;
-        double& queued = *result.queued_seconds;
-        queued = !by_device || queued < 1.5 * parts->kernel_seconds ? queued * kernel_stretch
-                                                                    : std::max(queued, kernel_seconds);
+    for (std::optional<double>* each : {&result.queued_seconds, &result.graph_seconds}) {
+        // Calls that wait for their launches gain nothing from a faster card.
+        if (const double seconds = each->value_or(0); seconds > 0) {
+            *each = !by_device || seconds < 1.5 * parts->kernel_seconds
+                        ? seconds * kernel_stretch
+                        : std::max(seconds, parts->kernel_seconds * kernel_stretch);
+        }
     }
 }
 

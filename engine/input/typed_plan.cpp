@@ -284,6 +284,17 @@ Study parse_study(const TypedPlan& typed, const catalogue::Catalogue& catalogue)
     return study;
 }
 
+/// Whoever chooses the sizes, the rivals or the code gets all of them measured.
+Coverage coverage_of(const TypedPlan& typed, const Plan& plan) {
+    if (typed.quick) {
+        return Coverage::quick;
+    }
+    const Study& study = plan.studies.front();
+    const bool by_default = study.sizes == Sizes(study.operation->default_sizes) && study.implementations.empty() &&
+                            study.threads.empty() && plan.code.files.empty();
+    return by_default ? Coverage::adaptive : Coverage::whole;
+}
+
 template <class Value>
 std::string typed_list(const std::vector<Value>& values) {
     std::vector<std::string> items;
@@ -342,6 +353,7 @@ Plan parse_plan(const TypedPlan& typed, const catalogue::Catalogue& catalogue) {
     plan.rivals.gpus = gpus.size() > 1 ? gpus : std::vector<int>{};
     plan.budget.seconds = parse_or(plan.budget.seconds, Field::budget, typed.budget, parse_seconds);
     plan.budget.tolerance = parse_or(plan.budget.tolerance, Field::tolerance, typed.tolerance, parse_percentage);
+    plan.coverage = coverage_of(typed, plan);
     plan.case_limit_seconds = parse_or(plan.case_limit_seconds, Field::case_limit, typed.case_limit, parse_seconds);
     recording::require_valid(plan);
     return plan;
@@ -373,7 +385,8 @@ TypedPlan typed_plan(const Plan& plan, const Study& study) {
             .code = plan.code.files,
             .code_flags = plan.code.flags,
             .python = plan.code.python,
-            .matrix = to_string(study.matrix)};
+            .matrix = to_string(study.matrix),
+            .quick = plan.coverage == Coverage::quick};
 }
 
 } // namespace breakeven::input

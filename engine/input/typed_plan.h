@@ -40,6 +40,7 @@ struct TypedPlan {
     std::string python;
     /// Of a sparse operation: "stencil", "random", "random:32", or a Matrix Market file, which parsing reads.
     std::string matrix;
+    bool quick = false;
 
     bool operator==(const TypedPlan&) const = default;
 };

@@ -142,6 +142,7 @@ constexpr auto table = std::to_array<Quantity>({
     {"first_call", result, in_seconds, [](const Place& at) { return at.result->first_call_seconds; }},
     on_gpu({"returned", result, in_seconds, [](const Place& at) { return at.result->returned_seconds; }}),
     on_gpu({"queued", result, in_seconds, [](const Place& at) { return at.result->queued_seconds; }}),
+    on_gpu({"graph", result, in_seconds, [](const Place& at) { return at.result->graph_seconds; }}),
     from_phases({"copies", result, in_seconds, copies}),
     from_phases({"kernel", result, in_seconds, kernel}),
     on_gpu({"launches", result, {}, count_inside<&ActivityCounts::launches>}),

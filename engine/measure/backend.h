@@ -55,6 +55,8 @@ public:
     virtual std::optional<Trace> trace() { return std::nullopt; }
     /// Whether run() can queue many calls behind one synchronisation.
     [[nodiscard]] virtual bool queues() const { return false; }
+    /// What replays `calls` calls as one graph, through to synchronisation; null where they cannot be captured.
+    virtual std::function<void()> capture_graph(Index /*calls*/) { return nullptr; }
     /// The time until one call returns, not waiting for the device; empty where that is the whole call.
     virtual std::optional<double> seconds_until_return() { return std::nullopt; }
     /// Asked straight after sampling, while the device is still under load.

@@ -87,13 +87,34 @@ std::optional<Trace> median_trace(PreparedCase& prepared, const Budget& budget, 
     return kept;
 }
 
+Index calls_in_a_row(double call_seconds) {
+    return std::max<Index>(2, calls_to_fill(1e-3, call_seconds, 100));
+}
+
+double brief_median(const std::function<double()>& sample, const Budget& budget) {
+    return median(take_samples(sample, {.seconds = budget.seconds / 4, .tolerance = budget.tolerance}));
+}
+
 double queued_seconds(PreparedCase& prepared, const Budget& budget, double call_seconds) {
-    const Index calls = std::max<Index>(2, calls_to_fill(1e-3, call_seconds, 100));
-    if (call_seconds > warm_up_seconds) {
-        return seconds_per_call(prepared, calls);
+    const auto sample = [&] { return seconds_per_call(prepared, calls_in_a_row(call_seconds)); };
+    return call_seconds > warm_up_seconds ? sample() : brief_median(sample, budget);
+}
+
+std::optional<double> graph_seconds(PreparedCase& prepared, const Budget& budget, double call_seconds) {
+    // Launching is no part of a longer call worth knowing.
+    constexpr double longest_call_seconds = 1e-3;
+    const Index calls = calls_in_a_row(call_seconds);
+    const std::function<void()> replay = call_seconds > longest_call_seconds ? nullptr : prepared.capture_graph(calls);
+    if (!replay) {
+        return std::nullopt;
     }
-    return median(take_samples([&] { return seconds_per_call(prepared, calls); },
-                               {.seconds = budget.seconds / 4, .tolerance = budget.tolerance}));
+    replay(); // The first one also sends the graph to the card.
+    return brief_median(
+        [&] {
+            prepared.prepare(calls);
+            return to_four_digits(seconds_of(replay) / static_cast<double>(calls));
+        },
+        budget);
 }
 
 std::optional<double> returned_seconds(PreparedCase& prepared, double call_seconds) {
@@ -169,8 +190,10 @@ Result sample_and_check(PreparedCase& prepared, const Workload& workload, Result
     result.disturbances = prepared.disturbances();
 
     std::optional<double> queued;
+    std::optional<double> in_graph;
     if (prepared.queues()) {
         queued = queued_seconds(prepared, budget, total.median);
+        in_graph = graph_seconds(prepared, budget, total.median);
     }
     const std::optional<double> returned = returned_seconds(prepared, total.median);
     std::optional<Trace> trace = median_trace(prepared, budget, total.median);
@@ -201,6 +224,7 @@ Result sample_and_check(PreparedCase& prepared, const Workload& workload, Result
     result.total_seconds = total;
     result.trace = std::move(trace);
     result.queued_seconds = queued;
+    result.graph_seconds = in_graph;
     result.returned_seconds = returned;
     result.first_call_seconds = first_call_seconds;
     prepared.annotate(result);

@@ -59,6 +59,18 @@ struct Rivals {
     bool operator==(const Rivals&) const = default;
 };
 
+/// How much of a range is measured.
+enum class Coverage {
+    whole,
+    /// One size for each doubling where the winner is clear, and no slow rivals that are known to lose there.
+    adaptive,
+    /// Only the few small sizes that give a first answer.
+    quick,
+};
+constexpr auto names_for(Coverage) {
+    return name_list("whole", "adaptive", "quick");
+}
+
 /// Everything that one run measures. A scoreboard has many studies; an ordinary run has one.
 struct Plan {
     std::vector<Study> studies;
@@ -69,6 +81,7 @@ struct Plan {
     double case_limit_seconds = 60;
     Rivals rivals;
     Code code;
+    Coverage coverage = Coverage::whole;
 
     bool operator==(const Plan&) const = default;
 };

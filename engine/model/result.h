@@ -129,6 +129,8 @@ struct Result {
     std::optional<Trace> trace;
     /// The time of one of many resident calls behind one synchronisation.
     std::optional<double> queued_seconds;
+    /// The same, with the calls replayed as a CUDA graph.
+    std::optional<double> graph_seconds;
 
     /// Until a resident call returns, with the GPU still at work: what a timer without synchronisation shows.
     std::optional<double> returned_seconds;

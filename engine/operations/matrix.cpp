@@ -53,6 +53,12 @@ Matrix Matrix::lower() const {
     return view;
 }
 
+Matrix Matrix::unit_lower() const {
+    Matrix view = lower();
+    view.ones_on_diagonal_ = true;
+    return view;
+}
+
 Matrix Matrix::upper() const {
     return transposed().lower().transposed();
 }

@@ -28,6 +28,9 @@ public:
         if (part_ != Part::all && !(part_ == Part::upper ? row <= col : row >= col)) {
             return 0;
         }
+        if (ones_on_diagonal_ && row == col) {
+            return 1;
+        }
         const Index index = row * row_stride_ + col * col_stride_;
         const Wide value =
             std::visit([&]<class T>(T) -> Wide { return reinterpret_cast<const T*>(data_)[index]; }, type_);
@@ -42,6 +45,8 @@ public:
     /// With zeros in place of the other triangle.
     [[nodiscard]] Matrix lower() const;
     [[nodiscard]] Matrix upper() const;
+    /// The L of an LU factorisation, whose diagonal holds U's.
+    [[nodiscard]] Matrix unit_lower() const;
 
 private:
     enum class Part { all, lower, upper };
@@ -53,6 +58,7 @@ private:
     Index row_stride_;
     Index col_stride_;
     Part part_ = Part::all;
+    bool ones_on_diagonal_ = false;
     bool conjugated_ = false;
     bool negated_ = false;
 };

@@ -22,15 +22,13 @@ Residual lu_residual(const Member& member) {
     return [=, a_v = member.times(a, v), scale = member.frobenius_norm(a)](const Buffers& outputs) {
         const Matrix factors = member.output(outputs, 0);
         const std::int32_t* pivots = outputs.as<std::int32_t>(1) + member.index() * a.rows();
-        const Vector u_v = member.times(factors.upper(), v);
-        Vector product = member.times(factors.lower(), u_v);
+        const Vector product = member.times(factors.unit_lower(), member.times(factors.upper(), v));
         Vector expected = a_v;
         for (Index row = 0; row < a.rows(); ++row) {
             if (pivots[row] <= row || pivots[row] > a.rows()) {
                 return std::numeric_limits<Wide>::infinity();
             }
             std::swap(expected[row], expected[pivots[row] - 1]);
-            product[row] += (1 - factors(row, row)) * u_v[row]; // L's diagonal is ones; the stored one is U's.
         }
         return distance_between(product, expected) / scale;
     };

@@ -64,6 +64,7 @@ void fields(Is<Result> auto& result, auto field) {
     field("total_seconds", result.total_seconds);
     field("trace", result.trace);
     field("queued_seconds", result.queued_seconds);
+    field("graph_seconds", result.graph_seconds);
     field("returned_seconds", result.returned_seconds);
     field("first_call_seconds", result.first_call_seconds);
     field("import_seconds", result.import_seconds);
@@ -89,7 +90,7 @@ BREAKEVEN_FIELDS(Rivals, blas, only_named_blas, magma, gpus)
 BREAKEVEN_FIELDS(SourceFile, path, text)
 BREAKEVEN_FIELDS(Code, files, flags, python, libraries, files_choose_precision)
 BREAKEVEN_FIELDS(LineMessage, line, text)
-BREAKEVEN_FIELDS(Plan, studies, gpu_index, cold, budget, case_limit_seconds, rivals, code)
+BREAKEVEN_FIELDS(Plan, studies, gpu_index, cold, budget, case_limit_seconds, rivals, code, coverage)
 BREAKEVEN_FIELDS(Cpu, name, threads, instruction_set, blas_kernel, cache_bytes, memory_bytes, fast_cores)
 BREAKEVEN_FIELDS(Multiprocessors, count, threads, blocks, registers, shared_bytes)
 BREAKEVEN_FIELDS(Gpu, name, index, compute_capability, link, cache_bytes, memory_bytes, has_watchdog, multiprocessors,

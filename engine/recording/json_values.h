@@ -34,7 +34,7 @@ constexpr bool may_be_absent =
     is_a<T, catalogue::Descriptions> || std::is_same_v<T, catalogue::Catalogue> || std::is_same_v<T, Efficiency> ||
     std::is_same_v<T, Author> || std::is_same_v<T, Work> || std::is_same_v<T, Situation> ||
     std::is_same_v<T, SparseMatrix> || std::is_same_v<T, Rivals> || std::is_same_v<T, Code> ||
-    std::is_same_v<T, PhaseClock> || std::is_same_v<T, Origin>;
+    std::is_same_v<T, PhaseClock> || std::is_same_v<T, Origin> || std::is_same_v<T, Coverage>;
 
 template <class T>
 Json write(const T& value);

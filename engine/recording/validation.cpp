@@ -277,7 +277,7 @@ void complete_and_validate(Result& result) {
     require(is_time(low) && is_time(high) && low <= median && median <= high,
             "An ok result needs a positive time that lies within its interval.");
     require(std::ranges::all_of(result.sample_seconds, is_time) && is_time(result.queued_seconds.value_or(1)) &&
-                is_time(result.returned_seconds.value_or(1)) &&
+                is_time(result.graph_seconds.value_or(1)) && is_time(result.returned_seconds.value_or(1)) &&
                 std::ranges::all_of(
                     std::array{result.first_call_seconds, result.import_seconds, result.jit_seconds, result.busy_cores},
                     [](std::optional<double> figure) { return figure.value_or(0) >= 0; }),

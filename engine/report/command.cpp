@@ -38,6 +38,7 @@ std::string study_command(const Plan& plan, const Study& study) {
         words.push_back(flag(Field::blas, library));
     }
     words.emplace_back(typed.cold ? "--cold" : "");
+    words.emplace_back(typed.quick ? "--quick" : "");
     words.emplace_back(typed.fresh_output ? "--fresh-output" : "");
     return joined_parts(words, " ");
 }

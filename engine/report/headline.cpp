@@ -141,6 +141,10 @@ std::string cause_in(const analysis::Diagnosis& diagnosis) {
                             : "the GPU's routine stays far below what the card can do";
 }
 
+std::string winner_in(const analysis::Curves& curves, const analysis::Verdict& verdict) {
+    return verdict.ratios.size() == 1 ? winner_at_one_size(curves, verdict) : winner_over_sizes(curves, verdict);
+}
+
 std::string thing_to_try(const analysis::Advice& advice) {
     static constexpr std::array<std::string_view, names_of<Transfer>.size()> modes{
         "plain copies", "pinned memory", "staged copies", "overlapped copies", "keeping the data resident on the GPU"};
@@ -153,6 +157,8 @@ std::string thing_to_try(const analysis::Advice& advice) {
             return fmt::format("transpose {}", name_of(advice.changed.series.transpose));
         case analysis::Advice::Change::implementation:
             return advice.changed.implementation->label;
+        case analysis::Advice::Change::replay_graph:
+            return "replaying many calls as a CUDA graph";
         case analysis::Advice::Change::queue_calls:
             break;
     }
@@ -180,9 +186,20 @@ std::string headline_of(const analysis::Curves& curves, const analysis::Verdict&
     const recording::Recording& recording = *curves.recording;
     std::string_view mark = recording.machine.two_machines ? " (two machines)" : "";
     mark = recording.has_named_card() || recording.has_what_if() ? " (modelled)" : mark;
-    return fmt::format(
-        "{}, {}{}.", opening_for(curves.series, verdict.transfer),
-        verdict.ratios.size() == 1 ? winner_at_one_size(curves, verdict) : winner_over_sizes(curves, verdict), mark);
+    return fmt::format("{}, {}{}.", opening_for(curves.series, verdict.transfer), winner_in(curves, verdict), mark);
+}
+
+std::string libraries_alone_of(const analysis::Curves& curves, const analysis::Verdict& verdict) {
+    const auto rests_on_ours = [&](const analysis::Ratio& ratio) {
+        return analysis::slower_library_result(curves, ratio.subject->measured) != nullptr ||
+               analysis::slower_library_result(curves, ratio.reference->measured) != nullptr;
+    };
+    if (!verdict.has_answer() || !curves.user_devices.empty() || std::ranges::none_of(verdict.ratios, rests_on_ours)) {
+        return "";
+    }
+    const analysis::Curves libraries = analysis::with_libraries_alone(curves);
+    return fmt::format("With libraries alone on both sides, {}.",
+                       winner_in(libraries, analysis::verdict_of(libraries, verdict.transfer)));
 }
 
 std::string cause_and_advice_of(const analysis::Curves& curves, const analysis::Verdict& verdict) {

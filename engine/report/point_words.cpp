@@ -43,6 +43,8 @@ std::string change_in(const analysis::Advice& advice) {
             return fmt::format("Storing the data for transpose {}", name_of(changed.series.transpose));
         case analysis::Advice::Change::implementation:
             return fmt::format("The {} implementation", changed.implementation->label);
+        case analysis::Advice::Change::replay_graph:
+            return "Replaying many calls as a CUDA graph, for each call";
         case analysis::Advice::Change::queue_calls:
             break;
     }
@@ -87,10 +89,15 @@ std::string library_beside(const analysis::Curves& curves, const Result& gpu, co
         return "";
     }
     const double seconds = library->total_seconds.median;
+    std::string comparison;
+    if (cpu != nullptr) {
+        const Result& rival = analysis::as_with_a_library(curves, *cpu);
+        comparison = ", and is " + against_cpu(rival.total_seconds.median / seconds) +
+                     (&rival == cpu ? "" : " with " + rival.measured.implementation->label);
+    }
     return fmt::format("This is Breakeven's own kernel. {} takes {}, {} as long{}.",
                        library->measured.implementation->label, format_seconds(seconds),
-                       format_factor(seconds / gpu.total_seconds.median),
-                       cpu == nullptr ? "" : ", and is " + against_cpu(cpu->total_seconds.median / seconds));
+                       format_factor(seconds / gpu.total_seconds.median), comparison);
 }
 
 std::string phases_of(const analysis::Curves& curves, const Result& gpu) {
@@ -147,6 +154,9 @@ void add_trust(std::vector<Row>& rows, const std::string& device, const Result& 
     }
     if (result.queued_seconds) {
         rows.push_back({"Each of many queued calls", format_seconds(*result.queued_seconds)});
+    }
+    if (result.graph_seconds) {
+        rows.push_back({"Each call of a CUDA graph", format_seconds(*result.graph_seconds)});
     }
     if (result.trace) {
         rows.push_back({"Phases timed by", std::string(label_of(result.trace->phase_clock))});

@@ -139,6 +139,12 @@ std::string accuracy_caveat(const analysis::Curves& curves, const analysis::Verd
                              stored_type(precision)->id);
 }
 
+std::string quick_caveat(const analysis::Curves& curves) {
+    return curves.recording->plan.coverage == Coverage::quick
+               ? "This was a quick run: a full one measures more and larger sizes, and narrows the answer."
+               : "";
+}
+
 std::string card_caveat(const analysis::Curves& curves) {
     if (!curves.recording->has_named_card()) {
         return "";
@@ -169,10 +175,10 @@ Summary summary_of(const analysis::Curves& curves) {
                           ? as_sentence(machine.no_gpu_reason)
                           : "",
             .caveat = joined_parts(
-                {sentence_of(curves.recording->completion), card_caveat(curves), code_caveat(curves),
-                 new_memory_of(curves, verdict), sentence_of(verdict.doubt), accuracy_caveat(curves, verdict),
-                 operation_notes(curves, verdict), narrowed_choice_caveat(curves, verdict),
-                 short_sweep_caveat(curves, verdict), untimed_caveat(curves)},
+                {sentence_of(curves.recording->completion), quick_caveat(curves), card_caveat(curves),
+                 code_caveat(curves), new_memory_of(curves, verdict), sentence_of(verdict.doubt),
+                 accuracy_caveat(curves, verdict), operation_notes(curves, verdict),
+                 narrowed_choice_caveat(curves, verdict), short_sweep_caveat(curves, verdict), untimed_caveat(curves)},
                 " ")};
 }
 

@@ -249,9 +249,11 @@ std::string own_kernel_note(const analysis::Curves& curves, const analysis::Verd
     if (library == nullptr) {
         return "";
     }
-    return fmt::format("That is Breakeven's own kernel; with {} the GPU is {}{}.",
+    const Result& cpu = analysis::as_with_a_library(curves, *last.reference);
+    return fmt::format("That is Breakeven's own kernel; with {}{} the GPU is {}{}.",
                        library->measured.implementation->label,
-                       format_speedup(analysis::ratio_of(*last.reference, *library).speedup.median),
+                       &cpu == last.reference ? "" : " against " + cpu.measured.implementation->label,
+                       format_speedup(analysis::ratio_of(cpu, *library).speedup.median),
                        verdict.ratios.size() == 1 ? "" : " at " + size_label(curves.series, last.size));
 }
 

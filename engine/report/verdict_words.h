@@ -21,6 +21,10 @@ std::string brief_of(const analysis::Verdict& verdict);
 /// At most 20 words and two numbers: "With copies, the GPU is faster from about 400×400."
 std::string headline_of(const analysis::Curves& curves, const analysis::Verdict& verdict);
 
+/// "With libraries alone on both sides, the GPU is faster from about 400×400." Empty unless one of our routines is far
+/// ahead of its device's libraries.
+std::string libraries_alone_of(const analysis::Curves& curves, const analysis::Verdict& verdict);
+
 /// What goes under the headline: why the GPU is not faster, or not sooner, and what to try. May be empty.
 std::string cause_and_advice_of(const analysis::Curves& curves, const analysis::Verdict& verdict);
 

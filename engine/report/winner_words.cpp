@@ -65,6 +65,7 @@ std::string winners_of(const analysis::Curves& curves, const analysis::Verdict& 
         const std::string at_crossing = without_our_routine(curves, *(crossing.*side));
         sentences.push_back(at_crossing.empty() ? without_our_routine(curves, *(largest.*side)) : at_crossing);
     }
+    sentences.push_back(libraries_alone_of(curves, verdict));
     return joined_parts(sentences, " ");
 }
 

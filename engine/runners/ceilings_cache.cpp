@@ -2,27 +2,22 @@
 
 #include <fmt/core.h>
 
-#include <chrono>
 #include <fstream>
 
-#include "engine/platform/write_file.h"
 #include "engine/protocol/runner_messages.h"
 #include "engine/recording/validation.h"
+#include "engine/runners/cache_files.h"
 
 namespace breakeven::runners {
 
 namespace fs = std::filesystem;
 
-/// Change its end with the way in which ceilings are measured.
-constexpr const char* ceilings_method = BREAKEVEN_VERSION " 3";
+/// Change it with the way in which ceilings are measured.
+constexpr const char* ceilings_method = "3";
 
-CeilingsCache::CeilingsCache(const fs::path& folder, Device device, const Machine& machine) : device_(device) {
-    if (!folder.empty()) {
-        const std::size_t key =
-            std::hash<std::string>{}(ceilings_method + protocol::encode_reply(protocol::Greeting{machine}));
-        file_ = folder / fmt::format("ceilings-{}-{:016x}", name_of(device), key);
-    }
-}
+CeilingsCache::CeilingsCache(const fs::path& folder, Device device, const Machine& machine)
+    : device_(device),
+      file_(cache_file(folder, fmt::format("ceilings-{}", name_of(device)), machine, ceilings_method)) {}
 
 std::optional<Ceilings> CeilingsCache::load() const {
     std::ifstream file(file_);
@@ -44,14 +39,8 @@ std::optional<Ceilings> CeilingsCache::load() const {
 }
 
 void CeilingsCache::store(const Ceilings& ceilings) const {
-    if (!ceilings.sound()) {
-        return;
-    }
-    try {
-        fs::create_directories(file_.parent_path());
-        platform::write_file(file_, protocol::encode_reply(ceilings) + '\n');
-    } catch (const std::runtime_error&) {
-        return; // They are measured again next time.
+    if (ceilings.sound()) {
+        write_cache_file(file_, protocol::encode_reply(ceilings) + '\n');
     }
 }
 

@@ -97,7 +97,9 @@ void Candidates::add_variants(std::vector<Candidate>& all, Candidate candidate, 
     for (const int count : counts) {
         const bool kept = count == counts.front() && (asked_for || to_measure.implementation->cpu_reference);
         to_measure.threads = count;
-        candidate.droppable = kept || !searching ? Droppable::never : spare;
+        const bool first_of_library = count == counts.front() && to_measure.implementation->author == Author::library;
+        candidate.droppable =
+            kept || !searching ? Droppable::never : (first_of_library ? Droppable::for_libraries : spare);
         all.push_back(candidate);
     }
     if (!threaded && candidate.refusal.empty() && holds(study_->implementations, to_measure.implementation->id)) {

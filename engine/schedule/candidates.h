@@ -12,6 +12,8 @@ enum class Droppable {
     never,
     /// A thread count that the search tries on an implementation that was asked for: if another count is far ahead.
     for_other_threads,
+    /// A library on its default threads: if another library is far ahead.
+    for_libraries,
     /// If any other implementation or count is far ahead.
     for_any_rival,
 };
@@ -21,6 +23,11 @@ struct Candidate {
     Droppable droppable = Droppable::never;
     /// If not empty, why it is skipped although it was asked for.
     std::string refusal;
+
+    /// Whether it is one of the search's counts below the default.
+    [[nodiscard]] bool has_few_threads(const Machine& machine) const {
+        return droppable != Droppable::never && to_measure.threads < machine.cpu.threads;
+    }
 };
 
 /// The series that are compared with the same CPU results: one, or such as f32 and tf32 together.

@@ -31,6 +31,10 @@ protocol::Offers usual_offers(const Study& study, const Rivals& rivals, const pr
     return offers;
 }
 
+bool is_searched(const Study& study, const Machine& machine) {
+    return std::holds_alternative<SizeRange>(study.sizes) && study.devices.size() == 2 && machine.gpu;
+}
+
 /// Adds up candidates, and remembers what is worth a warning.
 class CostSum {
 public:
@@ -92,22 +96,40 @@ double expected_seconds(const Candidate& candidate, const Plan& plan, const Mach
         return 0;
     }
     const double call_seconds = history.predict(to_measure);
-    const bool dropped_by_then =
-        candidate.droppable != Droppable::never && to_measure.threads < machine.cpu.threads && call_seconds > 0.03;
+    const bool dropped_by_then = candidate.has_few_threads(machine) && call_seconds > 0.03;
     if (dropped_by_then || too_slow(to_measure, call_seconds, plan.case_limit_seconds, machine, history.model())) {
         return 0;
     }
     return predict::usual_case_seconds(to_measure, call_seconds, plan.budget);
 }
 
-double usual_search_seconds(const Study& study, const Budget& budget, const Machine& machine) {
-    if (!std::holds_alternative<SizeRange>(study.sizes) || study.devices.size() < 2 || !machine.gpu) {
+std::vector<Index> certain_sizes(const Study& study, const Plan& plan, const Machine& machine) {
+    std::vector<Index> sizes = study.planned_sizes();
+    if (plan.coverage == Coverage::quick && std::holds_alternative<SizeRange>(study.sizes)) {
+        return {sizes.front()};
+    }
+    if (plan.coverage == Coverage::adaptive && is_searched(study, machine)) {
+        std::vector<Index> doublings;
+        for (std::size_t step = 0; step + 1 < sizes.size(); step += 2) {
+            doublings.push_back(sizes[step]);
+        }
+        doublings.push_back(sizes.back());
+        return doublings;
+    }
+    return sizes;
+}
+
+double usual_search_seconds(const Study& study, const Plan& plan, const Machine& machine) {
+    if (plan.coverage == Coverage::quick && std::holds_alternative<SizeRange>(study.sizes)) {
+        return first_answer_seconds * static_cast<double>(series_groups_of(study).size());
+    }
+    if (!is_searched(study, machine)) {
         return 0;
     }
     const std::size_t modes = study.transfers.size();
     const std::size_t sizes_for_each_mode = 2;
     const std::size_t cases = study.series().size() * modes * sizes_for_each_mode * (modes + 4);
-    return static_cast<double>(cases) * std::max(budget.seconds, 0.025);
+    return static_cast<double>(cases) * std::max(plan.budget.seconds, 0.025);
 }
 
 Cost estimate_cost(const Plan& plan, const protocol::Survey& survey) {
@@ -117,7 +139,7 @@ Cost estimate_cost(const Plan& plan, const protocol::Survey& survey) {
         const Candidates candidates(study, plan.cold, survey, [&](Device device, const Series&, Index) {
             return usual_offers(study, plan.rivals, survey, device);
         });
-        const std::vector<Index> sizes = study.planned_sizes();
+        const std::vector<Index> sizes = certain_sizes(study, plan, survey.machine);
         const std::size_t stride = 1 + sizes.size() / 100; // A long list is sampled, to stay quick.
         for (const SeriesGroup& group : series_groups_of(study)) {
             for (std::size_t left = sizes.size(); left > 0; left -= std::min(stride, left)) {
@@ -126,7 +148,7 @@ Cost estimate_cost(const Plan& plan, const protocol::Survey& survey) {
                 }
             }
         }
-        search_seconds += usual_search_seconds(study, plan.budget, survey.machine);
+        search_seconds += usual_search_seconds(study, plan, survey.machine);
     }
     return sum.total(search_seconds);
 }

@@ -29,7 +29,13 @@ inline constexpr double slow_case_seconds = 10;
 double expected_seconds(const Candidate& candidate, const Plan& plan, const Machine& machine,
                         const predict::History& history);
 
-/// What the crossover search adds to a study.
-double usual_search_seconds(const Study& study, const Budget& budget, const Machine& machine);
+/// The sizes that are measured whatever the results.
+std::vector<Index> certain_sizes(const Study& study, const Plan& plan, const Machine& machine);
+
+/// What the sizes add that are chosen by the results.
+double usual_search_seconds(const Study& study, const Plan& plan, const Machine& machine);
+
+/// How long a run looks for its first answer, in each series.
+inline constexpr double first_answer_seconds = 1;
 
 } // namespace breakeven::schedule

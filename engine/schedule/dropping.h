@@ -7,14 +7,20 @@
 
 namespace breakeven::schedule {
 
-// The one rule for dropping: a CPU case is left out when its own times at other sizes predict it to take twice as long
+// A CPU case is left out when its own times at other sizes predict it to take twice as long
 // as a case with at least as many threads took at that size. Many threads lose at small sizes and win later, so they
-// never yield to fewer: a dropped winner would favour the GPU.
+// never yield to fewer: a dropped winner would favour the GPU. A library on its default threads never yields to our own
+// routines, since a verdict also speaks for those who have only the library.
 
 inline constexpr double dropping_factor = 2;
 
 /// Its predicted time over the best of those rivals'. Empty if it must be measured, or its own times cannot tell.
-std::optional<double> predicted_slowdown(const Candidate& candidate, const predict::History& history);
+std::optional<double> predicted_slowdown(const Candidate& candidate, const predict::History& history,
+                                         const predict::History& own_times);
+
+inline std::optional<double> predicted_slowdown(const Candidate& candidate, const predict::History& history) {
+    return predicted_slowdown(candidate, history, history);
+}
 
 inline bool is_dropped(const Candidate& candidate, const predict::History& history) {
     return predicted_slowdown(candidate, history) >= dropping_factor;

@@ -200,7 +200,7 @@ private:
             }
             listener_(std::move(event));
         };
-        sweep(plan, survey, runners_, raising, stop);
+        sweep(plan, survey, runners_, folders_.cache, raising, stop);
         machine_survey_.keep_raised(ceilings);
     }
 

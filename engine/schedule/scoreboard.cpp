@@ -19,7 +19,7 @@ bool is_costly(const Study& study, Index size) {
 } // namespace
 
 Plan scoreboard_plan(const Precision& precision) {
-    Plan plan;
+    Plan plan{.coverage = Coverage::adaptive};
     plan.budget.seconds /= 2;
     for (const Shared<Operation>& operation : operations::builtin_catalogue().operations.rows) {
         Study study = input::default_study(operation);

@@ -1,29 +1,21 @@
 #include "engine/schedule/sweep.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "engine/analysis/refine.h"
-#include "engine/model/units.h"
 #include "engine/platform/clock.h"
-#include "engine/predict/time_model.h"
-#include "engine/schedule/case_predictor.h"
+#include "engine/schedule/case_measurer.h"
 #include "engine/schedule/cost.h"
-#include "engine/schedule/dropping.h"
-#include "engine/schedule/skipping.h"
-#include "engine/schedule/time_left.h"
+#include "engine/schedule/open_sizes.h"
+#include "engine/schedule/thread_cache.h"
 
 namespace breakeven::schedule {
 namespace {
 
-/// A case this slow waits for the last pass, so that it does not hold up the first sight of the curve.
-constexpr double postponed_seconds = 3;
-/// A case of longer calls outlasts a passing disturbance, and is too costly to try twice.
-constexpr double retried_call_seconds = 0.01;
-
-enum class Pass { coarse, last };
+/// With fewer sizes there is no verdict.
+constexpr std::size_t fewest_sizes = 3;
 
 /// For each size of one group, the cases that are still to be decided on.
 struct PendingCases {
@@ -38,33 +30,53 @@ struct StudyProgress {
     /// This study's results alone, for the crossover search.
     recording::Recording recording;
     double search_seconds = 0;
+
+    [[nodiscard]] bool compares_devices() const { return candidates.uses(Device::cpu) && candidates.uses(Device::gpu); }
+
+    /// Makes the size's cases the first time.
+    std::vector<Candidate>& pending_at(PendingCases& cases, Index size) const {
+        const auto found = cases.pending.find(size);
+        return found != cases.pending.end() ? found->second : cases.pending[size] = candidates.at(cases.group, size);
+    }
 };
 
 class Sweep {
 public:
     Sweep(const Plan& plan, const protocol::Survey& survey, runners::RunnerPool& runners,
-          const protocol::Listener& listener, std::stop_token stop)
-        : plan_(plan), survey_(survey), runners_(runners), listener_(listener), stop_(std::move(stop)) {}
+          const std::filesystem::path& cache_folder, const protocol::Listener& listener, std::stop_token stop)
+        : plan_(plan),
+          survey_(survey),
+          runners_(runners),
+          listener_(listener),
+          stop_(std::move(stop)),
+          thread_cache_(cache_folder, plan, survey) {}
 
     void run() {
-        const int search_rounds = plan_.studies.size() > 1 ? 2 : 10; // A scoreboard or a lesson is for breadth.
         for (const Study& study : plan_.studies) {
             parts_.push_back(part_for(study));
         }
         for (StudyProgress& part : parts_) {
-            // Coarse first, so that the whole curve appears at once and then fills in.
-            walk(part, 4, Pass::coarse);
-            walk(part, 2, Pass::coarse);
-            walk(part, 1, Pass::last);
-            for (int round = 0; round < search_rounds && search(part); ++round) {
-                part.search_seconds /= 2;
+            const bool is_range = std::holds_alternative<SizeRange>(part.study->sizes);
+            if (is_range && (is_quick() || part.compares_devices())) {
+                for (PendingCases& cases : part.groups) {
+                    find_first_answer(part, cases);
+                }
+            }
+            if (!is_range || !is_quick()) {
+                measure_the_rest(part);
             }
             part.search_seconds = 0;
             measure_alternative(part);
+            for (const PendingCases& cases : part.groups) {
+                thread_cache_.store(cases.group.cpu_series, part.recording.results);
+            }
         }
     }
 
 private:
+    [[nodiscard]] bool is_quick() const { return plan_.coverage == Coverage::quick; }
+    [[nodiscard]] const predict::History& history() const { return measurer_.history(); }
+
     StudyProgress part_for(const Study& study) {
         const auto ask = [this](Device device, const Series& series, Index size) {
             return runners_.offers(device, series, size);
@@ -74,14 +86,60 @@ private:
                            .recording = {.plan = {.studies = {study}, .cold = plan_.cold, .budget = plan_.budget},
                                          .machine = survey_.machine,
                                          .ceilings = survey_.ceilings},
-                           .search_seconds = usual_search_seconds(study, plan_.budget, survey_.machine)};
+                           .search_seconds = usual_search_seconds(study, plan_, survey_.machine)};
         for (const SeriesGroup& group : series_groups_of(study)) {
             PendingCases& cases = part.groups.emplace_back(PendingCases{group});
-            for (const Index size : study.planned_sizes()) {
-                cases.pending[size] = part.candidates.at(group, size);
+            for (const Index size : certain_sizes(study, plan_, survey_.machine)) {
+                part.pending_at(cases, size);
             }
         }
         return part;
+    }
+
+    /// Goes up the range in long steps until the GPU is ahead or a size would take long, then halves the open gaps.
+    void find_first_answer(StudyProgress& part, PendingCases& cases) {
+        const double deadline = platform::now_seconds() + first_answer_seconds;
+        const std::vector<Index> sizes = part.study->planned_sizes();
+        std::set<Index> visited;
+        for (const std::size_t stride : {4, 2, 1}) {
+            for (std::size_t step = 0; step < sizes.size(); step += stride) {
+                const Index size = sizes[step];
+                const bool has_few = visited.size() < fewest_sizes;
+                if (visited.contains(size) ||
+                    !(has_few || is_open(history(), cases.group, size, stride == 1 ? 1.2 : safe_lead))) {
+                    continue;
+                }
+                const bool needed = has_few && stride == 1 && is_quick();
+                if (!needed && seconds_to_measure(part.candidates.at(cases.group, size)) >
+                                   std::min(first_answer_seconds / 2, deadline - platform::now_seconds())) {
+                    break;
+                }
+                visited.insert(size);
+                visit(part, cases.group, part.pending_at(cases, size), needed ? Pass::last : Pass::coarse);
+            }
+        }
+    }
+
+    /// Without the counts of threads that a coarse pass would put off.
+    [[nodiscard]] double seconds_to_measure(const std::vector<Candidate>& candidates) const {
+        double seconds = 0;
+        for (const Candidate& candidate : candidates) {
+            seconds += candidate.has_few_threads(survey_.machine)
+                           ? 0
+                           : expected_seconds(candidate, plan_, survey_.machine, history());
+        }
+        return seconds;
+    }
+
+    void measure_the_rest(StudyProgress& part) {
+        // Coarse first, so that the whole curve appears at once and then fills in.
+        walk(part, 4, Pass::coarse);
+        walk(part, 2, Pass::coarse);
+        walk(part, 1, Pass::last);
+        const int search_rounds = plan_.studies.size() > 1 ? 2 : 10; // A scoreboard or a lesson is for breadth.
+        for (int round = 0; round < search_rounds && search(part); ++round) {
+            part.search_seconds /= 2;
+        }
     }
 
     /// At the largest size that has a time, so that the verdict can say what the cheaper operation costs.
@@ -101,13 +159,15 @@ private:
         }
     }
 
-    /// Visits every `stride`-th size and the largest.
+    /// Visits every `stride`-th size and the largest. One that is not certain is visited only where the answer is open.
     void walk(StudyProgress& part, std::size_t stride, Pass pass) {
         const std::vector<Index> sizes = part.study->planned_sizes();
         for (PendingCases& cases : part.groups) {
             for (std::size_t step = 0; step < sizes.size(); ++step) {
-                if (step % stride == 0 || step + 1 == sizes.size()) {
-                    visit(part, cases.pending[sizes[step]], pass);
+                const Index size = sizes[step];
+                if ((step % stride == 0 || step + 1 == sizes.size()) &&
+                    (cases.pending.contains(size) || is_open(history(), cases.group, size))) {
+                    visit(part, cases.group, part.pending_at(cases, size), pass);
                 }
             }
         }
@@ -116,7 +176,7 @@ private:
     /// One round of the crossover search. False once it has nothing to add.
     bool search(StudyProgress& part) {
         const auto* range = std::get_if<SizeRange>(&part.study->sizes);
-        if (range == nullptr || !part.candidates.uses(Device::cpu) || !part.candidates.uses(Device::gpu)) {
+        if (range == nullptr || !part.compares_devices()) {
             return false;
         }
         const recording::Recording so_far = part.recording;
@@ -137,119 +197,40 @@ private:
                             std::min(plan_.budget.tolerance, refinement.budget.tolerance)};
         for (const Index size : refinement.sizes) {
             if (!cases.pending.contains(size)) {
-                visit(part, cases.pending[size] = part.candidates.at(cases.group, size), Pass::last, budget);
+                visit(part, cases.group, part.pending_at(cases, size), Pass::last, budget);
             }
         }
     }
 
     /// In the search, the candidates that may decide who wins get `close_budget`. The others only fill their curves.
-    void visit(StudyProgress& part, std::vector<Candidate>& pending, Pass pass,
+    void visit(StudyProgress& part, const SeriesGroup& group, std::vector<Candidate>& pending, Pass pass,
                std::optional<Budget> close_budget = {}) {
         const std::vector<Candidate> all = pending;
         for (auto next = pending.begin(); next != pending.end();) {
+            if (stop_.stop_requested()) {
+                throw runners::Stopped();
+            }
             // Fewer threads are mostly measured only to be sure of them.
-            const bool far = (close_budget || has_few_threads(*next)) && !predictor_.is_close(next->to_measure, all);
-            const bool decided = decide(part, *next, pass, far ? brief_budget_ : close_budget.value_or(plan_.budget));
-            next = decided || pass == Pass::last ? pending.erase(next) : next + 1;
-        }
-    }
-
-    [[nodiscard]] bool has_few_threads(const Candidate& candidate) const {
-        return candidate.droppable != Droppable::never && candidate.to_measure.threads < survey_.machine.cpu.threads;
-    }
-
-    /// Whether it gave a result. What a coarse pass leaves is judged again later, from nearer sizes.
-    bool decide(StudyProgress& part, const Candidate& candidate, Pass pass, const Budget& budget) {
-        if (stop_.stop_requested()) {
-            throw runners::Stopped();
-        }
-        const Case& to_measure = candidate.to_measure;
-        if (is_dropped(candidate, history_)) {
-            return false;
-        }
-        auto refusal = candidate.refusal.empty() ? too_large(to_measure, survey_.machine) : candidate.refusal;
-        refusal = refusal ? refusal : refusal_of_code(to_measure);
-        if (refusal) {
-            record(part, {.measured = to_measure, .status = Status::skipped, .message = *refusal});
-            return true;
-        }
-        const double call_seconds = predictor_.call_seconds(to_measure);
-        refusal = too_slow(to_measure, call_seconds, plan_.case_limit_seconds, survey_.machine, history_.model());
-        // By the last pass, nearer and cheaper sizes may have ruled it out.
-        const bool can_wait =
-            has_few_threads(candidate) && predicted_slowdown(candidate, history_).value_or(HUGE_VAL) > 1;
-        const double worth_seconds = can_wait ? plan_.budget.seconds : postponed_seconds;
-        if (pass == Pass::coarse &&
-            (refusal || predict::least_case_seconds(to_measure, call_seconds) > worth_seconds)) {
-            return false;
-        }
-        record(part, refusal ? Result{.measured = to_measure, .status = Status::skipped, .message = *refusal}
-                             : measure(to_measure, call_seconds, budget));
-        return true;
-    }
-
-    /// Starting a runner again takes seconds, so a fault of the user's code is not repeated in each mode.
-    [[nodiscard]] std::optional<std::string> refusal_of_code(const Case& to_measure) const {
-        for (const auto& [measured, timed_out] : code_faults_) {
-            if (measured.series == to_measure.series && measured.implementation == to_measure.implementation &&
-                measured.device == to_measure.device &&
-                (timed_out
-                     ? measured.size <= to_measure.size && history_.times_of(to_measure).lower_bound(measured.size) ==
-                                                               history_.times_of(to_measure).end()
-                     : measured.size == to_measure.size)) {
-                return timed_out ? fmt::format("It did not end at n = {}.", measured.size)
-                                 : "It has crashed at this size.";
+            const bool far = (close_budget || next->has_few_threads(survey_.machine)) &&
+                             !measurer_.predictor().is_close(next->to_measure, all);
+            const Budget budget = far || is_quick() ? brief_budget_ : close_budget.value_or(plan_.budget);
+            std::optional<Result> result =
+                is_left_out(part, group, *next) ? std::nullopt : measurer_.result_of(*next, pass, budget);
+            next = result || pass == Pass::last ? pending.erase(next) : next + 1;
+            if (result) {
+                record(part, std::move(*result));
             }
         }
-        if (const double seconds = predictor_.reference_seconds(to_measure); seconds > plan_.case_limit_seconds / 2) {
-            return fmt::format(
-                "Too slow to check: the CPU side is predicted to take {}. Raise the case limit (--case-limit) to "
-                "measure this.",
-                format_seconds(seconds));
-        }
-        return std::nullopt;
     }
 
-    [[nodiscard]] double wait_seconds_for(const Case& to_measure, double predicted_seconds,
-                                          const Budget& budget) const {
-        // Predictions are rough, and a library may load its kernels in the first call.
-        const double longest = 2 * plan_.case_limit_seconds;
-        // A user's code may never end. It still needs time for a compiler in its first call.
-        const double for_code =
-            std::max(plan_.case_limit_seconds / 2, 10 * (predicted_seconds + predictor_.reference_seconds(to_measure)));
-        return (to_measure.implementation->by_user() ? std::min(longest, for_code) : longest) + 4 * budget.seconds + 5;
-    }
-
-    Result measure(const Case& to_measure, double call_seconds, const Budget& budget) {
-        const double predicted = predict::usual_case_seconds(to_measure, call_seconds, budget);
-        if (predict::least_case_seconds(to_measure, call_seconds) > slow_case_seconds) {
-            listener_(protocol::Warning{fmt::format("{} is predicted to take {}, at {} a call.", describe(to_measure),
-                                                    format_seconds(predicted), format_seconds(call_seconds))});
-        }
-        listener_(time_left_.progress(describe(to_measure)));
-        const double wait_seconds = wait_seconds_for(to_measure, predicted, budget);
-        const double start = platform::now_seconds();
-        auto attempt = runners_.measure(to_measure, budget, wait_seconds);
-        auto& [result, timed_out] = attempt;
-        // The last try stands whatever it shows. Keeping the fastest would favour a case that scatters.
-        for (int tries = 1; deserves_another_try(result, tries); ++tries) {
-            attempt = runners_.measure(to_measure, budget, wait_seconds);
-        }
-        time_left_.note_case(predicted, platform::now_seconds() - start);
-        if (result.ok()) {
-            history_.add(to_measure, result.total_seconds.median, result.had(Disturbance::shared_core));
-        } else if (to_measure.implementation->by_user() && (timed_out || result.status == Status::crashed)) {
-            code_faults_.emplace_back(to_measure, timed_out);
-        } else if (timed_out) {
-            predictor_.note_timeout(to_measure, wait_seconds);
-        }
-        return std::move(result);
-    }
-
-    [[nodiscard]] bool deserves_another_try(const Result& result, int tries) const {
-        return result.ok() && result.total_seconds.median < retried_call_seconds &&
-               ((tries < 2 && predictor_.is_surprisingly_slow(result)) ||
-                (tries < 3 && predictor_.may_lead_unshared(result)));
+    [[nodiscard]] bool is_left_out(const StudyProgress& part, const SeriesGroup& group,
+                                   const Candidate& candidate) const {
+        const Case& to_measure = candidate.to_measure;
+        const bool may_lack_reference =
+            plan_.coverage != Coverage::whole && part.study->implementations.empty() && part.study->threads.empty();
+        return is_dropped(candidate, history()) || thread_cache_.rules_out(candidate, history()) ||
+               (may_lack_reference && is_slow_reference(to_measure, history()) &&
+                !is_open(history(), group, to_measure.size));
     }
 
     void record(StudyProgress& part, Result result) {
@@ -266,7 +247,7 @@ private:
             for (const PendingCases& cases : part.groups) {
                 for (const auto& [size, pending] : cases.pending) {
                     for (const Candidate& candidate : pending) {
-                        seconds += expected_seconds(candidate, plan_, survey_.machine, history_);
+                        seconds += expected_seconds(candidate, plan_, survey_.machine, history());
                     }
                 }
             }
@@ -282,19 +263,16 @@ private:
     /// For a case that is not expected to decide anything.
     const Budget brief_budget_{plan_.budget.seconds / 4, plan_.budget.tolerance};
     std::vector<StudyProgress> parts_;
-    /// Each case of the user's that ended its runner, and whether by not ending itself.
-    std::vector<std::pair<Case, bool>> code_faults_;
-
-    predict::History history_{survey_.machine, survey_.ceilings};
-    CasePredictor predictor_{history_, runners_};
+    ThreadCache thread_cache_;
     TimeLeft time_left_{[this] { return seconds_left(); }};
+    CaseMeasurer measurer_{plan_, survey_, runners_, listener_, time_left_};
 };
 
 } // namespace
 
 void sweep(const Plan& plan, const protocol::Survey& survey, runners::RunnerPool& runners,
-           const protocol::Listener& listener, const std::stop_token& stop) {
-    Sweep(plan, survey, runners, listener, stop).run();
+           const std::filesystem::path& cache_folder, const protocol::Listener& listener, const std::stop_token& stop) {
+    Sweep(plan, survey, runners, cache_folder, listener, stop).run();
 }
 
 } // namespace breakeven::schedule

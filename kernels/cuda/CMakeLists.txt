@@ -4,13 +4,15 @@ set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
 
 # The only program that links CUDA. It never links libcuda, so that it starts without a driver and can say so.
 breakeven_sources(sources . routines)
-breakeven_program(breakeven-runner-cuda ${BREAKEVEN_RUNNER_DIR} runner/main.cpp ${sources})
+# Not an archive, whose linker would leave out the files that only add rows to the table.
+add_library(breakeven_cuda OBJECT ${sources})
 # cuSOLVER loads cuSPARSE anyway, so linking that costs no time. cuFFT is loaded when it is first used.
-target_link_libraries(breakeven-runner-cuda PRIVATE
+target_link_libraries(breakeven_cuda PUBLIC
     breakeven_code CUDA::cudart_static CUDA::cublas CUDA::cusolver CUDA::cusparse ${CMAKE_DL_LIBS})
-target_include_directories(breakeven-runner-cuda SYSTEM PRIVATE ${CUPTI_INCLUDE_DIR})
-target_compile_options(breakeven-runner-cuda PRIVATE
-    "$<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda;--expt-relaxed-constexpr;-lineinfo>")
+target_include_directories(breakeven_cuda SYSTEM PRIVATE ${CUPTI_INCLUDE_DIR})
+target_compile_options(breakeven_cuda PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda;--expt-relaxed-constexpr>")
+breakeven_program(breakeven-runner-cuda ${BREAKEVEN_RUNNER_DIR} runner/main.cpp)
+target_link_libraries(breakeven-runner-cuda PRIVATE breakeven_cuda)
 set_target_properties(breakeven-runner-cuda PROPERTIES INSTALL_RPATH "/usr/local/cuda/lib64")
 
 # The runner of the user's Python on a GPU. It links none of CUDA's libraries, since Python's bring their own.

@@ -10,6 +10,7 @@
 #include "engine/measure/fresh_outputs.h"
 #include "engine/measure/parallel.h"
 #include "engine/measure/sampling.h"
+#include "kernels/cuda/graph.h"
 #include "kernels/cuda/stages.h"
 
 namespace breakeven::cuda {
@@ -326,7 +327,9 @@ class Resident : public GpuCase {
 public:
     Resident(DeviceResources& resources, const Case& to_measure, const measure::Workload& workload,
              std::vector<Stage> stages)
-        : GpuCase(resources, to_measure, workload, std::move(stages)), warm_(!to_measure.cold) {}
+        : GpuCase(resources, to_measure, workload, std::move(stages)),
+          warm_(!to_measure.cold),
+          capturable_(!to_measure.implementation->by_user()) {}
 
     void poison() override {
         for (const Copy& output : stages_.front().downloads) {
@@ -351,6 +354,17 @@ public:
                std::ranges::none_of(workload_.operands(), operations::is_destroyed, &operations::Operand::role);
     }
 
+    std::function<void()> capture_graph(Index calls) override {
+        if (!capturable_) {
+            return nullptr;
+        }
+        return graph_of(gpu_, [&] {
+            for (Index call = 0; call < calls; ++call) {
+                enqueue();
+            }
+        });
+    }
+
     std::optional<double> seconds_until_return() override {
         if (!queues()) {
             return std::nullopt;
@@ -365,6 +379,8 @@ private:
     void enqueue() override { launch(stages_.front()); }
 
     bool warm_;
+    /// A user's code may wait, or use other streams, and then a capture fails or leaves work out.
+    bool capturable_;
 };
 
 } // namespace

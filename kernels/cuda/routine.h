@@ -45,6 +45,10 @@ struct ImplementationRow {
 /// One call of `single` for each member of the batch.
 Routine loop_over_batch(Prepare single, Context& gpu, const Problem& problem, const Buffers& buffers);
 
+/// One call of `batched` for each `most_members` of the batch, and one for the rest. They share their workspace, so
+/// `batched` must take its addresses from the buffers of each launch.
+Routine cut_batch(Prepare batched, Index most_members, Context& gpu, const Problem& problem, const Buffers& buffers);
+
 template <Prepare Single>
 Routine looped(Context& gpu, const Problem& problem, const Buffers& buffers) {
     return loop_over_batch(Single, gpu, problem, buffers);

@@ -10,12 +10,6 @@
 namespace breakeven::benchmark {
 namespace {
 
-/// The time that the memory ceiling allows, as a reference.
-Timed memory_floor(Measurer& measurer, const Series& series) {
-    static const double bytes_per_second = measurer.gpu.ceilings().gpu.value().roofs.memory_bytes_per_second;
-    return [seconds = work_of(series.at(1)).moved_bytes() / bytes_per_second] { return seconds; };
-}
-
 Comparison compare_modes(Measurer& measurer, const Series& series, Transfer ours, Transfer reference) {
     return compare(measurer.total_of(gpu_case(series, "cublas", ours)),
                    measurer.total_of(gpu_case(series, "cublas", reference)), 3);
@@ -56,7 +50,7 @@ GemvRow measure_gemv(Measurer& measurer, Index short_side, bool tall, const Prec
     };
     const Comparison comparison = compare(ours, measurer.total_of(gpu_case(series, "cublas")), 3);
     return {fmt::format("{} {} {} ({})", to_string(series.shape), name_of(precision), name_of(transpose), routine),
-            comparison, memory_floor(measurer, series)() / comparison.ours_seconds};
+            comparison, measurer.memory_floor(Device::gpu, series)() / comparison.ours_seconds};
 }
 
 } // namespace
@@ -92,7 +86,8 @@ void benchmark_kernels(Measurer& measurer) {
               series_of("add", {8192, count / 3 / 8192}, precision)}) {
             print_row(
                 fmt::format("{} {} on 1 GiB, against the memory ceiling", name_of(precision), series.operation->id),
-                compare(measurer.total_of(gpu_case(series, "tuned")), memory_floor(measurer, series), 3), {0.9});
+                compare(measurer.total_of(gpu_case(series, "tuned")), measurer.memory_floor(Device::gpu, series), 3),
+                {0.9});
         }
     }
     const Series steps = series_of("intensity", {1 << 24, 1024});

@@ -49,14 +49,23 @@ Timed Measurer::total_of(const Case& to_measure) {
     return [this, to_measure] { return measure(to_measure).total_seconds.median; };
 }
 
-Case Measurer::best_on_cpu(const Series& series) {
-    if (const auto known = best_on_cpu_.find(series); known != best_on_cpu_.end()) {
+Timed Measurer::memory_floor(Device device, const Series& series) {
+    double& ceiling = memory_bytes_per_second_[device];
+    if (ceiling == 0) {
+        ceiling = (device == Device::cpu ? cpu.ceilings().cpu.value().roofs : gpu.ceilings().gpu.value().roofs)
+                      .memory_bytes_per_second;
+    }
+    return [seconds = work_of(series.at(1)).moved_bytes() / ceiling] { return seconds; };
+}
+
+Case Measurer::best_on_cpu(const Series& series, bool libraries_alone) {
+    if (const auto known = best_on_cpu_.find({series, libraries_alone}); known != best_on_cpu_.end()) {
         return known->second;
     }
     const Work work = work_of(series.at(1));
     const int all = cpu.greeting().machine.cpu.threads;
     // One thread cannot win these, and would take minutes to show it.
-    const bool large = work.flop_count > 1e9 || work.moved_bytes() > 1e8;
+    const bool large = work.flop_count > 1e9 || work.moved_bytes() > 1e8 || series.at(1).batch > 100'000;
     std::map<double, Case> by_time;
     protocol::Offers offers = cpu.offers(series, 1);
     if (mkl) {
@@ -64,13 +73,14 @@ Case Measurer::best_on_cpu(const Series& series) {
     }
     for (const protocol::Offer& offer : offers) {
         for (const int threads : std::set{1, offer.threaded ? all : 1}) {
-            if (!offer.implementation->teaching && (!large || threads == all)) {
+            if (!offer.implementation->teaching && (!large || threads == all) &&
+                (!libraries_alone || offer.implementation->author == Author::library)) {
                 const Case candidate{.series = series, .implementation = offer.implementation, .threads = threads};
                 by_time.emplace(measure(candidate).total_seconds.median, candidate);
             }
         }
     }
-    return best_on_cpu_[series] = by_time.begin()->second;
+    return best_on_cpu_[{series, libraries_alone}] = by_time.begin()->second;
 }
 
 Timed Measurer::reference(const std::string& program, const std::string& name, Index a, Index b) {

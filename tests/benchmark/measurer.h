@@ -23,7 +23,10 @@ public:
     Timed total_of(const Case& to_measure);
 
     /// The quickest of what counts in a verdict: every implementation, on one thread and on all.
-    Case best_on_cpu(const Series& series);
+    Case best_on_cpu(const Series& series, bool libraries_alone = false);
+
+    /// The time that a device's memory ceiling allows, as a reference.
+    Timed memory_floor(Device device, const Series& series);
 
     /// A line to one of the programs in references/, whose name may be followed by flags.
     Timed reference(const std::string& program, const std::string& name, Index a, Index b = 1);
@@ -36,7 +39,8 @@ public:
 private:
     runners::Runner& runner_for(const Case& to_measure);
 
-    std::map<Series, Case> best_on_cpu_;
+    std::map<std::pair<Series, bool>, Case> best_on_cpu_;
+    std::map<Device, double> memory_bytes_per_second_;
     std::map<std::string, std::unique_ptr<platform::ChildProcess>> references_;
 };
 
@@ -57,6 +61,10 @@ void benchmark_kernels(Measurer& measurer);
 void benchmark_gemv(Measurer& measurer);
 void benchmark_models(Measurer& measurer);
 void benchmark_verdicts(Measurer& measurer);
+void benchmark_answers(Measurer& measurer);
+void benchmark_scoreboard(Measurer& measurer);
+void benchmark_tiny(Measurer& measurer);
+void benchmark_tiny_orders(Measurer& measurer);
 void benchmark_cards(Measurer& measurer);
 void benchmark_gate(Measurer& measurer);
 void benchmark_import(Measurer& measurer);

@@ -134,12 +134,8 @@ std::string judge(const Answer& dense, const std::vector<Answer>& answers) {
 }
 
 void print_repeats(const std::string& operation) {
-    std::vector<Run> runs;
-    std::vector<double> seconds;
-    while (std::ssize(runs) < fresh_runs) {
-        runs.push_back(run_command({"run", operation}));
-        seconds.push_back(runs.back().seconds);
-    }
+    std::vector<Run> runs(fresh_runs);
+    std::ranges::generate(runs, [&] { return run_command({"run", operation}); });
     const std::vector<Index> sizes = dense_sizes(runs);
     Run dense;
     if (!sizes.empty()) {
@@ -157,12 +153,82 @@ void print_repeats(const std::string& operation) {
         fmt::print("| {}, {} | {} | {} | {} |\n", operation, name_of(transfer), in_words(dense_answer),
                    fmt::join(words, "; "), judge(dense_answer, answers));
     }
-    fmt::print("| {}, start to exit | | {:.1f} s | median {:.1f} s (5 s) | {} |\n", operation, fmt::join(seconds, "; "),
-               median(seconds), median(seconds) <= 5 ? "met" : "MISSED");
+    std::fflush(stdout);
+}
+
+void print_seconds(const std::string& name, const std::vector<Run>& runs, double target) {
+    std::vector<double> seconds;
+    std::ranges::transform(runs, std::back_inserter(seconds), &Run::seconds);
+    fmt::print("| {} | {:.1f} s | median {:.1f} s ({} s) | {} |\n", name, fmt::join(seconds, "; "), median(seconds),
+               target, median(seconds) <= target ? "met" : "MISSED");
+}
+
+/// Each quick run is set against the full run beside it.
+void print_agreement(const std::string& name, const std::vector<Answer>& full, const std::vector<Answer>& quick) {
+    std::vector<std::string> full_words;
+    std::vector<std::string> quick_words;
+    std::vector<double> sizes;
+    double widest = 1;
+    int holding = 0;
+    for (std::size_t run = 0; run < full.size(); ++run) {
+        full_words.push_back(in_words(full[run]));
+        quick_words.push_back(in_words(quick[run]));
+        const auto& found = full[run].contest;
+        const auto& interval = quick[run].contest;
+        holding +=
+            found && interval ? interval->low <= found->size && found->size <= interval->high : !found && !interval;
+        if (full[run].is_one_clear_crossing) {
+            sizes.push_back(found->size);
+            widest = std::max(widest, found->high / found->low);
+        }
+    }
+    std::string repeating = "no clear crossover | ";
+    if (sizes.size() > 1) {
+        const auto [least, most] = std::ranges::minmax(sizes);
+        const double furthest = std::max(most / median(sizes) - 1, 1 - least / median(sizes));
+        repeating = fmt::format("{} are clear, within {:.0f}% (10%), widest {:.2f}× (1.5×) | {}", sizes.size(),
+                                100 * furthest, widest, furthest <= 0.1 && widest <= 1.5 ? "met" : "MISSED");
+    }
+    fmt::print("| {} | {} | {} |\n", name, fmt::join(full_words, "; "), repeating);
+    fmt::print("| {}, quick | {} | {} hold the full run's (4) | {} |\n", name, fmt::join(quick_words, "; "), holding,
+               holding >= 4 ? "met" : "MISSED");
+}
+
+void print_answers(const std::string& operation) {
+    std::vector<Run> full;
+    std::vector<Run> quick;
+    while (std::ssize(full) < fresh_runs) {
+        full.push_back(run_command({"run", operation}));
+        quick.push_back(run_command({"run", operation, "--quick"}));
+    }
+    print_seconds(operation + ", start to exit", full, 5);
+    print_seconds(operation + " --quick, start to exit", quick, 2);
+    for (const auto& mode : full.front().answers) {
+        const auto answers_of = [&](const std::vector<Run>& runs) {
+            std::vector<Answer> answers;
+            std::ranges::transform(runs, std::back_inserter(answers),
+                                   [&](const Run& run) { return run.answers.at(mode.first); });
+            return answers;
+        };
+        print_agreement(fmt::format("{}, {}", operation, name_of(mode.first)), answers_of(full), answers_of(quick));
+    }
     std::fflush(stdout);
 }
 
 } // namespace
+
+void benchmark_answers(Measurer& /*measurer*/) {
+    run_command({"run", "gemm", "--size", "16"}); // Fills the cache of ceilings.
+    fmt::print("\n### The time to an answer\n\n| Case | Runs | Measured (target) | |\n|---|---|---|---|\n");
+    for (const std::string operation : {"gemm", "solve"}) {
+        print_answers(operation);
+    }
+}
+
+void benchmark_scoreboard(Measurer& /*measurer*/) {
+    fmt::print("\n### The scoreboard\n\n| Case | Runs | Measured (target) | |\n|---|---|---|---|\n");
+    print_seconds("Start to exit", {run_command({"scoreboard"})}, 60);
+}
 
 void benchmark_verdicts(Measurer& /*measurer*/) {
     run_command({"run", "gemm", "--size", "16"}); // Fills the cache of ceilings.

@@ -57,6 +57,7 @@ inline void expect_sound_trace(const Result& result) {
                                               operations::is_destroyed, &operations::Operand::role);
     EXPECT_EQ(result.queued_seconds.has_value(), transfer == Transfer::resident && !destroys && !result.measured.cold);
     EXPECT_EQ(result.returned_seconds.has_value(), result.queued_seconds.has_value());
+    EXPECT_EQ(result.graph_seconds.has_value(), result.queued_seconds && result.total_seconds.median <= 1e-3);
 }
 
 /// Walks one real runner's table. Each case is checked by the runner, as in any run.

@@ -97,6 +97,19 @@ TEST_P(OnGpu, IsRightInALargeBatchOfTinyProblems) {
     }
 }
 
+TEST_P(OnGpu, IsRightInABatchPastTheLibrariesLimits) {
+    if (!operation().batched || operation().fourier) {
+        GTEST_SKIP() << "It has no batches of matrices.";
+    }
+    for (auto [to_measure, offer] : cases_of({{3, 3, 3}}, 3'000'001)) {
+        to_measure.transfer = Transfer::resident;
+        if (!offer.implementation->teaching && to_measure.series.precision == catalogue::f32 &&
+            to_measure.series.transpose == operation().transposes.front()) {
+            expect_right(to_measure);
+        }
+    }
+}
+
 TEST_P(OnGpu, EveryTransferModeIsRight) {
     expect_right_in_every_mode({7, 5, 3}, 1);
     const std::vector<operations::Axis>& axes = operations::definition_of({operation_named(GetParam())}).sliced_along;

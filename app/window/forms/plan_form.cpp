@@ -248,8 +248,10 @@ std::vector<std::string> PlanForm::hidden_changes() const {
         {plan_->rivals != Rivals{.gpus = plan_->rivals.gpus} || plan_->code != Code{}, "libraries"},
         {study.devices.size() == 1, fmt::format("the {} alone", label_of(study.devices.front()))},
         {!study.implementations.empty() || !study.threads.empty(), "implementations and threads"},
-        {!plan_->rivals.gpus.empty() ||
-             *plan_ != Plan{.studies = plan_->studies, .rivals = plan_->rivals, .code = plan_->code},
+        {!plan_->rivals.gpus.empty() || *plan_ != Plan{.studies = plan_->studies,
+                                                       .rivals = plan_->rivals,
+                                                       .code = plan_->code,
+                                                       .coverage = plan_->coverage},
          "measuring"}};
     std::vector<std::string> names;
     for (const auto& [is_set, name] : settings) {

@@ -9,6 +9,8 @@ constexpr cublasFillMode_t lower = CUBLAS_FILL_MODE_LOWER;
 
 /// Up to this side, cuSOLVER has Jacobi routines that do a whole batch, or one matrix, in a kernel or two.
 constexpr Index jacobi_side = 32;
+/// They refuse a batch of three million, however small its matrices.
+constexpr Index most_jacobi_members = 1 << 20;
 
 template <class T>
 Routine syevj_batched(Context& gpu, const Problem& problem, const Buffers& buffers) {
@@ -28,10 +30,7 @@ Routine syevj_batched(Context& gpu, const Problem& problem, const Buffers& buffe
 }
 
 template <class T>
-Routine cusolver_eigh(Context& gpu, const Problem& p, const Buffers& buffers) {
-    if (p.rows <= jacobi_side) {
-        return syevj_batched<T>(gpu, p, buffers);
-    }
+Routine syevd(Context& gpu, const Problem& p, const Buffers& buffers) {
     constexpr cudaDataType type = data_type<T>;
     const Index n = p.rows;
     int* infos = gpu.take_infos(p.batch);
@@ -55,6 +54,15 @@ Routine cusolver_eigh(Context& gpu, const Problem& p, const Buffers& buffers) {
                                              b.as<T>(1), type, work.device, work.device_bytes, work.host,
                                              work.host_bytes, infos, p.batch));
             }};
+}
+
+template <class T>
+Routine cusolver_eigh(Context& gpu, const Problem& p, const Buffers& buffers) {
+    if (p.rows <= jacobi_side) {
+        return cut_batch(syevj_batched<T>, most_jacobi_members, gpu, p, buffers);
+    }
+    // Its manual allows a batch as many elements as an int counts.
+    return cut_batch(syevd<T>, INT_MAX / (p.rows * p.rows), gpu, p, buffers);
 }
 
 /// The batched routine returns square factors. The longer side's goes to workspace, and its first columns are kept.
@@ -127,7 +135,7 @@ Routine gesvdp_of_transpose(Context& gpu, const Problem& problem, const Buffers&
 template <class T>
 Routine cusolver_svd(Context& gpu, const Problem& problem, const Buffers& buffers) {
     if (std::max(problem.rows, problem.cols) <= jacobi_side) {
-        return gesvdj_batched<T>(gpu, problem, buffers);
+        return cut_batch(gesvdj_batched<T>, most_jacobi_members, gpu, problem, buffers);
     }
     return loop_over_batch(problem.rows >= problem.cols ? gesvdp<T> : gesvdp_of_transpose<T>, gpu, problem, buffers);
 }

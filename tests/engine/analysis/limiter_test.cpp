@@ -92,6 +92,16 @@ TEST(Advice, ForWeakF64IsF32AgainstTheCpusF32) {
     EXPECT_NEAR(measured.cpu_seconds.value(), in_f64.results[0].total_seconds.median / 2, 1e-9);
 }
 
+TEST(Advice, ForLatencyIsAGraphWhereThatGainsOnQueueing) {
+    recording::Recording recording = at(server(), series("dot"), 1000);
+    Result& resident = recording.results.back();
+    resident.graph_seconds = *resident.queued_seconds * 0.9;
+    EXPECT_EQ(advice_in(recording, Transfer::resident)->change, Advice::Change::queue_calls);
+    resident.graph_seconds = *resident.queued_seconds / 2;
+    EXPECT_EQ(advice_in(recording, Transfer::resident)->change, Advice::Change::replay_graph);
+    EXPECT_EQ(advice_in(recording, Transfer::resident)->seconds, resident.graph_seconds);
+}
+
 TEST(Advice, ForLatencyIsToQueueAndAtTheCeilingIsNothing) {
     EXPECT_EQ(advice_in(at(server(), series("dot"), 1000), Transfer::resident)->change, Advice::Change::queue_calls);
     EXPECT_FALSE(advice_in(at(server(), series("dot", catalogue::f32), 1 << 26), Transfer::resident));

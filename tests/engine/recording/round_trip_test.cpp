@@ -118,7 +118,8 @@ Result any_result(const Series& series, Index size) {
                   .work = work_of(series.at(size))};
     const double median = any_seconds();
     result.total_seconds = {median, median / 3, median * 3};
-    for (auto* figure : {&result.queued_seconds, &result.returned_seconds, &result.first_call_seconds, &result.error}) {
+    for (auto* figure : {&result.queued_seconds, &result.graph_seconds, &result.returned_seconds,
+                         &result.first_call_seconds, &result.error}) {
         *figure = any_bool() ? std::optional(any_seconds()) : std::nullopt;
     }
     if (result.measured.device == Device::gpu) {

@@ -22,7 +22,40 @@ TEST(Winners, AreNamedAtTheCrossingAndWhereTheyChange) {
         winners(),
         "At n = 64 that is cuBLAS on the GPU against OpenBLAS on 16 CPU threads; at n = 256, cuBLAS on the GPU against "
         "Breakeven's own \"tuned\" on 4 CPU threads. Your library would not have that CPU routine; at n = 256, "
-        "OpenBLAS takes 2× as long.");
+        "OpenBLAS takes 2× as long. With libraries alone on both sides, the GPU is faster from about 61×61.");
+}
+
+/// Our routines put the GPU 10 times ahead, and the libraries the CPU twice.
+recording::Recording batch_of_tiny_solves() {
+    recording::Recording recording = server();
+    Series solves = series("solve");
+    solves.batch = {1 << 20};
+    recording.results = {on_cpu(solves, 3, 1e-3, "tuned"), on_cpu(solves, 3, 5e-3, "eigen"),
+                         on_gpu(solves, 3, Transfer::resident, {.kernel = 1e-4}, "tuned"),
+                         on_gpu(solves, 3, Transfer::resident, {.kernel = 1e-2})};
+    return recording;
+}
+
+TEST(Winners, ThatAreOursComeWithTheAnswerOfLibraryAgainstLibrary) {
+    const recording::Recording recording = batch_of_tiny_solves();
+    const Summary summary = summary_of(analysis::curves_of(recording).front());
+    EXPECT_THAT(summary.headline, testing::EndsWith("the GPU is 10× faster at this size."));
+    EXPECT_THAT(summary.sentence, testing::EndsWith("with cuBLAS against Eigen the GPU is 2× slower."));
+    EXPECT_THAT(summary.winners,
+                testing::EndsWith("With libraries alone on both sides, the CPU is 2× faster at this size."));
+}
+
+TEST(Winners, OfABatchAgainstANamedCardAreLibraries) {
+    recording::Recording recording = batch_of_tiny_solves();
+    recording.machine.gpu->modelled = true;
+    EXPECT_EQ(analysis::curves_of(recording).front().cpu_best.at(0)->measured.implementation->id, "eigen");
+}
+
+TEST(QuickRun, SaysSoInItsCaveatAndItsCommand) {
+    recording::Recording recording = with_speedups({{16, 0.1}, {64, 1.1}, {256, 9}});
+    recording.plan = input::parse_plan({.operation = "gemm", .quick = true});
+    EXPECT_THAT(summary_of(analysis::curves_of(recording).front()).caveat, testing::StartsWith("This was a quick run"));
+    EXPECT_EQ(command_for(recording), "breakeven-cli run gemm --quick");
 }
 
 TEST(NewMemory, IsMentionedOnlyWhereItWouldChangeTheWinner) {
@@ -52,7 +85,7 @@ TEST(Phases, SayWhichClockTimedThem) {
     const auto point = [&] { return point_report(analysis::curves_of(recording).front(), Transfer::pinned, 64); };
     EXPECT_THAT(point().phases, testing::EndsWith("timed by events, less the usual latency."));
     EXPECT_THAT(exports::csv_row(result, recording.machine),
-                testing::EndsWith("(A kept on the GPU, result in new memory)\",measured,events,\r\n"));
+                testing::EndsWith("(A kept on the GPU, result in new memory)\",measured,events,,\r\n"));
 
     result.trace->phase_clock = PhaseClock::device;
     result.trace->kernels = {

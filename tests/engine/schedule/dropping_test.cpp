@@ -39,6 +39,14 @@ TEST_F(Dropping, LeavesOutWhatIsPredictedToTakeTwiceAsLong) {
     EXPECT_TRUE(drops("eigen", 1, 512));
 }
 
+TEST_F(Dropping, ALibraryOnAllThreadsYieldsOnlyToALibrary) {
+    add("openblas", 16, {{256, 1e-3}, {1024, 64e-3}});
+    add("tuned", 16, {{512, 1e-3}});
+    EXPECT_FALSE(drops("openblas", 16, 512, Droppable::for_libraries));
+    add("eigen", 16, {{512, 3e-3}});
+    EXPECT_TRUE(drops("openblas", 16, 512, Droppable::for_libraries));
+}
+
 TEST_F(Dropping, KeepsManyThreadsHoweverBadlyTheyStart) {
     add("eigen", 1, {{16, 1e-6}, {64, 1e-5}, {256, 1e-4}});
     add("openblas", 16, {{16, 1e-5}, {64, 1e-3}});

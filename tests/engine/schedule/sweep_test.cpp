@@ -34,8 +34,8 @@ void expect_each_case_once(const JobEvents& events) {
     }
 }
 
-TEST(Sweep, GoesCoarseFirstThenSearchesNearTheCrossings) {
-    const JobEvents events = run_on({}, {.operation = "gemm"});
+TEST(Sweep, FindsAFirstAnswerThenGoesOverTheWholeRange) {
+    const JobEvents events = run_on({}, {.operation = "gemm", .size = "16..4096"});
     EXPECT_EQ(events.finished.ending, protocol::Ending::done);
     expect_each_case_once(events);
     std::vector<Index> order;
@@ -44,8 +44,9 @@ TEST(Sweep, GoesCoarseFirstThenSearchesNearTheCrossings) {
         order.push_back(result.measured.size);
     }
     ASSERT_GT(order.size(), 15U);
+    EXPECT_THAT(order, testing::IsSupersetOf(events.recording.plan.studies.front().planned_sizes()));
     order.resize(8);
-    EXPECT_THAT(order, ElementsAre(16, 64, 256, 1024, 2048, 32, 128, 512));
+    EXPECT_THAT(order, ElementsAre(16, 64, 256, 1024, 32, 128, 512, 48));
 
     const analysis::Curves curves = analysis::curves_of(events.recording).at(0);
     EXPECT_EQ(curves.cpu_reference.size(), curves.sizes.size());

@@ -147,6 +147,7 @@ Result ModelledMachine::measure(const Case& to_measure, double slowness) const {
     result.first_call_seconds = 1.5 * seconds;
     if (to_measure.transfer == Transfer::resident && !is_factorisation(to_measure.problem())) {
         result.queued_seconds = result.trace->busy_seconds(Phase::kernel);
+        result.graph_seconds = result.queued_seconds;
         result.returned_seconds = result.trace->overhead_seconds() / 2;
     }
     return result;
