@@ -30,7 +30,11 @@ extern const __device__ uint3 threadIdx, blockIdx, blockDim, gridDim;
 
 template <class T>
 __device__ T __shfl_xor_sync(unsigned mask, T value, int distance);
-__device__ unsigned __umulhi(unsigned left, unsigned right);
+__device__ void __syncwarp();
+__device__ void __pipeline_memcpy_async(void* to, const void* from, size_t bytes);
+__device__ void __pipeline_commit();
+__device__ void __pipeline_wait_prior(size_t batches);
+#define _CUDA_PIPELINE_H_
 template <class T>
 __device__ T __ldcg(const T* address);
 template <class T>

@@ -61,6 +61,7 @@ Plan plan_of(const RunCommand& command) {
     }
     const Plan scoreboard = schedule::scoreboard_plan(settings.precisions.front());
     plan.studies = scoreboard.studies;
+
     if (typed.budget.empty()) {
         plan.budget.seconds = scoreboard.budget.seconds;
     }
@@ -92,8 +93,8 @@ void announce(const recording::Recording& recording, const Plan& plan, const pro
         say("Only the CPU is measured. " + recording.machine.no_gpu_reason);
         say("To model a card against it, add --card NAME.");
     }
-    if (!recording.plan.code.files.empty()) {
-        return; // Nothing is known of its speed.
+    if (!recording.plan.code.files.empty() || plan.coverage == Coverage::quick) {
+        return; // Nothing is known of the code's speed, nor of the sizes that a quick run will choose.
     }
     const schedule::Cost cost = schedule::estimate_cost(plan, survey);
     say(fmt::format("Estimated: {} and {} of memory.",

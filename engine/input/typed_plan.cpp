@@ -284,14 +284,14 @@ Study parse_study(const TypedPlan& typed, const catalogue::Catalogue& catalogue)
     return study;
 }
 
-/// Whoever chooses the sizes, the rivals or the code gets all of them measured.
+/// Whoever chooses the sizes, the rivals, the code or the budget gets all of it.
 Coverage coverage_of(const TypedPlan& typed, const Plan& plan) {
     if (typed.quick) {
         return Coverage::quick;
     }
     const Study& study = plan.studies.front();
     const bool by_default = study.sizes == Sizes(study.operation->default_sizes) && study.implementations.empty() &&
-                            study.threads.empty() && plan.code.files.empty();
+                            study.threads.empty() && plan.code.files.empty() && plan.budget == Budget{};
     return by_default ? Coverage::adaptive : Coverage::whole;
 }
 

@@ -59,8 +59,11 @@ Index warm_up(PreparedCase& prepared, double call_seconds) {
 
 /// The traced sample with the median wall time, so that its phases add up to a time that was really seen.
 std::optional<Trace> median_trace(PreparedCase& prepared, const Budget& budget, double call_seconds) {
+    constexpr double recording_seconds = 0.3e-3;
     const Index wanted =
-        call_seconds > long_call_seconds ? 1 : std::max<Index>(3, calls_to_fill(budget.seconds / 4, call_seconds, 15));
+        call_seconds > long_call_seconds
+            ? 1
+            : std::max<Index>(3, calls_to_fill(budget.seconds / 4, call_seconds + recording_seconds, 15));
     std::vector<Trace> traces;
     while (std::ssize(traces) < (wanted | 1)) {
         std::optional<Trace> trace = prepared.trace();

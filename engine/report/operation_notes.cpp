@@ -59,13 +59,22 @@ std::string slow_length_note(const analysis::Curves& curves) {
     return "";
 }
 
+/// Where docs/performance.md shows the CPU's best to be under 0.8 times PyTorch's.
 std::string faster_library_note(const analysis::Curves& curves) {
-    const bool is_half_gemm =
-        curves.series.precision->accumulated_in && curves.series.operation->dimensions.size() == 3;
-    return is_half_gemm && !curves.cpu_best.empty() && curves.cpu_best.back()->routine.starts_with("to f32")
-               ? "The CPU computed this in f32. For one with 16-bit matrix instructions, such as AMX, a faster library "
-                 "exists: MKL or oneDNN."
-               : "";
+    if (curves.cpu_best.empty() || curves.cpu_best.back()->measured.implementation->by_user()) {
+        return "";
+    }
+    const Result& best = *curves.cpu_best.back();
+    if (curves.series.operation->fourier && best.measured.threads > 1 && best.measured.implementation == "fftw") {
+        return "For long transforms on many threads, a faster CPU library exists: MKL, which PyTorch uses, can take "
+               "under half of FFTW's time.";
+    }
+    if (!curves.series.precision->accumulated_in || curves.series.operation->dimensions.size() != 3) {
+        return "";
+    }
+    return std::string(best.routine.starts_with("to f32") ? "The CPU computed this in f32. " : "") +
+           "For a CPU with 16-bit matrix instructions, such as AMX, a faster library exists: oneDNN, which PyTorch "
+           "uses.";
 }
 
 } // namespace

@@ -36,6 +36,6 @@ std::vector<Index> certain_sizes(const Study& study, const Plan& plan, const Mac
 double usual_search_seconds(const Study& study, const Plan& plan, const Machine& machine);
 
 /// How long a run looks for its first answer, in each series.
-inline constexpr double first_answer_seconds = 1;
+inline constexpr double first_answer_seconds = 1.1;
 
 } // namespace breakeven::schedule

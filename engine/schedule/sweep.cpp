@@ -1,6 +1,7 @@
 #include "engine/schedule/sweep.h"
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 #include <utility>
 
@@ -14,6 +15,11 @@
 namespace breakeven::schedule {
 namespace {
 
+/// The search of an adaptive run ends this long after its series began, once it has had its least time.
+constexpr double adaptive_seconds = 4;
+constexpr double least_search_seconds = 1;
+/// Between two sizes that one device wins by this much, the crossover search decides whether to look.
+constexpr double narrow_lead = 1.2;
 /// With fewer sizes there is no verdict.
 constexpr std::size_t fewest_sizes = 3;
 
@@ -30,6 +36,7 @@ struct StudyProgress {
     /// This study's results alone, for the crossover search.
     recording::Recording recording;
     double search_seconds = 0;
+    double search_deadline = HUGE_VAL;
 
     [[nodiscard]] bool compares_devices() const { return candidates.uses(Device::cpu) && candidates.uses(Device::gpu); }
 
@@ -56,6 +63,7 @@ public:
             parts_.push_back(part_for(study));
         }
         for (StudyProgress& part : parts_) {
+            const double start = platform::now_seconds();
             const bool is_range = std::holds_alternative<SizeRange>(part.study->sizes);
             if (is_range && (is_quick() || part.compares_devices())) {
                 for (PendingCases& cases : part.groups) {
@@ -63,7 +71,7 @@ public:
                 }
             }
             if (!is_range || !is_quick()) {
-                measure_the_rest(part);
+                measure_the_rest(part, start);
             }
             part.search_seconds = 0;
             measure_alternative(part);
@@ -106,7 +114,7 @@ private:
                 const Index size = sizes[step];
                 const bool has_few = visited.size() < fewest_sizes;
                 if (visited.contains(size) ||
-                    !(has_few || is_open(history(), cases.group, size, stride == 1 ? 1.2 : safe_lead))) {
+                    !(has_few || is_open(history(), cases.group, size, stride == 1 ? narrow_lead : safe_lead))) {
                     continue;
                 }
                 const bool needed = has_few && stride == 1 && is_quick();
@@ -131,11 +139,16 @@ private:
         return seconds;
     }
 
-    void measure_the_rest(StudyProgress& part) {
+    void measure_the_rest(StudyProgress& part, double start) {
         // Coarse first, so that the whole curve appears at once and then fills in.
         walk(part, 4, Pass::coarse);
         walk(part, 2, Pass::coarse);
         walk(part, 1, Pass::last);
+        if (plan_.coverage == Coverage::adaptive) {
+            const auto groups = static_cast<double>(part.groups.size());
+            part.search_deadline =
+                std::max(start + groups * adaptive_seconds, platform::now_seconds() + groups * least_search_seconds);
+        }
         const int search_rounds = plan_.studies.size() > 1 ? 2 : 10; // A scoreboard or a lesson is for breadth.
         for (int round = 0; round < search_rounds && search(part); ++round) {
             part.search_seconds /= 2;
@@ -166,7 +179,7 @@ private:
             for (std::size_t step = 0; step < sizes.size(); ++step) {
                 const Index size = sizes[step];
                 if ((step % stride == 0 || step + 1 == sizes.size()) &&
-                    (cases.pending.contains(size) || is_open(history(), cases.group, size))) {
+                    (cases.pending.contains(size) || is_open(history(), cases.group, size, narrow_lead))) {
                     visit(part, cases.group, part.pending_at(cases, size), pass);
                 }
             }
@@ -196,13 +209,12 @@ private:
         const Budget budget{std::max(plan_.budget.seconds, refinement.budget.seconds),
                             std::min(plan_.budget.tolerance, refinement.budget.tolerance)};
         for (const Index size : refinement.sizes) {
-            if (!cases.pending.contains(size)) {
+            if (!cases.pending.contains(size) && platform::now_seconds() < part.search_deadline) {
                 visit(part, cases.group, part.pending_at(cases, size), Pass::last, budget);
             }
         }
     }
 
-    /// In the search, the candidates that may decide who wins get `close_budget`. The others only fill their curves.
     void visit(StudyProgress& part, const SeriesGroup& group, std::vector<Candidate>& pending, Pass pass,
                std::optional<Budget> close_budget = {}) {
         const std::vector<Candidate> all = pending;
@@ -210,10 +222,7 @@ private:
             if (stop_.stop_requested()) {
                 throw runners::Stopped();
             }
-            // Fewer threads are mostly measured only to be sure of them.
-            const bool far = (close_budget || next->has_few_threads(survey_.machine)) &&
-                             !measurer_.predictor().is_close(next->to_measure, all);
-            const Budget budget = far || is_quick() ? brief_budget_ : close_budget.value_or(plan_.budget);
+            const Budget budget = budget_for(*next, all, close_budget);
             std::optional<Result> result =
                 is_left_out(part, group, *next) ? std::nullopt : measurer_.result_of(*next, pass, budget);
             next = result || pass == Pass::last ? pending.erase(next) : next + 1;
@@ -221,6 +230,18 @@ private:
                 record(part, std::move(*result));
             }
         }
+    }
+
+    /// In the search, the candidates that may decide who wins get `close_budget`. The others only fill their curves.
+    [[nodiscard]] Budget budget_for(const Candidate& candidate, const std::vector<Candidate>& all,
+                                    std::optional<Budget> close_budget) const {
+        const bool whole = plan_.coverage == Coverage::whole;
+        // Fewer threads are mostly measured only to be sure of them.
+        const bool may_be_far = !whole || close_budget || candidate.has_few_threads(survey_.machine);
+        if (is_quick() || (may_be_far && !measurer_.predictor().is_close(candidate.to_measure, all))) {
+            return {plan_.budget.seconds / 4, plan_.budget.tolerance};
+        }
+        return whole ? close_budget.value_or(plan_.budget) : Budget{plan_.budget.seconds / 2, plan_.budget.tolerance};
     }
 
     [[nodiscard]] bool is_left_out(const StudyProgress& part, const SeriesGroup& group,
@@ -260,8 +281,7 @@ private:
     runners::RunnerPool& runners_;
     const protocol::Listener& listener_;
     std::stop_token stop_;
-    /// For a case that is not expected to decide anything.
-    const Budget brief_budget_{plan_.budget.seconds / 4, plan_.budget.tolerance};
+
     std::vector<StudyProgress> parts_;
     ThreadCache thread_cache_;
     TimeLeft time_left_{[this] { return seconds_left(); }};

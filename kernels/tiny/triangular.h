@@ -93,6 +93,9 @@ struct Solve {
 
     template <int N, class Members>
     BREAKEVEN_TINY static void run(const Members& members, Options options) {
+        // The first right-hand side travels together with A.
+        Part side{0, options.sides};
+        auto x = members.template load<N, 1>(1, side);
         auto a = members.template load<N, N>(0);
         if (options.transposed) {
             const auto stored = a;
@@ -103,10 +106,13 @@ struct Solve {
         }
         const auto pivots = factorise_lu(a);
         BREAKEVEN_NO_UNROLL
-        for (Part side{0, options.sides}; side.index != side.count; ++side.index) {
-            auto x = members.template load<N, 1>(1, side);
+        while (true) {
             substitute(a, pivots, x);
             members.store(1, x, side);
+            if (++side.index == side.count) {
+                return;
+            }
+            x = members.template load<N, 1>(1, side);
         }
     }
 };

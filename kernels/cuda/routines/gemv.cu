@@ -84,25 +84,25 @@ template <class T>
 Routine short_columns(Context& gpu, const Problem& p) {
     const auto rows = static_cast<int>(p.rows);
     const auto team = static_cast<int>(std::bit_ceil(static_cast<unsigned>(divide_up(p.rows, tile_terms))));
-    const TileShape tile(rows, team);
+    const int tile_cols = tile_threads / team * Pack<T>::size * std::max(1, tile_terms / rows);
     return {"kernel for short columns", [=, &gpu](const Buffers& b) {
-                launch(gpu, gemv_short_columns<T>, dimensions(divide_up(p.cols, tile.cols)),
-                       dimensions(team, block_size / team),
-                       Gemv<T>{b.as<T>(0), b.as<T>(1), b.as<T>(2), rows, p.cols, rows}, tile);
+                gemv_short_columns<T><<<dimensions(divide_up(p.cols, tile_cols)), dimensions(team, tile_threads / team),
+                                        sizeof(T) * tile_cols * rows, gpu.stream()>>>(
+                    Gemv<T>{b.as<T>(0), b.as<T>(1), b.as<T>(2), rows, p.cols, rows}, tile_cols);
+                check(cudaGetLastError());
             }};
 }
 
-/// Between these, a column is too long for a tile and too short to occupy a block, and cuBLAS is at its best.
-constexpr Index longest_short_column = Index{tile_terms} * 8;
-constexpr Index shortest_long_column = Index{block_size} * rows_per_thread / 2;
+/// A team is at most a warp.
+constexpr Index longest_short_column = Index{tile_terms} * warp_size;
 
 template <class T>
 Routine tuned_gemv(Context& gpu, const Problem& p, const Buffers& buffers) {
     if (operations::is_batch(p)) {
         return small_products<T>(gpu, p, buffers);
     }
-    if (transposes_a(p.transpose) && p.rows < shortest_long_column) {
-        return p.rows <= longest_short_column ? short_columns<T>(gpu, p) : cublas_gemv<T>(gpu, p, buffers);
+    if (transposes_a(p.transpose) && p.rows <= longest_short_column) {
+        return short_columns<T>(gpu, p);
     }
     const ProductSides s = product_sides(p);
     const Layout<T> layout = transposes_a(p.transpose) ? transposed_layout<T>(gpu, p.rows, p.cols)

@@ -1,12 +1,14 @@
 #pragma once
 
+#include <cuda_pipeline.h>
+
 #include <algorithm>
 
 #include "kernels/cuda/launch.cuh"
 
 // A gemv reads A once and does little else, so each kernel is a way to keep many coalesced loads on their way, in few
-// instructions, for one kind of shape. None needs aligned columns. Where a row index is clamped, the thread reads
-// the last row again and stores nothing, which is cheaper than a test on every load.
+// instructions, for one kind of shape. None needs aligned columns, only an A that starts an allocation. Where a row
+// index is clamped, the thread reads the last row again and stores nothing, which is cheaper than a test on every load.
 namespace breakeven::cuda {
 
 template <class T>
@@ -99,64 +101,59 @@ __global__ void __launch_bounds__(largest_block, 2) gemv_many_columns(Gemv<T> g)
     }
 }
 
-/// The most terms of a sum that one thread of gemv_short_columns takes, and one of padding.
-inline constexpr int tile_terms = 17;
+/// The threads of a block of gemv_short_columns, and the most terms of a sum that one of them takes.
+inline constexpr int tile_threads = 128;
+inline constexpr int tile_terms = 20;
 
-/// How columns of `rows` lie in shared memory, for teams of `team` threads. The host works it out, because its
-/// divisions would cost a thread as much as its loads do.
-struct TileShape {
-    TileShape(int rows, int team)
-        // An odd multiple of the team, so that the teams of a warp read different banks.
-        : pitch((((rows + team - 1) / team) | 1) * team),
-          // In eights, so that each tile starts a sector of memory.
-          cols(tile_terms * block_size / pitch / 8 * 8),
-          padding(pitch - rows),
-          reciprocal(~0U / rows + 1) {}
-
-    /// Multiplying by the reciprocal is exact for indices within a tile, and far quicker than dividing.
-    [[nodiscard]] __device__ int place_of(int index) const {
-        return index + padding * static_cast<int>(__umulhi(index, reciprocal));
-    }
-
-    int pitch;
-    int cols;
-    int padding;
-    unsigned reciprocal;
-};
-
-/// y = Aᵀ·x with short columns. Whole columns are one run of memory, which the block copies to shared memory with
-/// perfectly coalesced loads. Then a team of blockDim.x threads, perhaps one, sums each column.
+/// y = Aᵀ·x with short columns. Whole columns are one run of memory, which the block copies straight to shared memory
+/// in the widest loads. Then each team of blockDim.x threads, perhaps one, sums a few columns that share each load of
+/// x.
 template <class T>
-__global__ void __launch_bounds__(block_size, 4) gemv_short_columns(Gemv<T> g, TileShape shape) {
-    __shared__ T tile[tile_terms * block_size];
-    const Index first_col = Index{blockIdx.x} * shape.cols;
-    const int cols = static_cast<int>(std::min<Index>(shape.cols, g.cols - first_col));
-    const T* a = g.a + first_col * g.rows;
-    const int self = static_cast<int>(threadIdx.y * blockDim.x + threadIdx.x);
+__global__ void gemv_short_columns(Gemv<T> g, int tile_cols) {
+    constexpr int together = Pack<T>::size;
+    extern __shared__ Pack<float> shared[];
+    T* tile = reinterpret_cast<T*>(shared);
+    const Index first_col = Index{blockIdx.x} * tile_cols;
+    const int cols = static_cast<int>(std::min<Index>(tile_cols, g.cols - first_col));
+    const int rows = g.span;
+    const auto team = static_cast<int>(blockDim.x);
+    const auto teams = static_cast<int>(blockDim.y);
+    const auto self = static_cast<int>(threadIdx.y * team + threadIdx.x);
 
-    T loaded[tile_terms];
-#pragma unroll
-    for (int i = 0, at = self; i < tile_terms; ++i, at += block_size) {
-        loaded[i] = at < cols * g.span ? a[at] : 0;
+    const T* a = g.a + first_col * rows;
+    const int packed = cols * rows / together * together;
+    for (int at = self * together; at < packed; at += tile_threads * together) {
+        __pipeline_memcpy_async(tile + at, a + at, sizeof(Pack<T>));
     }
-#pragma unroll
-    for (int i = 0, at = self; i < tile_terms; ++i, at += block_size) {
-        if (at < cols * g.span) {
-            tile[shape.place_of(at)] = loaded[i];
-        }
+    __pipeline_commit();
+    if (packed + self < cols * rows) {
+        tile[packed + self] = a[packed + self];
     }
+    // Each team starts at another row and wraps round, or with even columns they would all read one bank.
+    const int span = (rows + team - 1) / team * team;
+    const int start = self % span;
+    __pipeline_wait_prior(0);
     __syncthreads();
 
-    // Every thread goes round equally often, since a whole warp takes part in each sum.
-    for (int first = 0; first < cols; first += static_cast<int>(blockDim.y)) {
-        const int col = first + static_cast<int>(threadIdx.y);
-        T sum = 0;
-        for (int row = static_cast<int>(threadIdx.x); row < g.span && col < cols; row += static_cast<int>(blockDim.x)) {
-            sum += tile[col * shape.pitch + row] * g.x[row];
+    // Every thread goes round equally often, since a whole warp takes part in each sum. Sums past `cols` are not kept.
+    for (auto col = static_cast<int>(threadIdx.y); col < tile_cols; col += teams * together) {
+        T sums[together] = {};
+#pragma unroll 4
+        for (int step = start; step < start + span; step += team) {
+            if (const int row = step < span ? step : step - span; row < rows) {
+                const T x = g.x[row];
+#pragma unroll
+                for (int i = 0; i < together; ++i) {
+                    sums[i] += tile[(col + i * teams) * rows + row] * x;
+                }
+            }
         }
-        sum = sum_over_lanes(sum, static_cast<int>(blockDim.x));
-        if (threadIdx.x == 0 && col < cols) {
-            g.y[first_col + col] = sum;
+#pragma unroll
+        for (int i = 0, at = col; i < together; ++i, at += teams) {
+            const T sum = sum_over_lanes(sums[i], team);
+            if (threadIdx.x == 0 && at < cols) {
+                g.y[first_col + at] = sum;
+            }
         }
     }
 }

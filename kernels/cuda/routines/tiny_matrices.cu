@@ -21,16 +21,29 @@ struct WarpMembers {
     using Scalar = T;
     using Value = T;
 
+    /// A column is so short that the cache serves it as well as the tile, and then nothing waits for it until it is
+    /// used.
     template <int Rows, int Cols>
-    [[nodiscard]] BREAKEVEN_TINY tiny::Matrix<T, Rows, Cols> load(int operand, tiny::Part part = {}) const {
+    [[nodiscard]] BREAKEVEN_TINY tiny::Column<T, Rows> load(int operand, tiny::Part part) const {
+        const T* from = start_of<T, Rows>(operand, part) + lane * part.count * Rows;
+        tiny::Column<T, Rows> column;
+#pragma unroll
+        for (int row = 0; row < Rows; ++row) {
+            column(row) = lane < count ? from[row] : 0;
+        }
+        return column;
+    }
+
+    template <int Rows, int Cols>
+    [[nodiscard]] BREAKEVEN_TINY tiny::Matrix<T, Rows, Cols> load(int operand) const {
         constexpr int entries = Rows * Cols;
-        const T* from = start_of<T, entries>(operand, part);
-        // All the loads come before any store, so that they are on their way together.
+        const T* from = start_of<T, entries>(operand, {});
         tiny::Matrix<T, Rows, Cols> matrix;
+        // All the loads come before any store, so that they are on their way together.
 #pragma unroll
         for (int i = 0; i < entries; ++i) {
             const unsigned at = i * warp_size + lane;
-            matrix(i) = at < count * entries ? from[place<entries>(at, part.count * entries)] : 0;
+            matrix(i) = at < count * entries ? from[at] : 0;
         }
         __syncwarp();
 #pragma unroll
@@ -55,10 +68,12 @@ struct WarpMembers {
         }
         __syncwarp();
         Stored* to = start_of<Stored, entries>(operand, part);
-#pragma unroll 4
-        for (unsigned at = lane; at < count * entries; at += warp_size) {
-            to[place<entries>(at, part.count * entries)] =
-                static_cast<Stored>(tile[place<entries>(at, pitch_of(entries))]);
+#pragma unroll
+        for (int i = 0; i < entries; ++i) {
+            if (const unsigned at = i * warp_size + lane; at < count * entries) {
+                to[place<entries>(at, part.count * entries)] =
+                    static_cast<Stored>(tile[place<entries>(at, pitch_of(entries))]);
+            }
         }
     }
 

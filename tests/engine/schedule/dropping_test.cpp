@@ -47,6 +47,21 @@ TEST_F(Dropping, ALibraryOnAllThreadsYieldsOnlyToALibrary) {
     EXPECT_TRUE(drops("openblas", 16, 512, Droppable::for_libraries));
 }
 
+TEST_F(Dropping, DoesNotCarryTheCostOfWakingThreadsToFarLargerSizes) {
+    add("openblas", 4, {{16, 9e-6}});
+    add("openblas", 16, {{64, 1e-6}, {24, 1e-6}});
+    EXPECT_FALSE(drops("openblas", 4, 64));
+    EXPECT_TRUE(drops("openblas", 4, 24));
+}
+
+TEST_F(Dropping, FewThreadsThatWereFarBehindStayOutAtFarLargerSizes) {
+    add("openblas", 16, {{256, 1e-3}, {8192, 1}});
+    add("openblas", 4, {{256, 1.5e-3}});
+    add("openblas", 1, {{256, 3e-3}});
+    EXPECT_FALSE(drops("openblas", 4, 8192));
+    EXPECT_TRUE(drops("openblas", 1, 8192));
+}
+
 TEST_F(Dropping, KeepsManyThreadsHoweverBadlyTheyStart) {
     add("eigen", 1, {{16, 1e-6}, {64, 1e-5}, {256, 1e-4}});
     add("openblas", 16, {{16, 1e-5}, {64, 1e-3}});
