@@ -1,15 +1,15 @@
 #!/usr/bin/env bash
 # record.sh [CLI] [FOLDER] [NAME...]: on a machine with a GPU, makes the recordings that ship with Breakeven.
-# A NAME is a lesson's, scoreboard or gemm; with none, all are made.
+# A NAME is a lesson's, scoreboard, gemm, or a kernel's that Try it opens; with none, all are made.
 set -euo pipefail
 top=$(dirname "$(dirname "$(readlink -f "$0")")")
-cli=${1:-$top/build/bin/breakeven-cli}
+cli=$(realpath "${1:-$top/build/bin/breakeven-cli}")
 folder=${2:-$top/resources/recordings}
 names=("${@:3}")
 if ((${#names[@]} == 0)); then
     lessons=$("$cli" lesson)
     mapfile -t names < <(awk 'NR > 1 { print $2 }' <<<"$lessons")
-    names+=(gemm scoreboard)
+    names+=({naive,coalesced,tiled}_kernel gemm scoreboard)
 fi
 
 # The ceilings are measured once, into a cache of our own, so that all the recordings have the same.
@@ -27,12 +27,13 @@ status=0
 for name in "${names[@]}"; do
     case $name in
         scoreboard) command=(scoreboard) ;;
+        *_kernel) command=(run "$name.cu" --size '40,80,160,320,640,1280' --blas none) ;;
         gemm) command=(run gemm) ;;
         *) command=(lesson "$name") ;;
     esac
     SECONDS=0
     # A run with a failed case does not replace a good recording.
-    if "$cli" "${command[@]}" -o "$scratch/$name.breakeven" >/dev/null; then
+    if env --chdir "$top/resources/lessons" "$cli" "${command[@]}" -o "$scratch/$name.breakeven" >/dev/null; then
         mv "$scratch/$name.breakeven" "$folder"
         echo "$name: $SECONDS s, $(wc -c <"$folder/$name.breakeven") bytes"
     else

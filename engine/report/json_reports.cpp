@@ -9,7 +9,6 @@
 #include "engine/report/explain.h"
 #include "engine/report/labels.h"
 #include "engine/report/machine_report.h"
-#include "engine/report/operation_notes.h"
 #include "engine/report/point_words.h"
 #include "engine/report/verdict_words.h"
 

@@ -1,9 +1,8 @@
-#include "engine/report/operation_notes.h"
-
 #include <fmt/format.h>
 
 #include "engine/report/labels.h"
 #include "engine/report/phrases.h"
+#include "engine/report/verdict_words.h"
 
 namespace breakeven::report {
 namespace {

@@ -6,7 +6,6 @@
 #include "engine/model/text.h"
 #include "engine/report/code_words.h"
 #include "engine/report/labels.h"
-#include "engine/report/operation_notes.h"
 #include "engine/report/phrases.h"
 #include "engine/report/verdict_words.h"
 

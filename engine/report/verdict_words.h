@@ -15,6 +15,9 @@ std::string winners_of(const analysis::Curves& curves, const analysis::Verdict& 
 /// Empty unless putting the result into newly allocated memory would change a winner.
 std::string new_memory_of(const analysis::Curves& curves, const analysis::Verdict& verdict);
 
+/// What is particular to the operation: a cheaper alternative, planning, a slow length, a faster library. May be empty.
+std::string operation_notes(const analysis::Curves& curves, const analysis::Verdict& verdict);
+
 /// For a cell: "GPU from n ≈ 190", "CPU, measured to n = 2048".
 std::string brief_of(const analysis::Verdict& verdict);
 

@@ -28,11 +28,10 @@ LoadedLesson load_lesson(const lessons::LessonSource& source, std::vector<std::s
 std::shared_ptr<Run> recorded_run_of(const SourceFile& file, const LoadedLesson& loaded) {
     std::optional<recording::Recording> part =
         loaded.recorded ? lessons::of_one_file(loaded.recorded->recording, file) : std::nullopt;
-    for (const lessons::LessonSource& source : lessons::shipped_lessons()) {
-        if (std::vector<std::string> notes;
-            !part && source.recording && lessons::read_lesson(source.file).has_code_to_run()) {
-            part = lessons::of_one_file(read_run(*source.recording, notes)->recording, file);
-        }
+    if (const auto shipped = lessons::shipped_recording(std::filesystem::path(file.name()).stem().string());
+        !part && shipped) {
+        std::vector<std::string> notes;
+        part = lessons::of_one_file(read_run(*shipped, notes)->recording, file);
     }
     return part ? std::make_shared<Run>(Run{.recording = std::move(*part), .name = file.name(), .of_editor = true})
                 : nullptr;

@@ -26,7 +26,7 @@ LoadedLesson load_lesson(const lessons::LessonSource& source, std::vector<std::s
 
 slides::Measurements measurements_of(const Run& run);
 
-/// That file's part of the lesson's recording, or else of a shipped lesson's. Null if none measured it.
+/// That file's part of the lesson's recording, or else the shipped recording of its name. Null if none measured it.
 std::shared_ptr<Run> recorded_run_of(const SourceFile& file, const LoadedLesson& loaded);
 
 } // namespace breakeven::window

@@ -39,6 +39,7 @@ TEST(CodeSlides, TryItOpensTheKernelInTheEditor) {
     driver.click("lesson-try");
     driver.screenshot("try-kernel");
     EXPECT_THAT(driver.text("code-name"), StartsWith("naive_kernel.cu"));
+    EXPECT_THAT(driver.text("code-source"), StartsWith("Recorded on"));
 }
 
 TEST(CodeSlides, ALessonsCodeRunsOnlyWhenAskedAndThenHasARecordedResult) {

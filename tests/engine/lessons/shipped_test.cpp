@@ -32,10 +32,10 @@ std::size_t letters_in(const std::string& text) {
     return std::ranges::count_if(text, [](char byte) { return (byte & 0xC0) != 0x80; });
 }
 
-TEST(Shipped, ThereAreEightLessonsInOrder) {
+TEST(Shipped, ThereAreTenLessonsInOrder) {
     std::vector<std::string> names;
     std::ranges::transform(shipped_lessons(), std::back_inserter(names), &LessonSource::name);
-    EXPECT_EQ(joined(names, " "), "numpy solve dot transpose statistics copies roofline mistakes");
+    EXPECT_EQ(joined(names, " "), "numpy solve dot transpose statistics copies roofline mistakes kernel loop");
 }
 
 TEST(Shipped, TheRecordingsAreSmallAndNameNoHostOrPath) {
@@ -43,12 +43,13 @@ TEST(Shipped, TheRecordingsAreSmallAndNameNoHostOrPath) {
     for (const auto& entry : std::filesystem::directory_iterator(default_share_folder() / "recordings")) {
         const std::string text = contents_of(entry.path());
         bytes += text.size();
-        for (const char* sign : {"/home/", "/root/", "/tmp/", "/usr/", "\"/", "@", "hostname", "cripted"}) {
+        for (const char* sign : {"/home/", "/root/", "/tmp/", "/usr/", "\"/", "hostname", "cripted"}) {
             EXPECT_FALSE(contains(text, sign)) << entry.path() << " holds " << sign;
         }
+        EXPECT_FALSE(contains(replaced(text, " @ ", " is Python's product "), "@")) << entry.path();
     }
     EXPECT_TRUE(shipped_recording("scoreboard") && shipped_recording("gemm"));
-    EXPECT_LE(bytes, 3'000'000);
+    EXPECT_LE(bytes, 3'100'000);
 }
 
 TEST(Shipped, TheManualNamesEveryQuantityAndItsExampleIsALesson) {
@@ -66,7 +67,9 @@ protected:
         const ScriptedMachine machine({.hardware = hardware});
         WatchedEngine engine(machine);
         engine->add({protocol::Job::survey});
-        engine->add({protocol::Job::run, plan_of(lesson, engine.wait().surveys.back().machine).plan});
+        Plan plan = plan_of(lesson, engine.wait().surveys.back().machine).plan;
+        plan.code = {}; // The scripted machine runs none.
+        engine->add({protocol::Job::run, plan});
         return engine.wait().recording;
     }
 
