@@ -64,7 +64,7 @@ bool is_inside(const Ratio& ratio, const Crossing& crossing) {
 
 bool is_tie(const Verdict& verdict, const Crossing& crossing) {
     // With a named card, a wide interval is the model's doubt, and says nothing of the curves.
-    return !verdict.ratios.front().subject->is_range &&
+    return !verdict.ratios.front().subject->is_range && !verdict.quick &&
            std::ranges::count_if(verdict.ratios, [&](const Ratio& ratio) { return is_inside(ratio, crossing); }) >= 3 &&
            is_wide(crossing, verdict.ratios);
 }
@@ -95,6 +95,21 @@ void widen_over_nearby_ties(Verdict& verdict) {
     std::erase_if(verdict.exceptions, [&](Index size) {
         return static_cast<double>(size) >= band.low && static_cast<double>(size) <= band.high;
     });
+    verdict.crossover = verdict.crossings.back() = band;
+}
+
+void widen_to_safe_leads(Verdict& verdict) {
+    Crossing band = *verdict.crossover;
+    SizeRange safe{verdict.ratios.front().size, verdict.ratios.back().size};
+    for (const Ratio& ratio : verdict.ratios) {
+        const bool below = static_cast<double>(ratio.size) < band.size;
+        if (below && ratio.speedup.median <= 1 / safe_lead) {
+            safe.first = ratio.size;
+        } else if (!below && ratio.speedup.median >= safe_lead) {
+            safe.last = std::min(safe.last, ratio.size);
+        }
+    }
+    widen(band, safe);
     verdict.crossover = verdict.crossings.back() = band;
 }
 

@@ -125,7 +125,9 @@ Doubt doubt_in(const Verdict& verdict) {
 
 Verdict verdict_of(const Curves& curves, Transfer transfer) {
     const Curve& gpu = curves.gpu(transfer);
-    Verdict verdict{.transfer = transfer, .ratios = speedups_over_cpu_best(curves, transfer)};
+    Verdict verdict{.transfer = transfer,
+                    .ratios = speedups_over_cpu_best(curves, transfer),
+                    .quick = curves.recording->plan.coverage == Coverage::quick};
     if (gpu.empty()) {
         const Machine& machine = curves.recording->machine;
         const bool has_gpu = machine.gpu || !curves.gpu_best.empty();
@@ -163,7 +165,7 @@ Verdict verdict_of(const Curves& curves, Transfer transfer) {
         verdict.exceptions.clear();
     }
     if (verdict.outcome == Outcome::gpu_from) {
-        widen_over_nearby_ties(verdict);
+        verdict.quick ? widen_to_safe_leads(verdict) : widen_over_nearby_ties(verdict);
     }
     verdict.ahead_of_reference_from = ahead_from(speedups(curves.cpu_reference, gpu));
     verdict.doubt = doubt_in(verdict);

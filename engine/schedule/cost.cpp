@@ -109,12 +109,13 @@ std::vector<Index> certain_sizes(const Study& study, const Plan& plan, const Mac
         return {sizes.front()};
     }
     if (plan.coverage == Coverage::adaptive && is_searched(study, machine)) {
-        std::vector<Index> doublings;
-        for (std::size_t step = 0; step + 1 < sizes.size(); step += 2) {
-            doublings.push_back(sizes[step]);
+        const std::size_t stride = is_for_breadth(plan) ? 4 : 2;
+        std::vector<Index> fewer;
+        for (std::size_t step = 0; step + 1 < sizes.size(); step += stride) {
+            fewer.push_back(sizes[step]);
         }
-        doublings.push_back(sizes.back());
-        return doublings;
+        fewer.push_back(sizes.back());
+        return fewer;
     }
     return sizes;
 }

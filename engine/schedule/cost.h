@@ -29,6 +29,11 @@ inline constexpr double slow_case_seconds = 10;
 double expected_seconds(const Candidate& candidate, const Plan& plan, const Machine& machine,
                         const predict::History& history);
 
+/// A scoreboard or a lesson.
+inline bool is_for_breadth(const Plan& plan) {
+    return plan.studies.size() > 1;
+}
+
 /// The sizes that are measured whatever the results.
 std::vector<Index> certain_sizes(const Study& study, const Plan& plan, const Machine& machine);
 

@@ -1,17 +1,15 @@
 #pragma once
 
+#include "engine/analysis/ties.h"
 #include "engine/predict/history.h"
 #include "engine/schedule/candidates.h"
 
 // Where the times so far leave it open which device is faster.
 namespace breakeven::schedule {
 
-/// Between two sizes that one device wins by this much, the other is not expected to win any.
-inline constexpr double safe_lead = 1.7;
-
 /// False if, in each series and mode, one device is ahead by `lead` at the nearest measured sizes on both sides. Above
 /// all of those only the GPU's lead counts, since it is the GPU that gains with the size.
-bool is_open(const predict::History& history, const SeriesGroup& group, Index size, double lead = safe_lead);
+bool is_open(const predict::History& history, const SeriesGroup& group, Index size, double lead = analysis::safe_lead);
 
 /// Whether it is the CPU's reference, would take long, and was behind another library at its last size.
 bool is_slow_reference(const Case& to_measure, const predict::History& history);

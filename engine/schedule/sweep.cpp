@@ -18,10 +18,14 @@ namespace {
 /// The search of an adaptive run ends this long after its series began, once it has had its least time.
 constexpr double adaptive_seconds = 4;
 constexpr double least_search_seconds = 1;
-/// Between two sizes that one device wins by this much, the crossover search decides whether to look.
-constexpr double narrow_lead = 1.2;
+
 /// With fewer sizes there is no verdict.
 constexpr std::size_t fewest_sizes = 3;
+
+/// The finest steps are taken only close to a crossing. Further out, the crossover search decides whether to look.
+double lead_for(std::size_t stride) {
+    return stride == 1 ? 1.2 : analysis::safe_lead;
+}
 
 /// For each size of one group, the cases that are still to be decided on.
 struct PendingCases {
@@ -113,13 +117,12 @@ private:
             for (std::size_t step = 0; step < sizes.size(); step += stride) {
                 const Index size = sizes[step];
                 const bool has_few = visited.size() < fewest_sizes;
-                if (visited.contains(size) ||
-                    !(has_few || is_open(history(), cases.group, size, stride == 1 ? narrow_lead : safe_lead))) {
+                if (visited.contains(size) || !(has_few || is_open(history(), cases.group, size, lead_for(stride)))) {
                     continue;
                 }
                 const bool needed = has_few && stride == 1 && is_quick();
                 if (!needed && seconds_to_measure(part.candidates.at(cases.group, size)) >
-                                   std::min(first_answer_seconds / 2, deadline - platform::now_seconds())) {
+                                   std::min(first_answer_seconds / 3, deadline - platform::now_seconds())) {
                     break;
                 }
                 visited.insert(size);
@@ -145,11 +148,11 @@ private:
         walk(part, 2, Pass::coarse);
         walk(part, 1, Pass::last);
         if (plan_.coverage == Coverage::adaptive) {
-            const auto groups = static_cast<double>(part.groups.size());
+            const double scale = static_cast<double>(part.groups.size()) / (is_for_breadth(plan_) ? 3 : 1);
             part.search_deadline =
-                std::max(start + groups * adaptive_seconds, platform::now_seconds() + groups * least_search_seconds);
+                std::max(start + scale * adaptive_seconds, platform::now_seconds() + scale * least_search_seconds);
         }
-        const int search_rounds = plan_.studies.size() > 1 ? 2 : 10; // A scoreboard or a lesson is for breadth.
+        const int search_rounds = is_for_breadth(plan_) ? 2 : 10;
         for (int round = 0; round < search_rounds && search(part); ++round) {
             part.search_seconds /= 2;
         }
@@ -179,7 +182,7 @@ private:
             for (std::size_t step = 0; step < sizes.size(); ++step) {
                 const Index size = sizes[step];
                 if ((step % stride == 0 || step + 1 == sizes.size()) &&
-                    (cases.pending.contains(size) || is_open(history(), cases.group, size, narrow_lead))) {
+                    (cases.pending.contains(size) || is_open(history(), cases.group, size, lead_for(stride)))) {
                     visit(part, cases.group, part.pending_at(cases, size), pass);
                 }
             }

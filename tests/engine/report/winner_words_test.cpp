@@ -51,6 +51,14 @@ TEST(Winners, OfABatchAgainstANamedCardAreLibraries) {
     EXPECT_EQ(analysis::curves_of(recording).front().cpu_best.at(0)->measured.implementation->id, "eigen");
 }
 
+TEST(QuickRun, ItsIntervalReachesToWhereEachLeadIsSafe) {
+    // Pageable gemm on an H100 host, where the sizes between these were level from 160 to 900.
+    recording::Recording recording =
+        with_speedups({{16, 0.01}, {64, 0.19}, {256, 0.55}, {384, 0.72}, {512, 1.4}, {1024, 1.44}});
+    recording.plan.coverage = Coverage::quick;
+    EXPECT_THAT(summary_of(analysis::curves_of(recording).front()).sentence, testing::HasSubstr("(256 to 1024)"));
+}
+
 TEST(QuickRun, SaysSoInItsCaveatAndItsCommand) {
     recording::Recording recording = with_speedups({{16, 0.1}, {64, 1.1}, {256, 9}});
     recording.plan = input::parse_plan({.operation = "gemm", .quick = true});

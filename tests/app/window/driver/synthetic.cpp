@@ -101,10 +101,8 @@ recording::Recording synthetic_recording(const Plan& plan, int sizes, bool gpu) 
         recording.machine.no_gpu_reason = "No NVIDIA driver is installed.";
     }
     for (const Study& study : plan.studies) {
-        for (const Precision& precision : study.precisions) {
-            for (const Transpose transpose : study.transposes) {
-                add_series(recording, study, {study.operation, study.shape, study.batch, precision, transpose}, sizes);
-            }
+        for (const Series& series : study.series()) {
+            add_series(recording, study, series, sizes);
         }
     }
     recording.catalogue = recording::catalogue_of(recording);
