@@ -25,11 +25,13 @@ const Result* best_of(const recording::Recording& recording, const Series& serie
                result.measured.transfer.has_value() == transfer.has_value();
     };
     const bool users_alone = !of_any && std::ranges::any_of(recording.results, is_users);
+    const bool libraries_alone = counts_libraries_alone(recording, series);
     const Result* best = nullptr;
     for (const Result& result : recording.results) {
         const Case& other = result.measured;
         if (other.size == size && other.transfer == transfer && result.ok() && other.series == series &&
-            !other.implementation->teaching && (!users_alone || is_users(result)) &&
+            !other.implementation->teaching && (!libraries_alone || other.implementation->author != Author::ours) &&
+            (!users_alone || is_users(result)) &&
             (best == nullptr || result.total_seconds.median < best->total_seconds.median)) {
             best = &result;
         }

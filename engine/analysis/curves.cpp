@@ -78,11 +78,15 @@ void set_user_code_apart(Curves& curves) {
     }
 }
 
+bool is_ours(const Result* result) {
+    return result->measured.implementation->author == Author::ours;
+}
+
 /// With the best library's result, where there is one.
 void replace_ours(const Curves& curves, Curve& best) {
     for (const Result*& result : best) {
         const Result* library = best_library_result(curves, result->measured);
-        result = result->measured.implementation->author == Author::ours && library != nullptr ? library : result;
+        result = is_ours(result) && library != nullptr ? library : result;
     }
 }
 
@@ -99,8 +103,7 @@ void arrange(Curves& curves) {
     for (auto& [variant, curve] : curves.variants) {
         keep_least(curve, seconds);
     }
-    // A named card is modelled with NVIDIA's batched routines, which it would be unfair to set against our own.
-    if (curves.recording->has_named_card() && curves.series.batch != Extent{}) {
+    if (counts_libraries_alone(*curves.recording, curves.series)) {
         replace_ours(curves, curves.cpu_best);
     }
     sort_unique(curves.sizes);
@@ -276,11 +279,19 @@ const Result& as_with_a_library(const Curves& curves, const Result& result) {
 }
 
 Curves with_libraries_alone(Curves curves) {
-    replace_ours(curves, curves.cpu_best);
-    for (auto& [transfer, curve] : curves.gpu_best) {
+    const auto keep_libraries = [&](Curve& curve) {
         replace_ours(curves, curve);
+        std::erase_if(curve, is_ours);
+    };
+    keep_libraries(curves.cpu_best);
+    for (auto& [transfer, curve] : curves.gpu_best) {
+        keep_libraries(curve);
     }
     return curves;
+}
+
+bool counts_libraries_alone(const recording::Recording& recording, const Series& series) {
+    return recording.has_named_card() && series.batch != Extent{};
 }
 
 Transfer headline_transfer(const Curves& curves) {

@@ -76,7 +76,11 @@ const Result* slower_library_result(const Curves& curves, const Case& measured);
 const Result& as_with_a_library(const Curves& curves, const Result& result);
 
 /// With the best on each side chosen among the libraries, for a person who has none of our routines.
+/// Sizes that no library has are left out.
 Curves with_libraries_alone(Curves curves);
+
+/// A named card is modelled with NVIDIA's batched routines, which it would be unfair to set against our own.
+bool counts_libraries_alone(const recording::Recording& recording, const Series& series);
 
 /// The mode of the series's headline: pageable if it has times, else the first that has.
 Transfer headline_transfer(const Curves& curves);

@@ -17,6 +17,11 @@ bool has_barely_begun(const Curves& curves, const std::vector<Ratio>& ratios) {
            ratios.back().size < range->last;
 }
 
+bool is_first_answer(const Curves& curves) {
+    return curves.recording->plan.coverage == Coverage::quick ||
+           curves.recording->completion.state == recording::Completion::State::running;
+}
+
 Outcome outcome_of(const LeadChanges& changes, Index largest_size) {
     if (changes.leads.empty()) {
         return Outcome::too_close;
@@ -125,9 +130,8 @@ Doubt doubt_in(const Verdict& verdict) {
 
 Verdict verdict_of(const Curves& curves, Transfer transfer) {
     const Curve& gpu = curves.gpu(transfer);
-    Verdict verdict{.transfer = transfer,
-                    .ratios = speedups_over_cpu_best(curves, transfer),
-                    .quick = curves.recording->plan.coverage == Coverage::quick};
+    Verdict verdict{
+        .transfer = transfer, .ratios = speedups_over_cpu_best(curves, transfer), .quick = is_first_answer(curves)};
     if (gpu.empty()) {
         const Machine& machine = curves.recording->machine;
         const bool has_gpu = machine.gpu || !curves.gpu_best.empty();

@@ -50,7 +50,7 @@ struct Verdict {
     std::optional<Diagnosis> diagnosis;
     /// Of the results on which the verdict rests.
     Doubt doubt;
-    /// It is of a quick run, whose intervals are wide for want of sizes.
+    /// It is of a quick run or one that is going on, whose intervals are wide for want of sizes.
     bool quick = false;
 
     [[nodiscard]] bool has_answer() const { return outcome != Outcome::no_gpu && outcome != Outcome::not_enough_data; }

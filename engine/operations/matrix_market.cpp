@@ -143,7 +143,7 @@ private:
         }
         constexpr Index shortest_entry_bytes = 4;
         if (entries_ * shortest_entry_bytes > static_cast<Index>(std::filesystem::file_size(path_))) {
-            fail(fmt::format("is too short for the {} entries that it announces", entries_));
+            fail(fmt::format("is too short for the count of entries that it announces, {}", entries_));
         }
     }
 
@@ -166,7 +166,10 @@ private:
             }
         }
         if (char more = 0; std::fscanf(file_.get(), " %c", &more) == 1 && more != '%') {
-            fail(fmt::format("goes on after the {} entries that it announces", entries_));
+            fail(
+                fmt::format("has more than it announces after entry {}: another entry, another column, or a number "
+                            "that cannot be read",
+                            entries_));
         }
         return places;
     }

@@ -52,6 +52,9 @@ struct Definition {
     std::function<Checker(const Inputs&)> make_checker;
     /// In place of `operands`, for a user's operation.
     std::function<std::vector<Operand>(const Problem&)> own_operands;
+    /// Changes restored inputs without changing the result, where a CPU would learn the same ones by heart. May be
+    /// null.
+    void (*vary_inputs)(const Problem&, const Buffers&, std::uint32_t seed) = nullptr;
 };
 
 /// Adds a user's operation to this process's table, before any thread reads it. The description that it returns can

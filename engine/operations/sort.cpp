@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <cmath>
+#include <random>
 
 #include "engine/operations/elements.h"
 #include "engine/operations/noise.h"
@@ -41,6 +42,16 @@ Checker check_sorted(const Inputs& inputs) {
     };
 }
 
+/// A branch predictor learns a few thousand keys, and std::sort then takes a fifth of its time.
+void shuffle_keys(const Problem& problem, const Buffers& buffers, std::uint32_t seed) {
+    constexpr Index too_many_to_learn = 1 << 16;
+    if (problem.rows < too_many_to_learn) {
+        with_float_or_double(problem.precision, [&]<class T>(T) {
+            std::shuffle(buffers.as<T>(0), buffers.as<T>(0) + problem.rows, std::minstd_rand(seed));
+        });
+    }
+}
+
 } // namespace
 
 std::vector<Definition> sort_operations() {
@@ -59,7 +70,8 @@ std::vector<Definition> sort_operations() {
              [](const Inputs& inputs) {
                  return with_float_or_double(inputs.problem.precision,
                                              [&]<class T>(T) { return check_sorted<T>(inputs); });
-             }},
+             },
+         .vary_inputs = shuffle_keys},
     };
 }
 

@@ -116,6 +116,18 @@ std::string why_not_on(const Card& card, const Problem& problem, Transfer transf
                : "";
 }
 
+std::string why_no_reference(const Problem& problem) {
+    if (problem.operation->work == nullptr) {
+        return "only the built-in operations can be modelled on another card";
+    }
+    if (problem.operation->sparse) {
+        return "of sparse matrices, only the stencil is modelled";
+    }
+    return problem.operation->fourier
+               ? "a length with a prime factor above 7 is not modelled"
+               : "the model has no measured times of its kind, as for a batch of large factorisations";
+}
+
 void add_results(std::vector<Result>& results, const Study& study, const Series& series, Index size,
                  const recording::Recording& recording, const Card& card) {
     for (const Transfer transfer : study.transfers) {
@@ -137,9 +149,7 @@ Result modelled_result(const Series& series, Index size, Transfer transfer, cons
                   .work = work_of(problem),
                   .origin = Origin::modelled};
     if (result.message.empty() && !reference) {
-        result.message = problem.operation->work == nullptr
-                             ? "only the built-in operations can be modelled on another card"
-                             : "the model has no measured times of its kind, as for a batch of large factorisations";
+        result.message = why_no_reference(problem);
     }
     if (!result.message.empty()) {
         result.status = Status::skipped;

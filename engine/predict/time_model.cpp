@@ -223,7 +223,13 @@ double least_case_seconds(const Case& to_measure, double call_seconds) {
 double usual_case_seconds(const Case& to_measure, double call_seconds, const Budget& budget) {
     const double sampling = budget.tolerance == 0 ? budget.seconds : budget.seconds / 2;
     const double attaching_cupti = to_measure.device == Device::gpu ? 0.013 : 0;
-    const double preparing = 0.005 + attaching_cupti + work_of(to_measure.problem()).memory_bytes() / 4e9;
+    // As FFTW takes on a Xeon, up to its limit.
+    const Problem problem = to_measure.problem();
+    const double planning =
+        to_measure.device == Device::cpu && problem.operation->fourier && !to_measure.implementation->by_user()
+            ? std::min(2.0, 0.005 * std::sqrt(static_cast<double>(problem.rows * problem.cols)))
+            : 0;
+    const double preparing = 0.005 + planning + attaching_cupti + work_of(problem).memory_bytes() / 4e9;
     return std::max(least_case_seconds(to_measure, call_seconds), sampling) + preparing;
 }
 

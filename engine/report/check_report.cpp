@@ -112,6 +112,14 @@ std::string impossible(const analysis::Assessment& assessment) {
         format_seconds(*assessment.least_seconds), our_time(assessment.nearest));
 }
 
+std::string why_so_fast_on_gpu(const Problem& problem) {
+    constexpr Index tiny_order = 8;
+    return problem.batch > 1 && std::max(problem.rows, problem.cols) <= tiny_order
+               ? ". For matrices this small, a kernel with one thread for each can be far faster than NVIDIA's "
+                 "routines. With the library, make sure that the clock stops after synchronising."
+               : "; make sure that the clock stops after synchronising.";
+}
+
 std::string expected(const analysis::Assessment& assessment) {
     const bool surprising = assessment.outcome == analysis::Plausibility::surprising;
     const analysis::Claim& claim = assessment.claim;
@@ -121,7 +129,7 @@ std::string expected(const analysis::Assessment& assessment) {
             "Possible, but surprising: {} is {} than {}. {}{}", format_seconds(claim.seconds),
             format_speedup(assessment.nearest.seconds / claim.seconds), our_time(assessment.nearest),
             assessment.least_seconds ? "The ceilings do not rule it out" : "There are no sure ceilings to rule it out",
-            claim.device == Device::gpu ? "; make sure that the clock stops after synchronising." : ".");
+            claim.device == Device::gpu ? why_so_fast_on_gpu(claim.problem) : ".");
     }
     if (assessment.cause == analysis::LikelyCause::call_overhead) {
         return fmt::format(

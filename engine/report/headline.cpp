@@ -198,8 +198,10 @@ std::string libraries_alone_of(const analysis::Curves& curves, const analysis::V
         return "";
     }
     const analysis::Curves libraries = analysis::with_libraries_alone(curves);
-    return fmt::format("With libraries alone on both sides, {}.",
-                       winner_in(libraries, analysis::verdict_of(libraries, verdict.transfer)));
+    const analysis::Verdict of_libraries = analysis::verdict_of(libraries, verdict.transfer);
+    return of_libraries.has_answer()
+               ? fmt::format("With libraries alone on both sides, {}.", winner_in(libraries, of_libraries))
+               : "";
 }
 
 std::string cause_and_advice_of(const analysis::Curves& curves, const analysis::Verdict& verdict) {

@@ -60,7 +60,9 @@ std::string slow_length_note(const analysis::Curves& curves) {
 
 /// Where docs/performance.md shows the CPU's best to be under 0.8 times PyTorch's.
 std::string faster_library_note(const analysis::Curves& curves) {
-    if (curves.cpu_best.empty() || curves.cpu_best.back()->measured.implementation->by_user()) {
+    constexpr double shortest_seconds = 1e-3; // Nothing is known of shorter calls.
+    if (curves.cpu_best.empty() || curves.cpu_best.back()->measured.implementation->by_user() ||
+        curves.cpu_best.back()->total_seconds.median < shortest_seconds) {
         return "";
     }
     const Result& best = *curves.cpu_best.back();

@@ -138,6 +138,24 @@ std::string accuracy_caveat(const analysis::Curves& curves, const analysis::Verd
                              stored_type(precision)->id);
 }
 
+std::string unused_routine_caveat(const analysis::Curves& curves) {
+    if (!analysis::counts_libraries_alone(*curves.recording, curves.series) || curves.cpu_best.empty()) {
+        return "";
+    }
+    const Result& counted = *curves.cpu_best.back();
+    double seconds = counted.total_seconds.median;
+    for (const auto& [variant, curve] : curves.variants) {
+        const Result* other = variant.device == Device::cpu ? analysis::at_size(curve, counted.measured.size) : nullptr;
+        seconds = other == nullptr ? seconds : std::min(seconds, other->total_seconds.median);
+    }
+    return is_about_as_fast(counted.total_seconds.median / seconds)
+               ? ""
+               : fmt::format(
+                     "This is library against library: Breakeven's own CPU routine takes {} at {}, but its GPU kernel "
+                     "is not modelled.",
+                     format_seconds(seconds), size_label(curves.series, counted.measured.size));
+}
+
 std::string quick_caveat(const analysis::Curves& curves) {
     return curves.recording->plan.coverage == Coverage::quick
                ? "This was a quick run: a full one measures more and larger sizes, and narrows the answer."
@@ -175,8 +193,8 @@ Summary summary_of(const analysis::Curves& curves) {
                           : "",
             .caveat = joined_parts(
                 {sentence_of(curves.recording->completion), quick_caveat(curves), card_caveat(curves),
-                 code_caveat(curves), new_memory_of(curves, verdict), sentence_of(verdict.doubt),
-                 accuracy_caveat(curves, verdict), operation_notes(curves, verdict),
+                 unused_routine_caveat(curves), code_caveat(curves), new_memory_of(curves, verdict),
+                 sentence_of(verdict.doubt), accuracy_caveat(curves, verdict), operation_notes(curves, verdict),
                  narrowed_choice_caveat(curves, verdict), short_sweep_caveat(curves, verdict), untimed_caveat(curves)},
                 " ")};
 }

@@ -93,13 +93,13 @@ void Candidates::add_variants(std::vector<Candidate>& all, Candidate candidate, 
                                                            offer.most_threads.value_or(limits::threads)),
                                                   survey_->machine.cpu.fast_cores)
                                : study_->threads);
-    const Droppable spare = asked_for ? Droppable::for_other_threads : Droppable::for_any_rival;
+    const Droppable unasked =
+        to_measure.implementation->author == Author::library ? Droppable::for_libraries : Droppable::for_any_rival;
+    const Droppable spare = asked_for ? Droppable::for_other_threads : unasked;
     for (const int count : counts) {
         const bool kept = count == counts.front() && (asked_for || to_measure.implementation->cpu_reference);
         to_measure.threads = count;
-        const bool first_of_library = count == counts.front() && to_measure.implementation->author == Author::library;
-        candidate.droppable =
-            kept || !searching ? Droppable::never : (first_of_library ? Droppable::for_libraries : spare);
+        candidate.droppable = kept || !searching ? Droppable::never : spare;
         all.push_back(candidate);
     }
     if (!threaded && candidate.refusal.empty() && holds(study_->implementations, to_measure.implementation->id)) {

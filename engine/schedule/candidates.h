@@ -12,7 +12,7 @@ enum class Droppable {
     never,
     /// A thread count that the search tries on an implementation that was asked for: if another count is far ahead.
     for_other_threads,
-    /// A library on its default threads: if another library is far ahead.
+    /// A library: if another library or count is far ahead.
     for_libraries,
     /// If any other implementation or count is far ahead.
     for_any_rival,

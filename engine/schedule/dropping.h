@@ -9,7 +9,7 @@ namespace breakeven::schedule {
 
 // A CPU case is left out when its own times at other sizes predict it to take twice as long
 // as a case with at least as many threads took at that size. Many threads lose at small sizes and win later, so they
-// never yield to fewer: a dropped winner would favour the GPU. A library on its default threads never yields to our own
+// never yield to fewer: a dropped winner would favour the GPU. A library never yields to our own
 // routines, since a verdict also speaks for those who have only the library.
 
 inline constexpr double dropping_factor = 2;

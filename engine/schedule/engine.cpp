@@ -20,6 +20,7 @@
 #include "engine/runners/code_runners.h"
 #include "engine/runners/machine_survey.h"
 #include "engine/schedule/sweep.h"
+#include "engine/schedule/thread_cache.h"
 
 namespace breakeven::schedule {
 namespace {
@@ -173,6 +174,9 @@ private:
             request.job == protocol::Job::run || request.ceilings != protocol::CeilingsPolicy::ignored;
         const platform::Descriptor measuring =
             measures ? announce_measuring(folders_.cache, listener_) : platform::Descriptor();
+        if (request.ceilings == protocol::CeilingsPolicy::again) {
+            ThreadCache::clear(folders_.cache);
+        }
         if (request.job == protocol::Job::survey) {
             keeps_runners_started_ = true;
             runners_.forget_unavailable();

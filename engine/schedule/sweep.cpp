@@ -252,7 +252,10 @@ private:
         const Case& to_measure = candidate.to_measure;
         const bool may_lack_reference =
             plan_.coverage != Coverage::whole && part.study->implementations.empty() && part.study->threads.empty();
-        return is_dropped(candidate, history()) || thread_cache_.rules_out(candidate, history()) ||
+        const bool too_slow_for_quick = is_quick() && candidate.has_few_threads(survey_.machine) &&
+                                        history().predict(to_measure) > first_answer_seconds / 4;
+        return too_slow_for_quick || is_dropped(candidate, history()) ||
+               thread_cache_.rules_out(candidate, history()) ||
                (may_lack_reference && is_slow_reference(to_measure, history()) &&
                 !is_open(history(), group, to_measure.size));
     }

@@ -29,6 +29,15 @@ ThreadCache::ThreadCache(const fs::path& folder, const Plan& plan, const protoco
     }
 }
 
+void ThreadCache::clear(const fs::path& folder) {
+    std::error_code ignored;
+    for (const fs::path& file : std::vector<fs::path>(fs::directory_iterator(folder, ignored), {})) {
+        if (file.filename().string().starts_with("threads-")) {
+            fs::remove(file, ignored);
+        }
+    }
+}
+
 bool ThreadCache::load(const fs::path& file, const catalogue::Catalogue& catalogue) try {
     if (fs::file_time_type::clock::now() - fs::last_write_time(file) > std::chrono::weeks(1)) {
         return false;
@@ -37,7 +46,7 @@ bool ThreadCache::load(const fs::path& file, const catalogue::Catalogue& catalog
     for (std::string line; std::getline(lines, line);) {
         Result result = std::get<protocol::Measured>(protocol::decode_reply(line, catalogue)).result;
         recording::complete_and_validate(result);
-        earlier_.add(result.measured, result.total_seconds.median, result.had(Disturbance::shared_core));
+        earlier_.add(result.measured, result.total_seconds.low, result.had(Disturbance::shared_core));
     }
     return true;
 } catch (const std::exception&) {

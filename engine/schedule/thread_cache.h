@@ -14,6 +14,9 @@ class ThreadCache {
 public:
     ThreadCache(const std::filesystem::path& folder, const Plan& plan, const protocol::Survey& survey);
 
+    /// Removes every file, for a machine that may have changed.
+    static void clear(const std::filesystem::path& folder);
+
     /// Whether its earlier time is well behind that of at least as many threads in this run.
     [[nodiscard]] bool rules_out(const Candidate& candidate, const predict::History& history) const;
 

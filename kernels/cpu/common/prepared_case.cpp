@@ -96,6 +96,9 @@ public:
                             workload_.bytes_of(operand));
             }
         }
+        for (Index call = 0; vary_inputs_ != nullptr && call < std::min(calls, std::ssize(copies_)); ++call) {
+            vary_inputs_(workload_.problem(), copies_[call], ++calls_varied_);
+        }
         if (cold_) {
             workload_.flush_caches(threads_);
         }
@@ -169,6 +172,9 @@ private:
     bool threads_unknown_;
     bool fresh_;
     measure::FreshOutputs fresh_outputs_{workload_};
+    decltype(operations::Definition::vary_inputs) vary_inputs_ =
+        operations::definition_of(workload_.problem()).vary_inputs;
+    std::uint32_t calls_varied_ = 0;
     std::vector<std::size_t> destroyed_;
     std::vector<Buffers> copies_;
     platform::HostMemory spare_;

@@ -62,7 +62,7 @@ Routine cusolver_eigh(Context& gpu, const Problem& p, const Buffers& buffers) {
         return cut_batch(syevj_batched<T>, most_jacobi_members, gpu, p, buffers);
     }
     // Its manual allows a batch as many elements as an int counts.
-    return cut_batch(syevd<T>, INT_MAX / (p.rows * p.rows), gpu, p, buffers);
+    return cut_batch(syevd<T>, std::max<Index>(INT_MAX / (p.rows * p.rows), 1), gpu, p, buffers);
 }
 
 /// The batched routine returns square factors. The longer side's goes to workspace, and its first columns are kept.

@@ -56,7 +56,7 @@ TEST(MatrixMarket, NamesWhatIsWrong) {
              {general_banner + "2 2 2\n1 1 1\n", "entry 2 is missing"},
              {general_banner + "2 2 2\n1 1 1,5\n2 2 1\n", "missing or malformed"},
              {general_banner + "2 2 1\n0 1 1\n", "count from 1"},
-             {general_banner + "2 2 1\n1 1 1\n2 2 1\n", "goes on after"}}) {
+             {general_banner + "2 2 1\n1 1 1\n2 2 1\n", "has more than it announces after entry 1"}}) {
         EXPECT_THAT([&text = text] { matrix_of(text); }, testing::ThrowsMessage<FieldError>(HasSubstr(cause))) << cause;
     }
     EXPECT_THAT([] { read_matrix_market("/dev/zero"); }, testing::ThrowsMessage<FieldError>(HasSubstr("not a file")));

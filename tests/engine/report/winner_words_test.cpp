@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "engine/analysis/advice.h"
 #include "engine/exports/csv.h"
 #include "engine/input/typed_plan.h"
 #include "engine/report/command.h"
@@ -48,7 +49,19 @@ TEST(Winners, ThatAreOursComeWithTheAnswerOfLibraryAgainstLibrary) {
 TEST(Winners, OfABatchAgainstANamedCardAreLibraries) {
     recording::Recording recording = batch_of_tiny_solves();
     recording.machine.gpu->modelled = true;
-    EXPECT_EQ(analysis::curves_of(recording).front().cpu_best.at(0)->measured.implementation->id, "eigen");
+    recording.results.push_back(
+        on_gpu(recording.results[0].measured.series, 3, Transfer::pinned, {.h2d = 1, .kernel = 1e-2}));
+    const analysis::Curves curves = analysis::curves_of(recording).front();
+    EXPECT_EQ(curves.cpu_best.at(0)->measured.implementation->id, "eigen");
+    EXPECT_EQ(analysis::advise(curves, recording.results.back()).value().cpu_seconds, 5e-3);
+    EXPECT_THAT(summary_of(curves).caveat, testing::HasSubstr("own CPU routine takes 1 ms"));
+}
+
+TEST(Winners, HaveNoAnswerForLibrariesWhereOneSideHasNone) {
+    recording::Recording recording = batch_of_tiny_solves();
+    recording.results.pop_back();
+    EXPECT_THAT(summary_of(analysis::curves_of(recording).front()).winners,
+                testing::Not(testing::HasSubstr("libraries alone")));
 }
 
 TEST(QuickRun, ItsIntervalReachesToWhereEachLeadIsSafe) {
@@ -56,6 +69,10 @@ TEST(QuickRun, ItsIntervalReachesToWhereEachLeadIsSafe) {
     recording::Recording recording =
         with_speedups({{16, 0.01}, {64, 0.19}, {256, 0.55}, {384, 0.72}, {512, 1.4}, {1024, 1.44}});
     recording.plan.coverage = Coverage::quick;
+    EXPECT_THAT(summary_of(analysis::curves_of(recording).front()).sentence, testing::HasSubstr("(256 to 1024)"));
+    // So does the first answer of a run that is going on.
+    recording.plan = input::parse_plan({.operation = "gemm"});
+    recording.completion.state = recording::Completion::State::running;
     EXPECT_THAT(summary_of(analysis::curves_of(recording).front()).sentence, testing::HasSubstr("(256 to 1024)"));
 }
 

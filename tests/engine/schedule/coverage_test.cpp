@@ -118,6 +118,14 @@ TEST_F(CachedThreads, SaveCasesAndNeverCostTheCpuItsBest) {
     EXPECT_GE(cases_on_few_threads(run(Coverage::whole)), cases_on_few_threads(first));
 }
 
+TEST_F(CachedThreads, GoWhenTheCeilingsAreMeasuredAgain) {
+    const fs::path cached = file();
+    test::WatchedEngine engine(machine);
+    engine->add({.job = protocol::Job::survey, .ceilings = protocol::CeilingsPolicy::again}, {});
+    engine.wait();
+    EXPECT_FALSE(fs::exists(cached));
+}
+
 TEST_F(CachedThreads, AreReplacedWhenOldOrDamaged) {
     fs::last_write_time(file(), fs::file_time_type::clock::now() - std::chrono::days(8));
     EXPECT_GT(cases_on_few_threads(run()), cases_on_few_threads(first) * 3 / 4);

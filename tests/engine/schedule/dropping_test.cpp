@@ -39,7 +39,7 @@ TEST_F(Dropping, LeavesOutWhatIsPredictedToTakeTwiceAsLong) {
     EXPECT_TRUE(drops("eigen", 1, 512));
 }
 
-TEST_F(Dropping, ALibraryOnAllThreadsYieldsOnlyToALibrary) {
+TEST_F(Dropping, ALibraryYieldsOnlyToALibrary) {
     add("openblas", 16, {{256, 1e-3}, {1024, 64e-3}});
     add("tuned", 16, {{512, 1e-3}});
     EXPECT_FALSE(drops("openblas", 16, 512, Droppable::for_libraries));

@@ -1,18 +1,11 @@
-#include "kernels/cuda/card.h"
 #include "kernels/cuda/routine.h"
+#include "tests/kernels/cuda/on_gpu.h"
 #include "tests/kernels/hard_matrices.h"
 
 namespace breakeven {
 namespace {
 
-class TinyOnGpu : public HardMatrices {
-    void SetUp() override {
-        if (const std::string reason = cuda::why_no_gpu(0); !reason.empty()) {
-            GTEST_SKIP() << reason;
-        }
-        gpu_.emplace(0, /*for_user_code=*/false);
-    }
-
+class TinyOnGpu : public WithGpu<HardMatrices> {
     void compute(const Series& series, const measure::Workload& workload) override {
         gpu_->start_case();
         operations::Buffers on_device;
@@ -33,8 +26,6 @@ class TinyOnGpu : public HardMatrices {
             .launch(on_device);
         copy_all(workload.working(), on_device);
     }
-
-    std::optional<cuda::Context> gpu_;
 };
 
 TEST_P(TinyOnGpu, IsRightOnSingularRepeatedAndBadlyScaledInput) {
