@@ -76,6 +76,11 @@ Index nearest_size(const std::vector<Index>& sizes, Index wanted) {
     });
 }
 
+bool is_coarse(const Track& track) {
+    const Precision& precision = track.curves.series.precision;
+    return precision->stored_as || precision->accumulated_in;
+}
+
 } // namespace
 
 void add_tracks(Scene& scene, const recording::Recording& recording, recording::RunOrigin origin,
@@ -182,15 +187,11 @@ std::vector<std::string> track_labels(const Scene& scene, const std::vector<std:
     };
     const bool several_runs =
         any([&](const Track& track) { return track.curves.recording != scene.curves().recording; });
-    const bool any_coarse = any([](const Track& track) {
-        const Precision& precision = track.curves.series.precision;
-        return precision->stored_as || precision->accumulated_in;
-    });
+    const bool any_coarse = any(is_coarse);
     const bool several_operations = differs(&Series::operation);
     const bool several_shapes = differs(&Series::shape);
     const bool several_batches = differs(&Series::batch);
     const bool several_transposes = differs(&Series::transpose);
-
     const bool several_matrices = differs(&Series::matrix);
     const bool several_situations = differs(&Series::situation);
 

@@ -181,8 +181,11 @@ private:
         for (PendingCases& cases : part.groups) {
             for (std::size_t step = 0; step < sizes.size(); ++step) {
                 const Index size = sizes[step];
-                if ((step % stride == 0 || step + 1 == sizes.size()) &&
-                    (cases.pending.contains(size) || is_open(history(), cases.group, size, lead_for(stride)))) {
+                const auto is_wanted = [&] {
+                    return (stride > 1 || !is_for_breadth(plan_)) &&
+                           is_open(history(), cases.group, size, lead_for(stride));
+                };
+                if ((step % stride == 0 || step + 1 == sizes.size()) && (cases.pending.contains(size) || is_wanted())) {
                     visit(part, cases.group, part.pending_at(cases, size), pass);
                 }
             }
@@ -212,7 +215,10 @@ private:
         const Budget budget{std::max(plan_.budget.seconds, refinement.budget.seconds),
                             std::min(plan_.budget.tolerance, refinement.budget.tolerance)};
         for (const Index size : refinement.sizes) {
-            if (!cases.pending.contains(size) && platform::now_seconds() < part.search_deadline) {
+            // A scoreboard's many last sizes would each end past the deadline.
+            const double seconds =
+                is_for_breadth(plan_) ? seconds_to_measure(part.candidates.at(cases.group, size)) : 0;
+            if (!cases.pending.contains(size) && platform::now_seconds() + seconds < part.search_deadline) {
                 visit(part, cases.group, part.pending_at(cases, size), Pass::last, budget);
             }
         }

@@ -92,10 +92,8 @@ TEST_F(CliFiles, AKilledOrCutRunSaysSo) {
     shell(until_it_hangs(machine) + "kill -KILL $!; wait $!");
     expect_incomplete("did not finish");
     // The first is in format 2, and the second in format 1, which has no last line to say so.
-    for (const std::string name : {"gemm", "solve"}) {
-        shell(fmt::format(
-            "head -n 41 {} > cut",
-            report::for_shell(std::filesystem::absolute("resources/recordings/" + name + ".breakeven").string())));
+    for (const char* file : {"resources/recordings/gemm.breakeven", "tests/app/cli/solve-format-1.breakeven"}) {
+        shell(fmt::format("head -n 41 {} > cut", report::for_shell(std::filesystem::absolute(file).string())));
         expect_incomplete("did not finish", "cut");
         EXPECT_FALSE(explained("cut")["verdicts"].empty());
         cli("export cut --markdown -");

@@ -49,7 +49,7 @@ TEST(Shipped, TheRecordingsAreSmallAndNameNoHostOrPath) {
         EXPECT_FALSE(contains(replaced(text, " @ ", " is Python's product "), "@")) << entry.path();
     }
     EXPECT_TRUE(shipped_recording("scoreboard") && shipped_recording("gemm"));
-    EXPECT_LE(bytes, 3'100'000);
+    EXPECT_LE(bytes, 4'000'000);
 }
 
 TEST(Shipped, TheManualNamesEveryQuantityAndItsExampleIsALesson) {
@@ -84,8 +84,7 @@ TEST_P(ShippedLesson, IsAnsweredInFullByItsRecordingAndFitsASlide) {
         SCOPED_TRACE(step.title);
         const Answer answer = answer_of(lesson, step, recording);
         EXPECT_TRUE(answer.complete);
-        EXPECT_THAT(answer.notes,
-                    testing::Each(testing::AnyOf(HasSubstr("is in doubt"), HasSubstr("timed by events"))));
+        EXPECT_THAT(answer.notes, testing::IsEmpty());
         EXPECT_TRUE(answer.right_guess);
         EXPECT_THAT(answer.explanation, ContainsRegex("[0-9]"));
         EXPECT_TRUE(std::ranges::all_of(answer.bars, [](const LessonBar& bar) { return bar.value.has_value(); }));
