@@ -52,10 +52,11 @@ LimitingCeiling lowest_ceiling(const predict::LeastTimes& gpu, const Work& work,
 std::optional<LimitingCeiling> limiting_ceiling_beyond(const Curves& curves, const Ratio& largest) {
     const recording::Recording& recording = *curves.recording;
     const Curve& gpu_curve = curves.gpu(*largest.subject->measured.transfer);
-    // Without a flop count, or of a user's code, nothing says how fast the CPU's time grows.
-    if (!curves.series.swept() || largest.reference->measured.implementation->by_user() ||
-        largest.subject->work.flop_count == 0 || !recording.ceilings.cpu || !recording.ceilings.gpu ||
-        !work_at(gpu_curve, largest.size)) {
+    // Without a flop count, or of a user's code, nothing says how fast the CPU's time grows. Nor does anything for a
+    // transform, which passes over its data several times once that has left the cache.
+    if (!curves.series.swept() || curves.series.operation->fourier ||
+        largest.reference->measured.implementation->by_user() || largest.subject->work.flop_count == 0 ||
+        !recording.ceilings.cpu || !recording.ceilings.gpu || !work_at(gpu_curve, largest.size)) {
         return std::nullopt;
     }
     // Ceilings that may be low rule nothing out. Nor do one card's for several, or any where only the CPU will come to

@@ -173,7 +173,10 @@ double TimeModel::cpu_seconds(const Problem& problem, int threads, const Impleme
     }
     // Efficiencies are those of 16 threads. One thread waits for no other, and reaches about the root of that share.
     const Efficiency& efficiency = problem.operation->efficiency;
-    const double share = std::pow(efficiency.share_of_ceiling, std::min(0.5 + std::log2(threads) / 8, 1.0));
+    // A sort, which has no flops, goes over its keys more often on the CPU than a GPU's radix sort does.
+    const double passes =
+        work.flop_count == 0 && !problem.operation->own ? std::max(std::log2(problem.rows) / 2, 1.0) : 1;
+    const double share = std::pow(efficiency.share_of_ceiling, std::min(0.5 + std::log2(threads) / 8, 1.0)) / passes;
     const double column_seconds = columns_of(problem) * efficiency.cpu_seconds_per_column;
     if (threads == 1) {
         return call_overhead_seconds + allocating + column_seconds / 10 + alone / share;

@@ -42,6 +42,18 @@ TEST(CodeSlides, TryItOpensTheKernelInTheEditor) {
     EXPECT_THAT(driver.text("code-source"), StartsWith("Recorded on"));
 }
 
+TEST(CodeSlides, TryItShowsThatKernelsPartOfItsLessonsRecording) {
+    const Driver driver;
+    driver.wait_until_idle();
+    driver.window().resize(1440, 900);
+    driver.window().files().open({"kernel"});
+    driver.click("lesson-next");
+    driver.click("lesson-try");
+    driver.screenshot("try-first-kernel");
+    EXPECT_THAT(driver.text("code-findings"),
+                testing::AllOf(HasSubstr("first_kernel.cu"), testing::Not(HasSubstr("tiled.cu"))));
+}
+
 TEST(CodeSlides, ALessonsCodeRunsOnlyWhenAskedAndThenHasARecordedResult) {
     Driver driver;
     const std::string starter = input::starter_for("dot", Language::cpp);

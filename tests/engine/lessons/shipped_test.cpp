@@ -44,7 +44,7 @@ TEST(Shipped, TheRecordingsAreSmallAndNameNoHostOrPath) {
         const std::string text = contents_of(entry.path());
         bytes += text.size();
         for (const char* sign : {"/home/", "/root/", "/tmp/", "/usr/", "\"/", "hostname", "cripted"}) {
-            EXPECT_FALSE(contains(text, sign)) << entry.path() << " holds " << sign;
+            EXPECT_FALSE(contains(replaced(text, "\"// ", "a comment "), sign)) << entry.path() << " holds " << sign;
         }
         EXPECT_FALSE(contains(replaced(text, " @ ", " is Python's product "), "@")) << entry.path();
     }
