@@ -21,10 +21,26 @@ QFont label_font() {
     return font_of(12, QFont::DemiBold);
 }
 
+/// Plain Eigen is often left out at large sizes. In the margin, its name would then stand at a time that it never had.
+bool is_named_at_its_end(const Frame& frame, const ChartLine& line) {
+    const auto goes_further = [&](const ChartLine& other) {
+        return !other.points.empty() && other.points.back().x > line.points.back().x;
+    };
+    return line.colour_role == ColourRole::cpu_reference && !frame.chart->in_columns() &&
+           frame.shows(line.points.back()) && frame.pixel(line.points.back()).x() < frame.area.right() - 60 &&
+           std::ranges::any_of(frame.chart->lines, goes_further);
+}
+
 void paint_line_labels(QPainter& painter, const Frame& frame, const Colours& colours) {
     std::vector<std::pair<double, const ChartLine*>> ends;
     for (const ChartLine& line : frame.chart->lines) {
         if (!line.prominent) {
+            continue;
+        }
+        if (is_named_at_its_end(frame, line)) {
+            painter.setFont(label_font());
+            painter.setPen(colours.of(line.colour_role));
+            painter.drawText(frame.pixel(line.points.back()) + QPointF(-16, -8), printable(line.label));
             continue;
         }
         const auto visible = clip_line(*frame.chart, frame.x, frame.y, line.points);

@@ -70,6 +70,11 @@ std::string faster_library_note(const analysis::Curves& curves) {
         return "For long transforms on many threads, a faster CPU library exists: MKL, which PyTorch uses, can take "
                "under half of FFTW's time.";
     }
+    if (curves.series.operation == "inverse" && best.measured.threads > 1 &&
+        best.measured.implementation == "openblas") {
+        return "On many threads, a faster CPU library exists: MKL, which PyTorch uses, can take half of OpenBLAS's "
+               "time.";
+    }
     if (!curves.series.precision->accumulated_in || curves.series.operation->dimensions.size() != 3) {
         return "";
     }

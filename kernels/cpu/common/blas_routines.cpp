@@ -141,12 +141,13 @@ Routine solve(Blas<T> blas, const Problem& problem) {
 }
 
 /// getri does three quarters of the work of solving for the identity, but in steps too narrow for many threads.
+/// A library that a program carries may lack it.
 template <class T>
 Routine inverse(Blas<T> blas, const Problem& problem) {
     constexpr int most_threads_for_getri = 2;
     const int n = BlasSizes(problem).m;
     const auto getrf = blas.checked("getrf");
-    if (blas.threads > most_threads_for_getri) {
+    if (blas.threads > most_threads_for_getri || blas.library.find(blas_name<T>("getri")) == nullptr) {
         return each_member(problem, blas_name<T>("getrf + ") + blas_name<T>("getrs"),
                            [=, getrs = blas.checked("getrs"), pivots = std::vector<int>(n)](const Buffers& b) mutable {
                                getrf(n, n, b.as<T>(0), n, pivots.data());
@@ -301,7 +302,7 @@ std::vector<ImplementationRow> blas_rows(const BlasLibrary& library, std::string
         {"gemm", {"gemm"}, gemm, gemm, gemm, gemm},
         {"lu", {"getrf"}, lu, lu},
         {"solve", {"getrf", "getrs"}, solve, solve, solve, solve},
-        {"inverse", {"getrf", "getri", "getrs"}, inverse, inverse},
+        {"inverse", {"getrf", "getrs"}, inverse, inverse},
         {"cholesky", {"potrf"}, cholesky, cholesky},
         {"qr", {"geqrf", "orgqr"}, qr, qr},
         {"lstsq", {"gels"}, lstsq, lstsq},

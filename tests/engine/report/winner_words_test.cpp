@@ -3,6 +3,7 @@
 #include "engine/analysis/advice.h"
 #include "engine/exports/csv.h"
 #include "engine/input/typed_plan.h"
+#include "engine/model/text.h"
 #include "engine/report/command.h"
 #include "engine/report/labels.h"
 #include "engine/report/point_words.h"
@@ -81,6 +82,20 @@ TEST(QuickRun, SaysSoInItsCaveatAndItsCommand) {
     recording.plan = input::parse_plan({.operation = "gemm", .quick = true});
     EXPECT_THAT(summary_of(analysis::curves_of(recording).front()).caveat, testing::StartsWith("This was a quick run"));
     EXPECT_EQ(command_for(recording), "breakeven-cli run gemm --quick");
+}
+
+TEST(FasterLibrary, IsNamedOnlyForLongCallsOfWhatWeAreBehindIn) {
+    const auto names_one = [](const Series& of, Index size, double seconds, const std::string& implementation) {
+        recording::Recording recording = server();
+        recording.results = {on_cpu(of, size, seconds, implementation)};
+        return contains(summary_of(analysis::curves_of(recording).front()).caveat, "library exists");
+    };
+    EXPECT_TRUE(names_one(series("fft", catalogue::c64), 1 << 20, 3e-3, "fftw"));
+    EXPECT_FALSE(names_one(series("fft", catalogue::c64), 1 << 12, 1e-5, "fftw"));
+    EXPECT_TRUE(names_one(series("gemm", catalogue::bf16), 4096, 0.1, "mkl"));
+    EXPECT_TRUE(names_one(series("inverse"), 1024, 0.03, "openblas"));
+    EXPECT_FALSE(names_one(series("inverse"), 1024, 0.03, "mkl"));
+    EXPECT_FALSE(names_one(series("gemm"), 4096, 0.1, "openblas"));
 }
 
 TEST(NewMemory, IsMentionedOnlyWhereItWouldChangeTheWinner) {
