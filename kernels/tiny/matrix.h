@@ -10,7 +10,7 @@
 // Batches of matrices of order 2 to 8, written once for both devices. A Value is one entry: of one matrix on a thread
 // of the GPU, or of as many matrices as a vector holds on the CPU. So no branch and no index depends on the data, and
 // select() stands for both. On the GPU that also keeps each matrix in registers, once every loop is unrolled.
-#ifdef __CUDACC__
+#if defined(__CUDACC__) || defined(__CUDA__) // The second is clang's.
 #define BREAKEVEN_TINY __device__ __forceinline__
 #define BREAKEVEN_UNROLL _Pragma("unroll")
 #define BREAKEVEN_NO_UNROLL _Pragma("unroll 1")

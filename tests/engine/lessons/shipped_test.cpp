@@ -87,6 +87,7 @@ TEST_P(ShippedLesson, IsAnsweredInFullByItsRecordingAndFitsASlide) {
         EXPECT_THAT(answer.notes, testing::IsEmpty());
         EXPECT_TRUE(answer.right_guess);
         EXPECT_THAT(answer.explanation, ContainsRegex("[0-9]"));
+        EXPECT_THAT(answer.explanation, Not(ContainsRegex("1[0-9][1-9]% of its time")));
         EXPECT_TRUE(std::ranges::all_of(answer.bars, [](const LessonBar& bar) { return bar.value.has_value(); }));
         EXPECT_LE(letters_in(step.question), 130);
         EXPECT_LE(letters_in(answer.explanation), 420);
