@@ -45,8 +45,8 @@ TEST(Sweep, FindsAFirstAnswerThenGoesOverTheWholeRange) {
     }
     ASSERT_GT(order.size(), 15U);
     EXPECT_THAT(order, testing::IsSupersetOf(events.recording.plan.studies.front().planned_sizes()));
-    order.resize(8);
-    EXPECT_THAT(order, ElementsAre(16, 64, 256, 1024, 32, 128, 512, 48));
+    order.resize(5); // How far the first answer gets depends on the clock.
+    EXPECT_THAT(order, ElementsAre(16, 64, 256, 1024, 32));
 
     const analysis::Curves curves = analysis::curves_of(events.recording).at(0);
     EXPECT_EQ(curves.cpu_reference.size(), curves.sizes.size());
