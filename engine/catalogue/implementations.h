@@ -28,6 +28,7 @@ inline std::vector<Implementation> builtin_implementations() {
          .cpu_reference = true},
         {"vqsort", "vqsort", "Highway's sort with vector instructions, on one thread", library},
         {"mkl", "MKL", "Intel's BLAS, LAPACK and FFT, where it is installed or named (--blas)", library},
+        {"onednn", "oneDNN", "PyTorch's 16-bit gemm, where its MKL is used and the CPU has such instructions", library},
         {"blis", "BLIS", "the BLAS of that name, where it is installed or named (--blas)", library},
         {"magma", "MAGMA", "factorisations that share the work between GPU and CPU, where it is named (--magma)",
          library},

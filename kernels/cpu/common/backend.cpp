@@ -5,6 +5,7 @@
 #include "engine/measure/table_lookup.h"
 #include "kernels/cpu/common/blas_routines.h"
 #include "kernels/cpu/common/mkl_fourier.h"
+#include "kernels/cpu/common/onednn_gemm.h"
 #include "kernels/cpu/common/prepared_case.h"
 
 namespace breakeven::cpu {
@@ -20,6 +21,7 @@ public:
           measure_ceilings_(measure_ceilings) {
         table_.add(blas_rows(library_, implementation_->id));
         table_.add(mkl_fourier_rows(library_, implementation_->id));
+        table_.add(onednn_gemm_rows(library_));
     }
 
     protocol::Greeting greeting() override {
