@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <vector>
 
 #include "kernels/cuda/context.h"
@@ -9,6 +8,9 @@ namespace breakeven::cuda {
 
 /// Copies between ordinary host memory and the device. The driver does that through a pinned buffer on one thread,
 /// whose memcpy is the limit; this does the same on many.
+///
+/// The threads share the filling or emptying of each buffer in a ring. So the link gets few, long copies, and the ring
+/// is still small enough to stay in the CPU's cache.
 class Staging {
 public:
     explicit Staging(const Context& gpu) : gpu_(gpu) {}
@@ -20,21 +22,10 @@ public:
     void reserve_for(Index bytes);
 
 private:
-    struct Buffer {
-        std::byte* memory = nullptr;
-        /// The link is done with it.
-        Event idle;
-    };
-    /// One thread's two buffers: it works on one while the link has the other.
-    using Lane = std::array<Buffer, 2>;
-    class Chunks;
-
-    void upload(Lane& lane, std::byte* device, const std::byte* host, Chunks& chunks) const;
-    void download(Lane& lane, std::byte* host, const std::byte* device, Chunks& chunks) const;
-
     const Context& gpu_;
     PinnedMemory memory_;
-    std::vector<Lane> lanes_;
+    /// For each buffer: the link is done with it.
+    std::vector<Event> idle_;
 };
 
 } // namespace breakeven::cuda
