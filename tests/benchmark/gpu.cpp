@@ -1,9 +1,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstring>
+#include <thread>
 
 #include "engine/catalogue/scalar_types.h"
+#include "engine/model/statistics.h"
+#include "engine/model/units.h"
 #include "engine/operations/operation.h"
+#include "engine/platform/clock.h"
 #include "tests/benchmark/measurer.h"
 
 // Whether the GPU is used well.
@@ -28,6 +33,20 @@ Series balanced_intensity(Measurer& measurer) {
         *measurer.measure(gpu_case(series_of("intensity", {rows, trial_steps}), "tuned", Transfer::pinned)).trace;
     const double steps = trial_steps * trace.busy_seconds(Phase::h2d) / trace.busy_seconds(Phase::kernel);
     return series_of("intensity", {rows, static_cast<Index>(steps)});
+}
+
+/// The time of one copy within ordinary memory, on all cores.
+Timed host_copy(Index bytes, int threads) {
+    auto memory = std::make_shared<std::vector<std::byte>>(2 * bytes, std::byte{1});
+    return [=] {
+        const double start = platform::now_seconds();
+        std::vector<std::jthread> workers;
+        for (Index share = bytes / threads, first = 0; first + share <= bytes; first += share) {
+            workers.emplace_back([=] { std::memcpy(&(*memory)[bytes + first], &(*memory)[first], share); });
+        }
+        workers.clear();
+        return platform::now_seconds() - start;
+    };
 }
 
 struct GemvRow {
@@ -68,6 +87,31 @@ void benchmark_transfers(Measurer& measurer) {
         fmt::format("intensity {}, overlapped against its longest lane", to_string(intensity.series.shape)),
         compare(measurer.total_of(intensity), [&] { return longest_lane_seconds(*measurer.measure(intensity).trace); }),
         {1 / 1.2});
+}
+
+void benchmark_staging(Measurer& measurer) {
+    constexpr Index bytes = Index{1} << 30;
+    print_heading("Staged copies of 1 GiB, against the slower of a pinned copy and one within the host's memory");
+    const Timed within_host = host_copy(bytes, measurer.cpu.greeting().machine.cpu.threads);
+    // A dot product only uploads. One step of `intensity` also downloads as much.
+    for (const auto& [name, series, copies] : {std::tuple{"Up", series_of("dot", {bytes / 16}), 1},
+                                               {"Up and down", series_of("intensity", {bytes / 8, 1}), 2}}) {
+        const auto copy_seconds = [&](Transfer transfer) {
+            return measurer.total_of(gpu_case(series, copies == 1 ? "cublas" : "tuned", transfer))() / copies;
+        };
+        std::vector<double> pinned;
+        std::vector<double> on_host;
+        const Comparison comparison = compare([&] { return copy_seconds(Transfer::staged); },
+                                              [&] {
+                                                  return std::max(pinned.emplace_back(copy_seconds(Transfer::pinned)),
+                                                                  on_host.emplace_back(within_host()));
+                                              },
+                                              3);
+        const auto rate = [](double seconds) { return format_bytes_per_second(static_cast<double>(bytes) / seconds); };
+        print_row(fmt::format("{}: {}; pinned {}, within the host {}", name, rate(comparison.ours_seconds),
+                              rate(median(pinned)), rate(median(on_host))),
+                  comparison, {0.9});
+    }
 }
 
 void benchmark_kernels(Measurer& measurer) {

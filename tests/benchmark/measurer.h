@@ -63,6 +63,7 @@ void benchmark_programs(Measurer& measurer);
 void benchmark_cpu(Measurer& measurer);
 void benchmark_frameworks(Measurer& measurer);
 void benchmark_transfers(Measurer& measurer);
+void benchmark_staging(Measurer& measurer);
 void benchmark_kernels(Measurer& measurer);
 void benchmark_gemv(Measurer& measurer);
 void benchmark_models(Measurer& measurer);

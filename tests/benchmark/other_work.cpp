@@ -4,7 +4,7 @@
 #include "tests/benchmark/comparison.h"
 #include "tests/benchmark/measurer.h"
 
-// Transforms, sums, sorts, sparse products and the half and complex types, against NumPy and PyTorch.
+// Transforms, sums, sorts, sparse products and the half and complex types, on the GPU against PyTorch.
 namespace breakeven::benchmark {
 namespace {
 
@@ -17,10 +17,10 @@ struct Row {
         return fmt::format("{} {} at {}", typed.operation, typed.precision, typed.shape);
     }
 
-    [[nodiscard]] Timed under(Measurer& measurer, const std::string& library) const {
+    [[nodiscard]] Timed under_pytorch(Measurer& measurer) const {
         const Problem problem = series().at(1);
-        return measurer.reference("other_work.py", fmt::format("{}.{}.{}", library, typed.operation, typed.precision),
-                                  problem.rows, problem.cols);
+        return measurer.reference("other_work.py", fmt::format("{}.{}", typed.operation, typed.precision), problem.rows,
+                                  problem.cols);
     }
 };
 
@@ -35,43 +35,19 @@ const std::vector<Row> rows{
     {{.operation = "lstsq", .shape = "100000x50", .precision = "f64"}, "cusolver"},
 };
 
-void compare_on_gpu(Measurer& measurer) {
+} // namespace
+
+void benchmark_other_work(Measurer& measurer) {
     print_heading("Resident, against PyTorch");
     for (const Row& row : rows) {
         print_row(row.label(),
-                  compare(measurer.total_of(gpu_case(row.series(), row.on_gpu)), row.under(measurer, "torch_gpu"), 5),
+                  compare(measurer.total_of(gpu_case(row.series(), row.on_gpu)), row.under_pytorch(measurer), 5),
                   {0.95});
     }
     const Result sum = measurer.measure(gpu_case(series_of("sum", {1 << 28}, catalogue::f32), "cub"));
     const double ceiling = measurer.gpu.ceilings().gpu.value().roofs.memory_bytes_per_second;
     fmt::print("\nResident sum of 1 GiB: {:.0f}% of the memory ceiling in the whole call (target 90%).\n",
                100 * sum.work.moved_bytes() / sum.total_seconds.median / ceiling);
-}
-
-void compare_on_cpu(Measurer& measurer) {
-    print_heading(measurer.mkl ? "The CPU's best, with MKL, against the faster of NumPy and PyTorch"
-                               : "The CPU's best against the faster of NumPy and PyTorch");
-    for (const Row& row : rows) {
-        const bool by_numpy =
-            row.typed.precision != "bf16" && row.under(measurer, "numpy")() < row.under(measurer, "torch")();
-        const Case best = measurer.best_on_cpu(row.series());
-        print_row(
-            fmt::format("{}: {} against {}", row.label(), best.implementation->label, by_numpy ? "NumPy" : "PyTorch"),
-            compare(measurer.total_of(best), row.under(measurer, by_numpy ? "numpy" : "torch"), 3), {0.8});
-    }
-}
-
-} // namespace
-
-void benchmark_other_work(Measurer& /*shared*/) {
-    Measurer measurer;
-    if (const char* path = std::getenv("BREAKEVEN_TEST_MKL")) {
-        measurer.mkl.emplace(runners::blas_runner({"mkl", path}));
-    }
-    if (measurer.gpu.greeting().machine.gpu) {
-        compare_on_gpu(measurer);
-    }
-    compare_on_cpu(measurer);
 }
 
 } // namespace breakeven::benchmark
