@@ -11,8 +11,7 @@ namespace {
 class Omissions {
 public:
     Omissions(const recording::Recording& old_run, const recording::Recording& new_run)
-        : run_(new_run),
-          both_quick_(old_run.plan.coverage == Coverage::quick && new_run.plan.coverage == Coverage::quick) {
+        : run_(new_run), same_coverage_(old_run.plan.coverage == new_run.plan.coverage) {
         for (const Study& study : new_run.plan.studies) {
             for (const Series& series : study.series()) {
                 studies_.emplace(series, &study);
@@ -49,26 +48,32 @@ private:
                std::ranges::all_of(run_.plan.studies, [](const Study& study) { return study.threads.empty(); });
     }
 
-    /// The sizes inside a range depend on where the curves cross, and a quick run's last size on the clock.
+    /// The sizes inside a range depend on where the curves cross, and the last of a quick or adaptive run on the clock.
     [[nodiscard]] bool is_optional_size(const Case& absent) const {
         const auto found = studies_.find(absent.series);
         const auto* range = found == studies_.end() ? nullptr : std::get_if<SizeRange>(&found->second->sizes);
-        if (range == nullptr || absent.size <= range->first || absent.size > range->last) {
+        if (range == nullptr || absent.size <= range->first) {
             return false;
         }
         if (run_.plan.coverage == Coverage::whole) {
-            return std::ranges::count(found->second->planned_sizes(), absent.size) == 0;
+            return absent.size < range->last && std::ranges::count(found->second->planned_sizes(), absent.size) == 0;
         }
-        return absent.size < range->last || both_quick_;
+        return absent.size < range->last ||
+               (same_coverage_ && (absent.size == range->last || run_.plan.coverage == Coverage::adaptive));
     }
 
-    /// The search drops a thread count or an implementation at sizes where another is far ahead.
+    /// The search drops a thread count or an implementation at sizes where another is far ahead, and the copies
+    /// of our GPU routine where it is no faster than a library's.
     [[nodiscard]] bool may_be_behind(const Case& absent) const {
+        if (absent.device == Device::gpu) {
+            return run_.plan.coverage != Coverage::whole && absent.implementation->author == Author::ours &&
+                   absent.transfer != Transfer::resident && cpu_sizes_.contains({absent.series.on_cpu(), absent.size});
+        }
         return is_in_thread_search(absent) && cpu_sizes_.contains({absent.series, absent.size});
     }
 
     const recording::Recording& run_;
-    bool both_quick_;
+    bool same_coverage_;
     std::map<Series, const Study*> studies_;
     std::set<Case> curves_;
     std::set<std::pair<Series, Index>> cpu_sizes_;

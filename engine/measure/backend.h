@@ -49,6 +49,8 @@ public:
     /// More than 1 where a call may be too short for the clock.
     [[nodiscard]] virtual Index most_calls_per_sample() const { return 1; }
 
+    /// Before the first call: lets a library try out its ways of doing the work, and keep the fastest.
+    virtual void measure_plan() {}
     /// Outside the clock: makes sure that an output left by an earlier call cannot pass for the next one's.
     virtual void poison() = 0;
     /// Outside the clock: restores the inputs of the next `calls` calls, and empties the caches if asked to.

@@ -61,7 +61,7 @@ Index warm_up(PreparedCase& prepared, double call_seconds) {
 /// The traced sample with the median wall time, so that its phases add up to a time that was really seen.
 std::optional<Trace> median_trace(PreparedCase& prepared, const Budget& budget, double call_seconds) {
     constexpr double recording_seconds = 0.3e-3;
-    const Index wanted = call_seconds > sample_counts::long_call_seconds
+    const Index wanted = call_seconds > sample_counts::long_call_seconds(budget)
                              ? 1
                              : std::max<Index>(sample_counts::fewest_traces,
                                                calls_to_fill(budget.seconds / 4, call_seconds + recording_seconds, 15));
@@ -182,7 +182,7 @@ Index take_timed_samples(PreparedCase& prepared, Result& result, const Budget& b
     const double start_seconds = platform::now_seconds();
     const double second_call_seconds = seconds_per_call(prepared, 1);
     const Index calls = warm_up(prepared, second_call_seconds);
-    bool counts_second_call = second_call_seconds > sample_counts::long_call_seconds;
+    bool counts_second_call = second_call_seconds > sample_counts::long_call_seconds(budget);
     const std::function<double()> sample = [&] {
         return std::exchange(counts_second_call, false) ? second_call_seconds : seconds_per_call(prepared, calls);
     };
@@ -221,6 +221,9 @@ std::optional<Precision> arithmetic_of(const Result& result, const operations::A
 
 /// `untimed` is what is returned of a case that gets no time.
 Result sample_and_check(PreparedCase& prepared, const Workload& workload, Result untimed, const Budget& budget) {
+    if (!budget.estimates_plan) {
+        prepared.measure_plan();
+    }
     untimed.routine = prepared.routine();
     untimed.looped = prepared.looped();
     Result result = untimed;

@@ -11,10 +11,13 @@ namespace {
 /// Samples are kept in the recording, and more would not narrow the median below the drift between runs.
 constexpr std::size_t most_samples = 301;
 
-bool has_least_samples(const std::vector<double>& samples) {
+/// A sample is long by its own time, or by that of restoring its inputs too.
+bool has_least_samples(const std::vector<double>& samples, double spent_seconds, const Budget& budget) {
     using namespace sample_counts;
+    const double mean_seconds = spent_seconds / static_cast<double>(samples.size());
     return std::ssize(samples) >= fewest_samples ||
-           (std::ssize(samples) >= fewest_long_samples && std::ranges::min(samples) > long_sample_seconds);
+           (std::ssize(samples) >= fewest_long_samples &&
+            std::max(std::ranges::min(samples), mean_seconds) > long_sample_seconds(budget));
 }
 
 bool is_settled(const std::vector<double>& samples, double tolerance) {
@@ -25,17 +28,18 @@ bool is_settled(const std::vector<double>& samples, double tolerance) {
 } // namespace
 
 std::vector<double> take_samples(const std::function<double()>& sample, const Budget& budget, const Clock& clock) {
-    const double deadline = clock() + budget.seconds;
+    const double start = clock();
     std::vector<double> samples;
     samples.reserve(most_samples);
     // Sorting after every sample would disturb the caches of a tiny call.
     std::size_t next_look = 0;
     while (samples.size() < most_samples) {
         samples.push_back(sample());
-        if (!has_least_samples(samples)) {
+        const double spent_seconds = clock() - start;
+        if (!has_least_samples(samples, spent_seconds, budget)) {
             continue;
         }
-        if (clock() >= deadline) {
+        if (spent_seconds >= budget.seconds) {
             break;
         }
         if (samples.size() >= next_look) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/model/fftw_planning.h"
 #include "engine/model/sample_counts.h"
 #include "engine/operations/operation.h"
 
@@ -220,24 +221,30 @@ double TimeModel::call_seconds(const Case& to_measure) const {
         .value();
 }
 
-double least_case_seconds(const Case& to_measure, double call_seconds) {
+double least_case_seconds(const Case& to_measure, double call_seconds, const Budget& budget) {
     using namespace sample_counts;
-    const int samples = call_seconds > long_sample_seconds ? fewest_long_samples : fewest_samples;
-    const int traces = call_seconds > long_call_seconds ? 1 : fewest_traces;
-    return call_seconds * (1 + samples + (to_measure.device == Device::gpu ? traces : 0));
+    const int samples = call_seconds > long_sample_seconds(budget) ? fewest_long_samples : fewest_samples;
+    const bool is_long = call_seconds > long_call_seconds(budget);
+    const int traces = is_long ? 1 : fewest_traces;
+    return call_seconds * ((is_long ? 1 : 2) + samples + (to_measure.device == Device::gpu ? traces : 0));
+}
+
+double plan_measuring_seconds(const Case& to_measure) {
+    const Problem problem = to_measure.problem();
+    return to_measure.implementation == "fftw" && fftw_planning::can_measure(problem)
+               ? std::min(fftw_planning::most_seconds,
+                          0.005 * std::sqrt(static_cast<double>(problem.rows * problem.cols)))
+               : 0;
 }
 
 double usual_case_seconds(const Case& to_measure, double call_seconds, const Budget& budget) {
+    constexpr double warm_up_seconds = 0.002;
     const double sampling = budget.tolerance == 0 ? budget.seconds : budget.seconds / 2;
-    const double attaching_cupti = to_measure.device == Device::gpu ? 0.013 : 0;
-    // The planning time is FFTW's on a Xeon, up to its limit.
-    const Problem problem = to_measure.problem();
-    const double planning =
-        to_measure.device == Device::cpu && problem.operation->fourier && !to_measure.implementation->by_user()
-            ? std::min(2.0, 0.005 * std::sqrt(static_cast<double>(problem.rows * problem.cols)))
-            : 0;
-    const double preparing = 0.005 + planning + attaching_cupti + work_of(problem).memory_bytes() / 4e9;
-    return std::max(least_case_seconds(to_measure, call_seconds), sampling) + preparing;
+    const double attaching_cupti = to_measure.device == Device::gpu ? 0.015 : 0;
+    const double planning = budget.estimates_plan ? 0 : plan_measuring_seconds(to_measure);
+    const double filling_and_checking = work_of(to_measure.problem()).memory_bytes() / 6e9;
+    return std::max(least_case_seconds(to_measure, call_seconds, budget), sampling) + warm_up_seconds + planning +
+           attaching_cupti + filling_and_checking;
 }
 
 } // namespace breakeven::predict

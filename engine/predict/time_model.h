@@ -84,8 +84,11 @@ private:
     double gpu_cache_bytes_;
 };
 
-/// The calls that a case needs, however small its budget.
-double least_case_seconds(const Case& to_measure, double call_seconds);
+/// The calls that a case needs, however soon its samples agree.
+double least_case_seconds(const Case& to_measure, double call_seconds, const Budget& budget = {});
+
+/// What FFTW takes to measure its plan, as on a Xeon. 0 for any other case.
+double plan_measuring_seconds(const Case& to_measure);
 
 /// The whole case, with making its inputs, warming up and checking.
 double usual_case_seconds(const Case& to_measure, double call_seconds, const Budget& budget);

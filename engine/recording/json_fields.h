@@ -64,7 +64,7 @@ void fields(Is<Result> auto& value, auto field) {
                       startup_seconds, profile, understood_share)
 }
 
-BREAKEVEN_FIELDS(Budget, seconds, tolerance)
+BREAKEVEN_FIELDS(Budget, seconds, tolerance, estimates_plan)
 BREAKEVEN_FIELDS(SizeRange, first, last)
 BREAKEVEN_FIELDS(Study, operation, shape, batch, sizes, precisions, transposes, transfers, devices, implementations,
                  threads, situation, matrix)

@@ -4,20 +4,29 @@
 
 #include <fstream>
 
+#include "engine/platform/version.h"
+#include "engine/platform/write_file.h"
 #include "engine/protocol/runner_messages.h"
 #include "engine/recording/validation.h"
-#include "engine/runners/cache_files.h"
 
 namespace breakeven::runners {
 
 namespace fs = std::filesystem;
 
-/// Change it with the way in which ceilings are measured.
-constexpr const char* ceilings_method = "3";
+namespace {
+
+/// Ceilings hold only for this hardware, these libraries' versions, and ours. Empty without a folder.
+fs::path file_of_ceilings(const fs::path& folder, Device device, const Machine& machine) {
+    constexpr const char* method = " 3"; // Change it with the way in which ceilings are measured.
+    const std::size_t key = std::hash<std::string>{}(platform::version + std::string(method) +
+                                                     protocol::encode_reply(protocol::Greeting{machine}));
+    return folder.empty() ? folder : folder / fmt::format("ceilings-{}-{:016x}", name_of(device), key);
+}
+
+} // namespace
 
 CeilingsCache::CeilingsCache(const fs::path& folder, Device device, const Machine& machine)
-    : device_(device),
-      file_(cache_file(folder, fmt::format("ceilings-{}", name_of(device)), machine, ceilings_method)) {}
+    : device_(device), file_(file_of_ceilings(folder, device, machine)) {}
 
 std::optional<Ceilings> CeilingsCache::load() const {
     std::ifstream file(file_);
@@ -38,10 +47,13 @@ std::optional<Ceilings> CeilingsCache::load() const {
     }
 }
 
-void CeilingsCache::store(const Ceilings& ceilings) const {
+void CeilingsCache::store(const Ceilings& ceilings) const try {
     if (ceilings.sound()) {
-        write_cache_file(file_, protocol::encode_reply(ceilings) + '\n');
+        fs::create_directories(file_.parent_path());
+        platform::write_file(file_, protocol::encode_reply(ceilings) + '\n');
     }
+} catch (const std::runtime_error&) {
+    return; // They can be measured again.
 }
 
 } // namespace breakeven::runners

@@ -190,7 +190,7 @@ Runner& RunnerPool::ready(Slot& slot) {
 }
 
 void RunnerPool::pause_before(const Slot& slot) {
-    if (std::exchange(last_runner_, slot.program) != slot.program) {
+    if (std::exchange(last_device_, slot.program.device) != slot.program.device) {
         // No runner leaves a thread spinning, so this is only for the cores' clocks to settle.
         constexpr double quiet_seconds = 0.002;
         std::this_thread::sleep_for(

@@ -80,7 +80,7 @@ private:
     std::stop_token stop_;
     std::vector<Slot> slots_;
     LoadWatch load_ = new_load_watch();
-    RunnerProgram last_runner_;
+    std::optional<Device> last_device_;
     double last_answer_seconds_ = 0;
 };
 

@@ -50,8 +50,12 @@ std::vector<int> searched_threads(int default_threads, std::optional<int> fast_c
     return {counts.find(default_threads), counts.end()};
 }
 
-Candidates::Candidates(const Study& study, bool cold, const protocol::Survey& survey, AskOffers ask_offers)
-    : study_(&study), cold_(cold), survey_(&survey), ask_offers_(std::move(ask_offers)) {}
+Candidates::Candidates(const Study& study, const Plan& plan, const protocol::Survey& survey, AskOffers ask_offers)
+    : study_(&study),
+      cold_(plan.cold),
+      trims_(plan.coverage != Coverage::whole),
+      survey_(&survey),
+      ask_offers_(std::move(ask_offers)) {}
 
 bool Candidates::uses(Device device) const {
     return holds(study_->devices, device) && (device == Device::cpu || survey_->machine.gpu);
@@ -79,9 +83,13 @@ void Candidates::add_variants(std::vector<Candidate>& all, Candidate candidate, 
                               bool asked_for) const {
     const bool threaded = offer.threaded;
     Case& to_measure = candidate.to_measure;
+    candidate.may_be_trimmed = trims_ && !asked_for && study_->threads.empty();
     if (to_measure.device == Device::gpu) {
+        const bool yields = candidate.may_be_trimmed && to_measure.implementation->author == Author::ours;
         for (const Transfer transfer : transfers_to_try(*study_, offer)) {
             to_measure.transfer = transfer;
+            const bool copies_whole = transfer != Transfer::resident && transfer != Transfer::overlapped;
+            candidate.droppable = yields && copies_whole ? Droppable::for_libraries : Droppable::never;
             all.push_back(candidate);
         }
         return;
@@ -98,7 +106,9 @@ void Candidates::add_variants(std::vector<Candidate>& all, Candidate candidate, 
         to_measure.implementation->author == Author::library ? Droppable::for_libraries : Droppable::for_any_rival;
     const Droppable spare = asked_for ? Droppable::for_other_threads : unasked;
     for (const int count : counts) {
-        const bool kept = count == counts.front() && (asked_for || to_measure.implementation->cpu_reference);
+        candidate.is_reference = count == counts.front() && to_measure.implementation->cpu_reference;
+        const bool kept =
+            (count == counts.front() && asked_for) || (candidate.is_reference && !candidate.may_be_trimmed);
         to_measure.threads = count;
         candidate.has_fewer_beside = searching && count > 1;
         candidate.droppable = kept || !searching ? Droppable::never : spare;
@@ -173,6 +183,9 @@ std::vector<Candidate> Candidates::at(const SeriesGroup& group, Index size) cons
             add_device(all, Device::gpu, series, size);
         }
     }
+    std::ranges::stable_partition(all, [](const Candidate& one) {
+        return one.to_measure.device == Device::cpu || one.droppable == Droppable::never;
+    });
     std::ranges::stable_partition(all, [](const Candidate& one) { return one.to_measure.implementation->by_user(); });
     return all;
 }

@@ -25,10 +25,14 @@ struct Candidate {
     std::string refusal;
     /// The search for a thread count has one with fewer too, which can stand in on a busy machine.
     bool has_fewer_beside = false;
+    /// The run is adaptive or quick, and the case was not asked for by name.
+    bool may_be_trimmed = false;
+    /// The CPU's reference implementation on its most threads, whose curve is shown whoever wins.
+    bool is_reference = false;
 
     /// Whether it is one of the search's counts below the default.
     [[nodiscard]] bool has_few_threads(const Machine& machine) const {
-        return droppable != Droppable::never && to_measure.threads < machine.cpu.threads;
+        return droppable != Droppable::never && to_measure.threads && *to_measure.threads < machine.cpu.threads;
     }
 };
 
@@ -50,9 +54,10 @@ public:
     using AskOffers = std::function<protocol::Offers(Device, const Series&, Index size)>;
 
     /// The study and the survey must outlive it.
-    Candidates(const Study& study, bool cold, const protocol::Survey& survey, AskOffers ask_offers);
+    Candidates(const Study& study, const Plan& plan, const protocol::Survey& survey, AskOffers ask_offers);
 
-    /// The user's code first. Of the rest the CPU's first, and of those the ones with most threads.
+    /// The user's code first. Of the rest the CPU's first, and of those the ones with most threads. A GPU case that
+    /// may be dropped comes after those that decide on it.
     [[nodiscard]] std::vector<Candidate> at(const SeriesGroup& group, Index size) const;
     [[nodiscard]] bool uses(Device device) const;
 
@@ -66,6 +71,7 @@ private:
 
     const Study* study_;
     bool cold_;
+    bool trims_;
     const protocol::Survey* survey_;
     AskOffers ask_offers_;
 };

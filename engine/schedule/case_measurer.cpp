@@ -41,9 +41,9 @@ std::optional<Result> CaseMeasurer::result_of(const Candidate& candidate, Pass p
         return Result{.measured = to_measure, .status = Status::skipped, .message = *refusal};
     }
     if (!candidate.has_fewer_beside || runners_.other_programs().leaves_free(*to_measure.threads)) {
-        return measure(to_measure, call_seconds, budget);
+        return measure_with_retries(to_measure, call_seconds, budget);
     }
-    if (pass == Pass::coarse) {
+    if (pass != Pass::last) {
         return std::nullopt; // The machine may be quiet by the last pass.
     }
     return Result{.measured = to_measure,
@@ -81,7 +81,7 @@ double CaseMeasurer::wait_seconds_for(const Case& to_measure, double predicted_s
     return (to_measure.implementation->by_user() ? std::min(longest, for_code) : longest) + 4 * budget.seconds + 5;
 }
 
-Result CaseMeasurer::measure(const Case& to_measure, double call_seconds, const Budget& budget) {
+Result CaseMeasurer::measure_with_retries(const Case& to_measure, double call_seconds, Budget budget) {
     const double predicted = predict::usual_case_seconds(to_measure, call_seconds, budget);
     if (predict::least_case_seconds(to_measure, call_seconds) > slow_case_seconds) {
         listener_(protocol::Warning{fmt::format("{} is predicted to take {}, at {} a call.", describe(to_measure),
@@ -92,6 +92,10 @@ Result CaseMeasurer::measure(const Case& to_measure, double call_seconds, const 
     const double start = platform::now_seconds();
     auto attempt = runners_.measure(to_measure, budget, wait_seconds);
     auto& [result, timed_out] = attempt;
+    if (budget.estimates_plan && plan_.coverage != Coverage::quick && predictor_.may_lead_with_measured_plan(result)) {
+        budget.estimates_plan = false;
+        attempt = runners_.measure(to_measure, budget, wait_seconds);
+    }
     // The last try stands whatever it shows. Keeping the fastest would favour a case that scatters.
     const std::optional<double> first_call_seconds = result.first_call_seconds;
     for (int tries = 1; deserves_another_try(result, tries); ++tries) {
@@ -113,9 +117,12 @@ bool CaseMeasurer::deserves_another_try(const Result& result, int tries) const {
     if (result.had(Disturbance::too_busy)) {
         return tries < 2 && runners_.other_programs().leaves_free(result.measured.threads.value_or(1));
     }
-    return result.ok() && result.total_seconds.median < retried_call_seconds &&
-           ((tries < 2 && predictor_.is_surprisingly_slow(result)) ||
-            (tries < 3 && predictor_.may_lead_unshared(result)));
+    if (!result.ok() || result.total_seconds.median >= retried_call_seconds || plan_.coverage == Coverage::quick) {
+        return false;
+    }
+    const bool matters = plan_.coverage == Coverage::whole || predictor_.may_lead_as_predicted(result);
+    return (tries < 2 && matters && predictor_.is_surprisingly_slow(result)) ||
+           (tries < 3 && predictor_.may_lead_unshared(result));
 }
 
 } // namespace breakeven::schedule

@@ -5,8 +5,14 @@
 
 namespace breakeven::schedule {
 
-/// A coarse pass puts off what is slow. It is judged again in the last one, from nearer sizes.
-enum class Pass { coarse, last };
+/// What a pass may put off. The last one puts off nothing.
+enum class Pass {
+    /// A slow case, to judge it again from nearer sizes, and one for which other programs leave too few cores.
+    coarse,
+    /// Only the latter, since the next size is chosen by this one's times.
+    searching,
+    last,
+};
 
 /// Skips or measures one case at a time, and keeps the run's times so far.
 class CaseMeasurer {
@@ -31,7 +37,7 @@ private:
     [[nodiscard]] std::optional<std::string> refusal_of_code(const Case& to_measure) const;
     [[nodiscard]] double wait_seconds_for(const Case& to_measure, double predicted_seconds, const Budget& budget) const;
     [[nodiscard]] bool deserves_another_try(const Result& result, int tries) const;
-    Result measure(const Case& to_measure, double call_seconds, const Budget& budget);
+    Result measure_with_retries(const Case& to_measure, double call_seconds, Budget budget);
 
     const Plan& plan_;
     const Machine& machine_;

@@ -6,6 +6,12 @@
 #include "engine/predict/time_model.h"
 
 namespace breakeven::schedule {
+namespace {
+
+/// A time within this factor of the best may turn out to be the best.
+constexpr double near = 1.3;
+
+} // namespace
 
 double CasePredictor::call_seconds(const Case& to_measure) {
     double seconds = history_.predict(to_measure);
@@ -62,22 +68,39 @@ void CasePredictor::note_timeout(const Case& measured, double waited_seconds) {
 }
 
 bool CasePredictor::is_surprisingly_slow(const Result& result) const {
-    return result.total_seconds.median > 1.5 * history_.extrapolate(result.measured).value_or(HUGE_VAL);
+    const predict::History::Times& times = history_.times_of(result.measured);
+    const auto nearby = times.lower_bound((result.measured.size + 1) / 2);
+    return nearby != times.end() && nearby->first <= 2 * result.measured.size &&
+           result.total_seconds.median > 1.5 * history_.extrapolate(result.measured).value_or(HUGE_VAL);
+}
+
+bool CasePredictor::may_lead_as_predicted(const Result& result) const {
+    return result.measured.device == Device::gpu ||
+           would_lead_if_faster(result, near * result.total_seconds.median / history_.predict(result.measured));
 }
 
 bool CasePredictor::may_lead_unshared(const Result& result) const {
-    const double unshared_seconds = result.total_seconds.median / shared_core_slowness;
-    const auto beats_it = [&](const auto& entry) {
+    return result.had(Disturbance::shared_core) && would_lead_if_faster(result, shared_core_slowness);
+}
+
+bool CasePredictor::may_lead_with_measured_plan(const Result& result) const {
+    const bool has_rival = std::ranges::any_of(history_.variants_of(result.measured.series), [&](const auto& entry) {
+        return entry.first.device == Device::cpu && entry.first.implementation != result.measured.implementation;
+    });
+    return result.ok() && predict::plan_measuring_seconds(result.measured) > 0 && !has_rival &&
+           would_lead_if_faster(result, near);
+}
+
+bool CasePredictor::would_lead_if_faster(const Result& result, double factor) const {
+    return std::ranges::none_of(history_.variants_of(result.measured.series), [&](const auto& entry) {
         const auto& [variant, times] = entry;
         const auto here = times.find(result.measured.size);
-        return variant.device == Device::cpu && here != times.end() && here->second < unshared_seconds;
-    };
-    return result.had(Disturbance::shared_core) &&
-           std::ranges::none_of(history_.variants_of(result.measured.series), beats_it);
+        return variant.device == Device::cpu && here != times.end() &&
+               here->second < result.total_seconds.median / factor;
+    });
 }
 
 bool CasePredictor::is_close(const Case& to_measure, const std::vector<Candidate>& all) const {
-    constexpr double near = 1.3;
     const auto counts = [&](const Implementation& implementation, Device device) {
         return !implementation.teaching &&
                (implementation.by_user() || std::ranges::none_of(all, [&](const Candidate& other) {

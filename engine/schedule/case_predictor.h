@@ -20,12 +20,18 @@ public:
 
     /// Whether it is near both its own device's best and the other device's, among `all` the cases of its size.
     [[nodiscard]] bool is_close(const Case& to_measure, const std::vector<Candidate>& all) const;
-    /// Whether an `ok` result is far slower than the other sizes suggest.
+    /// Whether an `ok` result is far slower than a size nearby suggests.
     [[nodiscard]] bool is_surprisingly_slow(const Result& result) const;
+    /// Whether it is the GPU's, or would be near the CPU's best at its size had it taken the predicted time.
+    [[nodiscard]] bool may_lead_as_predicted(const Result& result) const;
     /// Whether it was measured on a shared core, and might be the CPU's best at its size on a quiet one.
     [[nodiscard]] bool may_lead_unshared(const Result& result) const;
+    /// Whether it is FFTW's with an estimated plan, is near the CPU's best all the same, and has no other library
+    /// beside it.
+    [[nodiscard]] bool may_lead_with_measured_plan(const Result& result) const;
 
 private:
+    [[nodiscard]] bool would_lead_if_faster(const Result& result, double factor) const;
     double seconds_per_member(Case to_measure);
 
     struct Timeout {

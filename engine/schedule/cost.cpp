@@ -8,6 +8,7 @@
 #include "engine/model/units.h"
 #include "engine/predict/time_model.h"
 #include "engine/schedule/dropping.h"
+#include "engine/schedule/size_search.h"
 #include "engine/schedule/skipping.h"
 
 namespace breakeven::schedule {
@@ -31,6 +32,15 @@ protocol::Offers usual_offers(const Study& study, const Rivals& rivals, const pr
     return offers;
 }
 
+/// The sizes that are measured, or may have to be, whatever time the search has.
+std::vector<Index> costed_sizes(const Study& study, const Plan& plan, const Machine& machine) {
+    const std::vector<Index> sizes = study.planned_sizes();
+    if (!chooses_its_sizes(study, plan, machine)) {
+        return sizes;
+    }
+    return {plan.coverage == Coverage::quick ? sizes.front() : sizes.back()};
+}
+
 /// Adds up candidates, and remembers what is worth a warning.
 class CostSum {
 public:
@@ -40,7 +50,7 @@ public:
     /// `weight` is how many sizes it stands for.
     void add(const Candidate& candidate, std::size_t weight) {
         const Case& to_measure = candidate.to_measure;
-        const double seconds = expected_seconds(candidate, plan_, machine_, history_);
+        const double seconds = expected_seconds(candidate, plan_.budget, plan_, machine_, history_);
         cost_.cases += weight;
         cost_.seconds += seconds * static_cast<double>(weight);
         if (seconds == 0) {
@@ -85,62 +95,46 @@ private:
 
 } // namespace
 
-double expected_seconds(const Candidate& candidate, const Plan& plan, const Machine& machine,
+double expected_seconds(const Candidate& candidate, const Budget& budget, const Plan& plan, const Machine& machine,
                         const predict::History& history) {
     const Case& to_measure = candidate.to_measure;
-    if (!candidate.refusal.empty() || too_large(to_measure, machine) || is_dropped(candidate, history)) {
+    if (!candidate.refusal.empty() || too_large(to_measure, machine) ||
+        is_dropped(candidate, history, RivalTimes::predicted)) {
         return 0;
     }
     const double call_seconds = history.predict(to_measure);
-    const bool dropped_by_then = candidate.has_few_threads(machine) && call_seconds > 0.03;
+    const bool dropped_by_then =
+        candidate.has_few_threads(machine) && call_seconds > 0.03 && !history.extrapolate(to_measure);
     if (dropped_by_then || too_slow(to_measure, call_seconds, plan.case_limit_seconds, machine, history.model())) {
         return 0;
     }
-    return predict::usual_case_seconds(to_measure, call_seconds, plan.budget);
+    return predict::usual_case_seconds(to_measure, call_seconds, budget);
 }
 
 bool is_searched(const Study& study, const Machine& machine) {
     return std::holds_alternative<SizeRange>(study.sizes) && study.devices.size() == 2 && machine.gpu;
 }
 
-std::vector<Index> certain_sizes(const Study& study, const Plan& plan, const Machine& machine) {
-    std::vector<Index> sizes = study.planned_sizes();
-    if (plan.coverage == Coverage::quick && std::holds_alternative<SizeRange>(study.sizes)) {
-        return {sizes.front()};
-    }
-    if (plan.coverage == Coverage::adaptive && is_searched(study, machine)) {
-        const std::size_t stride = is_for_breadth(plan) ? 4 : 2;
-        std::vector<Index> fewer;
-        for (std::size_t step = 0; step + 1 < sizes.size(); step += stride) {
-            fewer.push_back(sizes[step]);
-        }
-        fewer.push_back(sizes.back());
-        return fewer;
-    }
-    return sizes;
+bool chooses_its_sizes(const Study& study, const Plan& plan, const Machine& machine) {
+    return plan.coverage == Coverage::quick ? std::holds_alternative<SizeRange>(study.sizes)
+                                            : plan.coverage == Coverage::adaptive && is_searched(study, machine);
 }
 
 double usual_search_seconds(const Study& study, const Plan& plan, const Machine& machine) {
-    if (plan.coverage == Coverage::quick && std::holds_alternative<SizeRange>(study.sizes)) {
-        return first_answer_seconds * static_cast<double>(series_groups_of(study).size());
+    if (chooses_its_sizes(study, plan, machine)) {
+        return deadlines_of(plan, 0).for_least_worth;
     }
-    if (!is_searched(study, machine)) {
-        return 0;
-    }
-    const std::size_t modes = study.transfers.size();
-    const std::size_t sizes_for_each_mode = 2;
-    const std::size_t cases = study.series().size() * modes * sizes_for_each_mode * (modes + 4);
-    return static_cast<double>(cases) * std::max(plan.budget.seconds, 0.025);
+    return is_searched(study, machine) ? deadlines_of(plan, 0).for_most_worth / 2 : 0;
 }
 
 Cost estimate_cost(const Plan& plan, const protocol::Survey& survey) {
     CostSum sum(plan, survey.machine, survey.ceilings);
     double search_seconds = 0;
     for (const Study& study : plan.studies) {
-        const Candidates candidates(study, plan.cold, survey, [&](Device device, const Series&, Index) {
+        const Candidates candidates(study, plan, survey, [&](Device device, const Series&, Index) {
             return usual_offers(study, plan.rivals, survey, device);
         });
-        const std::vector<Index> sizes = certain_sizes(study, plan, survey.machine);
+        const std::vector<Index> sizes = costed_sizes(study, plan, survey.machine);
         const std::size_t stride = 1 + sizes.size() / 100; // A long list is sampled, to stay quick.
         for (const SeriesGroup& group : series_groups_of(study)) {
             for (std::size_t left = sizes.size(); left > 0; left -= std::min(stride, left)) {
@@ -148,8 +142,8 @@ Cost estimate_cost(const Plan& plan, const protocol::Survey& survey) {
                     sum.add(candidate, std::min(stride, left));
                 }
             }
+            search_seconds += usual_search_seconds(study, plan, survey.machine);
         }
-        search_seconds += usual_search_seconds(study, plan, survey.machine);
     }
     return sum.total(search_seconds);
 }

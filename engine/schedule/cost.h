@@ -26,24 +26,16 @@ Cost estimate_cost(const Plan& plan, const protocol::Survey& survey);
 inline constexpr double slow_case_seconds = 10;
 
 /// What one candidate adds to a run: nothing if it is likely to be dropped or skipped.
-double expected_seconds(const Candidate& candidate, const Plan& plan, const Machine& machine,
+double expected_seconds(const Candidate& candidate, const Budget& budget, const Plan& plan, const Machine& machine,
                         const predict::History& history);
-
-/// Whether the run covers many questions, and so spends less time on each crossover.
-inline bool is_for_breadth(const Plan& plan) {
-    return plan.purpose == Purpose::scoreboard || plan.purpose == Purpose::lesson;
-}
 
 /// Whether the study has a crossover search: a range of sizes, on both devices.
 bool is_searched(const Study& study, const Machine& machine);
 
-/// The sizes that are measured whatever the results.
-std::vector<Index> certain_sizes(const Study& study, const Plan& plan, const Machine& machine);
+/// Whether the search chooses every size of the study but the first. Otherwise all the planned ones are measured.
+bool chooses_its_sizes(const Study& study, const Plan& plan, const Machine& machine);
 
-/// The time that the sizes chosen by the crossover search add to a run.
+/// The time that the sizes chosen by the search add to each series.
 double usual_search_seconds(const Study& study, const Plan& plan, const Machine& machine);
-
-/// How long a run looks for its first answer, in each series.
-inline constexpr double first_answer_seconds = 1.1;
 
 } // namespace breakeven::schedule

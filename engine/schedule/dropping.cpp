@@ -1,54 +1,121 @@
 #include "engine/schedule/dropping.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace breakeven::schedule {
 namespace {
 
-bool yields_to(const Candidate& candidate, const Implementation& rival) {
-    if (rival.id == candidate.to_measure.implementation->id) {
-        return true;
-    }
-    return !rival.teaching && !rival.by_user() &&
-           (candidate.droppable == Droppable::for_any_rival ||
-            (candidate.droppable == Droppable::for_libraries && rival.author == Author::library));
+/// Trimming keeps a reference whose calls are shorter than the first, for its curve, and the best library up to the
+/// second.
+constexpr double kept_reference_seconds = 0.006;
+constexpr double kept_library_seconds = 0.04;
+
+Case by_variant(Case to_measure, const Variant& variant) {
+    to_measure.implementation = variant.implementation;
+    to_measure.transfer = variant.transfer;
+    to_measure.threads = variant.threads;
+    return to_measure;
 }
 
-double best_rival_seconds(const Candidate& candidate, const predict::History& history, Index size, int least_threads) {
+/// Infinite if it is not known.
+double seconds_of(const Case& rival, const predict::History& history, RivalTimes rivals) {
+    const bool is_known = rivals == RivalTimes::predicted || history.times_of(rival).contains(rival.size);
+    return is_known ? history.extrapolate(rival).value_or(HUGE_VAL) : HUGE_VAL;
+}
+
+double best_rival_seconds(const Candidate& candidate, const predict::History& history, RivalTimes rivals, Index size,
+                          int least_threads) {
+    Case own = candidate.to_measure;
+    // A named card's batches are set against the libraries alone, at every size.
+    const bool is_slow_library =
+        candidate.may_be_trimmed && own.series.batch == Extent{} && history.predict(own) > kept_library_seconds;
+    const auto yields_to = [&](const Implementation& rival) {
+        return rival.id == own.implementation->id || (!rival.teaching && !rival.by_user() &&
+                                                      (candidate.droppable == Droppable::for_any_rival ||
+                                                       (candidate.droppable == Droppable::for_libraries &&
+                                                        (rival.author == Author::library || is_slow_library))));
+    };
+    own.size = size;
     double best_seconds = HUGE_VAL;
-    for (const auto& [rival, times] : history.variants_of(candidate.to_measure.series)) {
-        if (rival.threads >= least_threads && times.contains(size) && yields_to(candidate, *rival.implementation)) {
-            best_seconds = std::min(best_seconds, times.at(size));
+    for (const auto& [rival, times] : history.variants_of(own.series)) {
+        if (rival.threads >= least_threads && yields_to(*rival.implementation)) {
+            best_seconds = std::min(best_seconds, seconds_of(by_variant(own, rival), history, rivals));
         }
     }
     return best_seconds;
 }
 
+/// At the first of a half, a quarter and so on of the case's size for which its own times give a prediction. Else 0.
+double seconds_at_a_size_within_reach(Case own, const predict::History& history) {
+    while ((own.size /= 2) > 0) {
+        if (const std::optional<double> seconds = history.extrapolate(own)) {
+            return *seconds;
+        }
+    }
+    return 0;
+}
+
+/// Routines on the GPU differ only in their resident time, since the copies are the same for all.
+bool gains_nothing_on_a_library(const Case& own, const predict::History& history, RivalTimes rivals) {
+    constexpr double least_gain = 0.05;
+    const auto resident_seconds = [&](Case either) {
+        either.transfer = Transfer::resident;
+        return seconds_of(either, history, rivals);
+    };
+    return std::ranges::any_of(history.variants_of(own.series), [&](const auto& entry) {
+        const Case rival = by_variant(own, entry.first);
+        if (rival.transfer != own.transfer || rival.implementation->author != Author::library) {
+            return false;
+        }
+        const double seconds = seconds_of(rival, history, rivals);
+        const double saved_seconds = resident_seconds(rival) - resident_seconds(own);
+        return std::isfinite(seconds) && std::isfinite(saved_seconds) && saved_seconds < least_gain * seconds;
+    });
+}
+
 } // namespace
 
 std::optional<double> predicted_slowdown(const Candidate& candidate, const predict::History& history,
-                                         const predict::History& own_times) {
+                                         RivalTimes rivals) {
     // A shorter call may be mostly the waking of threads, and says little of any but the next size.
     constexpr double telling_seconds = 50e-6;
     const Case& own = candidate.to_measure;
-    const predict::History::Times& times = own_times.times_of(own);
+    const predict::History::Times& times = history.times_of(own);
     const auto above = times.upper_bound(own.size);
-    if (candidate.droppable == Droppable::never || above == times.begin()) {
+    if (candidate.droppable == Droppable::never || own.device == Device::gpu || above == times.begin()) {
         return std::nullopt;
     }
     const auto [last_size, last_seconds] = *std::prev(above);
     if (above == times.end() && last_seconds < telling_seconds && 2 * own.size > 3 * last_size) {
         return std::nullopt;
     }
-    const double allowance = own_times.rests_on_shared_core(own) ? shared_core_slowness : 1;
-    const double best_seconds = best_rival_seconds(candidate, history, own.size, *own.threads);
-    if (const std::optional<double> seconds = own_times.extrapolate(own)) {
+    const double allowance = history.rests_on_shared_core(own) ? shared_core_slowness : 1;
+    const double best_seconds = best_rival_seconds(candidate, history, rivals, own.size, *own.threads);
+    if (const std::optional<double> seconds = history.extrapolate(own)) {
         return *seconds / best_seconds / allowance;
     }
-    // Too far to predict a time. But what was behind more threads at a smaller size does not catch up with them.
-    const double slowdown =
-        last_seconds / best_rival_seconds(candidate, history, last_size, *own.threads + 1) / allowance;
-    return slowdown > 1 && std::isfinite(best_seconds) ? std::optional(slowdown) : std::nullopt;
+    // Too far to predict a time. But what was behind more threads at a smaller size does not catch up with them, and
+    // nothing takes less than it would at a smaller size.
+    const double lag = last_seconds / best_rival_seconds(candidate, history, rivals, last_size, *own.threads + 1);
+    const double slowdown = std::max(lag, seconds_at_a_size_within_reach(own, history) / best_seconds) / allowance;
+    return slowdown > 1 && (std::isfinite(best_seconds) || rivals == RivalTimes::predicted) ? std::optional(slowdown)
+                                                                                            : std::nullopt;
+}
+
+bool is_dropped(const Candidate& candidate, const predict::History& history, RivalTimes rivals) {
+    const Case& own = candidate.to_measure;
+    if (own.device == Device::gpu) {
+        return candidate.droppable != Droppable::never && gains_nothing_on_a_library(own, history, rivals);
+    }
+    const std::optional<double> slowdown = predicted_slowdown(candidate, history, rivals);
+    if (!slowdown || !candidate.may_be_trimmed) {
+        return slowdown >= 2;
+    }
+    constexpr double short_call_seconds = 0.5e-3;
+    const double seconds = history.predict(own);
+    return *slowdown >= 1.25 + 0.75 * std::min(1.0, short_call_seconds / seconds) &&
+           !(candidate.is_reference && seconds < kept_reference_seconds);
 }
 
 } // namespace breakeven::schedule

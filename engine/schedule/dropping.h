@@ -5,25 +5,23 @@
 #include "engine/predict/history.h"
 #include "engine/schedule/candidates.h"
 
+// A CPU case is left out when its own times at other sizes predict it to be well behind a case with at least as many
+// threads. Many threads lose at small sizes and win later, so they never yield to fewer: a dropped winner would favour
+// the GPU. A library yields to our own routines only where it is slow, since a verdict also speaks for those who have
+// only the library.
 namespace breakeven::schedule {
 
-// A CPU case is left out when its own times at other sizes predict it to take twice as long
-// as a case with at least as many threads took at that size. Many threads lose at small sizes and win later, so they
-// never yield to fewer: a dropped winner would favour the GPU. A library never yields to our own
-// routines, since a verdict also speaks for those who have only the library.
-
-inline constexpr double dropping_factor = 2;
+/// A case is dropped only for a rival that has a time at its size. A forecast of what a size will cost has none yet.
+enum class RivalTimes { measured, predicted };
 
 /// Its predicted time over the best of those rivals'. Empty if it must be measured, or its own times cannot tell.
 std::optional<double> predicted_slowdown(const Candidate& candidate, const predict::History& history,
-                                         const predict::History& own_times);
+                                         RivalTimes rivals = RivalTimes::measured);
 
-inline std::optional<double> predicted_slowdown(const Candidate& candidate, const predict::History& history) {
-    return predicted_slowdown(candidate, history, history);
-}
-
-inline bool is_dropped(const Candidate& candidate, const predict::History& history) {
-    return predicted_slowdown(candidate, history) >= dropping_factor;
-}
+/// Well behind is twice as slow. For a case that may be trimmed, the factor falls towards 1.25 as its calls get longer,
+/// which also makes them easier to predict.
+///
+/// A GPU case with copies is dropped if the resident times show that it would not beat a library's by 5%.
+bool is_dropped(const Candidate& candidate, const predict::History& history, RivalTimes rivals = RivalTimes::measured);
 
 } // namespace breakeven::schedule

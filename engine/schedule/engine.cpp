@@ -26,7 +26,6 @@
 #include "engine/schedule/code_profiler.h"
 #include "engine/schedule/command_sweep.h"
 #include "engine/schedule/sweep.h"
-#include "engine/schedule/thread_cache.h"
 
 namespace breakeven::schedule {
 namespace {
@@ -193,9 +192,6 @@ private:
             request.job == protocol::Job::run || request.ceilings != protocol::CeilingsPolicy::ignored;
         const platform::Descriptor measuring =
             measures ? announce_measuring(folders_.cache, listener_) : platform::Descriptor();
-        if (request.ceilings == protocol::CeilingsPolicy::again) {
-            ThreadCache::clear(folders_.cache);
-        }
         if (request.job == protocol::Job::survey) {
             keeps_runners_started_ = true;
             runners_.forget_unavailable();
@@ -231,7 +227,7 @@ private:
             }
             listener_(std::move(event));
         };
-        sweep(plan, survey, runners_, folders_.cache, raising, stop);
+        sweep(plan, survey, runners_, raising, stop);
         machine_survey_.keep_raised(ceilings);
     }
 

@@ -1,278 +1,255 @@
 #include "engine/schedule/sweep.h"
 
 #include <algorithm>
-#include <cmath>
-#include <set>
+#include <ranges>
 #include <utility>
 
-#include "engine/analysis/verdict/refine.h"
+#include "engine/analysis/verdict/thresholds.h"
 #include "engine/operations/operation.h"
 #include "engine/platform/clock.h"
 #include "engine/schedule/case_measurer.h"
 #include "engine/schedule/cost.h"
-#include "engine/schedule/open_sizes.h"
-#include "engine/schedule/thread_cache.h"
+#include "engine/schedule/dropping.h"
+#include "engine/schedule/size_search.h"
 
 namespace breakeven::schedule {
 namespace {
 
-/// The search of an adaptive run ends this long after its series began, once it has had its least time.
-constexpr double adaptive_seconds = 4;
-constexpr double least_search_seconds = 1;
-
-/// With fewer sizes there is no verdict.
-constexpr std::size_t fewest_sizes = 3;
-
-/// The finest steps are taken only close to a crossing. Further out, the crossover search decides whether to look.
-double lead_for(std::size_t stride) {
-    return stride == 1 ? analysis::thresholds.near_lead : analysis::thresholds.safe_lead;
-}
-
-/// For each size of one group, the cases that are still to be decided on.
-struct PendingCases {
-    SeriesGroup group;
-    std::map<Index, std::vector<Candidate>> pending;
-};
-
-struct StudyProgress {
+/// The sweep of the series of one study that share their CPU times.
+struct GroupProgress {
     const Study* study = nullptr;
     Candidates candidates;
-    std::vector<PendingCases> groups;
-    /// This study's results alone, for the crossover search.
+    SeriesGroup group;
+    /// This group's results alone, for the search.
     recording::Recording recording;
+    /// What the search is expected to add.
     double search_seconds = 0;
-    double search_deadline = HUGE_VAL;
+    double spent_seconds = 0;
+    /// For each size that has been chosen, the cases that are still to be decided on.
+    std::map<Index, std::vector<Candidate>> pending;
+    /// Every case of the sizes that have been considered, since the runners must be asked for them.
+    std::map<Index, std::vector<Candidate>> offered;
 
-    /// The size's pending cases. The first call asks the runners for them.
-    std::vector<Candidate>& pending_at(PendingCases& cases, Index size) const {
-        const auto found = cases.pending.find(size);
-        return found != cases.pending.end() ? found->second : cases.pending[size] = candidates.at(cases.group, size);
+    const std::vector<Candidate>& offered_at(Index size) {
+        const auto found = offered.find(size);
+        return found != offered.end() ? found->second : offered[size] = candidates.at(group, size);
     }
+
+    void choose(Index size) { pending.try_emplace(size, offered_at(size)); }
 };
 
 class Sweep {
 public:
     Sweep(const Plan& plan, const protocol::Survey& survey, runners::RunnerPool& runners,
-          const std::filesystem::path& cache_folder, const protocol::Listener& listener, std::stop_token stop)
-        : plan_(plan),
-          survey_(survey),
-          runners_(runners),
-          listener_(listener),
-          stop_(std::move(stop)),
-          thread_cache_(cache_folder, plan, survey) {}
+          const protocol::Listener& listener, std::stop_token stop)
+        : plan_(plan), survey_(survey), runners_(runners), listener_(listener), stop_(std::move(stop)) {}
 
     void run() {
         for (const Study& study : plan_.studies) {
-            parts_.push_back(part_for(study));
-        }
-        for (StudyProgress& part : parts_) {
-            const double start = platform::now_seconds();
-            const bool is_range = std::holds_alternative<SizeRange>(part.study->sizes);
-            if ((is_range && is_quick()) || is_searched(*part.study, survey_.machine)) {
-                for (PendingCases& cases : part.groups) {
-                    find_first_answer(part, cases);
+            for (GroupProgress& part : studies_.emplace_back(parts_of(study))) {
+                const std::vector<Index> sizes = study.planned_sizes();
+                for (const Index size : chooses_its_sizes(study) ? std::vector{sizes.front()} : sizes) {
+                    part.choose(size);
                 }
             }
-            if (!is_range || !is_quick()) {
-                measure_the_rest(part, start);
-            }
-            part.search_seconds = 0;
-            measure_alternative(part);
-            for (const PendingCases& cases : part.groups) {
-                thread_cache_.store(cases.group.cpu_series, part.recording.results);
-            }
+        }
+        for (std::vector<GroupProgress>& parts : studies_) {
+            measure_study(parts);
         }
     }
 
 private:
     [[nodiscard]] bool is_quick() const { return plan_.coverage == Coverage::quick; }
     [[nodiscard]] const predict::History& history() const { return measurer_.history(); }
+    [[nodiscard]] bool chooses_its_sizes(const Study& study) const {
+        return schedule::chooses_its_sizes(study, plan_, survey_.machine);
+    }
 
-    StudyProgress part_for(const Study& study) {
+    std::vector<GroupProgress> parts_of(const Study& study) {
         const auto ask = [this](Device device, const Series& series, Index size) {
             return runners_.offers(device, series, size);
         };
-        StudyProgress part{.study = &study,
-                           .candidates = Candidates(study, plan_.cold, survey_, ask),
-                           .recording = {.plan = {.studies = {study}, .cold = plan_.cold, .budget = plan_.budget},
-                                         .machine = survey_.machine,
-                                         .ceilings = survey_.ceilings},
-                           .search_seconds = usual_search_seconds(study, plan_, survey_.machine)};
+        std::vector<GroupProgress> parts;
         for (const SeriesGroup& group : series_groups_of(study)) {
-            PendingCases& cases = part.groups.emplace_back(PendingCases{group});
-            for (const Index size : certain_sizes(study, plan_, survey_.machine)) {
-                part.pending_at(cases, size);
+            parts.push_back({.study = &study,
+                             .candidates = Candidates(study, plan_, survey_, ask),
+                             .group = group,
+                             .recording = {.plan = {.studies = {study}, .cold = plan_.cold, .budget = plan_.budget},
+                                           .machine = survey_.machine,
+                                           .ceilings = survey_.ceilings},
+                             .search_seconds = usual_search_seconds(study, plan_, survey_.machine)});
+        }
+        return parts;
+    }
+
+    void measure_study(std::vector<GroupProgress>& parts) {
+        const Study& study = *parts.front().study;
+        // Every series gets a coarse curve first, and then they fill in.
+        for (const auto& [stride, pass] : {std::pair{4, Pass::coarse}, {2, Pass::coarse}, {1, Pass::last}}) {
+            for (GroupProgress& part : parts) {
+                if (!chooses_its_sizes(study)) {
+                    walk(part, stride, pass);
+                } else if (stride == 4) {
+                    climb(part);
+                }
             }
         }
-        return part;
+        for (GroupProgress& part : parts) {
+            if (chooses_its_sizes(study) || is_searched(study, survey_.machine)) {
+                search(part);
+            }
+        }
+        measure_alternative(parts);
     }
 
-    /// Goes up the range in long steps until the GPU is ahead or a size would take long, then halves the open gaps.
-    void find_first_answer(StudyProgress& part, PendingCases& cases) {
-        const double deadline = platform::now_seconds() + first_answer_seconds;
-        const std::vector<Index> sizes = part.study->planned_sizes();
-        std::set<Index> visited;
-        for (const std::size_t stride : {4, 2, 1}) {
-            for (std::size_t step = 0; step < sizes.size(); step += stride) {
-                const Index size = sizes[step];
-                const bool has_few = visited.size() < fewest_sizes;
-                if (visited.contains(size) || !(has_few || is_open(history(), cases.group, size, lead_for(stride)))) {
-                    continue;
-                }
-                const bool needed = has_few && stride == 1 && is_quick();
-                const bool was_pending = cases.pending.contains(size);
-                std::vector<Candidate>& pending = part.pending_at(cases, size);
-                if (!needed && seconds_to_measure(pending) >
-                                   std::min(first_answer_seconds / 3, deadline - platform::now_seconds())) {
-                    if (!was_pending) {
-                        cases.pending.erase(size);
-                    }
-                    break;
-                }
-                visited.insert(size);
-                visit(part, cases.group, pending, needed ? Pass::last : Pass::coarse);
+    /// Visits every `stride`-th of the chosen sizes, and the largest.
+    void walk(GroupProgress& part, std::size_t stride, Pass pass) {
+        for (std::size_t step = 0; const auto& [size, pending] : part.pending) {
+            if (step++ % stride == 0 || step == part.pending.size()) {
+                visit(part, size, pass);
             }
         }
     }
 
-    /// The expected time of the candidates, without the thread counts that a coarse pass would put off.
-    [[nodiscard]] double seconds_to_measure(const std::vector<Candidate>& candidates) const {
-        double seconds = 0;
-        for (const Candidate& candidate : candidates) {
-            seconds += candidate.has_few_threads(survey_.machine)
-                           ? 0
-                           : expected_seconds(candidate, plan_, survey_.machine, history());
+    /// From the first size up in long steps, as far as it takes to have an answer.
+    void climb(GroupProgress& part) {
+        const SizeRange range = std::get<SizeRange>(part.study->sizes);
+        const auto is_taken = [&](Index size) {
+            const double seconds = seconds_to_measure(part.offered_at(size));
+            const bool is_in_time = seconds > 0 && part.spent_seconds + seconds <= deadline_of_steps(plan_);
+            if (!is_quick()) {
+                return size <= range.last || is_in_time;
+            }
+            // A verdict needs a few sizes in any case, and far ones say most if they cost no more.
+            const bool is_needed = std::ssize(part.pending) < analysis::thresholds.fewest_sizes &&
+                                   seconds <= 2 * seconds_to_measure(part.offered_at(range.first));
+            return size <= range.last && (is_in_time || is_needed);
+        };
+        visit(part, range.first, Pass::searching);
+        while (true) {
+            const std::vector<Index> steps = size_search(part).steps_to_an_answer();
+            const auto step = std::ranges::find_if(steps, is_taken);
+            if (step == steps.end()) {
+                return;
+            }
+            visit(part, *step, Pass::searching);
         }
-        return seconds;
     }
 
-    void measure_the_rest(StudyProgress& part, double start) {
-        // Coarse first, so that the whole curve appears at once and then fills in.
-        walk(part, 4, Pass::coarse);
-        walk(part, 2, Pass::coarse);
+    void search(GroupProgress& part) {
+        const Deadlines deadlines = deadlines_of(plan_, part.spent_seconds);
+        while (const std::optional size = size_search(part).next(part.spent_seconds, deadlines)) {
+            visit(part, *size, Pass::searching, /*narrows=*/true);
+        }
+        // With fewer sizes there is no verdict.
+        for (const Index size : part.study->planned_sizes()) {
+            if (std::ssize(part.pending) < analysis::thresholds.fewest_sizes) {
+                visit(part, size, Pass::last);
+            }
+        }
         walk(part, 1, Pass::last);
-        if (plan_.coverage == Coverage::adaptive) {
-            const double scale = static_cast<double>(part.groups.size()) / (is_for_breadth(plan_) ? 3 : 1);
-            part.search_deadline =
-                std::max(start + scale * adaptive_seconds, platform::now_seconds() + scale * least_search_seconds);
-        }
-        const int search_rounds = is_for_breadth(plan_) ? 2 : 10;
-        for (int round = 0; round < search_rounds && search(part); ++round) {
-            part.search_seconds /= 2;
-        }
+        part.search_seconds = 0;
+    }
+
+    SizeSearch size_search(GroupProgress& part) const {
+        std::vector<analysis::Curves> curves = analysis::curves_of(part.recording);
+        std::erase_if(curves, [&](const analysis::Curves& one) {
+            return std::ranges::count(part.group.gpu_series, one.series) == 0;
+        });
+        return {std::move(curves), std::get<SizeRange>(part.study->sizes), part.pending.rbegin()->first,
+                [this, &part](Index size) { return seconds_to_measure(part.offered_at(size)); }};
     }
 
     /// Measures the cheaper operation at the largest size that has a time, so that the verdict can say what it costs.
-    void measure_alternative(const StudyProgress& part) {
-        std::optional<Study> alternative = operations::alternative_to(*part.study);
-        Index largest = 0;
-        for (const Result& result : part.recording.results) {
-            largest = std::max(largest, result.ok() ? result.measured.size : 0);
-        }
-        if (!alternative || largest == 0 || !part.study->implementations.empty() || !plan_.code.files.empty()) {
+    /// It has no times of its own to go by, so on the CPU it tries what the study did not drop there.
+    void measure_alternative(const std::vector<GroupProgress>& parts) {
+        const Study& study = *parts.front().study;
+        std::optional<Study> alternative = operations::alternative_to(study);
+        if (!alternative || is_quick() || !study.implementations.empty() || !plan_.code.files.empty() ||
+            std::ranges::count(plan_.studies, alternative->operation, &Study::operation) > 0) {
             return;
         }
-        alternative->sizes = std::vector{largest};
-        if (std::ranges::count(plan_.studies, alternative->operation, &Study::operation) == 0) {
-            StudyProgress other = part_for(*alternative);
-            walk(other, 1, Pass::last);
-        }
-    }
-
-    /// Visits every `stride`-th size and the largest. One that is not certain is visited only where the answer is open.
-    void walk(StudyProgress& part, std::size_t stride, Pass pass) {
-        const std::vector<Index> sizes = part.study->planned_sizes();
-        for (PendingCases& cases : part.groups) {
-            for (std::size_t step = 0; step < sizes.size(); ++step) {
-                const Index size = sizes[step];
-                const auto is_wanted = [&] {
-                    return (stride > 1 || !is_for_breadth(plan_)) &&
-                           is_open(history(), cases.group, size, lead_for(stride));
-                };
-                if ((step % stride == 0 || step + 1 == sizes.size()) && (cases.pending.contains(size) || is_wanted())) {
-                    visit(part, cases.group, part.pending_at(cases, size), pass);
-                }
+        for (GroupProgress& other : parts_of(*alternative)) {
+            const auto same_type = std::ranges::find(parts, other.group.cpu_series.precision,
+                                                     [](const auto& part) { return part.group.cpu_series.precision; });
+            Index largest = 0;
+            for (const Result& result : same_type->recording.results) {
+                largest = std::max(largest, result.ok() ? result.measured.size : 0);
+            }
+            if (largest > 0) {
+                other.choose(largest);
+                std::erase_if(other.pending[largest], [&](const Candidate& candidate) {
+                    Case of_study = candidate.to_measure;
+                    of_study.series = same_type->group.cpu_series;
+                    const predict::History::Times& times = history().times_of(of_study);
+                    return of_study.device == Device::cpu && !times.empty() && !times.contains(largest);
+                });
+                visit(other, largest, Pass::last);
             }
         }
     }
 
-    /// One round of the crossover search. False once it has nothing to add.
-    bool search(StudyProgress& part) {
-        if (!is_searched(*part.study, survey_.machine)) {
-            return false;
-        }
-        const recording::Recording so_far = part.recording;
-        const std::vector<analysis::Curves> all = analysis::curves_of(so_far);
-        for (PendingCases& cases : part.groups) {
-            for (const Series& series : cases.group.gpu_series) {
-                if (const analysis::Curves* curves = analysis::find_series(all, series)) {
-                    refine(part, cases, analysis::next_refinement(*curves, std::get<SizeRange>(part.study->sizes)));
-                }
-            }
-        }
-        return part.recording.results.size() > so_far.results.size();
-    }
-
-    /// The devices take turns, a size at a time, so that drift hits both.
-    void refine(StudyProgress& part, PendingCases& cases, const analysis::Refinement& refinement) {
-        const Budget budget{std::max(plan_.budget.seconds, refinement.budget.seconds),
-                            std::min(plan_.budget.tolerance, refinement.budget.tolerance)};
-        for (const Index size : refinement.sizes) {
-            if (cases.pending.contains(size)) {
-                continue;
-            }
-            std::vector<Candidate> candidates = part.candidates.at(cases.group, size);
-            // A scoreboard's many last sizes would each end past the deadline.
-            const double seconds = is_for_breadth(plan_) ? seconds_to_measure(candidates) : 0;
-            if (platform::now_seconds() + seconds < part.search_deadline) {
-                visit(part, cases.group, cases.pending[size] = std::move(candidates), Pass::last, budget);
-            }
-        }
-    }
-
-    void visit(StudyProgress& part, const SeriesGroup& group, std::vector<Candidate>& pending, Pass pass,
-               std::optional<Budget> close_budget = {}) {
-        const std::vector<Candidate> all = pending;
+    /// `narrows` is for a size that the search has added.
+    void visit(GroupProgress& part, Index size, Pass pass, bool narrows = false) {
+        part.choose(size);
+        std::vector<Candidate>& pending = part.pending[size];
+        // Likely winners first, so that the others can be dropped for them.
+        std::ranges::stable_sort(pending, {}, [&](const Candidate& candidate) {
+            const Case& one = candidate.to_measure;
+            const bool is_sorted = one.device == Device::cpu && !one.implementation->by_user();
+            return std::tuple(!one.implementation->by_user(), one.device, is_sorted ? -*one.threads : 0,
+                              is_sorted ? history().extrapolate(one).value_or(0) : 0);
+        });
         for (auto next = pending.begin(); next != pending.end();) {
             if (stop_.stop_requested()) {
                 throw runners::Stopped();
             }
-            const Budget budget = budget_for(*next, all, close_budget);
+            const double start = platform::now_seconds();
+            const bool dropped = is_dropped(*next, history());
             std::optional<Result> result =
-                is_left_out(part, group, *next) ? std::nullopt : measurer_.result_of(*next, pass, budget);
-            next = result || pass == Pass::last ? pending.erase(next) : next + 1;
+                dropped ? std::nullopt
+                        : measurer_.result_of(*next, pass, budget_for(*next, part.offered_at(size), narrows));
+            next =
+                result || pass == Pass::last || (dropped && pass == Pass::searching) ? pending.erase(next) : next + 1;
             if (result) {
+                // No case takes less than its calls, whatever the clock says.
+                part.spent_seconds += std::max(
+                    platform::now_seconds() - start,
+                    predict::least_case_seconds(result->measured, result->total_seconds.median, {.seconds = 0}));
                 record(part, std::move(*result));
             }
         }
     }
 
-    /// In the search, the candidates that may decide who wins get `close_budget`. The others only fill their curves.
-    [[nodiscard]] Budget budget_for(const Candidate& candidate, const std::vector<Candidate>& all,
-                                    std::optional<Budget> close_budget) const {
+    /// The candidates that may decide who wins get the most. The others only fill their curves.
+    [[nodiscard]] Budget budget_for(const Candidate& candidate, const std::vector<Candidate>& all, bool narrows) const {
+        const auto [seconds, tolerance, estimates_plan] = plan_.budget;
         const bool whole = plan_.coverage == Coverage::whole;
         // Fewer threads are mostly measured only to be sure of them.
-        const bool may_be_far = !whole || close_budget || candidate.has_few_threads(survey_.machine);
-        if (is_quick() || (may_be_far && !measurer_.predictor().is_close(candidate.to_measure, all))) {
-            return {plan_.budget.seconds / 4, plan_.budget.tolerance};
+        const bool may_be_far = !whole || narrows || candidate.has_few_threads(survey_.machine);
+        if (may_be_far && !measurer_.predictor().is_close(candidate.to_measure, all)) {
+            return {seconds / 4, tolerance, candidate.may_be_trimmed};
         }
-        return whole ? close_budget.value_or(plan_.budget) : Budget{plan_.budget.seconds / 2, plan_.budget.tolerance};
+        if (whole) {
+            return {seconds, narrows ? tolerance / 2 : tolerance};
+        }
+        const bool has_cpu_rival = std::ranges::any_of(all, [&](const Candidate& other) {
+            return other.to_measure.device == Device::cpu &&
+                   other.to_measure.implementation != candidate.to_measure.implementation;
+        });
+        return {seconds / (is_quick() ? 4 : 2), tolerance, candidate.may_be_trimmed && (is_quick() || has_cpu_rival)};
     }
 
-    [[nodiscard]] bool is_left_out(const StudyProgress& part, const SeriesGroup& group,
-                                   const Candidate& candidate) const {
-        const Case& to_measure = candidate.to_measure;
-        const bool may_lack_reference =
-            plan_.coverage != Coverage::whole && part.study->implementations.empty() && part.study->threads.empty();
-        const bool too_slow_for_quick = is_quick() && candidate.has_few_threads(survey_.machine) &&
-                                        history().predict(to_measure) > first_answer_seconds / 4;
-        return too_slow_for_quick || is_dropped(candidate, history()) ||
-               thread_cache_.rules_out(candidate, history()) ||
-               (may_lack_reference && is_slow_reference(to_measure, history()) &&
-                !is_open(history(), group, to_measure.size));
+    [[nodiscard]] double seconds_to_measure(const std::vector<Candidate>& all) const {
+        double seconds = 0;
+        for (const Candidate& candidate : all) {
+            seconds += expected_seconds(candidate, budget_for(candidate, all, /*narrows=*/false), plan_,
+                                        survey_.machine, history());
+        }
+        return seconds;
     }
 
-    void record(StudyProgress& part, Result result) {
+    void record(GroupProgress& part, Result result) {
         result.work = result.ok() ? result.work
                                   : work_of(result.measured.problem()); // A case that no runner measured has none yet.
         part.recording.results.push_back(result);
@@ -281,13 +258,13 @@ private:
 
     [[nodiscard]] double seconds_left() const {
         double seconds = 0;
-        for (const StudyProgress& part : parts_) {
-            seconds += part.search_seconds;
-            for (const PendingCases& cases : part.groups) {
-                for (const auto& [size, pending] : cases.pending) {
-                    for (const Candidate& candidate : pending) {
-                        seconds += expected_seconds(candidate, plan_, survey_.machine, history());
-                    }
+        for (const GroupProgress& part : studies_ | std::views::join) {
+            // Where the search chooses every size, what has been measured is part of it.
+            const double spent_seconds = chooses_its_sizes(*part.study) ? part.spent_seconds : 0;
+            seconds += std::max(part.search_seconds - spent_seconds, part.search_seconds / 10);
+            for (const auto& [size, pending] : part.pending) {
+                for (const Candidate& candidate : pending) {
+                    seconds += expected_seconds(candidate, plan_.budget, plan_, survey_.machine, history());
                 }
             }
         }
@@ -300,8 +277,7 @@ private:
     const protocol::Listener& listener_;
     std::stop_token stop_;
 
-    std::vector<StudyProgress> parts_;
-    ThreadCache thread_cache_;
+    std::vector<std::vector<GroupProgress>> studies_;
     TimeLeft time_left_{[this] { return seconds_left(); }};
     CaseMeasurer measurer_{plan_, survey_, runners_, listener_, time_left_};
 };
@@ -309,8 +285,8 @@ private:
 } // namespace
 
 void sweep(const Plan& plan, const protocol::Survey& survey, runners::RunnerPool& runners,
-           const std::filesystem::path& cache_folder, const protocol::Listener& listener, const std::stop_token& stop) {
-    Sweep(plan, survey, runners, cache_folder, listener, stop).run();
+           const protocol::Listener& listener, const std::stop_token& stop) {
+    Sweep(plan, survey, runners, listener, stop).run();
 }
 
 } // namespace breakeven::schedule

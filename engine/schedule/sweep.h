@@ -7,6 +7,6 @@ namespace breakeven::schedule {
 
 /// Measures a plan, giving the listener each Result, and Progress and Warnings between. Throws what the runners throw.
 void sweep(const Plan& plan, const protocol::Survey& survey, runners::RunnerPool& runners,
-           const std::filesystem::path& cache_folder, const protocol::Listener& listener, const std::stop_token& stop);
+           const protocol::Listener& listener, const std::stop_token& stop);
 
 } // namespace breakeven::schedule

@@ -1,6 +1,7 @@
 #include <fftw3.h>
 
 #include "engine/measure/sampling.h"
+#include "engine/model/fftw_planning.h"
 #include "engine/platform/host_memory.h"
 #include "kernels/cpu/common/routine.h"
 #include "kernels/pick.h"
@@ -8,19 +9,14 @@
 namespace breakeven::cpu {
 namespace {
 
-/// When this is up, FFTW keeps the plan that it estimated to be best. A sweep makes dozens of plans.
-constexpr double most_planning_seconds = 2;
-/// Measuring the plans for half this length takes nearly all of that time, so for a longer one it would be in vain.
-constexpr Index longest_measured_side = Index{1} << 17;
-
 template <class T>
-Routine fftw(const Problem& problem, int threads) {
+Routine planned_fftw(const Problem& problem, int threads, bool measures) {
     using Complex = std::conditional_t<std::is_same_v<T, float>, fftwf_complex, fftw_complex>;
     if (pick<T>(fftwf_init_threads, fftw_init_threads)() == 0) {
         throw std::runtime_error("FFTW could not start its threads");
     }
     pick<T>(fftwf_plan_with_nthreads, fftw_plan_with_nthreads)(threads);
-    pick<T>(fftwf_set_timelimit, fftw_set_timelimit)(most_planning_seconds);
+    pick<T>(fftwf_set_timelimit, fftw_set_timelimit)(fftw_planning::most_seconds);
     // So that the time of planning is what a new program would take.
     pick<T>(fftwf_forget_wisdom, fftw_forget_wisdom)();
 
@@ -33,7 +29,6 @@ Routine fftw(const Problem& problem, int threads) {
     auto* const input = reinterpret_cast<Complex*>(memory[0].reserve(bytes));
     auto* const output = reinterpret_cast<Complex*>(memory[1].reserve(bytes));
     std::shared_ptr<std::remove_pointer_t<std::conditional_t<std::is_same_v<T, float>, fftwf_plan, fftw_plan>>> plan;
-    const bool measures = std::max(problem.rows, problem.cols) <= longest_measured_side;
     const double seconds = measure::seconds_of([&] {
         plan.reset(
             pick<T>(fftwf_plan_guru64_dft, fftw_plan_guru64_dft)(2, sides.data(), 1, &batch, input, output,
@@ -44,11 +39,20 @@ Routine fftw(const Problem& problem, int threads) {
         throw std::runtime_error("FFTW found no plan");
     }
     return {std::string(pick<T>("fftwf", "fftw")) + "_execute_dft, " +
-                (measures && seconds < most_planning_seconds ? "measured plan" : "estimated plan"),
+                (measures && seconds < fftw_planning::most_seconds ? "measured plan" : "estimated plan"),
             [plan](Buffers b, Index /*members*/) {
                 pick<T>(fftwf_execute_dft, fftw_execute_dft)(plan.get(), b.as<Complex>(0), b.as<Complex>(1));
             },
             seconds};
+}
+
+template <class T>
+Routine fftw(const Problem& problem, int threads) {
+    Routine routine = planned_fftw<T>(problem, threads, /*measures=*/false);
+    if (fftw_planning::can_measure(problem)) {
+        routine.with_measured_plan = [=] { return planned_fftw<T>(problem, threads, /*measures=*/true); };
+    }
+    return routine;
 }
 
 const Implementations::Rows table_rows{

@@ -6,19 +6,19 @@
 #include <set>
 
 #include "engine/analysis/verdict/crossings.h"
+#include "engine/analysis/verdict/limiting_ceiling.h"
 
 namespace breakeven::analysis {
 namespace {
 
-/// Enough to place a sharp crossing, or to show that the curves stay close. Never fewer than for three modes.
-constexpr std::size_t added_sizes_per_mode = 4;
-constexpr std::size_t most_in_a_round = 4;
-/// Once the added sizes have cost this much, and there are a few of them, the search ends.
-constexpr double search_seconds = 2;
-constexpr std::size_t fewest_added_sizes = 6;
-/// Gaps narrower than these, as logarithms, are within the drift between runs.
-constexpr double finest_gap_in_crossing = 0.12;
-constexpr double finest_gap_near_level = 0.2;
+// Widths are in doublings of the size. Gaps narrower than these are within the drift between runs.
+constexpr double finest_gap_in_crossing = 0.17;
+constexpr double finest_gap_near_level = 0.29;
+/// Over a wider gap than this, nothing shows that the curves stay close.
+constexpr double finest_gap_in_tie = 0.7;
+/// A curve is drawn well enough with one size for each doubling, and a gap's worth for that is this share of its width.
+constexpr double finest_gap_in_curve = 1.1;
+constexpr double worth_for_drawing = 0.125;
 
 /// A gap between measured sizes that is worth splitting.
 struct Gap {
@@ -26,25 +26,30 @@ struct Gap {
     double worth = 0;
 };
 
+double width_of(SizeRange gap) {
+    return std::log2(static_cast<double>(gap.last) / static_cast<double>(gap.first));
+}
+
 /// The coarse sizes are the roundest, which suit the CPU best, so between two that it wins well the GPU may be ahead.
 bool is_near_level(const Ratio& ratio) {
     return ratio.speedup.median > 1 / thresholds.safe_lead && ratio.speedup.median < thresholds.near_lead;
 }
 
-void add_gaps(std::vector<Gap>& gaps, const std::vector<Ratio>& ratios) {
+void add_undecided_gaps(std::vector<Gap>& gaps, const std::vector<Ratio>& ratios) {
     const std::vector<LogSpeedup> points = log_speedups_of(ratios);
     const std::vector<Lead> leads = leads_of(points);
     for (std::size_t index = 0; index + 1 < points.size(); ++index) {
         const LogSpeedup& from = points[index];
         const LogSpeedup& to = points[index + 1];
-        const double width = to.position - from.position;
-        const double middle = std::exp(from.position + width / 2);
+        const SizeRange sizes{from.size, to.size};
+        const double width = width_of(sizes);
+        const double middle = std::exp((from.position + to.position) / 2);
         const auto lead =
             std::ranges::find_if(leads, [&](const Lead& one) { return one.crossing && one.crossing->holds(middle); });
-        const SizeRange sizes{from.size, to.size};
         if (lead != leads.end()) {
             // Where the curves stay close, more sizes cannot place the crossing, so a sharp one is served first.
-            const double worth = width * std::min(1.0, 1 / std::log2(lead->crossing->high / lead->crossing->low));
+            const double interval = std::log2(lead->crossing->high / lead->crossing->low);
+            const double worth = width > finest_gap_in_tie ? width : width / std::max(1.0, interval);
             if (worth > finest_gap_in_crossing) {
                 gaps.push_back({sizes, worth});
             }
@@ -55,47 +60,34 @@ void add_gaps(std::vector<Gap>& gaps, const std::vector<Ratio>& ratios) {
     }
 }
 
-/// Roughly what the results at one size took to measure.
-double seconds_spent_at(const Curves& curves, Index size, const Budget& budget) {
-    constexpr double calls_beside_samples = 3;
-    double seconds = 0;
-    for (const auto& [variant, curve] : curves.variants) {
-        if (const Result* result = at_size(curve, size)) {
-            const double calls = static_cast<double>(result->sample_seconds.size()) + calls_beside_samples;
-            seconds += std::max(calls * result->total_seconds.median, budget.seconds / 2) + result->checking_seconds;
-        }
-    }
-    return seconds;
-}
-
-/// The sizes at which the GPU was tried, in the order measured.
-std::vector<Index> tried_sizes(const Curves& curves) {
-    std::vector<Index> sizes;
-    std::set<Index> seen;
-    for (const Result& result : curves.recording->results) {
-        const Case& tried = result.measured;
-        if (tried.device == Device::gpu && tried.series == curves.series && seen.insert(tried.size).second) {
-            sizes.push_back(tried.size);
-        }
+std::set<Index> tried_sizes(const Curves& curves) {
+    std::set<Index> sizes(curves.sizes.begin(), curves.sizes.end());
+    for (const Result* untimed : curves.untimed) {
+        sizes.insert(untimed->measured.size);
     }
     return sizes;
 }
 
-/// How many more sizes may be added. The search has no memory, so it counts the sizes that were not planned.
-std::size_t sizes_left(const Curves& curves, std::vector<Index> tried, SizeRange range, const Budget& budget) {
-    const std::vector<Index> planned = Study{.sizes = range}.planned_sizes();
-    std::erase_if(tried, [&](Index size) { return std::ranges::binary_search(planned, size); });
-    const std::size_t added = tried.size();
-    double seconds = 0;
-    for (const Index size : tried) {
-        seconds += seconds_spent_at(curves, size, budget);
+bool gpu_ends_steadily_ahead(const std::vector<Ratio>& ratios) {
+    const auto lapse = std::ranges::find_if(ratios.rbegin(), ratios.rend(),
+                                            [](const Ratio& ratio) { return clear_winner(ratio) != Device::gpu; });
+    return lapse != ratios.rbegin() && (ratios.back().speedup.median >= thresholds.safe_lead ||
+                                        static_cast<double>(ratios.back().size) >=
+                                            thresholds.steady_span * static_cast<double>(lapse.base()->size));
+}
+
+Beyond beyond_in_mode(const Curves& curves, const std::vector<Ratio>& ratios) {
+    const Ratio& largest = ratios.back();
+    if (gpu_ends_steadily_ahead(ratios)) {
+        return Beyond::settled;
     }
-    const double allowed_seconds = search_seconds * std::max(1.0, budget.seconds / Budget{}.seconds);
-    const std::size_t most_added_sizes = added_sizes_per_mode * std::max<std::size_t>(3, curves.transfers.size());
-    if (added >= most_added_sizes || (added >= fewest_added_sizes && seconds >= allowed_seconds)) {
-        return 0;
+    // Only a time of data that has left the CPU's cache shows how near the CPU comes to its memory's ceiling.
+    const bool past_cache =
+        largest.subject->work.operand_bytes > static_cast<double>(curves.recording->machine.cpu.cache_bytes);
+    if (past_cache && limiting_ceiling_beyond(curves, largest)) {
+        return Beyond::settled;
     }
-    return most_added_sizes - added;
+    return largest.lead() < thresholds.safe_lead ? Beyond::level : Beyond::open;
 }
 
 } // namespace
@@ -114,31 +106,40 @@ Index round_size_within(SizeRange gap, bool must_be_smooth) {
     return !must_be_smooth || is_smooth(middle) ? middle : 0;
 }
 
-Refinement next_refinement(const Curves& curves, SizeRange range) {
-    // Times differ more from case to case than within one, so more sizes are worth more than more samples.
-    Refinement refinement{.budget = curves.recording->plan.budget};
-    refinement.budget.tolerance /= 2;
+std::vector<WantedSize> sizes_wanted_in_gaps(const Curves& curves) {
     if (!curves.series.swept()) {
-        return refinement;
+        return {};
     }
     std::vector<Gap> gaps;
     for (const auto& [transfer, gpu] : curves.gpu_best) {
-        add_gaps(gaps, speedups_over_cpu_best(curves, curves.gpu(transfer)));
+        add_undecided_gaps(gaps, speedups_over_cpu_best(curves, gpu));
     }
-    std::ranges::stable_sort(gaps, std::ranges::greater{}, &Gap::worth);
-
-    std::vector<Index> tried = tried_sizes(curves);
-    const std::size_t count = std::min(most_in_a_round, sizes_left(curves, tried, range, refinement.budget));
-    for (const Gap& gap : gaps) {
-        const Index size = round_size_within(gap.sizes, curves.series.operation->fourier);
-        if (refinement.sizes.size() < count && size >= range.first && size <= range.last &&
-            std::ranges::find(tried, size) == tried.end()) {
-            refinement.sizes.push_back(size);
-            tried.push_back(size);
+    for (std::size_t index = 1; index < curves.sizes.size(); ++index) {
+        if (const SizeRange sizes{curves.sizes[index - 1], curves.sizes[index]};
+            width_of(sizes) > finest_gap_in_curve) {
+            gaps.push_back({sizes, worth_for_drawing * width_of(sizes)});
         }
     }
-    std::ranges::sort(refinement.sizes);
-    return refinement;
+    const std::set<Index> tried = tried_sizes(curves);
+    std::vector<WantedSize> wanted;
+    for (const Gap& gap : gaps) {
+        const Index size = round_size_within(gap.sizes, curves.series.operation->fourier);
+        if (size > 0 && !tried.contains(size)) {
+            wanted.push_back({size, std::min(gap.worth, 1.0)});
+        }
+    }
+    return wanted;
+}
+
+Beyond beyond_largest_size(const Curves& curves) {
+    const std::set<Index> tried = tried_sizes(curves);
+    Beyond beyond = curves.gpu_best.empty() ? Beyond::open : Beyond::settled;
+    for (const auto& [transfer, gpu] : curves.gpu_best) {
+        const std::vector<Ratio> ratios = speedups_over_cpu_best(curves, gpu);
+        const bool has_largest = !ratios.empty() && ratios.back().size == *tried.rbegin();
+        beyond = std::max(beyond, has_largest ? beyond_in_mode(curves, ratios) : Beyond::open);
+    }
+    return beyond;
 }
 
 } // namespace breakeven::analysis

@@ -32,7 +32,7 @@ struct Thresholds {
     double steady_lead = 2;
     /// Between two sizes that one device wins by this lead, the other is not expected to win any.
     double safe_lead = 1.7;
-    /// A lead below this factor is close enough to a crossing for the finest steps in size.
+    /// The GPU's lead below which the CPU may be ahead at a size nearby.
     double near_lead = 1.2;
     /// A verdict rests on the sizes within this span of a crossing, and on those with less than this lead.
     double decisive_span = 1.2;

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "engine/model/text.h"
 #include "engine/model/units.h"
 #include "engine/operations/operation.h"
 #include "engine/report/answer/command_words.h"
@@ -48,6 +49,13 @@ std::string planning_note(const analysis::Curves& curves, Transfer transfer) {
     return times.empty() ? "" : fmt::format("Planning is not counted: once for the largest size, it took {}.", times);
 }
 
+std::string estimated_plan_note(const analysis::Curves& curves) {
+    return curves.recording->plan.coverage == Coverage::quick && !curves.cpu_best.empty() &&
+                   curves.cpu_best.back()->measured.implementation == "fftw"
+               ? "A quick run only estimates FFTW's plans, and a measured plan can halve the CPU's time."
+               : "";
+}
+
 std::string slow_length_note(const analysis::Curves& curves) {
     for (const Index size : curves.series.operation->fourier ? curves.sizes : std::vector<Index>{}) {
         const Problem problem = curves.series.at(size);
@@ -61,7 +69,7 @@ std::string slow_length_note(const analysis::Curves& curves) {
     return "";
 }
 
-/// Names a faster library where docs/performance.md shows the CPU's best at under 0.8 times PyTorch's speed.
+/// Names an absent library, without which the CPU's best has been seen at under 0.8 times PyTorch's speed.
 std::string faster_library_note(const analysis::Curves& curves) {
     constexpr double shortest_seconds = 1e-3; // Nothing is known of shorter calls.
     if (curves.cpu_best.empty() || curves.cpu_best.back()->measured.implementation->by_user() ||
@@ -77,10 +85,12 @@ std::string faster_library_note(const analysis::Curves& curves) {
             "`pip install mkl`, it is measured too.",
             best.measured.implementation->label);
     }
-    return traits.suits_matrix_units && curves.series.precision->accumulated_in
-               ? "A CPU library without 16-bit routines computes this in f32. For a CPU with 16-bit matrix "
-                 "instructions, "
-                 "such as AMX, a faster library exists: oneDNN, which PyTorch uses."
+    const bool ran_onednn =
+        std::ranges::any_of(curves.variants, [](const auto& entry) { return entry.first.implementation == "onednn"; });
+    const bool has_pytorch = has_mkl && contains(curves.recording->machine.library_versions.at("MKL"), "libtorch");
+    return traits.suits_matrix_units && curves.series.precision->accumulated_in && !ran_onednn && !has_pytorch
+               ? "For a CPU with 16-bit matrix instructions, such as AMX, a faster library exists: oneDNN. After `pip "
+                 "install torch`, the one inside PyTorch is measured too."
                : "";
 }
 
@@ -88,7 +98,8 @@ std::string faster_library_note(const analysis::Curves& curves) {
 
 std::string operation_notes(const analysis::Curves& curves, const analysis::Verdict& verdict) {
     return joined_parts({alternative_note(curves, verdict.transfer), planning_note(curves, verdict.transfer),
-                         slow_length_note(curves), faster_library_note(curves), command_caveat(curves, verdict)},
+                         estimated_plan_note(curves), slow_length_note(curves), faster_library_note(curves),
+                         command_caveat(curves, verdict)},
                         " ");
 }
 

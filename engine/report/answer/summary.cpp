@@ -62,7 +62,10 @@ std::string untimed_caveat(const analysis::Curves& curves) {
 }
 
 std::string short_sweep_caveat(const analysis::Curves& curves, const analysis::Verdict& verdict) {
-    if (curves.study == nullptr || !curves.series.swept() || !verdict.has_answer()) {
+    const recording::Recording& recording = *curves.recording;
+    const bool ended_by_choice = recording.plan.coverage == Coverage::adaptive && curves.untimed.empty() &&
+                                 recording.completion.state == recording::Completion::State::done;
+    if (curves.study == nullptr || !curves.series.swept() || !verdict.has_answer() || ended_by_choice) {
         return "";
     }
     const Sizes& sizes = curves.study->sizes;

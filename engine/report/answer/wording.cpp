@@ -23,18 +23,46 @@ Wording form_at_one_size(const analysis::Verdict& verdict) {
             "the GPU is {speedup}", "GPU {speedup}", "The " + claim + " at {largest}, {mode}: {times}."};
 }
 
+/// Whether the speed-up has grown by a quarter over the last doubling or so.
+bool is_gaining(const std::vector<analysis::Ratio>& ratios) {
+    const analysis::Ratio& last = ratios.back();
+    const auto earlier = std::ranges::find_if(
+        ratios.rbegin(), ratios.rend(), [&](const analysis::Ratio& ratio) { return 2 * ratio.size <= last.size; });
+    return last.speedup.median > 1.25 * (earlier == ratios.rend() ? ratios.front() : *earlier).speedup.median;
+}
+
+/// Whether the sizes end in a stretch, of a doubling or more, over which neither is well ahead or gaining.
+bool stays_level(const analysis::Verdict& verdict) {
+    const analysis::WinnerRange& end = verdict.ranges.back();
+    return !end.winner && !verdict.modelled && end.sizes.last >= 2 * end.sizes.first && !is_gaining(verdict.ratios) &&
+           std::ranges::all_of(verdict.ratios, [&](const analysis::Ratio& ratio) {
+               return ratio.size < end.sizes.first || ratio.lead() < analysis::thresholds.decisive_lead;
+           });
+}
+
 /// The forms of a verdict's answer, whose blanks wording_of() fills. A headline may have 12 words beside {side}.
 Wording form_of(const analysis::Verdict& verdict) {
     const analysis::WinnerRange* lead = verdict.last_lead();
     if (verdict.ratios.size() == 1) {
         return form_at_one_size(verdict);
     }
+    const bool mixed = verdict.outcome == analysis::Outcome::mixed;
+    if (lead == nullptr && stays_level(verdict)) {
+        return {"the two are about as fast at the sizes measured", "the two are about as fast", "about as fast",
+                "The two are about as fast from {all}, {mode}.{why_level}{swings}"};
+    }
+    if (!mixed && stays_level(verdict)) {
+        return {"{side} {mostly}wins {won}; then they stay level", "the two are level from {level}",
+                "level from {level}",
+                "The {winner} wins {crossed}up to {last}, {mode}; above that the two stay level, as far as "
+                "{largest}.{why_level}{swings}"};
+    }
     if (lead == nullptr) {
         return {verdict.modelled ? "the model cannot tell which is faster at the sizes measured"
                                  : "neither is steadily faster at the sizes measured",
-                "it is too close to call", "no steady winner", "It is too close to call from {all}, {mode}.{swings}"};
+                "it is too close to call", "no steady winner",
+                "It is too close to call from {all}, {mode}.{why_level}{swings}"};
     }
-    const bool mixed = verdict.outcome == analysis::Outcome::mixed;
     const std::string changes = "The winner changes with the size, {mode}: {changes}.";
     if (verdict.ranges.back().level) {
         return {verdict.modelled ? "{side} {mostly}wins {won}; then it's unclear"
@@ -42,7 +70,7 @@ Wording form_of(const analysis::Verdict& verdict) {
                 "it is too close to call from {level}", "no steady winner from {level}",
                 mixed ? changes
                       : "The {winner} wins {crossed}up to {last}, {mode}; above that, as far as {largest}, it is too "
-                        "close to call.{swings}"};
+                        "close to call.{why_level}{swings}"};
     }
     if (mixed) {
         return {"the winner changes with the size, and ends as {side}",
@@ -104,12 +132,19 @@ std::string changes_of_winner(const Series& series, const analysis::Verdict& ver
     return joined_parts(changes, ", ");
 }
 
-/// Whether the speed-up has grown by a quarter over the last doubling or so.
-bool is_gaining(const std::vector<analysis::Ratio>& ratios) {
-    const analysis::Ratio& last = ratios.back();
-    const auto earlier = std::ranges::find_if(
-        ratios.rbegin(), ratios.rend(), [&](const analysis::Ratio& ratio) { return 2 * ratio.size <= last.size; });
-    return last.speedup.median > 1.25 * (earlier == ratios.rend() ? ratios.front() : *earlier).speedup.median;
+/// What holds the GPU level with the CPU at the largest size: the largest part of its time.
+std::string why_level_sentence(const analysis::Verdict& verdict) {
+    const analysis::Ratio& largest = verdict.ratios.back();
+    if (!verdict.diagnosis || verdict.modelled || !largest.subject->trace) {
+        return "";
+    }
+    const analysis::Diagnosis& gpu = *verdict.diagnosis;
+    const auto [seconds, part] = std::max({std::pair{gpu.copy_seconds, std::string_view("copies alone take")},
+                                           {gpu.kernel_seconds, "routine alone takes"},
+                                           {gpu.waiting_seconds, "launching and waiting alone take"}});
+    return fmt::format(" There the GPU's {} {}, against {} for the CPU's whole call{}.", part, format_seconds(seconds),
+                       format_seconds(largest.reference->total_seconds.median),
+                       is_gaining(verdict.ratios) ? ", but the GPU is still gaining" : "");
 }
 
 std::string ceiling_reason(const analysis::LimitingCeiling& ceiling) {
@@ -206,6 +241,7 @@ Wording wording_of(const analysis::Curves& curves, const analysis::Verdict& verd
         {"changes", changes_of_winner(series, verdict)},
         {"beyond", crossing.high < static_cast<double>(largest.size) ? "above that" : "at the largest size measured"},
         {"swings", swings_sentence(series, verdict, end.level || &lead == verdict.ranges.data() ? end : *(&lead - 1))},
+        {"why_level", why_level_sentence(verdict)},
         {"speedup", speedup_label(largest)},
         {"factor", format_factor(std::max(printed_speedup, 1 / printed_speedup))},
         {"gaining", is_gaining(verdict.ratios) ? ", but gaining" : ""},

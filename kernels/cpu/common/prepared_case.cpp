@@ -75,6 +75,12 @@ public:
         return destroyed_.empty() ? Index{1} << 16 : std::ssize(copies_);
     }
 
+    void measure_plan() override {
+        if (routine_.with_measured_plan) {
+            routine_ = routine_.with_measured_plan();
+        }
+    }
+
     void poison() override {
         workload_.poison_outputs();
         fresh_outputs_.poison();

@@ -18,6 +18,8 @@ struct Routine {
     /// Computes `members` neighbouring members of the batch, the first of them at `buffers`.
     std::function<void(Buffers buffers, Index members)> compute;
     std::optional<double> planning_seconds;
+    /// Makes the same routine with a plan that the library has chosen by measuring. Null if it has no such plans.
+    std::function<Routine()> with_measured_plan;
 };
 
 /// Whether an implementation can put several threads on one member. All but `naive` spread a batch.

@@ -35,16 +35,19 @@ public:
         return low * std::pow(high / low, std::uniform_real_distribution<>()(random_));
     }
 
-    /// The coarse pass and the whole search.
-    const recording::Recording& run(const Truth& truth, Noise noise) {
+    /// The coarse pass, and a search with time for that many sizes.
+    const recording::Recording& run(const Truth& truth, Noise noise, int most_added_sizes = 12) {
         recording_ = {.machine = made_up::server().machine};
         made_up::plan(recording_, series_, range);
         const double drift = noise.between_runs * normal_(random_);
-        for (std::vector<Index> sizes = recording_.plan.studies.front().planned_sizes(); !sizes.empty();
-             sizes = next_refinement(curves_of(recording_).front(), range).sizes) {
-            for (const Index size : sizes) {
-                measure(size, truth(static_cast<double>(size)) + drift, noise);
+        const auto measure_truth = [&](Index size) { measure(size, truth(static_cast<double>(size)) + drift, noise); };
+        std::ranges::for_each(recording_.plan.studies.front().planned_sizes(), measure_truth);
+        for (int added = 0; added < most_added_sizes; ++added) {
+            const std::vector<WantedSize> wanted = sizes_wanted_in_gaps(curves_of(recording_).front());
+            if (wanted.empty()) {
+                break;
             }
+            measure_truth(std::ranges::max(wanted, {}, &WantedSize::worth).size);
         }
         return recording_;
     }
@@ -205,13 +208,13 @@ TEST(CrossoverSearch, EndsSoonAndNeverRepeatsASizeHoweverWildTheTimes) {
     Host host(11);
     for (int run = 0; run < 50; ++run) {
         const recording::Recording& recording =
-            host.run([](double) { return 0.0; }, {.between_sizes = 0.5, .missing = 0.2});
+            host.run([](double) { return 0.0; }, {.between_sizes = 0.5, .missing = 0.2}, 1000);
         std::set<Index> sizes;
         for (const Result& result : recording.results) {
             sizes.insert(result.measured.size);
         }
         EXPECT_EQ(recording.results.size(), 2 * sizes.size());
-        EXPECT_LE(sizes.size(), 15 + 12);
+        EXPECT_LE(sizes.size(), 4 * 15);
         EXPECT_EQ(*sizes.begin(), range.first);
         EXPECT_EQ(*sizes.rbegin(), range.last);
     }

@@ -29,6 +29,11 @@ TEST(Sampling, TakesThreeIfEachIsLong) {
     EXPECT_EQ(samples_taken({0.06, 0.09}), 3U);
 }
 
+TEST(Sampling, TakesThreeOfShorterOnesWithASmallBudget) {
+    EXPECT_EQ(samples_taken({0.02, 0.03}, {.seconds = 0.005}), 3U);
+    EXPECT_EQ(samples_taken({0.005, 0.009}, {.seconds = 0}), 5U);
+}
+
 TEST(Sampling, GoesOnUntilAnOutlierLeavesTheInterval) {
     const std::size_t taken = samples_taken({5e-4, 1e-4, 1e-4, 1e-4, 1e-4, 1e-4, 1e-4, 1e-4, 1e-4, 1e-4, 1e-4, 1e-4});
     EXPECT_GE(taken, 9U);

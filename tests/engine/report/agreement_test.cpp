@@ -76,7 +76,9 @@ std::set<Index> numbers_in(const std::string& text) {
 
 /// The device that a text leaves ahead at the largest size, as the JSON names it.
 nlohmann::json last_winner_in(const std::string& text) {
-    if (says(text, "then neither|unclear|cannot tell|too close|^no steady winner|, neither is (steadily|clearly)")) {
+    if (says(text,
+             "then neither|level|about as fast|unclear|cannot tell|too close|^no steady winner|, neither is "
+             "(steadily|clearly)")) {
         return {};
     }
     if (says(text, "slower$")) {
@@ -199,7 +201,7 @@ public:
         const auto is_unwon = [&](Index size) {
             return std::ranges::any_of(unwon, [&](const nlohmann::json& stretch) { return holds(stretch, size); });
         };
-        const bool ends_close = says(sentence_, "too close to call");
+        const bool ends_close = says(sentence_, "too close to call|stay level|two are about as fast");
         for (const analysis::Ratio& ratio : verdict_.ratios) {
             const nlohmann::json& range = range_at(ratio.size);
             EXPECT_TRUE(!range["winner"].is_null() || is_unwon(ratio.size) || (ends_close && range == ranges_.back()))

@@ -47,7 +47,9 @@ TEST(Headline, SaysEachOutcomeInOneSentence) {
               "With copies, the CPU is faster at every size measured, up to n = 32.");
     EXPECT_EQ(headline_for({{100, 2}, {400, 0.5}}),
               "With copies, the winner changes with the size, and ends as the CPU.");
-    EXPECT_EQ(headline_for({{16, 1}, {32, 1.02}}), "With copies, neither is steadily faster at the sizes measured.");
+    EXPECT_EQ(headline_for({{16, 1}, {32, 1.02}}), "With copies, the two are about as fast at the sizes measured.");
+    EXPECT_EQ(headline_for({{16, 0.1}, {32, 0.5}, {64, 1}, {128, 1}}),
+              "With copies, the CPU wins from n = 16 to 32; then they stay level.");
     EXPECT_EQ(headline_for({{16, 0.1}, {32, 0.5}, {64, 1}}),
               "With copies, the CPU wins from n = 16 to 32; then neither does.");
     EXPECT_EQ(headline_for({{16, 3},

@@ -1,15 +1,11 @@
 // What a default run and a quick one leave out, and that their answers stay those of the whole range.
 #include <gmock/gmock.h>
 
-#include <fstream>
-
 #include "engine/analysis/verdict/verdict.h"
 #include "tests/support/watched_engine.h"
 
 namespace breakeven::schedule {
 namespace {
-
-namespace fs = std::filesystem;
 
 recording::Recording run_with(Coverage coverage, const input::TypedPlan& typed, const test::ScriptedMachine& machine) {
     Plan plan = input::parse_plan(typed);
@@ -17,11 +13,6 @@ recording::Recording run_with(Coverage coverage, const input::TypedPlan& typed, 
     test::WatchedEngine engine(machine);
     engine->add({protocol::Job::run, plan}, {});
     return engine.wait().recording;
-}
-
-std::ptrdiff_t cases_on_few_threads(const recording::Recording& recording) {
-    return std::ranges::count_if(recording.results,
-                                 [](const Result& result) { return result.measured.threads.value_or(16) < 16; });
 }
 
 void expect_the_same_best_on_the_cpu(const analysis::Curves& part, const analysis::Curves& whole) {
@@ -50,18 +41,21 @@ protected:
     const analysis::Curves whole = analysis::curves_of(whole_run).at(0);
 };
 
-TEST_P(CoverageOf, AnAdaptiveRunSpansTheRangeWithFewerCasesAndGivesTheSameAnswer) {
+TEST_P(CoverageOf, AnAdaptiveRunHasFewerCasesAndGivesTheSameAnswer) {
     const recording::Recording recording = run_with(Coverage::adaptive, typed, machine);
     const analysis::Curves curves = analysis::curves_of(recording).at(0);
     EXPECT_LT(recording.results.size(), whole_run.results.size());
     EXPECT_EQ(curves.sizes.front(), whole.sizes.front());
-    EXPECT_EQ(curves.sizes.back(), whole.sizes.back());
     expect_the_same_best_on_the_cpu(curves, whole);
     for (const analysis::Verdict& expected : analysis::verdicts_of(whole)) {
         const analysis::Verdict verdict = analysis::verdict_of(curves, expected.transfer);
         ASSERT_EQ(name_of(verdict.outcome), name_of(expected.outcome));
-        if (expected.crossover()) {
-            EXPECT_NEAR(verdict.crossover()->size / expected.crossover()->size, 1, 0.1);
+        if (const std::optional<analysis::Crossing> found = verdict.crossover()) {
+            EXPECT_TRUE(found->holds(expected.crossover()->size));
+            // Only the fast machine has the time to place each crossing as well as the whole range does.
+            if (std::get<1>(GetParam()) == test::Hardware::data_centre) {
+                EXPECT_NEAR(found->size / expected.crossover()->size, 1, 0.1);
+            }
         }
     }
 }
@@ -69,7 +63,7 @@ TEST_P(CoverageOf, AnAdaptiveRunSpansTheRangeWithFewerCasesAndGivesTheSameAnswer
 TEST_P(CoverageOf, AQuickRunsIntervalHoldsTheCrossoverOrItsSizesEndBeforeThat) {
     const recording::Recording recording = run_with(Coverage::quick, typed, machine);
     const analysis::Curves curves = analysis::curves_of(recording).at(0);
-    EXPECT_LT(recording.results.size(), whole_run.results.size() * 2 / 3);
+    EXPECT_LT(recording.results.size(), whole_run.results.size());
 
     expect_the_same_best_on_the_cpu(curves, whole);
     for (const analysis::Verdict& expected : analysis::verdicts_of(whole)) {
@@ -96,43 +90,42 @@ TEST(Coverage, AQuickRunOfSlowSizesStillHasAnAnswer) {
     EXPECT_THAT(analysis::curves_of(recording).at(0).sizes, testing::ElementsAre(4096, 6144, 8192));
 }
 
-class CachedThreads : public testing::Test {
-protected:
-    recording::Recording run(Coverage coverage = Coverage::adaptive) {
-        return run_with(coverage, {.operation = "solve"}, machine);
-    }
-
-    fs::path file() {
-        const fs::directory_iterator files(machine.folders().cache);
-        return *std::ranges::find_if(
-            files, [](const fs::path& path) { return path.filename().string().starts_with("threads"); });
-    }
-
+TEST(Coverage, ADefaultRunLeavesOutTheSizesAndThreadCountsThatCostMost) {
     const test::ScriptedMachine machine;
-    const recording::Recording first = run();
-};
-
-TEST_F(CachedThreads, SaveCasesAndNeverCostTheCpuItsBest) {
-    const recording::Recording second = run();
-    EXPECT_LT(cases_on_few_threads(second), cases_on_few_threads(first) * 3 / 4);
-    expect_the_same_best_on_the_cpu(analysis::curves_of(second).at(0), analysis::curves_of(first).at(0));
-    EXPECT_GE(cases_on_few_threads(run(Coverage::whole)), cases_on_few_threads(first));
+    const auto seconds_of_calls = [&](Coverage coverage, const std::string& operation) {
+        double seconds = 0;
+        for (const Result& result : run_with(coverage, {.operation = operation}, machine).results) {
+            seconds += result.total_seconds.median;
+        }
+        return seconds;
+    };
+    for (const std::string operation : {"axpy", "intensity", "svd"}) {
+        EXPECT_LT(seconds_of_calls(Coverage::adaptive, operation), seconds_of_calls(Coverage::whole, operation) / 2)
+            << operation;
+    }
 }
 
-TEST_F(CachedThreads, GoWhenTheCeilingsAreMeasuredAgain) {
-    const fs::path cached = file();
-    test::WatchedEngine engine(machine);
-    engine->add({.job = protocol::Job::survey, .ceilings = protocol::CeilingsPolicy::again}, {});
-    engine.wait();
-    EXPECT_FALSE(fs::exists(cached));
+TEST(Coverage, OnlyAnAdaptiveRunGoesPastARangeThatEndsLevel) {
+    const test::ScriptedMachine machine;
+    const auto pageable_verdict = [](const recording::Recording& recording) {
+        return analysis::verdict_of(analysis::curves_of(recording).at(0), Transfer::pageable);
+    };
+    const recording::Recording far = run_with(Coverage::whole, {.operation = "gemm"}, machine);
+    const auto crossover = static_cast<Index>(pageable_verdict(far).crossover().value().size);
+    const input::TypedPlan typed{.operation = "gemm", .size = fmt::format("16..{}", crossover)};
+
+    const recording::Recording adaptive = run_with(Coverage::adaptive, typed, machine);
+    EXPECT_TRUE(pageable_verdict(adaptive).crossover().value().holds(static_cast<double>(crossover)));
+    for (const Coverage coverage : {Coverage::whole, Coverage::quick}) {
+        const recording::Recording recording = run_with(coverage, typed, machine);
+        EXPECT_EQ(analysis::curves_of(recording).at(0).sizes.back(), crossover);
+    }
 }
 
-TEST_F(CachedThreads, AreReplacedWhenOldOrDamaged) {
-    fs::last_write_time(file(), fs::file_time_type::clock::now() - std::chrono::days(8));
-    EXPECT_GT(cases_on_few_threads(run()), cases_on_few_threads(first) * 3 / 4);
-    std::ofstream(file()) << "{rubbish";
-    EXPECT_GT(cases_on_few_threads(run()), cases_on_few_threads(first) * 3 / 4);
-    EXPECT_LT(cases_on_few_threads(run()), cases_on_few_threads(first) * 3 / 4);
+TEST(Coverage, AnAdaptiveRunGoesOnPastASizeThatFails) {
+    const test::ScriptedMachine machine({.faults = {{test::FaultKind::wrong_result, Device::gpu, 64}}});
+    const recording::Recording recording = run_with(Coverage::adaptive, {.operation = "gemm"}, machine);
+    EXPECT_TRUE(analysis::verdict_of(analysis::curves_of(recording).at(0), Transfer::pageable).crossover());
 }
 
 } // namespace

@@ -28,6 +28,14 @@ protected:
         return is_dropped({lu(implementation, threads, size), droppable}, history);
     }
 
+    [[nodiscard]] bool trims(const char* implementation, int threads, Index size, bool is_reference = false) const {
+        return is_dropped({.to_measure = lu(implementation, threads, size),
+                           .droppable = Droppable::for_libraries,
+                           .may_be_trimmed = true,
+                           .is_reference = is_reference},
+                          history);
+    }
+
     predict::History history{{.cpu = {.threads = 16}}, {}};
 };
 
@@ -37,6 +45,38 @@ TEST_F(Dropping, LeavesOutWhatIsPredictedToTakeTwiceAsLong) {
     EXPECT_FALSE(drops("eigen", 1, 512));
     add("openblas", 1, {{512, 3.9e-3}});
     EXPECT_TRUE(drops("eigen", 1, 512));
+}
+
+TEST_F(Dropping, TrimsALongCallThatIsLessFarBehindThanAShortOne) {
+    add("openblas", 4, {{64, 1e-5}, {256, 64e-5}, {1024, 4096e-5}}); // So 80 µs at 128, and 5.12 ms at 512.
+    add("mkl", 16, {{128, 8e-5 / 1.5}, {512, 5.12e-3 / 1.5}});
+    EXPECT_FALSE(trims("openblas", 4, 128));
+    EXPECT_TRUE(trims("openblas", 4, 512));
+    EXPECT_FALSE(drops("openblas", 4, 512));
+}
+
+TEST_F(Dropping, TrimsTheReferenceAndTheLastLibraryOnlyOnceTheyAreSlow) {
+    add("eigen", 16, {{128, 1e-4}, {4096, 3.2768}});
+    add("tuned", 16, {{256, 1e-5}, {512, 1e-4}, {2048, 1e-2}});
+    EXPECT_FALSE(trims("eigen", 16, 512, /*is_reference=*/true));
+    EXPECT_TRUE(trims("eigen", 16, 2048, /*is_reference=*/true));
+    add("openblas", 16, {{256, 1e-5}, {768, 1e-3}});
+    EXPECT_FALSE(trims("eigen", 16, 256, /*is_reference=*/true));
+    EXPECT_TRUE(trims("eigen", 16, 768, /*is_reference=*/true));
+}
+
+TEST_F(Dropping, TimesTheCopiesOfOurKernelOnlyWhereItGainsOnTheLibrarys) {
+    const auto on_gpu = [](const char* implementation, Transfer transfer) {
+        return Case{lu("eigen", 1, 512).series, 512, Device::gpu, implementation_named(implementation), transfer};
+    };
+    const Candidate ours{on_gpu("tuned", Transfer::pageable), Droppable::for_libraries};
+    history.add(on_gpu("cusolver", Transfer::resident), 1e-3);
+    history.add(on_gpu("tuned", Transfer::resident), 0.6e-3);
+    EXPECT_FALSE(is_dropped(ours, history)) << "The library has no time with copies.";
+    history.add(on_gpu("cusolver", Transfer::pageable), 10e-3);
+    EXPECT_TRUE(is_dropped(ours, history));
+    history.add(on_gpu("tuned", Transfer::resident), 0.4e-3);
+    EXPECT_FALSE(is_dropped(ours, history));
 }
 
 TEST_F(Dropping, ALibraryYieldsOnlyToALibrary) {

@@ -22,7 +22,7 @@ TEST(ThreadSearch, TriesTheDefaultOneAndACountBetween) {
 TEST(ThreadSearch, StaysWithinWhatTheLibraryWasBuiltFor) {
     const Study study = input::parse_plan({.operation = "gemm", .device = "cpu"}).studies.front();
     const protocol::Survey survey = usual_survey({.cpu = {.threads = 192}});
-    const Candidates candidates(study, false, survey, [](Device, const Series&, Index) {
+    const Candidates candidates(study, {}, survey, [](Device, const Series&, Index) {
         return protocol::Offers{{implementation_named("eigen"), true},
                                 {implementation_named("openblas"), true, {}, 64}};
     });

@@ -34,7 +34,7 @@ void expect_each_case_once(const JobEvents& events) {
     }
 }
 
-TEST(Sweep, FindsAFirstAnswerThenGoesOverTheWholeRange) {
+TEST(Sweep, GoesOverTheWholeRangeInLongStepsFirst) {
     const JobEvents events = run_on({}, {.operation = "gemm", .size = "16..4096"});
     EXPECT_EQ(events.finished.ending, protocol::Ending::done);
     expect_each_case_once(events);
@@ -45,8 +45,8 @@ TEST(Sweep, FindsAFirstAnswerThenGoesOverTheWholeRange) {
     }
     ASSERT_GT(order.size(), 15U);
     EXPECT_THAT(order, testing::IsSupersetOf(events.recording.plan.studies.front().planned_sizes()));
-    order.resize(5); // How far the first answer gets depends on the clock.
-    EXPECT_THAT(order, ElementsAre(16, 64, 256, 1024, 32));
+    order.resize(4);
+    EXPECT_THAT(order, ElementsAre(16, 64, 256, 1024));
 
     const analysis::Curves curves = analysis::curves_of(events.recording).at(0);
     EXPECT_EQ(curves.cpu_reference.size(), curves.sizes.size());

@@ -1,0 +1,123 @@
+#include "engine/schedule/size_search.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/operations/operation.h"
+
+namespace breakeven::schedule {
+namespace {
+
+/// A step up a range multiplies the size, the work and the time of measuring by no more than these. Further off, the
+/// times so far no longer tell which cases are worth measuring.
+constexpr Index longest_step = 16;
+constexpr double most_growth_in_work = 64;
+constexpr double most_growth_in_seconds = 4;
+
+/// A range that ends level goes on to this multiple of its last size.
+constexpr Index farthest_past_range = 8;
+
+/// A slow machine needs time to place a crossing too, so its deadlines are these multiples of its certain sizes' time.
+constexpr Deadlines slow_machines_deadlines{1.15, 1.4};
+
+/// A larger size only extends the curves once the answer is settled.
+constexpr double worth_of_longer_curves = 0.45;
+
+/// Work that has no counts is taken to grow as a matrix product's does.
+double growth_in_work(const Series& series, Index from, Index to) {
+    if (series.operation->work == nullptr) {
+        return std::pow(static_cast<double>(to) / static_cast<double>(from), 3);
+    }
+    const auto amount = [&](Index size) {
+        const Work work = work_of(series.at(size));
+        return std::max(work.flop_count, work.moved_bytes());
+    };
+    return amount(to) / amount(from);
+}
+
+} // namespace
+
+double deadline_of_steps(const Plan& plan) {
+    const double latest = deadlines_of(plan, 0).for_most_worth;
+    return plan.coverage == Coverage::quick ? latest : latest / slow_machines_deadlines.for_most_worth;
+}
+
+Deadlines deadlines_of(const Plan& plan, double certain_seconds) {
+    if (plan.coverage == Coverage::quick) {
+        return {0.5, 0.85};
+    }
+    if (plan.coverage == Coverage::whole) {
+        // Whoever raises the budget is ready to wait longer.
+        const double least_seconds =
+            (plan.purpose == Purpose::lesson ? 1 : 2) * std::max(1.0, plan.budget.seconds / Budget{}.seconds);
+        const double end = certain_seconds + std::max(least_seconds, certain_seconds);
+        return {end, end};
+    }
+    const Deadlines usual = plan.purpose == Purpose::scoreboard ? Deadlines{1.4, 2.6} : Deadlines{1.7, 4};
+    return {std::max(usual.for_least_worth, slow_machines_deadlines.for_least_worth * certain_seconds),
+            std::max(usual.for_most_worth, slow_machines_deadlines.for_most_worth * certain_seconds)};
+}
+
+SizeSearch::SizeSearch(std::vector<analysis::Curves> curves, SizeRange range, Index largest, SecondsAt seconds_at)
+    : curves_(std::move(curves)), range_(range), largest_(largest), seconds_at_(std::move(seconds_at)) {
+    for (const analysis::Curves& one : curves_) {
+        beyond_ = std::max(beyond_, analysis::beyond_largest_size(one));
+    }
+}
+
+std::vector<Index> SizeSearch::steps_to_an_answer() const {
+    if (largest_ < range_.last && beyond_ != analysis::Beyond::settled) {
+        return {long_step(), std::min(2 * largest_, range_.last)};
+    }
+    if (beyond_ != analysis::Beyond::level || 2 * largest_ > farthest_past_range * range_.last) {
+        return {};
+    }
+    // The shorter step is as within a range, which keeps the size round.
+    return largest_ % 3 == 0 ? std::vector{2 * largest_, largest_ / 3 * 4}
+                             : std::vector{2 * largest_, largest_ * 3 / 2};
+}
+
+std::optional<Index> SizeSearch::next(double spent_seconds, Deadlines deadlines) const {
+    std::map<Index, double> worths;
+    if (largest_ < range_.last) {
+        worths[std::min(2 * largest_, range_.last)] = beyond_ == analysis::Beyond::settled ? worth_of_longer_curves : 1;
+    }
+    for (const analysis::Curves& curves : curves_) {
+        for (const auto& [size, worth] : analysis::sizes_wanted_in_gaps(curves)) {
+            worths[size] = std::max(worths[size], worth);
+        }
+    }
+    std::optional<Index> best;
+    double best_worth_per_second = 0;
+    for (const auto& [size, worth] : worths) {
+        const double seconds = seconds_at_(size);
+        const double deadline = std::lerp(deadlines.for_least_worth, deadlines.for_most_worth, worth * worth);
+        // A size whose cases would all be skipped takes no time, and tells nothing.
+        if (seconds > 0 && spent_seconds + seconds <= deadline && worth / seconds > best_worth_per_second) {
+            best = size;
+            best_worth_per_second = worth / seconds;
+        }
+    }
+    return best;
+}
+
+Index SizeSearch::long_step() const {
+    const Series& series = curves_.front().series;
+    const auto fits_in_cache = [&](Index size) {
+        return work_of(series.at(size)).operand_bytes <=
+               static_cast<double>(curves_.front().recording->machine.cpu.cache_bytes);
+    };
+    const double most_seconds = most_growth_in_seconds * seconds_at_(largest_);
+    Index size = 2 * largest_;
+    // The first size past the CPU's cache may settle the answer, so no step goes further.
+    while (size < range_.last && size < longest_step * largest_ && fits_in_cache(size) == fits_in_cache(largest_)) {
+        const Index further = std::min(2 * size, range_.last);
+        if (growth_in_work(series, largest_, further) > most_growth_in_work || seconds_at_(further) > most_seconds) {
+            break;
+        }
+        size = further;
+    }
+    return std::min(size, range_.last);
+}
+
+} // namespace breakeven::schedule

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "engine/analysis/verdict/refine.h"
+
+// Which size of a range comes next. The rule: of the sizes that are wanted and would end in time, take the one that is
+// worth most for each second that it costs. The more a size is worth, the later it may end.
+namespace breakeven::schedule {
+
+/// Seconds since the series began. They are by when a size must end, if it is worth nothing and if it is worth 1.
+struct Deadlines {
+    double for_least_worth = 0;
+    double for_most_worth = 0;
+};
+
+/// By when a step that need not be taken must end: any of a quick run's, and one past an adaptive run's range.
+double deadline_of_steps(const Plan& plan);
+
+/// For a series whose certain sizes took that long.
+Deadlines deadlines_of(const Plan& plan, double certain_seconds);
+
+/// A view of the series that share their CPU times. Make it again after each size.
+class SizeSearch {
+public:
+    /// The predicted time of all the cases at a size.
+    using SecondsAt = std::function<double(Index size)>;
+
+    /// `largest` is the largest size that was tried.
+    SizeSearch(std::vector<analysis::Curves> curves, SizeRange range, Index largest, SecondsAt seconds_at);
+
+    /// The sizes above the largest that could still change the answer, the longer step first. They are past the range
+    /// only if it ends level.
+    [[nodiscard]] std::vector<Index> steps_to_an_answer() const;
+
+    /// By the rule above.
+    [[nodiscard]] std::optional<Index> next(double spent_seconds, Deadlines deadlines) const;
+
+private:
+    [[nodiscard]] Index long_step() const;
+
+    std::vector<analysis::Curves> curves_;
+    SizeRange range_;
+    Index largest_;
+    SecondsAt seconds_at_;
+    analysis::Beyond beyond_ = analysis::Beyond::settled;
+};
+
+} // namespace breakeven::schedule
