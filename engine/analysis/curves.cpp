@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <ranges>
 #include <utility>
 
 #include "engine/model/statistics.h"
@@ -198,15 +199,16 @@ std::vector<Curves> curves_of_results(const recording::Recording& recording, con
         add_planned(by_series, study);
     }
     // The GPU's come first, so that every series of theirs exists by the time its CPU results do.
-    for (const Result& result : recording.results) {
-        if (result.measured.device == Device::gpu && is_wanted(result)) {
+    std::vector<const Result*> on_cpu;
+    for (const Result& result : recording.results | std::views::filter(is_wanted)) {
+        if (result.measured.device == Device::gpu) {
             add(by_series.find_or_add(result.measured.series), result);
+        } else {
+            on_cpu.push_back(&result);
         }
     }
-    for (const Result& result : recording.results) {
-        if (result.measured.device == Device::cpu && is_wanted(result)) {
-            add_cpu_result(by_series, result);
-        }
+    for (const Result* result : on_cpu) {
+        add_cpu_result(by_series, *result);
     }
     std::vector<Curves> all = by_series.take();
     attach_alternatives(all, recording);

@@ -61,9 +61,27 @@ struct PairedCurve {
     double own_deviation = 0;
 };
 
+/// The ratios at the new curve's sizes. A curve bends too much for its time to be read off a wide gap, so that is done
+/// only where the two have no size in common.
+std::vector<analysis::Ratio> ratios_to_judge(const analysis::Curve& old_curve, const analysis::Curve& new_curve) {
+    constexpr double widest_gap = 1.6;
+    std::vector<analysis::Ratio> ratios = analysis::speedups_over_overlap(old_curve, new_curve);
+    const auto is_at_old_size = [](const analysis::Ratio& ratio) {
+        return ratio.reference->measured.size == ratio.size;
+    };
+    if (std::ranges::any_of(ratios, is_at_old_size)) {
+        std::erase_if(ratios, [&](const analysis::Ratio& ratio) {
+            const auto above = std::ranges::find(old_curve, ratio.reference);
+            return !is_at_old_size(ratio) && static_cast<double>((*above)->measured.size) >
+                                                 widest_gap * static_cast<double>((*std::prev(above))->measured.size);
+        });
+    }
+    return ratios;
+}
+
 PairedCurve paired(const analysis::Curve& old_curve, const analysis::Curve& new_curve, std::set<const Result*>& used) {
     PairedCurve pairs{.own_deviation = deviation_by_roughness(old_curve)};
-    for (const analysis::Ratio& ratio : analysis::speedups_over_overlap(old_curve, new_curve)) {
+    for (const analysis::Ratio& ratio : ratios_to_judge(old_curve, new_curve)) {
         const double change = -std::log(ratio.speedup.median);
         const bool both_sampled = !ratio.reference->sample_seconds.empty() && !ratio.subject->sample_seconds.empty();
         pairs.cases.push_back({ratio.subject,

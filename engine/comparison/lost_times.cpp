@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include "engine/operations/operation.h"
 
 namespace breakeven::comparison {
 namespace {
@@ -17,6 +18,9 @@ public:
                 studies_.emplace(series, &study);
                 studies_.emplace(series.on_cpu(), &study);
             }
+            if (const std::optional<Study> alternative = operations::alternative_to(study)) {
+                std::ranges::copy(alternative->series(), std::inserter(alternatives_, alternatives_.end()));
+            }
         }
         for (const Result& result : new_run.results) {
             if (const Case& measured = result.measured; result.ok() && result.is_measured()) {
@@ -28,8 +32,20 @@ public:
         }
     }
 
-    /// No schedule leaves out every size of an implementation or a mode.
     [[nodiscard]] bool may_be_on_purpose(const Case& absent) const {
+        // A cheaper alternative is measured only for a remark, at whichever size the run ends.
+        if (alternatives_.contains(absent.series) && !studies_.contains(absent.series)) {
+            return true;
+        }
+        // Where our GPU routine is no faster than a library's, its resident time stands for those with copies.
+        if (Case resident = absent; run_.plan.coverage != Coverage::whole && absent.device == Device::gpu &&
+                                    absent.implementation->author == Author::ours) {
+            resident.transfer = Transfer::resident;
+            if (absent != resident && curves_.contains(curve_of(resident)) && has_mode(*absent.transfer)) {
+                return true;
+            }
+        }
+        // Otherwise no schedule leaves out every size of an implementation or a mode.
         return curves_.contains(curve_of(absent)) && (is_optional_size(absent) || may_be_behind(absent));
     }
 
@@ -62,19 +78,19 @@ private:
                (same_coverage_ && (absent.size == range->last || run_.plan.coverage == Coverage::adaptive));
     }
 
-    /// The search drops a thread count or an implementation at sizes where another is far ahead, and the copies
-    /// of our GPU routine where it is no faster than a library's.
+    [[nodiscard]] bool has_mode(Transfer transfer) const {
+        return std::ranges::count(curves_, transfer, &Case::transfer) > 0;
+    }
+
+    /// The search drops a thread count or an implementation at sizes where another is far ahead.
     [[nodiscard]] bool may_be_behind(const Case& absent) const {
-        if (absent.device == Device::gpu) {
-            return run_.plan.coverage != Coverage::whole && absent.implementation->author == Author::ours &&
-                   absent.transfer != Transfer::resident && cpu_sizes_.contains({absent.series.on_cpu(), absent.size});
-        }
         return is_in_thread_search(absent) && cpu_sizes_.contains({absent.series, absent.size});
     }
 
     const recording::Recording& run_;
     bool same_coverage_;
     std::map<Series, const Study*> studies_;
+    std::set<Series> alternatives_;
     std::set<Case> curves_;
     std::set<std::pair<Series, Index>> cpu_sizes_;
 };

@@ -36,7 +36,17 @@ double deviation_from(const std::vector<double>& evidence, const NoiseRule& rule
 }
 
 /// How far each fastest sample lies from the line through its neighbours, scaled to the noise of one case.
-void add_roughness(std::vector<double>& misses, const analysis::Curve& curve) {
+struct Roughness {
+    std::vector<double> misses;
+    /// Of the sizes whose neighbours are within a factor of about two of each other. Over more, a curve really bends.
+    std::vector<double> of_near_neighbours;
+
+    [[nodiscard]] double deviation() const {
+        return deviation_from(of_near_neighbours.size() < fewest_values ? misses : of_near_neighbours, by_roughness);
+    }
+};
+
+void add_roughness(Roughness& roughness, const analysis::Curve& curve) {
     const auto position = [&](std::size_t index) { return std::log(static_cast<double>(curve[index]->measured.size)); };
     const auto height = [&](std::size_t index) {
         return std::log(curve[index]->total_seconds.median) - median_over_fastest(*curve[index]);
@@ -44,8 +54,12 @@ void add_roughness(std::vector<double>& misses, const analysis::Curve& curve) {
     for (std::size_t index = 1; index + 1 < curve.size(); ++index) {
         if (const double span = position(index + 1) - position(index - 1); span > 0) {
             const double along = (position(index) - position(index - 1)) / span;
-            misses.push_back(std::abs(height(index) - std::lerp(height(index - 1), height(index + 1), along)) /
-                             std::hypot(1.0, along, 1 - along));
+            roughness.misses.push_back(
+                std::abs(height(index) - std::lerp(height(index - 1), height(index + 1), along)) /
+                std::hypot(1.0, along, 1 - along));
+            if (span < analysis::thresholds.farthest_neighbours) {
+                roughness.of_near_neighbours.push_back(roughness.misses.back());
+            }
         }
     }
 }
@@ -59,17 +73,17 @@ double median_over_fastest(const Result& result) {
 }
 
 double deviation_by_roughness(const analysis::Curve& old_curve) {
-    std::vector<double> misses;
-    add_roughness(misses, old_curve);
-    return deviation_from(misses, by_roughness);
+    Roughness roughness;
+    add_roughness(roughness, old_curve);
+    return roughness.deviation();
 }
 
 double deviation_between_runs(const std::vector<const analysis::Curve*>& old_curves,
                               const std::vector<double>& changes) {
-    std::vector<double> misses;
+    Roughness roughness;
     std::vector<double> scatters;
     for (const analysis::Curve* curve : old_curves) {
-        add_roughness(misses, *curve);
+        add_roughness(roughness, *curve);
         for (const Result* result : *curve) {
             if (result->sample_seconds.size() > 1) {
                 scatters.push_back(median_over_fastest(*result));
@@ -81,7 +95,7 @@ double deviation_between_runs(const std::vector<const analysis::Curve*>& old_cur
     // Samples miss noise that outlasts a case, and gains miss it in a run that is slower throughout, so the larger
     // counts. Roughness holds all of the noise and also a curve's real bends, so it is an upper bound.
     const double seen = std::max(deviation_from(scatters, by_samples), deviation_from(gains, by_gains));
-    return std::clamp(std::min(seen, deviation_from(misses, by_roughness)), smallest_deviation, largest_deviation);
+    return std::clamp(std::min(seen, roughness.deviation()), smallest_deviation, largest_deviation);
 }
 
 } // namespace breakeven::comparison

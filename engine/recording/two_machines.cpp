@@ -17,13 +17,12 @@ bool is_on(const Result& result, Device device) {
 }
 
 /// The GPU's sizes, with those that the crossover search added, since a verdict uses only sizes that both devices have.
-std::vector<Index> gpu_sizes(const Recording& recorded, const Study& study, SizeRange range) {
+std::vector<Index> gpu_sizes(const Recording& recorded, const Study& study) {
     const std::vector<Series> series = study.series();
     std::set<Index> sizes;
     for (const Result& result : recorded.results) {
         const Case& measured = result.measured;
-        if (is_on(result, Device::gpu) && measured.size >= range.first && measured.size <= range.last &&
-            std::ranges::count(series, measured.series) > 0) {
+        if (is_on(result, Device::gpu) && std::ranges::count(series, measured.series) > 0) {
             sizes.insert(measured.size);
         }
     }
@@ -46,8 +45,8 @@ Plan cpu_plan_of(const Recording& recorded) {
         study.devices = {Device::cpu};
         std::ranges::replace(study.transfers, Transfer::unknown, Transfer::pageable);
         std::erase_if(study.implementations, catalogue::find_python_library);
-        if (const auto* range = std::get_if<SizeRange>(&study.sizes)) {
-            study.sizes = gpu_sizes(recorded, study, *range);
+        if (std::holds_alternative<SizeRange>(study.sizes)) {
+            study.sizes = gpu_sizes(recorded, study);
         }
     }
     return plan;

@@ -92,7 +92,8 @@ Result CaseMeasurer::measure_with_retries(const Case& to_measure, double call_se
     const double start = platform::now_seconds();
     auto attempt = runners_.measure(to_measure, budget, wait_seconds);
     auto& [result, timed_out] = attempt;
-    if (budget.estimates_plan && plan_.coverage != Coverage::quick && predictor_.may_lead_with_measured_plan(result)) {
+    if (budget.estimates_plan && plan_.coverage != Coverage::quick && result.ok() &&
+        predictor_.deserves_measured_plan(to_measure, result.total_seconds.median)) {
         budget.estimates_plan = false;
         attempt = runners_.measure(to_measure, budget, wait_seconds);
     }

@@ -83,12 +83,15 @@ bool CasePredictor::may_lead_unshared(const Result& result) const {
     return result.had(Disturbance::shared_core) && would_lead_if_faster(result, shared_core_slowness);
 }
 
-bool CasePredictor::may_lead_with_measured_plan(const Result& result) const {
-    const bool has_rival = std::ranges::any_of(history_.variants_of(result.measured.series), [&](const auto& entry) {
-        return entry.first.device == Device::cpu && entry.first.implementation != result.measured.implementation;
-    });
-    return result.ok() && predict::plan_measuring_seconds(result.measured) > 0 && !has_rival &&
-           would_lead_if_faster(result, near);
+bool CasePredictor::deserves_measured_plan(const Case& to_measure, double seconds) const {
+    return predict::plan_measuring_seconds(to_measure) > 0 &&
+           std::ranges::none_of(history_.variants_of(to_measure.series), [&](const auto& entry) {
+               const Variant& rival = entry.first;
+               const Case of_rival{to_measure.series, to_measure.size, rival.device, rival.implementation, {},
+                                   rival.threads};
+               return rival.device == Device::cpu && rival != variant_of(to_measure) &&
+                      history_.extrapolate(of_rival).value_or(HUGE_VAL) < seconds;
+           });
 }
 
 bool CasePredictor::would_lead_if_faster(const Result& result, double factor) const {

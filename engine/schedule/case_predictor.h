@@ -26,9 +26,8 @@ public:
     [[nodiscard]] bool may_lead_as_predicted(const Result& result) const;
     /// Whether it was measured on a shared core, and might be the CPU's best at its size on a quiet one.
     [[nodiscard]] bool may_lead_unshared(const Result& result) const;
-    /// Whether it is FFTW's with an estimated plan, is near the CPU's best all the same, and has no other library
-    /// beside it.
-    [[nodiscard]] bool may_lead_with_measured_plan(const Result& result) const;
+    /// Whether it is FFTW's, and at that time for a call would be the CPU's best.
+    [[nodiscard]] bool deserves_measured_plan(const Case& to_measure, double seconds) const;
 
 private:
     [[nodiscard]] bool would_lead_if_faster(const Result& result, double factor) const;

@@ -6,10 +6,15 @@
 namespace breakeven::schedule {
 namespace {
 
-/// Trimming keeps a reference whose calls are shorter than the first, for its curve, and the best library up to the
-/// second.
+/// Trimming keeps the reference, for its curve, while its calls are shorter than this.
 constexpr double kept_reference_seconds = 0.006;
+/// It keeps the best library beside our own routines while its calls are shorter than this.
 constexpr double kept_library_seconds = 0.04;
+
+/// The factors of is_dropped(), and the call up to which the larger holds.
+constexpr double dropping_factor = 2;
+constexpr double least_dropping_factor = 1.25;
+constexpr double short_call_seconds = 0.5e-3;
 
 Case by_variant(Case to_measure, const Variant& variant) {
     to_measure.implementation = variant.implementation;
@@ -110,11 +115,11 @@ bool is_dropped(const Candidate& candidate, const predict::History& history, Riv
     }
     const std::optional<double> slowdown = predicted_slowdown(candidate, history, rivals);
     if (!slowdown || !candidate.may_be_trimmed) {
-        return slowdown >= 2;
+        return slowdown >= dropping_factor;
     }
-    constexpr double short_call_seconds = 0.5e-3;
     const double seconds = history.predict(own);
-    return *slowdown >= 1.25 + 0.75 * std::min(1.0, short_call_seconds / seconds) &&
+    return *slowdown >=
+               std::lerp(least_dropping_factor, dropping_factor, std::min(1.0, short_call_seconds / seconds)) &&
            !(candidate.is_reference && seconds < kept_reference_seconds);
 }
 

@@ -17,8 +17,10 @@ constexpr double most_growth_in_seconds = 4;
 /// A range that ends level goes on to this multiple of its last size.
 constexpr Index farthest_past_range = 8;
 
-/// A slow machine needs time to place a crossing too, so its deadlines are these multiples of its certain sizes' time.
-constexpr Deadlines slow_machines_deadlines{1.15, 1.4};
+/// A slow machine needs time to place a crossing too. So however long the climb took, the deadlines for the least and
+/// the most worth are no earlier than these multiples of that time.
+constexpr double least_multiple_of_climb = 1.15;
+constexpr double most_multiple_of_climb = 1.4;
 
 /// A larger size only extends the curves once the answer is settled.
 constexpr double worth_of_longer_curves = 0.45;
@@ -39,10 +41,11 @@ double growth_in_work(const Series& series, Index from, Index to) {
 
 double deadline_of_steps(const Plan& plan) {
     const double latest = deadlines_of(plan, 0).for_most_worth;
-    return plan.coverage == Coverage::quick ? latest : latest / slow_machines_deadlines.for_most_worth;
+    // A longer climb would push the deadlines back.
+    return plan.coverage == Coverage::quick ? latest : latest / most_multiple_of_climb;
 }
 
-Deadlines deadlines_of(const Plan& plan, double certain_seconds) {
+Deadlines deadlines_of(const Plan& plan, double spent_seconds) {
     if (plan.coverage == Coverage::quick) {
         return {0.5, 0.85};
     }
@@ -50,12 +53,12 @@ Deadlines deadlines_of(const Plan& plan, double certain_seconds) {
         // Whoever raises the budget is ready to wait longer.
         const double least_seconds =
             (plan.purpose == Purpose::lesson ? 1 : 2) * std::max(1.0, plan.budget.seconds / Budget{}.seconds);
-        const double end = certain_seconds + std::max(least_seconds, certain_seconds);
+        const double end = spent_seconds + std::max(least_seconds, spent_seconds);
         return {end, end};
     }
     const Deadlines usual = plan.purpose == Purpose::scoreboard ? Deadlines{1.4, 2.6} : Deadlines{1.7, 4};
-    return {std::max(usual.for_least_worth, slow_machines_deadlines.for_least_worth * certain_seconds),
-            std::max(usual.for_most_worth, slow_machines_deadlines.for_most_worth * certain_seconds)};
+    return {std::max(usual.for_least_worth, least_multiple_of_climb * spent_seconds),
+            std::max(usual.for_most_worth, most_multiple_of_climb * spent_seconds)};
 }
 
 SizeSearch::SizeSearch(std::vector<analysis::Curves> curves, SizeRange range, Index largest, SecondsAt seconds_at)
@@ -73,8 +76,8 @@ std::vector<Index> SizeSearch::steps_to_an_answer() const {
         return {};
     }
     // The shorter step is as within a range, which keeps the size round.
-    return largest_ % 3 == 0 ? std::vector{2 * largest_, largest_ / 3 * 4}
-                             : std::vector{2 * largest_, largest_ * 3 / 2};
+    const Index shorter = largest_ % 3 == 0 ? largest_ / 3 * 4 : largest_ + (largest_ + 1) / 2;
+    return {2 * largest_, shorter};
 }
 
 std::optional<Index> SizeSearch::next(double spent_seconds, Deadlines deadlines) const {

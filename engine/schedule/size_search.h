@@ -18,8 +18,8 @@ struct Deadlines {
 /// By when a step that need not be taken must end: any of a quick run's, and one past an adaptive run's range.
 double deadline_of_steps(const Plan& plan);
 
-/// For a series whose certain sizes took that long.
-Deadlines deadlines_of(const Plan& plan, double certain_seconds);
+/// For a series that has taken that long before its search: on its climb, or on its planned sizes.
+Deadlines deadlines_of(const Plan& plan, double spent_seconds);
 
 /// A view of the series that share their CPU times. Make it again after each size.
 class SizeSearch {

@@ -26,7 +26,7 @@ struct GroupProgress {
     double search_seconds = 0;
     double spent_seconds = 0;
     /// For each size that has been chosen, the cases that are still to be decided on.
-    std::map<Index, std::vector<Candidate>> pending;
+    std::map<Index, std::vector<Candidate>> chosen;
     /// Every case of the sizes that have been considered, since the runners must be asked for them.
     std::map<Index, std::vector<Candidate>> offered;
 
@@ -35,7 +35,7 @@ struct GroupProgress {
         return found != offered.end() ? found->second : offered[size] = candidates.at(group, size);
     }
 
-    void choose(Index size) { pending.try_emplace(size, offered_at(size)); }
+    void choose(Index size) { chosen.try_emplace(size, offered_at(size)); }
 };
 
 class Sweep {
@@ -85,12 +85,12 @@ private:
     void measure_study(std::vector<GroupProgress>& parts) {
         const Study& study = *parts.front().study;
         // Every series gets a coarse curve first, and then they fill in.
-        for (const auto& [stride, pass] : {std::pair{4, Pass::coarse}, {2, Pass::coarse}, {1, Pass::last}}) {
-            for (GroupProgress& part : parts) {
-                if (!chooses_its_sizes(study)) {
+        if (chooses_its_sizes(study)) {
+            std::ranges::for_each(parts, [this](GroupProgress& part) { climb(part); });
+        } else {
+            for (const auto& [stride, pass] : {std::pair{4, Pass::coarse}, {2, Pass::coarse}, {1, Pass::last}}) {
+                for (GroupProgress& part : parts) {
                     walk(part, stride, pass);
-                } else if (stride == 4) {
-                    climb(part);
                 }
             }
         }
@@ -104,8 +104,8 @@ private:
 
     /// Visits every `stride`-th of the chosen sizes, and the largest.
     void walk(GroupProgress& part, std::size_t stride, Pass pass) {
-        for (std::size_t step = 0; const auto& [size, pending] : part.pending) {
-            if (step++ % stride == 0 || step == part.pending.size()) {
+        for (std::size_t step = 0; const auto& [size, pending] : part.chosen) {
+            if (step++ % stride == 0 || step == part.chosen.size()) {
                 visit(part, size, pass);
             }
         }
@@ -121,7 +121,7 @@ private:
                 return size <= range.last || is_in_time;
             }
             // A verdict needs a few sizes in any case, and far ones say most if they cost no more.
-            const bool is_needed = std::ssize(part.pending) < analysis::thresholds.fewest_sizes &&
+            const bool is_needed = std::ssize(part.chosen) < analysis::thresholds.fewest_sizes &&
                                    seconds <= 2 * seconds_to_measure(part.offered_at(range.first));
             return size <= range.last && (is_in_time || is_needed);
         };
@@ -143,7 +143,7 @@ private:
         }
         // With fewer sizes there is no verdict.
         for (const Index size : part.study->planned_sizes()) {
-            if (std::ssize(part.pending) < analysis::thresholds.fewest_sizes) {
+            if (std::ssize(part.chosen) < analysis::thresholds.fewest_sizes) {
                 visit(part, size, Pass::last);
             }
         }
@@ -156,7 +156,7 @@ private:
         std::erase_if(curves, [&](const analysis::Curves& one) {
             return std::ranges::count(part.group.gpu_series, one.series) == 0;
         });
-        return {std::move(curves), std::get<SizeRange>(part.study->sizes), part.pending.rbegin()->first,
+        return {std::move(curves), std::get<SizeRange>(part.study->sizes), part.chosen.rbegin()->first,
                 [this, &part](Index size) { return seconds_to_measure(part.offered_at(size)); }};
     }
 
@@ -178,7 +178,7 @@ private:
             }
             if (largest > 0) {
                 other.choose(largest);
-                std::erase_if(other.pending[largest], [&](const Candidate& candidate) {
+                std::erase_if(other.chosen[largest], [&](const Candidate& candidate) {
                     Case of_study = candidate.to_measure;
                     of_study.series = same_type->group.cpu_series;
                     const predict::History::Times& times = history().times_of(of_study);
@@ -192,7 +192,7 @@ private:
     /// `narrows` is for a size that the search has added.
     void visit(GroupProgress& part, Index size, Pass pass, bool narrows = false) {
         part.choose(size);
-        std::vector<Candidate>& pending = part.pending[size];
+        std::vector<Candidate>& pending = part.chosen[size];
         // Likely winners first, so that the others can be dropped for them.
         std::ranges::stable_sort(pending, {}, [&](const Candidate& candidate) {
             const Case& one = candidate.to_measure;
@@ -223,21 +223,23 @@ private:
 
     /// The candidates that may decide who wins get the most. The others only fill their curves.
     [[nodiscard]] Budget budget_for(const Candidate& candidate, const std::vector<Candidate>& all, bool narrows) const {
-        const auto [seconds, tolerance, estimates_plan] = plan_.budget;
+        const CasePredictor& predictor = measurer_.predictor();
+        const Case& to_measure = candidate.to_measure;
+        Budget budget = plan_.budget;
+        budget.estimates_plan =
+            candidate.may_be_trimmed &&
+            (is_quick() || !predictor.deserves_measured_plan(to_measure, history().predict(to_measure)));
         const bool whole = plan_.coverage == Coverage::whole;
         // Fewer threads are mostly measured only to be sure of them.
         const bool may_be_far = !whole || narrows || candidate.has_few_threads(survey_.machine);
-        if (may_be_far && !measurer_.predictor().is_close(candidate.to_measure, all)) {
-            return {seconds / 4, tolerance, candidate.may_be_trimmed};
+        if (is_quick() || (may_be_far && !predictor.is_close(to_measure, all))) {
+            budget.seconds /= 4;
+        } else if (!whole) {
+            budget.seconds /= 2;
+        } else if (narrows) {
+            budget.tolerance /= 2;
         }
-        if (whole) {
-            return {seconds, narrows ? tolerance / 2 : tolerance};
-        }
-        const bool has_cpu_rival = std::ranges::any_of(all, [&](const Candidate& other) {
-            return other.to_measure.device == Device::cpu &&
-                   other.to_measure.implementation != candidate.to_measure.implementation;
-        });
-        return {seconds / (is_quick() ? 4 : 2), tolerance, candidate.may_be_trimmed && (is_quick() || has_cpu_rival)};
+        return budget;
     }
 
     [[nodiscard]] double seconds_to_measure(const std::vector<Candidate>& all) const {
@@ -262,7 +264,7 @@ private:
             // Where the search chooses every size, what has been measured is part of it.
             const double spent_seconds = chooses_its_sizes(*part.study) ? part.spent_seconds : 0;
             seconds += std::max(part.search_seconds - spent_seconds, part.search_seconds / 10);
-            for (const auto& [size, pending] : part.pending) {
+            for (const auto& [size, pending] : part.chosen) {
                 for (const Candidate& candidate : pending) {
                     seconds += expected_seconds(candidate, plan_.budget, plan_, survey_.machine, history());
                 }

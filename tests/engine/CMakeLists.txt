@@ -5,6 +5,7 @@ foreach(folder platform model operations recording input measure predict analysi
     breakeven_test(${folder}_test ${folder} breakeven_test_support breakeven_${folder})
 endforeach()
 target_link_libraries(recording_test PRIVATE ${RAPIDCHECK_LIBRARY})
+target_link_libraries(schedule_test PRIVATE breakeven_comparison)
 target_link_libraries(report_test PRIVATE breakeven_exports)
 target_link_libraries(importing_test PRIVATE breakeven_exports)
 target_link_libraries(predict_test PRIVATE breakeven_exports)

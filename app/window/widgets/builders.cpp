@@ -59,6 +59,10 @@ QLabel* make_label(const char* role, const QString& text, const char* name) {
     label->setTextFormat(Qt::PlainText);
     label->setText(text);
     label->setWordWrap(true);
+    // A layout wraps a label several times for each change of its text, and shaping would be most of that work.
+    QFont unshaped;
+    unshaped.setStyleStrategy(QFont::PreferNoShaping);
+    label->setFont(unshaped);
     label->setObjectName(name);
     set_role(label, role);
     return label;

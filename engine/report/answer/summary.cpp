@@ -44,6 +44,10 @@ std::string reference_sentence(const analysis::Curves& curves, const analysis::V
         return fmt::format("Against plain {}, the GPU stays ahead from {}.", reference,
                            size_label(curves.series, *verdict.ahead_of_reference_from));
     }
+    if (ratios.back().size < verdict.ratios.back().size && verdict.ranges.back().winner != Device::cpu) {
+        return fmt::format("Plain {} is ahead of the GPU at {}, and was not measured above that.", reference,
+                           size_label(curves.series, ratios.back().size));
+    }
     return fmt::format("Even plain {} is ahead of the GPU at {}.", reference,
                        size_label(curves.series, ratios.back().size));
 }
@@ -63,7 +67,9 @@ std::string untimed_caveat(const analysis::Curves& curves) {
 
 std::string short_sweep_caveat(const analysis::Curves& curves, const analysis::Verdict& verdict) {
     const recording::Recording& recording = *curves.recording;
-    const bool ended_by_choice = recording.plan.coverage == Coverage::adaptive && curves.untimed.empty() &&
+    // That choice was for the card that was measured, and may be too early for a modelled one.
+    const bool ended_by_choice = recording.plan.coverage == Coverage::adaptive && !verdict.modelled &&
+                                 !recording.has_what_if() && curves.untimed.empty() &&
                                  recording.completion.state == recording::Completion::State::done;
     if (curves.study == nullptr || !curves.series.swept() || !verdict.has_answer() || ended_by_choice) {
         return "";

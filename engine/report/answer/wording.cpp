@@ -31,13 +31,15 @@ bool is_gaining(const std::vector<analysis::Ratio>& ratios) {
     return last.speedup.median > 1.25 * (earlier == ratios.rend() ? ratios.front() : *earlier).speedup.median;
 }
 
-/// Whether the sizes end in a stretch, of a doubling or more, over which neither is well ahead or gaining.
+/// Whether the sizes end in a stretch without a winner, of a doubling or more, over which the speed-up moves little.
 bool stays_level(const analysis::Verdict& verdict) {
     const analysis::WinnerRange& end = verdict.ranges.back();
+    const std::ranges::subrange inside(std::ranges::find(verdict.ratios, end.sizes.first, &analysis::Ratio::size),
+                                       verdict.ratios.end());
+    const auto [least, most] =
+        std::ranges::minmax(inside, {}, [](const analysis::Ratio& ratio) { return ratio.speedup.median; });
     return !end.winner && !verdict.modelled && end.sizes.last >= 2 * end.sizes.first && !is_gaining(verdict.ratios) &&
-           std::ranges::all_of(verdict.ratios, [&](const analysis::Ratio& ratio) {
-               return ratio.size < end.sizes.first || ratio.lead() < analysis::thresholds.decisive_lead;
-           });
+           most.speedup.median < analysis::thresholds.decisive_lead * least.speedup.median;
 }
 
 /// The forms of a verdict's answer, whose blanks wording_of() fills. A headline may have 12 words beside {side}.
@@ -133,18 +135,20 @@ std::string changes_of_winner(const Series& series, const analysis::Verdict& ver
 }
 
 /// What holds the GPU level with the CPU at the largest size: the largest part of its time.
-std::string why_level_sentence(const analysis::Verdict& verdict) {
+std::string why_level_sentence(const Series& series, const analysis::Verdict& verdict) {
     const analysis::Ratio& largest = verdict.ratios.back();
     if (!verdict.diagnosis || verdict.modelled || !largest.subject->trace) {
         return "";
     }
     const analysis::Diagnosis& gpu = *verdict.diagnosis;
-    const auto [seconds, part] = std::max({std::pair{gpu.copy_seconds, std::string_view("copies alone take")},
-                                           {gpu.kernel_seconds, "routine alone takes"},
-                                           {gpu.waiting_seconds, "launching and waiting alone take"}});
-    return fmt::format(" There the GPU's {} {}, against {} for the CPU's whole call{}.", part, format_seconds(seconds),
-                       format_seconds(largest.reference->total_seconds.median),
-                       is_gaining(verdict.ratios) ? ", but the GPU is still gaining" : "");
+    const auto [seconds, part] = std::max({std::pair{gpu.copy_seconds, std::string_view("on copies")},
+                                           {gpu.kernel_seconds, "in its routine"},
+                                           {gpu.waiting_seconds, "on launching and waiting"}});
+    const double gpu_seconds = largest.subject->total_seconds.median;
+    return fmt::format(" At {} the CPU takes {}, and the GPU spends {} of its {} {}{}.",
+                       size_label(series, largest.size), format_seconds(largest.reference->total_seconds.median),
+                       format_seconds(std::min(seconds, gpu_seconds)), format_seconds(gpu_seconds), part,
+                       is_gaining(verdict.ratios) ? ", but is still gaining" : "");
 }
 
 std::string ceiling_reason(const analysis::LimitingCeiling& ceiling) {
@@ -241,7 +245,7 @@ Wording wording_of(const analysis::Curves& curves, const analysis::Verdict& verd
         {"changes", changes_of_winner(series, verdict)},
         {"beyond", crossing.high < static_cast<double>(largest.size) ? "above that" : "at the largest size measured"},
         {"swings", swings_sentence(series, verdict, end.level || &lead == verdict.ranges.data() ? end : *(&lead - 1))},
-        {"why_level", why_level_sentence(verdict)},
+        {"why_level", why_level_sentence(series, verdict)},
         {"speedup", speedup_label(largest)},
         {"factor", format_factor(std::max(printed_speedup, 1 / printed_speedup))},
         {"gaining", is_gaining(verdict.ratios) ? ", but gaining" : ""},

@@ -40,15 +40,14 @@ TEST(Sentence, SaysEachOutcome) {
         sentence_for({{100, 2}, {400, 0.5}}),
         "The winner changes with the size, copies included: the GPU wins at first, the CPU from n ≈ 200 (100 to 400).");
     EXPECT_EQ(sentence_for({{16, 1}, {32, 1.02}}),
-              "The two are about as fast from n = 16 to 32, copies included. There the GPU's copies alone take 784 µs, "
-              "against 1.02 ms for the CPU's whole call.");
-    EXPECT_EQ(
-        sentence_for({{16, 0.1}, {32, 0.5}, {64, 1}}),
-        "The CPU wins up to n = 32, copies included; above that, as far as n = 64, it is too close to call. There the "
-        "GPU's copies alone take 784 µs, against 1 ms for the CPU's whole call, but the GPU is still gaining.");
+              "The two are about as fast from n = 16 to 32, copies included. At n = 32 the CPU takes 1.02 ms, and the "
+              "GPU spends 784 µs of its 1 ms on copies.");
+    EXPECT_EQ(sentence_for({{16, 0.1}, {32, 0.5}, {64, 1}}),
+              "The CPU wins up to n = 32, copies included; above that, as far as n = 64, it is too close to call. At n "
+              "= 64 the CPU takes 1 ms, and the GPU spends 784 µs of its 1 ms on copies, but is still gaining.");
     EXPECT_EQ(sentence_for({{16, 0.1}, {32, 0.5}, {64, 1}, {128, 1}}),
-              "The CPU wins up to n = 32, copies included; above that the two stay level, as far as n = 128. There the "
-              "GPU's copies alone take 784 µs, against 1 ms for the CPU's whole call.");
+              "The CPU wins up to n = 32, copies included; above that the two stay level, as far as n = 128. At n = "
+              "128 the CPU takes 1 ms, and the GPU spends 784 µs of its 1 ms on copies.");
     EXPECT_EQ(
         sentence_for({{16, 0.5}, {32, 0.98}, {64, 1}, {128, 1.02}, {256, 2}}),
         "There is no steady winner from n = 16 to 256, copies included; at the largest size measured the GPU wins.");

@@ -2,6 +2,10 @@
 #include <gmock/gmock.h>
 
 #include "engine/analysis/verdict/verdict.h"
+#include "engine/comparison/lost_times.h"
+#include "engine/recording/two_machines.h"
+#include "engine/schedule/size_search.h"
+#include "tests/support/made_up.h"
 #include "tests/support/watched_engine.h"
 
 namespace breakeven::schedule {
@@ -120,6 +124,45 @@ TEST(Coverage, OnlyAnAdaptiveRunGoesPastARangeThatEndsLevel) {
         const recording::Recording recording = run_with(coverage, typed, machine);
         EXPECT_EQ(analysis::curves_of(recording).at(0).sizes.back(), crossover);
     }
+}
+
+TEST(Coverage, EveryStepUpIsToALargerSize) {
+    for (const Index last : {1, 2, 3, 5, 96}) {
+        const Series series = made_up::series("gemm");
+        recording::Recording level{.machine = made_up::server().machine};
+        made_up::plan(level, series, SizeRange{1, last});
+        level.results = {made_up::on_cpu(series, last, 1e-4),
+                         made_up::on_gpu(series, last, Transfer::pageable, {.kernel = 1e-4})};
+        const SizeSearch search(analysis::curves_of(level), {1, last}, last, [](Index) { return 0.1; });
+        EXPECT_THAT(search.steps_to_an_answer(), testing::ElementsAre(testing::Gt(last), testing::Gt(last)));
+    }
+}
+
+TEST(Coverage, TwoDefaultRunsThatChoseOtherSizesLoseNoTimes) {
+    const test::ScriptedMachine fast;
+    for (const std::string operation : {"inverse", "axpy"}) {
+        const recording::Recording full = run_with(Coverage::adaptive, {.operation = operation}, fast);
+        recording::Recording shorter = full;
+        const Index largest = analysis::curves_of(full).at(0).sizes.back();
+        std::erase_if(shorter.results, [&](const Result& result) {
+            const Case& measured = result.measured;
+            return measured.size == largest ||
+                   (measured.implementation == "tuned" && measured.transfer == Transfer::pinned);
+        });
+        EXPECT_THAT(comparison::lost_times_between(full, shorter), testing::IsEmpty()) << operation;
+        std::erase_if(shorter.results,
+                      [](const Result& result) { return result.measured.transfer == Transfer::pinned; });
+        EXPECT_THAT(comparison::lost_times_between(full, shorter), testing::Not(testing::IsEmpty())) << operation;
+    }
+}
+
+TEST(Coverage, AnotherCpuIsMeasuredAtTheSizesPastTheRangeToo) {
+    recording::Recording recorded{.plan = input::parse_plan({.operation = "gemm"})};
+    const Series series = recorded.plan.studies.front().series().front();
+    for (const Index size : {16, 4096}) {
+        recorded.results.push_back(made_up::on_gpu(series, size, Transfer::pageable, {.kernel = 1e-4}));
+    }
+    EXPECT_THAT(recording::cpu_plan_of(recorded).studies.front().planned_sizes(), testing::ElementsAre(16, 4096));
 }
 
 TEST(Coverage, AnAdaptiveRunGoesOnPastASizeThatFails) {
