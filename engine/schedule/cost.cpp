@@ -104,7 +104,7 @@ double expected_seconds(const Candidate& candidate, const Budget& budget, const 
     }
     const double call_seconds = history.predict(to_measure);
     const bool dropped_by_then =
-        candidate.has_few_threads(machine) && call_seconds > 0.03 && !history.extrapolate(to_measure);
+        candidate.has_few_threads(machine) && call_seconds > 0.03 && history.times_of(to_measure).empty();
     if (dropped_by_then || too_slow(to_measure, call_seconds, plan.case_limit_seconds, machine, history.model())) {
         return 0;
     }

@@ -51,11 +51,17 @@ double best_rival_seconds(const Candidate& candidate, const predict::History& hi
     return best_seconds;
 }
 
-/// At the first of a half, a quarter and so on of the case's size for which its own times give a prediction. Else 0.
-double seconds_at_a_size_within_reach(Case own, const predict::History& history) {
-    while ((own.size /= 2) > 0) {
-        if (const std::optional<double> seconds = history.extrapolate(own)) {
-            return *seconds;
+/// What a case takes at least, where its own times are too far below to predict it. They reach to a half, a quarter or
+/// less of its size. From there a trimmed case is taken to grow with its work, though more slowly.
+double least_seconds_from_afar(const Candidate& candidate, const predict::History& history) {
+    const double exponent = candidate.may_be_trimmed ? 0.75 : 0;
+    const auto amount_of = [](const Case& one) {
+        const Work work = work_of(one.problem());
+        return std::max({work.flop_count, work.moved_bytes(), 1.0});
+    };
+    for (Case smaller = candidate.to_measure; (smaller.size /= 2) > 0;) {
+        if (const std::optional<double> seconds = history.extrapolate(smaller)) {
+            return *seconds * std::pow(amount_of(candidate.to_measure) / amount_of(smaller), exponent);
         }
     }
     return 0;
@@ -103,7 +109,7 @@ std::optional<double> predicted_slowdown(const Candidate& candidate, const predi
     // Too far to predict a time. But what was behind more threads at a smaller size does not catch up with them, and
     // nothing takes less than it would at a smaller size.
     const double lag = last_seconds / best_rival_seconds(candidate, history, rivals, last_size, *own.threads + 1);
-    const double slowdown = std::max(lag, seconds_at_a_size_within_reach(own, history) / best_seconds) / allowance;
+    const double slowdown = std::max(lag, least_seconds_from_afar(candidate, history) / best_seconds) / allowance;
     return slowdown > 1 && (std::isfinite(best_seconds) || rivals == RivalTimes::predicted) ? std::optional(slowdown)
                                                                                             : std::nullopt;
 }

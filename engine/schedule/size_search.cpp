@@ -12,7 +12,7 @@ namespace {
 /// times so far no longer tell which cases are worth measuring.
 constexpr Index longest_step = 16;
 constexpr double most_growth_in_work = 64;
-constexpr double most_growth_in_seconds = 4;
+constexpr double most_growth_in_seconds = 6;
 
 /// A range that ends level goes on to this multiple of its last size.
 constexpr Index farthest_past_range = 8;
@@ -20,7 +20,7 @@ constexpr Index farthest_past_range = 8;
 /// A slow machine needs time to place a crossing too. So however long the climb took, the deadlines for the least and
 /// the most worth are no earlier than these multiples of that time.
 constexpr double least_multiple_of_climb = 1.15;
-constexpr double most_multiple_of_climb = 1.4;
+constexpr double most_multiple_of_climb = 1.3;
 
 /// A larger size only extends the curves once the answer is settled.
 constexpr double worth_of_longer_curves = 0.45;
@@ -47,7 +47,7 @@ double deadline_of_steps(const Plan& plan) {
 
 Deadlines deadlines_of(const Plan& plan, double spent_seconds) {
     if (plan.coverage == Coverage::quick) {
-        return {0.5, 0.85};
+        return {0.5, 0.92};
     }
     if (plan.coverage == Coverage::whole) {
         // Whoever raises the budget is ready to wait longer.

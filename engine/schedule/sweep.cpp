@@ -25,6 +25,8 @@ struct GroupProgress {
     /// What the search is expected to add.
     double search_seconds = 0;
     double spent_seconds = 0;
+    /// The part of that which went on sizes past the range.
+    double past_range_seconds = 0;
     /// For each size that has been chosen, the cases that are still to be decided on.
     std::map<Index, std::vector<Candidate>> chosen;
     /// Every case of the sizes that have been considered, since the runners must be asked for them.
@@ -132,12 +134,17 @@ private:
             if (step == steps.end()) {
                 return;
             }
+            const double before = part.spent_seconds;
             visit(part, *step, Pass::searching);
+            part.past_range_seconds += *step > range.last ? part.spent_seconds - before : 0;
         }
     }
 
     void search(GroupProgress& part) {
-        const Deadlines deadlines = deadlines_of(plan_, part.spent_seconds);
+        // A step past the range that overran its deadline earns no more time.
+        const Deadlines deadlines =
+            deadlines_of(plan_, std::max(part.spent_seconds - part.past_range_seconds,
+                                         std::min(part.spent_seconds, deadline_of_steps(plan_))));
         while (const std::optional size = size_search(part).next(part.spent_seconds, deadlines)) {
             visit(part, *size, Pass::searching, /*narrows=*/true);
         }

@@ -79,6 +79,12 @@ TEST_F(Dropping, TimesTheCopiesOfOurKernelOnlyWhereItGainsOnTheLibrarys) {
     EXPECT_FALSE(is_dropped(ours, history));
 }
 
+TEST_F(Dropping, TrimsOneThreadThatLedLongAgoWithoutTimingItAtALargeSize) {
+    add("openblas", 1, {{128, 1e-4}, {256, 7e-4}});
+    add("openblas", 16, {{256, 8e-4}, {4096, 0.25}});
+    EXPECT_TRUE(trims("openblas", 1, 4096));
+}
+
 TEST_F(Dropping, ALibraryYieldsOnlyToALibrary) {
     add("openblas", 16, {{256, 1e-3}, {1024, 64e-3}});
     add("tuned", 16, {{512, 1e-3}});
