@@ -129,4 +129,14 @@ bool is_dropped(const Candidate& candidate, const predict::History& history, Riv
            !(candidate.is_reference && seconds < kept_reference_seconds);
 }
 
+void put_likely_winners_first(std::vector<Candidate>& candidates, const predict::History& history) {
+    std::ranges::stable_sort(candidates, {}, [&](const Candidate& candidate) {
+        const Case& one = candidate.to_measure;
+        const bool is_ordered = one.device == Device::cpu && !one.implementation->by_user();
+        // A case that its own times no longer predict has been dropped for long.
+        return std::tuple(!one.implementation->by_user(), one.device, is_ordered ? -*one.threads : 0,
+                          is_ordered ? history.extrapolate(one).value_or(HUGE_VAL) : 0);
+    });
+}
+
 } // namespace breakeven::schedule

@@ -24,4 +24,7 @@ std::optional<double> predicted_slowdown(const Candidate& candidate, const predi
 /// A GPU case with copies is dropped if the resident times show that it would not beat a library's by 5%.
 bool is_dropped(const Candidate& candidate, const predict::History& history, RivalTimes rivals = RivalTimes::measured);
 
+/// Orders the built-in CPU cases of a size, within each thread count, so that the slower can be dropped for the faster.
+void put_likely_winners_first(std::vector<Candidate>& candidates, const predict::History& history);
+
 } // namespace breakeven::schedule

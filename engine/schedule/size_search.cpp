@@ -39,12 +39,6 @@ double growth_in_work(const Series& series, Index from, Index to) {
 
 } // namespace
 
-double deadline_of_steps(const Plan& plan) {
-    const double latest = deadlines_of(plan, 0).for_most_worth;
-    // A longer climb would push the deadlines back.
-    return plan.coverage == Coverage::quick ? latest : latest / most_multiple_of_climb;
-}
-
 Deadlines deadlines_of(const Plan& plan, double spent_seconds) {
     if (plan.coverage == Coverage::quick) {
         return {0.5, 0.92};
@@ -68,40 +62,42 @@ SizeSearch::SizeSearch(std::vector<analysis::Curves> curves, SizeRange range, In
     }
 }
 
-std::vector<Index> SizeSearch::steps_to_an_answer() const {
-    if (largest_ < range_.last && beyond_ != analysis::Beyond::settled) {
-        return {long_step(), std::min(2 * largest_, range_.last)};
-    }
-    if (beyond_ != analysis::Beyond::level || 2 * largest_ > farthest_past_range * range_.last) {
-        return {};
-    }
-    // The shorter step is as within a range, which keeps the size round.
-    const Index shorter = largest_ % 3 == 0 ? largest_ / 3 * 4 : largest_ + (largest_ + 1) / 2;
-    return {2 * largest_, shorter};
+std::optional<Index> SizeSearch::step_to_an_answer() const {
+    return largest_ < range_.last && beyond_ != analysis::Beyond::settled ? std::optional(long_step()) : std::nullopt;
 }
 
-std::optional<Index> SizeSearch::next(double spent_seconds, Deadlines deadlines) const {
-    std::map<Index, double> worths;
-    if (largest_ < range_.last) {
-        worths[std::min(2 * largest_, range_.last)] = beyond_ == analysis::Beyond::settled ? worth_of_longer_curves : 1;
-    }
+std::optional<Index> SizeSearch::next(double spent_seconds, Deadlines deadlines, bool may_pass_range) const {
+    std::vector<analysis::WantedSize> wanted = wanted_above(may_pass_range);
     for (const analysis::Curves& curves : curves_) {
-        for (const auto& [size, worth] : analysis::sizes_wanted_in_gaps(curves)) {
-            worths[size] = std::max(worths[size], worth);
-        }
+        std::ranges::copy(analysis::sizes_wanted_in_gaps(curves), std::back_inserter(wanted));
     }
     std::optional<Index> best;
-    double best_worth_per_second = 0;
-    for (const auto& [size, worth] : worths) {
+    std::pair<bool, double> best_rank;
+    for (const auto& [size, worth] : wanted) {
         const double seconds = seconds_at_(size);
         const double deadline = std::lerp(deadlines.for_least_worth, deadlines.for_most_worth, worth * worth);
         // A size whose cases would all be skipped takes no time, and tells nothing.
-        if (seconds > 0 && spent_seconds + seconds <= deadline && worth / seconds > best_worth_per_second) {
-            best = size;
-            best_worth_per_second = worth / seconds;
+        if (seconds > 0 && spent_seconds + seconds <= deadline) {
+            if (const std::pair rank{worth >= 1, worth / seconds}; rank > best_rank) {
+                best = size;
+                best_rank = rank;
+            }
         }
     }
     return best;
+}
+
+std::vector<analysis::WantedSize> SizeSearch::wanted_above(bool may_pass_range) const {
+    if (largest_ < range_.last) {
+        return {
+            {std::min(2 * largest_, range_.last), beyond_ == analysis::Beyond::settled ? worth_of_longer_curves : 1}};
+    }
+    // As within a range, steps of 3/2 and 4/3 take turns, which keeps the sizes round.
+    const Index size = largest_ % 3 == 0 ? largest_ / 3 * 4 : largest_ + (largest_ + 1) / 2;
+    if (may_pass_range && beyond_ == analysis::Beyond::level && size <= farthest_past_range * range_.last) {
+        return {{size, 1}};
+    }
+    return {};
 }
 
 Index SizeSearch::long_step() const {

@@ -6,7 +6,8 @@
 #include "engine/analysis/verdict/refine.h"
 
 // Which size of a range comes next. The rule: of the sizes that are wanted and would end in time, take the one that is
-// worth most for each second that it costs. The more a size is worth, the later it may end.
+// worth most for each second that it costs, after any that has the full worth of 1. The more a size is worth, the later
+// it may end.
 namespace breakeven::schedule {
 
 /// Seconds since the series began. They are by when a size must end, if it is worth nothing and if it is worth 1.
@@ -14,9 +15,6 @@ struct Deadlines {
     double for_least_worth = 0;
     double for_most_worth = 0;
 };
-
-/// By when a step that need not be taken must end: any of a quick run's, and one past an adaptive run's range.
-double deadline_of_steps(const Plan& plan);
 
 /// For a series that has taken that long before its search: on its climb, or on its planned sizes.
 Deadlines deadlines_of(const Plan& plan, double spent_seconds);
@@ -30,14 +28,14 @@ public:
     /// `largest` is the largest size that was tried.
     SizeSearch(std::vector<analysis::Curves> curves, SizeRange range, Index largest, SecondsAt seconds_at);
 
-    /// The sizes above the largest that could still change the answer, the longer step first. They are past the range
-    /// only if it ends level.
-    [[nodiscard]] std::vector<Index> steps_to_an_answer() const;
+    /// The next long step up the range, while a larger size could still change the answer.
+    [[nodiscard]] std::optional<Index> step_to_an_answer() const;
 
-    /// By the rule above.
-    [[nodiscard]] std::optional<Index> next(double spent_seconds, Deadlines deadlines) const;
+    /// By the rule above. With `may_pass_range`, a range that ends level goes on.
+    [[nodiscard]] std::optional<Index> next(double spent_seconds, Deadlines deadlines, bool may_pass_range) const;
 
 private:
+    [[nodiscard]] std::vector<analysis::WantedSize> wanted_above(bool may_pass_range) const;
     [[nodiscard]] Index long_step() const;
 
     std::vector<analysis::Curves> curves_;

@@ -25,8 +25,6 @@ struct GroupProgress {
     /// What the search is expected to add.
     double search_seconds = 0;
     double spent_seconds = 0;
-    /// The part of that which went on sizes past the range.
-    double past_range_seconds = 0;
     /// For each size that has been chosen, the cases that are still to be decided on.
     std::map<Index, std::vector<Candidate>> chosen;
     /// Every case of the sizes that have been considered, since the runners must be asked for them.
@@ -113,39 +111,26 @@ private:
         }
     }
 
-    /// From the first size up in long steps, as far as it takes to have an answer.
+    /// From the first size up in long steps, as far as it takes to have an answer, or as a quick run has time for.
     void climb(GroupProgress& part) {
-        const SizeRange range = std::get<SizeRange>(part.study->sizes);
+        const Index first = part.chosen.begin()->first;
         const auto is_taken = [&](Index size) {
             const double seconds = seconds_to_measure(part.offered_at(size));
-            const bool is_in_time = seconds > 0 && part.spent_seconds + seconds <= deadline_of_steps(plan_);
-            if (!is_quick()) {
-                return size <= range.last || is_in_time;
-            }
             // A verdict needs a few sizes in any case, and far ones say most if they cost no more.
             const bool is_needed = std::ssize(part.chosen) < analysis::thresholds.fewest_sizes &&
-                                   seconds <= 2 * seconds_to_measure(part.offered_at(range.first));
-            return size <= range.last && (is_in_time || is_needed);
+                                   seconds <= 2 * seconds_to_measure(part.offered_at(first));
+            return !is_quick() || is_needed || part.spent_seconds + seconds <= deadlines_of(plan_, 0).for_most_worth;
         };
-        visit(part, range.first, Pass::searching);
-        while (true) {
-            const std::vector<Index> steps = size_search(part).steps_to_an_answer();
-            const auto step = std::ranges::find_if(steps, is_taken);
-            if (step == steps.end()) {
-                return;
-            }
-            const double before = part.spent_seconds;
-            visit(part, *step, Pass::searching);
-            part.past_range_seconds += *step > range.last ? part.spent_seconds - before : 0;
+        for (std::optional size = first; size && (size == first || is_taken(*size));
+             size = size_search(part).step_to_an_answer()) {
+            visit(part, *size, Pass::searching);
         }
     }
 
     void search(GroupProgress& part) {
-        // A step past the range that overran its deadline earns no more time.
-        const Deadlines deadlines =
-            deadlines_of(plan_, std::max(part.spent_seconds - part.past_range_seconds,
-                                         std::min(part.spent_seconds, deadline_of_steps(plan_))));
-        while (const std::optional size = size_search(part).next(part.spent_seconds, deadlines)) {
+        const Deadlines deadlines = deadlines_of(plan_, part.spent_seconds);
+        const bool may_pass_range = plan_.coverage == Coverage::adaptive;
+        while (const std::optional size = size_search(part).next(part.spent_seconds, deadlines, may_pass_range)) {
             visit(part, *size, Pass::searching, /*narrows=*/true);
         }
         // With fewer sizes there is no verdict.
@@ -200,13 +185,7 @@ private:
     void visit(GroupProgress& part, Index size, Pass pass, bool narrows = false) {
         part.choose(size);
         std::vector<Candidate>& pending = part.chosen[size];
-        // Likely winners first, so that the others can be dropped for them.
-        std::ranges::stable_sort(pending, {}, [&](const Candidate& candidate) {
-            const Case& one = candidate.to_measure;
-            const bool is_sorted = one.device == Device::cpu && !one.implementation->by_user();
-            return std::tuple(!one.implementation->by_user(), one.device, is_sorted ? -*one.threads : 0,
-                              is_sorted ? history().extrapolate(one).value_or(0) : 0);
-        });
+        put_likely_winners_first(pending, history());
         for (auto next = pending.begin(); next != pending.end();) {
             if (stop_.stop_requested()) {
                 throw runners::Stopped();

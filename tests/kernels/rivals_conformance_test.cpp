@@ -50,8 +50,7 @@ TEST_P(OtherBlas, MklIsRight) {
     if (path == nullptr) {
         GTEST_SKIP() << "Set BREAKEVEN_TEST_MKL to libmkl_rt.so or libtorch_cpu.so.";
     }
-    const bool is_left_out_of_pytorch = std::string_view(path).ends_with("libtorch_cpu.so") && is_among({"syrk"});
-    EXPECT_EQ(expect_right_with({"mkl", path}), (is_in_lapack() || is_among({"fft"})) && !is_left_out_of_pytorch);
+    EXPECT_EQ(expect_right_with({"mkl", path}), is_in_lapack() || is_among({"fft"}));
 }
 
 INSTANTIATE_TEST_SUITE_P(Conformance, OtherBlas, ByOperation::all(), ByOperation::name);

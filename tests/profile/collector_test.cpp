@@ -82,7 +82,19 @@ TEST_F(Collector, IfCuptiRefusesTheProgramGoesOnAndNothingIsConcluded) {
 }
 
 TEST_F(Collector, IfNobodyReadsItsRecordsTheProgramGoesOnAndNothingIsConcluded) {
-    ASSERT_EQ(run("sh -c 'kill -STOP $PPID; subject-O2 run $DRIVER 100000; kill -CONT $PPID'"), 0);
+    // The profiler is stopped between two looks at the program, since one that it stopped in would hold the program
+    // too.
+    ASSERT_EQ(shell(R"sh(
+        await() { until [ -e "$1" ]; do sleep 0.01; done; }
+        breakeven-cli profile -o run.breakeven -- \
+            sh -c 'touch ready; until [ -e go ]; do sleep 0.01; done; subject-O2 run $DRIVER 100000; touch done' &
+        profiler=$!
+        is_looking() { ls /proc/$profiler/task | sed 's/^/TracerPid:./' | grep -qsxf - /proc/[0-9]*/status; }
+        await ready
+        while kill -STOP $profiler; sleep 0.05; is_looking; do kill -CONT $profiler; sleep 0.01; done
+        touch go; await done; kill -CONT $profiler; wait $profiler
+    )sh"),
+              0);
     EXPECT_THAT(err, testing::HasSubstr("some were dropped"));
     EXPECT_EQ(profile::analyse(saved()).outcome, profile::Answer::Outcome::unknown);
 }

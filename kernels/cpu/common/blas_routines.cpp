@@ -105,6 +105,17 @@ Routine syrk(Blas<T> blas, const Problem& problem) {
     });
 }
 
+/// For PyTorch's MKL, which has no syrk. It computes both triangles, as PyTorch does.
+template <class T>
+Routine syrk_by_gemm(Blas<T> blas, const Problem& problem) {
+    const BlasSizes s(problem);
+    const char op = letter_of(problem.transpose, 0);
+    return each_member(problem, {}, [=, call = blas.find("gemm"), leading = op == 'N' ? s.m : s.n](const Buffers& b) {
+        call(op, op == 'N' ? 'T' : 'N', s.m, s.m, s.n, T{1}, b.as<T>(0), leading, b.as<T>(0), leading, T{0}, b.as<T>(1),
+             s.m);
+    });
+}
+
 /// For one right-hand side, trsm would spend its time on packing the triangle.
 template <class T>
 Routine trsm(Blas<T> blas, const Problem& problem) {
@@ -322,7 +333,8 @@ std::vector<ImplementationRow> blas_rows(const BlasLibrary& library, std::string
         {"axpy", {"axpy"}, axpy, axpy, axpy, axpy},
         {"gemv", {"gemv"}, gemv, gemv, gemv, gemv},
         {"gemm", {"gemm"}, gemm, gemm, gemm, gemm},
-        {"syrk", {"syrk"}, syrk, syrk},
+        library.find("dsyrk") != nullptr ? BlasOperation{"syrk", {"syrk"}, syrk, syrk}
+                                         : BlasOperation{"syrk", {"gemm"}, syrk_by_gemm, syrk_by_gemm},
         {"trsm", {"trsm"}, trsm, trsm},
         {"lu", {"getrf"}, lu, lu},
         {"solve", {"getrf", "getrs"}, solve, solve, solve, solve},

@@ -49,7 +49,7 @@ TEST(Descriptions, NoVerdictRestsOnAName) {
     const recording::Recording renamed = under_other_names(recording);
     const std::vector<Curves> known = curves_of(recording);
     const std::vector<Curves> unknown = curves_of(renamed);
-    ASSERT_EQ(unknown.size(), 21U);
+    ASSERT_EQ(unknown.size(), 23U);
     for (std::size_t index = 0; index < known.size(); ++index) {
         ASSERT_EQ(unknown[index].series.operation->work, nullptr);
         for (const Transfer transfer : known[index].transfers) {

@@ -4,7 +4,9 @@
 #include "engine/analysis/verdict/verdict.h"
 #include "engine/comparison/lost_times.h"
 #include "engine/recording/two_machines.h"
+#include "engine/schedule/dropping.h"
 #include "engine/schedule/size_search.h"
+#include "tests/support/builtin.h"
 #include "tests/support/made_up.h"
 #include "tests/support/watched_engine.h"
 
@@ -126,7 +128,7 @@ TEST(Coverage, OnlyAnAdaptiveRunGoesPastARangeThatEndsLevel) {
     }
 }
 
-TEST(Coverage, EveryStepUpIsToALargerSize) {
+TEST(Coverage, ALevelRangeGoesOnToALargerSizeIfThatEndsInTime) {
     for (const Index last : {1, 2, 3, 5, 96}) {
         const Series series = made_up::series("gemm");
         recording::Recording level{.machine = made_up::server().machine};
@@ -134,7 +136,9 @@ TEST(Coverage, EveryStepUpIsToALargerSize) {
         level.results = {made_up::on_cpu(series, last, 1e-4),
                          made_up::on_gpu(series, last, Transfer::pageable, {.kernel = 1e-4})};
         const SizeSearch search(analysis::curves_of(level), {1, last}, last, [](Index) { return 0.1; });
-        EXPECT_THAT(search.steps_to_an_answer(), testing::ElementsAre(testing::Gt(last), testing::Gt(last)));
+        EXPECT_GT(search.next(0, {1, 1}, /*may_pass_range=*/true), last);
+        EXPECT_FALSE(search.next(0, {1, 1}, /*may_pass_range=*/false));
+        EXPECT_FALSE(search.next(0.95, {1, 1}, /*may_pass_range=*/true));
     }
 }
 
@@ -163,6 +167,20 @@ TEST(Coverage, AnotherCpuIsMeasuredAtTheSizesPastTheRangeToo) {
         recorded.results.push_back(made_up::on_gpu(series, size, Transfer::pageable, {.kernel = 1e-4}));
     }
     EXPECT_THAT(recording::cpu_plan_of(recorded).studies.front().planned_sizes(), testing::ElementsAre(16, 4096));
+}
+
+TEST(Coverage, AtEachSizeTheLastLeaderIsMeasuredBeforeALibraryThatWasDroppedLongAgo) {
+    predict::History history({.cpu = {.threads = 16}}, {});
+    const auto lu = [](const char* implementation, Index size) {
+        return Case{made_up::series("lu"), size, Device::cpu, implementation_named(implementation), {}, 16};
+    };
+    // Times on a Xeon, where Eigen then took 338 ms at 3072 and MKL 47 ms.
+    history.add(lu("eigen", 256), 1.66e-3);
+    history.add(lu("mkl", 256), 0.62e-3);
+    history.add(lu("mkl", 2048), 18.9e-3);
+    std::vector<Candidate> candidates{{lu("eigen", 3072)}, {lu("mkl", 3072)}};
+    put_likely_winners_first(candidates, history);
+    EXPECT_EQ(candidates.front().to_measure.implementation->id, "mkl");
 }
 
 TEST(Coverage, AnAdaptiveRunGoesOnPastASizeThatFails) {
