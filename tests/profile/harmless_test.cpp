@@ -60,10 +60,13 @@ TEST_F(Profiling, ASignalToTheWholeGroupComesOnceAndEndsTheComparisonWithTheCpu)
             for (int turn = 0; turn < 10; ++turn) usleep(10000);
             printf("%d ", signals);
         })");
-    ASSERT_EQ(shell("cc count.c -o count; for turn in 1 2 3 4 5; do rm -f up\n"
-                    "setsid breakeven-cli profile --with-cpu -o run.breakeven -- ./count &\n"
-                    "until [[ -e up ]]; do sleep 0.01; done; kill -TERM -- -$!; wait $!; done"),
-              0);
+    ASSERT_EQ(
+        shell("cc count.c -o count; for turn in 1 2 3 4 5; do rm -f up\n"
+              "setsid breakeven-cli profile --with-cpu -o run.breakeven -- ./count &\n"
+              // The profiler's second child, which tells a group's signal from its own, starts after the program.
+              "until [[ -e up && $(grep -lsx PPid:.$! /proc/[0-9]*/status | wc -l) -ge 2 ]]; do sleep 0.01; done\n"
+              "kill -TERM -- -$!; wait $!; done"),
+        0);
     EXPECT_EQ(out, "1 1 1 1 1 ");
     EXPECT_FALSE(saved().complete);
     EXPECT_FALSE(saved().cpu_wall_seconds);
