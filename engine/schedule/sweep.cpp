@@ -121,8 +121,13 @@ private:
                                    seconds <= 2 * seconds_to_measure(part.offered_at(first));
             return !is_quick() || is_needed || part.spent_seconds + seconds <= deadlines_of(plan_, 0).for_most_worth;
         };
-        for (std::optional size = first; size && (size == first || is_taken(*size));
-             size = size_search(part).step_to_an_answer()) {
+        visit(part, first, Pass::searching);
+        // With one device there is no answer to climb to, and a card that is modelled later needs every doubling.
+        while (is_searched(*part.study, survey_.machine)) {
+            const std::optional<Index> size = size_search(part).step_to_an_answer();
+            if (!size || !is_taken(*size)) {
+                return;
+            }
             visit(part, *size, Pass::searching);
         }
     }

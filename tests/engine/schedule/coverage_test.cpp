@@ -89,6 +89,16 @@ INSTANTIATE_TEST_SUITE_P(Scripted, CoverageOf,
                          testing::Combine(testing::Values("gemm", "solve", "dot", "svd"),
                                           testing::Values(test::Hardware::data_centre, test::Hardware::laptop)));
 
+TEST(Coverage, AQuickRunWithoutAGpuHasEveryDoubling) {
+    const test::ScriptedMachine machine({.hardware = test::Hardware::no_gpu});
+    const recording::Recording recording = run_with(Coverage::quick, {.operation = "gemm", .size = "16..128"}, machine);
+    std::vector<Index> order;
+    std::ranges::transform(recording.results, std::back_inserter(order),
+                           [](const Result& one) { return one.measured.size; });
+    order.erase(std::ranges::unique(order).begin(), order.end());
+    EXPECT_THAT(order, testing::ElementsAre(16, 32, 64, 128));
+}
+
 TEST(Coverage, AQuickRunOfSlowSizesStillHasAnAnswer) {
     const test::ScriptedMachine machine;
     const recording::Recording recording =
