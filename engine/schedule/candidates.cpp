@@ -23,6 +23,16 @@ std::vector<Transfer> transfers_to_try(const Study& study, const protocol::Offer
     return offered.empty() ? study.transfers : offered;
 }
 
+void add_modes(std::vector<Candidate>& all, Candidate candidate, const std::vector<Transfer>& transfers) {
+    const bool yields = candidate.may_be_trimmed && candidate.to_measure.implementation->author == Author::ours;
+    for (const Transfer transfer : transfers) {
+        candidate.to_measure.transfer = transfer;
+        const bool copies_whole = transfer != Transfer::resident && transfer != Transfer::overlapped;
+        candidate.droppable = yields && copies_whole ? Droppable::for_libraries : Droppable::never;
+        all.push_back(candidate);
+    }
+}
+
 std::vector<int> threads_to_try(const Study& study, const protocol::Offer& offer, const Cpu& cpu) {
     return study.threads.empty()
                ? searched_threads(std::min(cpu.threads, offer.most_threads.value_or(limits::threads)), cpu.fast_cores)
@@ -85,13 +95,7 @@ void Candidates::add_variants(std::vector<Candidate>& all, Candidate candidate, 
     Case& to_measure = candidate.to_measure;
     candidate.may_be_trimmed = trims_ && !asked_for && study_->threads.empty();
     if (to_measure.device == Device::gpu) {
-        const bool yields = candidate.may_be_trimmed && to_measure.implementation->author == Author::ours;
-        for (const Transfer transfer : transfers_to_try(*study_, offer)) {
-            to_measure.transfer = transfer;
-            const bool copies_whole = transfer != Transfer::resident && transfer != Transfer::overlapped;
-            candidate.droppable = yields && copies_whole ? Droppable::for_libraries : Droppable::never;
-            all.push_back(candidate);
-        }
+        add_modes(all, candidate, transfers_to_try(*study_, offer));
         return;
     }
     if (const Implementation& implementation = *to_measure.implementation; implementation.own_threads && !threaded) {
@@ -105,10 +109,11 @@ void Candidates::add_variants(std::vector<Candidate>& all, Candidate candidate, 
     const Droppable unasked =
         to_measure.implementation->author == Author::library ? Droppable::for_libraries : Droppable::for_any_rival;
     const Droppable spare = asked_for ? Droppable::for_other_threads : unasked;
+    const bool keeps_most_threads =
+        asked_for || (to_measure.implementation->cpu_reference && !candidate.may_be_trimmed);
     for (const int count : counts) {
         candidate.is_reference = count == counts.front() && to_measure.implementation->cpu_reference;
-        const bool kept =
-            (count == counts.front() && asked_for) || (candidate.is_reference && !candidate.may_be_trimmed);
+        const bool kept = count == counts.front() && keeps_most_threads;
         to_measure.threads = count;
         candidate.has_fewer_beside = searching && count > 1;
         candidate.droppable = kept || !searching ? Droppable::never : spare;

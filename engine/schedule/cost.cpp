@@ -34,7 +34,7 @@ protocol::Offers usual_offers(const Study& study, const Rivals& rivals, const pr
 
 /// The sizes that are measured, or may have to be, whatever time the search has.
 std::vector<Index> costed_sizes(const Study& study, const Plan& plan, const Machine& machine) {
-    const std::vector<Index> sizes = study.planned_sizes();
+    std::vector<Index> sizes = study.planned_sizes();
     if (!chooses_its_sizes(study, plan, machine)) {
         return sizes;
     }

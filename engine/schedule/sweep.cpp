@@ -105,9 +105,10 @@ private:
     /// Visits every `stride`-th of the chosen sizes, and the largest.
     void walk(GroupProgress& part, std::size_t stride, Pass pass) {
         for (std::size_t step = 0; const auto& [size, pending] : part.chosen) {
-            if (step++ % stride == 0 || step == part.chosen.size()) {
+            if (step % stride == 0 || step + 1 == part.chosen.size()) {
                 visit(part, size, pass);
             }
+            ++step;
         }
     }
 

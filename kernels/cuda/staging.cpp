@@ -74,6 +74,7 @@ public:
             } else {
                 std::memcpy(to_ + first, staged, count);
             }
+            // NOLINTNEXTLINE(bugprone-assignment-in-if-condition): one atomic step tells which thread ends the block.
             if ((state_of(block).done_bytes += count) == bytes_of(block)) {
                 pass_on(block);
             }
