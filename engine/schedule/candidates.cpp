@@ -33,6 +33,17 @@ void add_modes(std::vector<Candidate>& all, Candidate candidate, const std::vect
     }
 }
 
+/// For an implementation that was named, and has only one thread.
+void refuse_more_threads(std::vector<Candidate>& all, Candidate candidate, const std::vector<int>& counts) {
+    candidate.refusal = fmt::format("{} uses one thread for this problem.", candidate.to_measure.implementation->id);
+    for (const int count : counts) {
+        candidate.to_measure.threads = count;
+        if (count != 1) {
+            all.push_back(candidate);
+        }
+    }
+}
+
 std::vector<int> threads_to_try(const Study& study, const protocol::Offer& offer, const Cpu& cpu) {
     return study.threads.empty()
                ? searched_threads(std::min(cpu.threads, offer.most_threads.value_or(limits::threads)), cpu.fast_cores)
@@ -120,13 +131,7 @@ void Candidates::add_variants(std::vector<Candidate>& all, Candidate candidate, 
         all.push_back(candidate);
     }
     if (!threaded && candidate.refusal.empty() && holds(study_->implementations, to_measure.implementation->id)) {
-        candidate.refusal = fmt::format("{} uses one thread for this problem.", to_measure.implementation->id);
-        for (const int count : study_->threads) {
-            to_measure.threads = count;
-            if (count != 1) {
-                all.push_back(candidate);
-            }
-        }
+        refuse_more_threads(all, candidate, study_->threads);
     }
 }
 
