@@ -52,6 +52,14 @@ std::vector<int> threads_to_try(const Study& study, const protocol::Offer& offer
 
 } // namespace
 
+Case by_variant(Case to_measure, const Variant& variant) {
+    to_measure.device = variant.device;
+    to_measure.implementation = variant.implementation;
+    to_measure.transfer = variant.transfer;
+    to_measure.threads = variant.threads;
+    return to_measure;
+}
+
 std::vector<SeriesGroup> series_groups_of(const Study& study) {
     std::vector<SeriesGroup> groups;
     for (const Series& series : study.series()) {
@@ -186,17 +194,12 @@ std::vector<Candidate> Candidates::at(const SeriesGroup& group, Index size) cons
     std::vector<Candidate> all;
     if (uses(Device::cpu)) {
         add_device(all, Device::cpu, group.cpu_series, size);
-        std::ranges::stable_sort(all, std::greater{}, [](const Candidate& one) { return *one.to_measure.threads; });
     }
     if (uses(Device::gpu)) {
         for (const Series& series : group.gpu_series) {
             add_device(all, Device::gpu, series, size);
         }
     }
-    std::ranges::stable_partition(all, [](const Candidate& one) {
-        return one.to_measure.device == Device::cpu || one.droppable == Droppable::never;
-    });
-    std::ranges::stable_partition(all, [](const Candidate& one) { return one.to_measure.implementation->by_user(); });
     return all;
 }
 

@@ -36,6 +36,9 @@ struct Candidate {
     }
 };
 
+/// The same problem, by another variant.
+Case by_variant(Case to_measure, const Variant& variant);
+
 /// The series that are compared with the same CPU results: one, or such as f32 and tf32 together.
 struct SeriesGroup {
     Series cpu_series;
@@ -56,8 +59,6 @@ public:
     /// The study and the survey must outlive it.
     Candidates(const Study& study, const Plan& plan, const protocol::Survey& survey, AskOffers ask_offers);
 
-    /// The user's code first. Of the rest the CPU's first, and of those the ones with most threads. A GPU case that
-    /// may be dropped comes after those that decide on it.
     [[nodiscard]] std::vector<Candidate> at(const SeriesGroup& group, Index size) const;
     [[nodiscard]] bool uses(Device device) const;
 

@@ -54,9 +54,8 @@ double CasePredictor::reference_seconds(const Case& to_measure) const {
     double seconds = 0;
     if (to_measure.device == Device::gpu && to_measure.series.operation->own) {
         for (const auto& [variant, times] : history_.variants_of(to_measure.series)) {
-            const Case on_cpu{to_measure.series, to_measure.size, variant.device, variant.implementation, {},
-                              variant.threads};
-            const double own = variant.device == Device::cpu ? history_.extrapolate(on_cpu).value_or(0) : 0;
+            const double own =
+                variant.device == Device::cpu ? history_.extrapolate(by_variant(to_measure, variant)).value_or(0) : 0;
             seconds = seconds == 0 || (own > 0 && own < seconds) ? own : seconds;
         }
     }
@@ -87,10 +86,8 @@ bool CasePredictor::deserves_measured_plan(const Case& to_measure, double second
     return predict::plan_measuring_seconds(to_measure) > 0 &&
            std::ranges::none_of(history_.variants_of(to_measure.series), [&](const auto& entry) {
                const Variant& rival = entry.first;
-               const Case of_rival{to_measure.series, to_measure.size, rival.device, rival.implementation, {},
-                                   rival.threads};
                return rival.device == Device::cpu && rival != variant_of(to_measure) &&
-                      history_.extrapolate(of_rival).value_or(HUGE_VAL) < seconds;
+                      history_.extrapolate(by_variant(to_measure, rival)).value_or(HUGE_VAL) < seconds;
            });
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/schedule/size_search.h"
+
 namespace breakeven::schedule {
 namespace {
 
@@ -15,13 +17,6 @@ constexpr double kept_library_seconds = 0.04;
 constexpr double dropping_factor = 2;
 constexpr double least_dropping_factor = 1.25;
 constexpr double short_call_seconds = 0.5e-3;
-
-Case by_variant(Case to_measure, const Variant& variant) {
-    to_measure.implementation = variant.implementation;
-    to_measure.transfer = variant.transfer;
-    to_measure.threads = variant.threads;
-    return to_measure;
-}
 
 /// Infinite if it is not known.
 double seconds_of(const Case& rival, const predict::History& history, RivalTimes rivals) {
@@ -55,13 +50,10 @@ double best_rival_seconds(const Candidate& candidate, const predict::History& hi
 /// less of its size. From there a trimmed case is taken to grow with its work, though more slowly.
 double least_seconds_from_afar(const Candidate& candidate, const predict::History& history) {
     const double exponent = candidate.may_be_trimmed ? 0.75 : 0;
-    const auto amount_of = [](const Case& one) {
-        const Work work = work_of(one.problem());
-        return std::max({work.flop_count, work.moved_bytes(), 1.0});
-    };
     for (Case smaller = candidate.to_measure; (smaller.size /= 2) > 0;) {
         if (const std::optional<double> seconds = history.extrapolate(smaller)) {
-            return *seconds * std::pow(amount_of(candidate.to_measure) / amount_of(smaller), exponent);
+            return *seconds *
+                   std::pow(growth_in_work(smaller.series, smaller.size, candidate.to_measure.size), exponent);
         }
     }
     return 0;
@@ -132,10 +124,13 @@ bool is_dropped(const Candidate& candidate, const predict::History& history, Riv
 void put_likely_winners_first(std::vector<Candidate>& candidates, const predict::History& history) {
     std::ranges::stable_sort(candidates, {}, [&](const Candidate& candidate) {
         const Case& one = candidate.to_measure;
-        const bool is_ordered = one.device == Device::cpu && !one.implementation->by_user();
+        const bool by_user = one.implementation->by_user();
+        if (one.device == Device::gpu) {
+            return std::tuple(!by_user, one.device, candidate.droppable == Droppable::never ? 0 : 1, 0.0);
+        }
         // A case that its own times no longer predict has been dropped for long.
-        return std::tuple(!one.implementation->by_user(), one.device, is_ordered ? -*one.threads : 0,
-                          is_ordered ? history.extrapolate(one).value_or(HUGE_VAL) : 0);
+        return std::tuple(!by_user, one.device, -*one.threads,
+                          by_user ? 0 : history.extrapolate(one).value_or(HUGE_VAL));
     });
 }
 

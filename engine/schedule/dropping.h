@@ -24,7 +24,8 @@ std::optional<double> predicted_slowdown(const Candidate& candidate, const predi
 /// A GPU case with copies is dropped if the resident times show that it would not beat a library's by 5%.
 bool is_dropped(const Candidate& candidate, const predict::History& history, RivalTimes rivals = RivalTimes::measured);
 
-/// Orders the built-in CPU cases of a size, within each thread count, so that the slower can be dropped for the faster.
+/// Orders a size's cases so that each comes after those that it may be dropped for. The user's code is first. Then come
+/// the CPU's, from most threads to fewest and by predicted time, and then the GPU's.
 void put_likely_winners_first(std::vector<Candidate>& candidates, const predict::History& history);
 
 } // namespace breakeven::schedule

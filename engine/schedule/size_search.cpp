@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "engine/operations/operation.h"
+#include "engine/predict/time_model.h"
 
 namespace breakeven::schedule {
 namespace {
@@ -25,7 +26,8 @@ constexpr double most_multiple_of_climb = 1.3;
 /// A larger size only extends the curves once the answer is settled.
 constexpr double worth_of_longer_curves = 0.45;
 
-/// Work that has no counts is taken to grow as a matrix product's does.
+} // namespace
+
 double growth_in_work(const Series& series, Index from, Index to) {
     if (series.operation->work == nullptr) {
         return std::pow(static_cast<double>(to) / static_cast<double>(from), 3);
@@ -36,8 +38,6 @@ double growth_in_work(const Series& series, Index from, Index to) {
     };
     return amount(to) / amount(from);
 }
-
-} // namespace
 
 Deadlines deadlines_of(const Plan& plan, double spent_seconds) {
     if (plan.coverage == Coverage::quick) {
@@ -102,10 +102,8 @@ std::vector<analysis::WantedSize> SizeSearch::wanted_above(bool may_pass_range) 
 
 Index SizeSearch::long_step() const {
     const Series& series = curves_.front().series;
-    const auto fits_in_cache = [&](Index size) {
-        return work_of(series.at(size)).operand_bytes <=
-               static_cast<double>(curves_.front().recording->machine.cpu.cache_bytes);
-    };
+    const predict::TimeModel model(*curves_.front().recording);
+    const auto fits_in_cache = [&](Index size) { return model.fits_in_cache(work_of(series.at(size)), Device::cpu); };
     const double most_seconds = most_growth_in_seconds * seconds_at_(largest_);
     Index size = 2 * largest_;
     // The first size past the CPU's cache may settle the answer, so no step goes further.

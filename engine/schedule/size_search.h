@@ -19,6 +19,9 @@ struct Deadlines {
 /// For a series that has taken that long before its search: on its climb, or on its planned sizes.
 Deadlines deadlines_of(const Plan& plan, double spent_seconds);
 
+/// In flops or bytes, whichever are more. Work that has no counts is taken to grow as a matrix product's does.
+double growth_in_work(const Series& series, Index from, Index to);
+
 /// A view of the series that share their CPU times. Make it again after each size.
 class SizeSearch {
 public:

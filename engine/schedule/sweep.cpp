@@ -115,18 +115,18 @@ private:
     /// From the first size up in long steps, as far as it takes to have an answer, or as a quick run has time for.
     void climb(GroupProgress& part) {
         const Index first = part.chosen.begin()->first;
-        const auto is_taken = [&](Index size) {
+        const auto suits_a_quick_run = [&](Index size) {
             const double seconds = seconds_to_measure(part.offered_at(size));
             // A verdict needs a few sizes in any case, and far ones say most if they cost no more.
             const bool is_needed = std::ssize(part.chosen) < analysis::thresholds.fewest_sizes &&
                                    seconds <= 2 * seconds_to_measure(part.offered_at(first));
-            return !is_quick() || is_needed || part.spent_seconds + seconds <= deadlines_of(plan_, 0).for_most_worth;
+            return is_needed || part.spent_seconds + seconds <= deadlines_of(plan_, 0).for_most_worth;
         };
         visit(part, first, Pass::searching);
         // With one device there is no answer to climb to, and a card that is modelled later needs every doubling.
         while (is_searched(*part.study, survey_.machine)) {
             const std::optional<Index> size = size_search(part).step_to_an_answer();
-            if (!size || !is_taken(*size)) {
+            if (!size || (is_quick() && !suits_a_quick_run(*size))) {
                 return;
             }
             visit(part, *size, Pass::searching);

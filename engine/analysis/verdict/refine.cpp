@@ -7,6 +7,7 @@
 
 #include "engine/analysis/verdict/crossings.h"
 #include "engine/analysis/verdict/limiting_ceiling.h"
+#include "engine/predict/time_model.h"
 
 namespace breakeven::analysis {
 namespace {
@@ -82,8 +83,7 @@ Beyond beyond_in_mode(const Curves& curves, const std::vector<Ratio>& ratios) {
         return Beyond::settled;
     }
     // Only a time of data that has left the CPU's cache shows how near the CPU comes to its memory's ceiling.
-    const bool past_cache =
-        largest.subject->work.operand_bytes > static_cast<double>(curves.recording->machine.cpu.cache_bytes);
+    const bool past_cache = !predict::TimeModel(*curves.recording).fits_in_cache(largest.subject->work, Device::cpu);
     if (past_cache && limiting_ceiling_beyond(curves, largest)) {
         return Beyond::settled;
     }
