@@ -68,6 +68,9 @@ public:
 
     /// One call with its phases timed; empty on a device without phases.
     virtual std::optional<Trace> trace() { return std::nullopt; }
+    /// Whether the last case has left its tracer attached, which is slow to attach and slows every call.
+    [[nodiscard]] virtual bool has_tracer_attached() const { return false; }
+    virtual void detach_tracer() {}
     /// Whether run() can queue many calls behind one synchronisation.
     [[nodiscard]] virtual bool queues() const { return false; }
     /// What replays `calls` calls as one graph, through to synchronisation; null where they cannot be captured.
@@ -99,7 +102,7 @@ public:
     /// Says how many of our runners have the card open.
     virtual void share_card(int /*runners*/) {}
 
-    /// Gives back the memory that is kept between cases.
+    /// Gives back what is kept between cases, such as memory.
     virtual void release() {}
     /// False without a device, and after a fault that only a new process clears.
     virtual bool usable() { return true; }

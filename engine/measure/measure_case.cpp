@@ -91,6 +91,18 @@ std::optional<Trace> median_trace(PreparedCase& prepared, const Budget& budget, 
     return kept;
 }
 
+/// Every other short case is traced before its samples, while the last case's tracer is still attached, so that two
+/// cases share the time of attaching it.
+std::optional<Trace> trace_before_samples(PreparedCase& prepared, const Budget& budget, double first_call_seconds) {
+    std::optional<Trace> trace;
+    if (prepared.has_tracer_attached() && first_call_seconds < warm_up_seconds) {
+        warm_up(prepared, first_call_seconds);
+        trace = median_trace(prepared, budget, seconds_per_call(prepared, 1));
+    }
+    prepared.detach_tracer();
+    return trace;
+}
+
 Index calls_in_a_row(double call_seconds) {
     return std::max<Index>(2, calls_to_fill(1e-3, call_seconds, 100));
 }
@@ -229,6 +241,7 @@ Result sample_and_check(PreparedCase& prepared, const Workload& workload, Result
     Result result = untimed;
     prepared.poison();
     result.first_call_seconds = seconds_per_call(prepared, 1);
+    const std::optional<Trace> early_trace = trace_before_samples(prepared, budget, *result.first_call_seconds);
 
     // Again, so that what is checked comes from the calls that count.
     prepared.poison();
@@ -239,7 +252,7 @@ Result sample_and_check(PreparedCase& prepared, const Workload& workload, Result
         result.graph_seconds = graph_seconds(prepared, budget, call_seconds);
     }
     result.returned_seconds = returned_seconds(prepared, call_seconds);
-    result.trace = median_trace(prepared, budget, call_seconds);
+    result.trace = early_trace ? early_trace : median_trace(prepared, budget, call_seconds);
     if (leaves_card_idle(result.trace)) {
         untimed.status = Status::failed;
         untimed.gpu_unused = true;
@@ -251,7 +264,7 @@ Result sample_and_check(PreparedCase& prepared, const Workload& workload, Result
         // Work that runs out of order may have passed on what the call before it left.
         prepared.poison();
         seconds_per_call(prepared, 1);
-    } else if (!result.trace && calls > 1) {
+    } else if (early_trace || (!result.trace && calls > 1)) {
         // The reference is for one call, and y += a·x has been applied many times.
         seconds_per_call(prepared, 1);
     }

@@ -86,8 +86,10 @@ bool CasePredictor::deserves_measured_plan(const Case& to_measure, double second
     return predict::plan_measuring_seconds(to_measure) > 0 &&
            std::ranges::none_of(history_.variants_of(to_measure.series), [&](const auto& entry) {
                const Variant& rival = entry.first;
+               // Another library that is near stands for what measuring would gain.
+               const double lead = rival.implementation == to_measure.implementation ? 1 : near;
                return rival.device == Device::cpu && rival != variant_of(to_measure) &&
-                      history_.extrapolate(by_variant(to_measure, rival)).value_or(HUGE_VAL) < seconds;
+                      history_.extrapolate(by_variant(to_measure, rival)).value_or(HUGE_VAL) < lead * seconds;
            });
 }
 

@@ -60,19 +60,23 @@ double least_seconds_from_afar(const Candidate& candidate, const predict::Histor
 }
 
 /// Routines on the GPU differ only in their resident time, since the copies are the same for all.
-bool gains_nothing_on_a_library(const Case& own, const predict::History& history, RivalTimes rivals) {
-    constexpr double least_gain = 0.05;
-    const auto resident_seconds = [&](Case either) {
-        either.transfer = Transfer::resident;
-        return seconds_of(either, history, rivals);
-    };
+double resident_seconds_of(Case either, const predict::History& history, RivalTimes rivals) {
+    either.transfer = Transfer::resident;
+    return seconds_of(either, history, rivals);
+}
+
+/// Ours must gain a little on a library's, and only be no slower than another of ours.
+bool gains_nothing_on_a_rival(const Case& own, const predict::History& history, RivalTimes rivals) {
+    constexpr double least_gain_on_a_library = 0.05;
     return std::ranges::any_of(history.variants_of(own.series), [&](const auto& entry) {
         const Case rival = by_variant(own, entry.first);
-        if (rival.transfer != own.transfer || rival.implementation->author != Author::library) {
+        if (rival.transfer != own.transfer || rival.implementation->teaching || rival.implementation->by_user()) {
             return false;
         }
         const double seconds = seconds_of(rival, history, rivals);
-        const double saved_seconds = resident_seconds(rival) - resident_seconds(own);
+        const double saved_seconds =
+            resident_seconds_of(rival, history, rivals) - resident_seconds_of(own, history, rivals);
+        const double least_gain = rival.implementation->author == Author::library ? least_gain_on_a_library : 0;
         return std::isfinite(seconds) && std::isfinite(saved_seconds) && saved_seconds < least_gain * seconds;
     });
 }
@@ -109,7 +113,7 @@ std::optional<double> predicted_slowdown(const Candidate& candidate, const predi
 bool is_dropped(const Candidate& candidate, const predict::History& history, RivalTimes rivals) {
     const Case& own = candidate.to_measure;
     if (own.device == Device::gpu) {
-        return candidate.droppable != Droppable::never && gains_nothing_on_a_library(own, history, rivals);
+        return candidate.droppable != Droppable::never && gains_nothing_on_a_rival(own, history, rivals);
     }
     const std::optional<double> slowdown = predicted_slowdown(candidate, history, rivals);
     if (!slowdown || !candidate.may_be_trimmed) {
@@ -126,7 +130,9 @@ void put_likely_winners_first(std::vector<Candidate>& candidates, const predict:
         const Case& one = candidate.to_measure;
         const bool by_user = one.implementation->by_user();
         if (one.device == Device::gpu) {
-            return std::tuple(!by_user, one.device, candidate.droppable == Droppable::never ? 0 : 1, 0.0);
+            const bool yields = candidate.droppable != Droppable::never;
+            return std::tuple(!by_user, one.device, yields ? 1 : 0,
+                              yields ? resident_seconds_of(one, history, RivalTimes::predicted) : 0);
         }
         // A case that its own times no longer predict has been dropped for long.
         return std::tuple(!by_user, one.device, -*one.threads,

@@ -55,31 +55,49 @@ Deadlines deadlines_of(const Plan& plan, double spent_seconds) {
             std::max(usual.for_most_worth, most_multiple_of_climb * spent_seconds)};
 }
 
-SizeSearch::SizeSearch(std::vector<analysis::Curves> curves, SizeRange range, Index largest, SecondsAt seconds_at)
-    : curves_(std::move(curves)), range_(range), largest_(largest), seconds_at_(std::move(seconds_at)) {
+SizeSearch::SizeSearch(std::vector<analysis::Curves> curves, SizeRange range, Index largest)
+    : curves_(std::move(curves)), range_(range), largest_(largest) {
     for (const analysis::Curves& one : curves_) {
         beyond_ = std::max(beyond_, analysis::beyond_largest_size(one));
     }
 }
 
-std::optional<Index> SizeSearch::step_to_an_answer() const {
-    return largest_ < range_.last && beyond_ != analysis::Beyond::settled ? std::optional(long_step()) : std::nullopt;
+std::optional<Index> SizeSearch::step_to_an_answer(const std::function<double(Index)>& seconds_at) const {
+    if (largest_ >= range_.last || beyond_ == analysis::Beyond::settled) {
+        return std::nullopt;
+    }
+    const Series& series = curves_.front().series;
+    const predict::TimeModel model(*curves_.front().recording);
+    const auto fits_in_cache = [&](Index size) { return model.fits_in_cache(work_of(series.at(size)), Device::cpu); };
+    const double most_seconds = most_growth_in_seconds * seconds_at(largest_);
+    Index size = 2 * largest_;
+    // The first size past the CPU's cache may settle the answer, so no step goes further.
+    while (size < range_.last && size < longest_step * largest_ && fits_in_cache(size) == fits_in_cache(largest_)) {
+        const Index further = std::min(2 * size, range_.last);
+        if (growth_in_work(series, largest_, further) > most_growth_in_work || seconds_at(further) > most_seconds) {
+            break;
+        }
+        size = further;
+    }
+    return std::min(size, range_.last);
 }
 
-std::optional<Index> SizeSearch::next(double spent_seconds, Deadlines deadlines, bool may_pass_range) const {
+std::optional<analysis::WantedSize> SizeSearch::next(
+    const std::function<double(const analysis::WantedSize&)>& seconds_for, double spent_seconds, Deadlines deadlines,
+    bool may_pass_range) const {
     std::vector<analysis::WantedSize> wanted = wanted_above(may_pass_range);
     for (const analysis::Curves& curves : curves_) {
         std::ranges::copy(analysis::sizes_wanted_in_gaps(curves), std::back_inserter(wanted));
     }
-    std::optional<Index> best;
+    std::optional<analysis::WantedSize> best;
     std::pair<bool, double> best_rank;
-    for (const auto& [size, worth] : wanted) {
-        const double seconds = seconds_at_(size);
-        const double deadline = std::lerp(deadlines.for_least_worth, deadlines.for_most_worth, worth * worth);
+    for (const analysis::WantedSize& one : wanted) {
+        const double seconds = seconds_for(one);
+        const double deadline = std::lerp(deadlines.for_least_worth, deadlines.for_most_worth, one.worth * one.worth);
         // A size whose cases would all be skipped takes no time, and tells nothing.
         if (seconds > 0 && spent_seconds + seconds <= deadline) {
-            if (const std::pair rank{worth >= 1, worth / seconds}; rank > best_rank) {
-                best = size;
+            if (const std::pair rank{one.worth >= 1, one.worth / seconds}; rank > best_rank) {
+                best = one;
                 best_rank = rank;
             }
         }
@@ -98,23 +116,6 @@ std::vector<analysis::WantedSize> SizeSearch::wanted_above(bool may_pass_range) 
         return {{size, 1}};
     }
     return {};
-}
-
-Index SizeSearch::long_step() const {
-    const Series& series = curves_.front().series;
-    const predict::TimeModel model(*curves_.front().recording);
-    const auto fits_in_cache = [&](Index size) { return model.fits_in_cache(work_of(series.at(size)), Device::cpu); };
-    const double most_seconds = most_growth_in_seconds * seconds_at_(largest_);
-    Index size = 2 * largest_;
-    // The first size past the CPU's cache may settle the answer, so no step goes further.
-    while (size < range_.last && size < longest_step * largest_ && fits_in_cache(size) == fits_in_cache(largest_)) {
-        const Index further = std::min(2 * size, range_.last);
-        if (growth_in_work(series, largest_, further) > most_growth_in_work || seconds_at_(further) > most_seconds) {
-            break;
-        }
-        size = further;
-    }
-    return std::min(size, range_.last);
 }
 
 } // namespace breakeven::schedule

@@ -25,26 +25,25 @@ double growth_in_work(const Series& series, Index from, Index to);
 /// A view of the series that share their CPU times. Make it again after each size.
 class SizeSearch {
 public:
-    /// The predicted time of all the cases at a size.
-    using SecondsAt = std::function<double(Index size)>;
-
     /// `largest` is the largest size that was tried.
-    SizeSearch(std::vector<analysis::Curves> curves, SizeRange range, Index largest, SecondsAt seconds_at);
+    SizeSearch(std::vector<analysis::Curves> curves, SizeRange range, Index largest);
 
     /// The next long step up the range, while a larger size could still change the answer.
-    [[nodiscard]] std::optional<Index> step_to_an_answer() const;
+    /// `seconds_at` predicts the time of all the cases at a size.
+    [[nodiscard]] std::optional<Index> step_to_an_answer(const std::function<double(Index)>& seconds_at) const;
 
     /// By the rule above. With `may_pass_range`, a range that ends level goes on.
-    [[nodiscard]] std::optional<Index> next(double spent_seconds, Deadlines deadlines, bool may_pass_range) const;
+    /// `seconds_for` predicts the time of the cases that a wanted size would add.
+    [[nodiscard]] std::optional<analysis::WantedSize> next(
+        const std::function<double(const analysis::WantedSize&)>& seconds_for, double spent_seconds,
+        Deadlines deadlines, bool may_pass_range) const;
 
 private:
     [[nodiscard]] std::vector<analysis::WantedSize> wanted_above(bool may_pass_range) const;
-    [[nodiscard]] Index long_step() const;
 
     std::vector<analysis::Curves> curves_;
     SizeRange range_;
     Index largest_;
-    SecondsAt seconds_at_;
     analysis::Beyond beyond_ = analysis::Beyond::settled;
 };
 

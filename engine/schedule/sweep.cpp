@@ -27,6 +27,8 @@ struct GroupProgress {
     double spent_seconds = 0;
     /// For each size that has been chosen, the cases that are still to be decided on.
     std::map<Index, std::vector<Candidate>> chosen;
+    /// For each size that has been chosen, the first mode that was.
+    std::map<Index, Transfer> first_modes;
     /// Every case of the sizes that have been considered, since the runners must be asked for them.
     std::map<Index, std::vector<Candidate>> offered;
 
@@ -35,7 +37,24 @@ struct GroupProgress {
         return found != offered.end() ? found->second : offered[size] = candidates.at(group, size);
     }
 
-    void choose(Index size) { chosen.try_emplace(size, offered_at(size)); }
+    /// The cases that have not been chosen at a size, without the trimmed ones in modes before `first_mode`.
+    std::vector<Candidate> unchosen_at(Index size, Transfer first_mode) {
+        const auto before = first_modes.find(size);
+        std::vector<Candidate> all = offered_at(size);
+        std::erase_if(all, [&](const Candidate& candidate) {
+            const auto comes_with = [&](Transfer first) {
+                return !candidate.may_be_trimmed || candidate.to_measure.transfer.value_or(first) >= first;
+            };
+            return !comes_with(first_mode) || (before != first_modes.end() && comes_with(before->second));
+        });
+        return all;
+    }
+
+    void choose(Index size, Transfer first_mode = Transfer::pageable) {
+        std::ranges::copy(unchosen_at(size, first_mode), std::back_inserter(chosen[size]));
+        Transfer& first = first_modes.try_emplace(size, first_mode).first->second;
+        first = std::min(first, first_mode);
+    }
 };
 
 class Sweep {
@@ -115,20 +134,23 @@ private:
     /// From the first size up in long steps, as far as it takes to have an answer, or as a quick run has time for.
     void climb(GroupProgress& part) {
         const Index first = part.chosen.begin()->first;
+        const auto seconds_at = [&](Index size) {
+            return seconds_to_measure(part.offered_at(size), part.offered_at(size));
+        };
         const auto suits_a_quick_run = [&](Index size) {
-            const double seconds = seconds_to_measure(part.offered_at(size));
             // A verdict needs a few sizes in any case, and far ones say most if they cost no more.
             const bool is_needed = std::ssize(part.chosen) < analysis::thresholds.fewest_sizes &&
-                                   seconds <= 2 * seconds_to_measure(part.offered_at(first));
-            return is_needed || part.spent_seconds + seconds <= deadlines_of(plan_, 0).for_most_worth;
+                                   seconds_at(size) <= 2 * seconds_at(first);
+            return is_needed || part.spent_seconds + seconds_at(size) <= deadlines_of(plan_, 0).for_most_worth;
         };
         visit(part, first, Pass::searching);
         // With one device there is no answer to climb to, and a card that is modelled later needs every doubling.
         while (is_searched(*part.study, survey_.machine)) {
-            const std::optional<Index> size = size_search(part).step_to_an_answer();
+            const std::optional<Index> size = size_search(part).step_to_an_answer(seconds_at);
             if (!size || (is_quick() && !suits_a_quick_run(*size))) {
                 return;
             }
+            part.choose(*size);
             visit(part, *size, Pass::searching);
         }
     }
@@ -136,26 +158,29 @@ private:
     void search(GroupProgress& part) {
         const Deadlines deadlines = deadlines_of(plan_, part.spent_seconds);
         const bool may_pass_range = plan_.coverage == Coverage::adaptive;
-        while (const std::optional size = size_search(part).next(part.spent_seconds, deadlines, may_pass_range)) {
-            visit(part, *size, Pass::searching, /*narrows=*/true);
+        const auto seconds_for = [&](const analysis::WantedSize& wanted) {
+            return seconds_to_measure(part.unchosen_at(wanted.size, wanted.transfer), part.offered_at(wanted.size));
+        };
+        while (const auto wanted = size_search(part).next(seconds_for, part.spent_seconds, deadlines, may_pass_range)) {
+            part.choose(wanted->size, wanted->transfer);
+            visit(part, wanted->size, Pass::searching, /*narrows=*/true);
         }
         // With fewer sizes there is no verdict.
         for (const Index size : part.study->planned_sizes()) {
             if (std::ssize(part.chosen) < analysis::thresholds.fewest_sizes) {
-                visit(part, size, Pass::last);
+                part.choose(size);
             }
         }
         walk(part, 1, Pass::last);
         part.search_seconds = 0;
     }
 
-    SizeSearch size_search(GroupProgress& part) const {
+    static SizeSearch size_search(const GroupProgress& part) {
         std::vector<analysis::Curves> curves = analysis::curves_of(part.recording);
         std::erase_if(curves, [&](const analysis::Curves& one) {
             return std::ranges::count(part.group.gpu_series, one.series) == 0;
         });
-        return {std::move(curves), std::get<SizeRange>(part.study->sizes), part.chosen.rbegin()->first,
-                [this, &part](Index size) { return seconds_to_measure(part.offered_at(size)); }};
+        return {std::move(curves), std::get<SizeRange>(part.study->sizes), part.chosen.rbegin()->first};
     }
 
     /// Measures the cheaper operation at the largest size that has a time, so that the verdict can say what it costs.
@@ -189,7 +214,6 @@ private:
 
     /// `narrows` is for a size that the search has added.
     void visit(GroupProgress& part, Index size, Pass pass, bool narrows = false) {
-        part.choose(size);
         std::vector<Candidate>& pending = part.chosen[size];
         put_likely_winners_first(pending, history());
         for (auto next = pending.begin(); next != pending.end();) {
@@ -234,9 +258,11 @@ private:
         return budget;
     }
 
-    [[nodiscard]] double seconds_to_measure(const std::vector<Candidate>& all) const {
+    /// Of `some` of the cases at a size.
+    [[nodiscard]] double seconds_to_measure(const std::vector<Candidate>& some,
+                                            const std::vector<Candidate>& all) const {
         double seconds = 0;
-        for (const Candidate& candidate : all) {
+        for (const Candidate& candidate : some) {
             seconds += expected_seconds(candidate, budget_for(candidate, all, /*narrows=*/false), plan_,
                                         survey_.machine, history());
         }

@@ -111,14 +111,33 @@ std::optional<Activity> activity_of(const CUpti_Activity* record, std::uint64_t 
     return activity;
 }
 
+void stop_recording() {
+    cudaDeviceSynchronize();
+    for (const CUpti_ActivityKind kind : recorded_kinds) {
+        BREAKEVEN_CUPTI(cuptiActivityDisable)(kind);
+    }
+    BREAKEVEN_CUPTI(cuptiActivityFlushAll)(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
+    const std::scoped_lock lock(filled.mutex);
+    filled.buffers.clear();
+}
+
 } // namespace
 
-ActivityRecorder::ActivityRecorder(bool with_waits) {
+CuptiAttachment::CuptiAttachment() {
     // Subscribing is how a second client is told of the first, whom detaching would cut off.
     CUpti_SubscriberHandle subscriber = nullptr;
     require(BREAKEVEN_CUPTI(cuptiSubscribe)(
         &subscriber, [](void*, CUpti_CallbackDomain, CUpti_CallbackId, const void*) {}, nullptr));
     subscriber_ = subscriber;
+}
+
+CuptiAttachment::~CuptiAttachment() {
+    cudaDeviceSynchronize();
+    BREAKEVEN_CUPTI(cuptiUnsubscribe)(static_cast<CUpti_SubscriberHandle>(subscriber_));
+    BREAKEVEN_CUPTI(cuptiFinalize)();
+}
+
+ActivityRecorder::ActivityRecorder(const CuptiAttachment& /*attachment*/, bool with_waits) {
     try {
         require(BREAKEVEN_CUPTI(cuptiActivityRegisterCallbacks)(lend_buffer, keep_buffer));
         for (const CUpti_ActivityKind kind : recorded_kinds) {
@@ -128,25 +147,13 @@ ActivityRecorder::ActivityRecorder(bool with_waits) {
         }
         require(BREAKEVEN_CUPTI(cuptiGetTimestamp)(&origin_nanoseconds_));
     } catch (...) {
-        detach();
+        stop_recording();
         throw;
     }
 }
 
 ActivityRecorder::~ActivityRecorder() {
-    detach();
-}
-
-void ActivityRecorder::detach() const {
-    cudaDeviceSynchronize();
-    for (const CUpti_ActivityKind kind : recorded_kinds) {
-        BREAKEVEN_CUPTI(cuptiActivityDisable)(kind);
-    }
-    BREAKEVEN_CUPTI(cuptiActivityFlushAll)(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
-    BREAKEVEN_CUPTI(cuptiUnsubscribe)(static_cast<CUpti_SubscriberHandle>(subscriber_));
-    BREAKEVEN_CUPTI(cuptiFinalize)();
-    const std::scoped_lock lock(filled.mutex);
-    filled.buffers.clear();
+    stop_recording();
 }
 
 double ActivityRecorder::now_seconds() const {

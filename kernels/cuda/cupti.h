@@ -6,12 +6,25 @@
 
 namespace breakeven::cuda {
 
-/// While it lives, CUPTI records what the card does. Calls take other times for as long as CUPTI is attached, even with
-/// recording off, so it must not live while any is timed. A process can have one at a time.
+/// While it lives, CUPTI is attached. That adds about 1 µs to each launch even with recording off, so it must not live
+/// while samples are timed. A process can have one at a time.
+class CuptiAttachment {
+public:
+    /// Takes over 10 ms. Throws std::runtime_error with a phrase that says why there can be none.
+    CuptiAttachment();
+    ~CuptiAttachment();
+    CuptiAttachment(const CuptiAttachment&) = delete;
+    CuptiAttachment& operator=(const CuptiAttachment&) = delete;
+
+private:
+    void* subscriber_ = nullptr;
+};
+
+/// While it lives, CUPTI records what the card does. It must not outlive the attachment.
 class ActivityRecorder {
 public:
-    /// Takes about 10 ms. Throws std::runtime_error with a phrase that says why there can be none.
-    explicit ActivityRecorder(bool with_waits);
+    /// Throws as CuptiAttachment does.
+    ActivityRecorder(const CuptiAttachment& attachment, bool with_waits);
     ~ActivityRecorder();
     ActivityRecorder(const ActivityRecorder&) = delete;
     ActivityRecorder& operator=(const ActivityRecorder&) = delete;
@@ -22,9 +35,6 @@ public:
     [[nodiscard]] std::vector<measure::Activity> take() const;
 
 private:
-    void detach() const;
-
-    void* subscriber_ = nullptr;
     std::uint64_t origin_nanoseconds_ = 0;
 };
 

@@ -28,7 +28,8 @@ GpuCase::GpuCase(DeviceResources& resources, const Case& to_measure, const measu
 }
 
 GpuCase::~GpuCase() {
-    resources_.tracer.finish();
+    // A user's first call may hold a compiler's work, and is timed with nothing attached.
+    by_user_ ? resources_.tracer.finish() : resources_.tracer.pause();
     measure::end_idle_threads(); // MAGMA's would spin while the next case is timed.
 }
 

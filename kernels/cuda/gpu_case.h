@@ -25,6 +25,9 @@ public:
 
     std::optional<Trace> trace() override;
 
+    [[nodiscard]] bool has_tracer_attached() const final { return resources_.tracer.is_attached(); }
+    void detach_tracer() final { resources_.tracer.finish(); }
+
     void collect() override;
 
     void annotate(Result& result) const final { result.planning_seconds = stages_.front().routine.planning_seconds; }

@@ -62,16 +62,17 @@ bool Tracer::uses_other_streams(const std::vector<cudaStream_t>& streams, const 
         return true;
     }
     try {
-        const auto recorder = with_cupti([] { return std::make_unique<ActivityRecorder>(/*with_waits=*/false); });
+        const std::shared_ptr<void> detach(nullptr, [this](void*) { finish(); });
+        start_recording(/*with_waits=*/false);
         // CUPTI has its own numbers for streams, which a fill on each shows.
         for (cudaStream_t stream : streams) {
             check(cudaMemsetAsync(marker_.get(), 0, marker_bytes, stream));
         }
         check(cudaDeviceSynchronize());
-        const std::vector<measure::Activity> ours = with_cupti([&] { return recorder->take(); });
+        const std::vector<measure::Activity> ours = with_cupti([&] { return recorder_->take(); });
         call();
         return std::ranges::any_of(
-            with_cupti([&] { return recorder->take(); }), [&](const measure::Activity& activity) {
+            with_cupti([&] { return recorder_->take(); }), [&](const measure::Activity& activity) {
                 return std::ranges::count(ours, activity.stream, &measure::Activity::stream) == 0;
             });
     } catch (const NoRecords&) {
@@ -83,6 +84,10 @@ double Tracer::seconds_traced(PhaseClock clock, const std::function<void()>& cal
     tracing_ = clock;
     const std::shared_ptr<void> untrace(nullptr, [this](void*) { tracing_.reset(); });
     return measure::seconds_of(call);
+}
+
+void Tracer::start_recording(bool with_waits) {
+    with_cupti([&] { recorder_.emplace(attachment_ ? *attachment_ : attachment_.emplace(), with_waits); });
 }
 
 /// A few bytes up and down. Their records show where the call begins, and their times what any copy's call costs.
@@ -99,7 +104,7 @@ void Tracer::copy_marker() {
 
 Trace Tracer::trace_by_device(measure::OperandCopies copies, const std::function<void()>& call) {
     if (!recorder_) {
-        with_cupti([&] { recorder_.emplace(/*with_waits=*/copies.of_user_code); });
+        start_recording(/*with_waits=*/copies.of_user_code);
     }
     // The first recorded calls set up CUPTI's buffers.
     for (int round = 0; round < 3; ++round) {

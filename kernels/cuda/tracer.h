@@ -24,8 +24,14 @@ public:
     /// Makes the call, and says whether the card did any of its work outside those streams. True if it cannot tell.
     bool uses_other_streams(const std::vector<cudaStream_t>& streams, const std::function<void()>& call);
 
-    /// After the last trace of a case, and before anything else is timed.
-    void finish() { recorder_.reset(); }
+    [[nodiscard]] bool is_attached() const { return attachment_.has_value(); }
+    /// Stops recording, and leaves CUPTI attached for the next trace.
+    void pause() { recorder_.reset(); }
+    /// Detaches CUPTI, as must be done before samples are timed.
+    void finish() {
+        pause();
+        attachment_.reset();
+    }
 
     /// Around what `enqueue` puts on `stream`, as for Timeline::record().
     template <class Enqueue>
@@ -46,11 +52,13 @@ public:
 private:
     Trace trace_by_device(measure::OperandCopies copies, const std::function<void()>& call);
     double seconds_traced(PhaseClock clock, const std::function<void()>& call);
+    void start_recording(bool with_waits);
     void copy_marker();
 
     cudaStream_t stream_;
     DeviceMemory marker_;
     std::string why_events_;
+    std::optional<CuptiAttachment> attachment_;
     std::optional<ActivityRecorder> recorder_;
     Timeline timeline_;
     std::optional<PhaseClock> tracing_;

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <set>
+#include <utility>
 
 #include "engine/analysis/verdict/crossings.h"
 #include "engine/analysis/verdict/limiting_ceiling.h"
@@ -36,7 +37,8 @@ bool is_near_level(const Ratio& ratio) {
     return ratio.speedup.median > 1 / thresholds.safe_lead && ratio.speedup.median < thresholds.near_lead;
 }
 
-void add_undecided_gaps(std::vector<Gap>& gaps, const std::vector<Ratio>& ratios) {
+std::vector<Gap> undecided_gaps(const std::vector<Ratio>& ratios) {
+    std::vector<Gap> gaps;
     const std::vector<LogSpeedup> points = log_speedups_of(ratios);
     const std::vector<Lead> leads = leads_of(points);
     for (std::size_t index = 0; index + 1 < points.size(); ++index) {
@@ -59,12 +61,34 @@ void add_undecided_gaps(std::vector<Gap>& gaps, const std::vector<Ratio>& ratios
             gaps.push_back({sizes, width / 2}); // A lead may hide here.
         }
     }
+    return gaps;
 }
 
-std::set<Index> tried_sizes(const Curves& curves) {
-    std::set<Index> sizes(curves.sizes.begin(), curves.sizes.end());
+std::vector<Gap> gaps_too_wide_to_draw(const std::set<Index>& sizes) {
+    std::vector<Gap> gaps;
+    for (Index before = 0; const Index size : sizes) {
+        if (const SizeRange gap{std::exchange(before, size), size};
+            gap.first > 0 && width_of(gap) > finest_gap_in_curve) {
+            gaps.push_back({gap, worth_for_drawing * width_of(gap)});
+        }
+    }
+    return gaps;
+}
+
+/// The sizes with a result of any status. A mode that has times narrows them to its own, and the CPU's without a time.
+std::set<Index> tried_sizes(const Curves& curves, std::optional<Transfer> transfer = {}) {
+    std::set<Index> sizes;
+    if (transfer && curves.gpu_best.contains(*transfer)) {
+        for (const Result* result : curves.gpu(*transfer)) {
+            sizes.insert(result->measured.size);
+        }
+    } else {
+        sizes.insert(curves.sizes.begin(), curves.sizes.end());
+    }
     for (const Result* untimed : curves.untimed) {
-        sizes.insert(untimed->measured.size);
+        if (!transfer || untimed->measured.transfer.value_or(*transfer) == *transfer) {
+            sizes.insert(untimed->measured.size);
+        }
     }
     return sizes;
 }
@@ -110,24 +134,21 @@ std::vector<WantedSize> sizes_wanted_in_gaps(const Curves& curves) {
     if (!curves.series.swept()) {
         return {};
     }
-    std::vector<Gap> gaps;
-    for (const auto& [transfer, gpu] : curves.gpu_best) {
-        add_undecided_gaps(gaps, speedups_over_cpu_best(curves, gpu));
-    }
-    for (std::size_t index = 1; index < curves.sizes.size(); ++index) {
-        if (const SizeRange sizes{curves.sizes[index - 1], curves.sizes[index]};
-            width_of(sizes) > finest_gap_in_curve) {
-            gaps.push_back({sizes, worth_for_drawing * width_of(sizes)});
-        }
-    }
-    const std::set<Index> tried = tried_sizes(curves);
     std::vector<WantedSize> wanted;
-    for (const Gap& gap : gaps) {
-        const Index size = round_size_within(gap.sizes, curves.series.operation->fourier);
-        if (size > 0 && !tried.contains(size)) {
-            wanted.push_back({size, std::min(gap.worth, 1.0)});
+    const auto want = [&](const std::vector<Gap>& gaps, Transfer transfer) {
+        const std::set<Index> tried = tried_sizes(curves, transfer);
+        for (const Gap& gap : gaps) {
+            const Index size = round_size_within(gap.sizes, curves.series.operation->fourier);
+            if (size > 0 && !tried.contains(size)) {
+                wanted.push_back({size, std::min(gap.worth, 1.0), transfer});
+            }
         }
+    };
+    for (const auto& [transfer, gpu] : curves.gpu_best) {
+        want(undecided_gaps(speedups_over_cpu_best(curves, gpu)), transfer);
     }
+    const Transfer drawn = curves.gpu_best.empty() ? Transfer::pageable : curves.gpu_best.begin()->first;
+    want(gaps_too_wide_to_draw(tried_sizes(curves, drawn)), drawn);
     return wanted;
 }
 

@@ -11,6 +11,8 @@ struct WantedSize {
     Index size = 1;
     /// From 0 to 1. It is 1 where the answer is unknown over a doubling of the size or more.
     double worth = 0;
+    /// The mode that needs it. Those that copy less are wanted too, since the advice quotes them.
+    Transfer transfer = Transfer::pageable;
 };
 
 /// The size near the middle of a gap with the most factors of two. Libraries favour such sizes, as people do, so mixing
@@ -19,7 +21,7 @@ struct WantedSize {
 Index round_size_within(SizeRange gap, bool must_be_smooth = false);
 
 /// A size within each gap that holds a crossing, may hide one, or is too wide to draw a curve over.
-/// None of them has a result of any status, so measuring them again and again comes to an end.
+/// None of them has a result of any status in its mode, so measuring them again and again comes to an end.
 std::vector<WantedSize> sizes_wanted_in_gaps(const Curves& curves);
 
 /// What is known of the sizes above the largest that was tried, from the most settled to the least.

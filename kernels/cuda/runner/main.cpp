@@ -169,7 +169,10 @@ public:
         return rows.size() > 1 ? prepare_case(*resources_, rows.back(), to_measure, workload) : nullptr;
     }
 
-    void release() override { resources_->gpu.release(); }
+    void release() override {
+        resources_->tracer.finish();
+        resources_->gpu.release();
+    }
 
     /// A sticky error, such as an illegal address, fails every later call.
     bool usable() override { return resources_ && cudaDeviceSynchronize() == cudaSuccess; }

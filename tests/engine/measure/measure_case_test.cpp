@@ -85,6 +85,51 @@ TEST(MeasureCase, ChecksOneCallOfAnOperationThatAccumulates) {
     EXPECT_EQ(result.status, Status::ok) << result.message;
 }
 
+/// Its tracer stays attached after a trace.
+class LastingTracer : public CallingBackend {
+public:
+    using CallingBackend::CallingBackend;
+
+    std::unique_ptr<PreparedCase> prepare(const Case& /*to_measure*/, const Workload& workload) override {
+        struct Traced : CallingCase {
+            Traced(const Workload& given, LastingTracer& owner) : CallingCase(given, dot), tracer(owner) {}
+
+            std::vector<Disturbance> disturbances() override {
+                tracer.sampled_while_attached += tracer.is_attached ? 1 : 0;
+                return {};
+            }
+            std::optional<Trace> trace() override {
+                tracer.attachments += std::exchange(tracer.is_attached, true) ? 0 : 1;
+                return Trace{1e-6, {{Phase::kernel, 0, 1e-6}}};
+            }
+            [[nodiscard]] bool has_tracer_attached() const override { return tracer.is_attached; }
+            void detach_tracer() override { tracer.is_attached = false; }
+
+            LastingTracer& tracer;
+        };
+        return std::make_unique<Traced>(workload, *this);
+    }
+
+    bool is_attached = false;
+    int attachments = 0;
+    int sampled_while_attached = 0;
+};
+
+TEST(MeasureCase, ShortCasesShareTheTracersAttachmentAndAreSampledWithoutIt) {
+    LastingTracer backend(dot);
+    Workload workload;
+    constexpr int cases = 20;
+    for (int count = 0; count < cases; ++count) {
+        const Result result = measure_case(
+            backend, workload, {.series = {operation_named("dot"), {swept_size}, {}, catalogue::f64}, .size = 1},
+            {.seconds = 0});
+        ASSERT_EQ(result.status, Status::ok) << result.message;
+        EXPECT_TRUE(result.trace);
+    }
+    EXPECT_LT(backend.attachments, cases);
+    EXPECT_EQ(backend.sampled_while_attached, 0);
+}
+
 /// Its first traces are far too quick, as on a card that has rested.
 class RestedCard : public CallingBackend {
 public:

@@ -121,6 +121,26 @@ TEST(Coverage, ADefaultRunLeavesOutTheSizesAndThreadCountsThatCostMost) {
     }
 }
 
+TEST(Coverage, ASizeThatNarrowsTheResidentCrossingHasNoCopiesUnlessTheRangeWasTyped) {
+    const test::ScriptedMachine machine;
+    const recording::Recording adaptive_run = run_with(Coverage::adaptive, {.operation = "dot"}, machine);
+    const analysis::Curves adaptive = analysis::curves_of(adaptive_run).at(0);
+    EXPECT_LT(adaptive.gpu(Transfer::pageable).size(), adaptive.sizes.size());
+    EXPECT_EQ(adaptive.gpu(Transfer::pageable).back()->measured.size, adaptive.sizes.back());
+    EXPECT_EQ(adaptive.gpu(Transfer::resident).size(), adaptive.sizes.size());
+    for (const Result* pageable : adaptive.gpu(Transfer::pageable)) {
+        EXPECT_TRUE(analysis::at_size(adaptive.gpu(Transfer::pinned), pageable->measured.size));
+    }
+    std::set<Case> cases;
+    for (const Result& result : adaptive_run.results) {
+        EXPECT_TRUE(cases.insert(result.measured).second) << describe(result.measured);
+    }
+
+    const recording::Recording whole_run = run_with(Coverage::whole, {.operation = "dot"}, machine);
+    const analysis::Curves whole = analysis::curves_of(whole_run).at(0);
+    EXPECT_EQ(whole.gpu(Transfer::pageable).size(), whole.sizes.size());
+}
+
 TEST(Coverage, OnlyAnAdaptiveRunGoesPastARangeThatEndsLevel) {
     const test::ScriptedMachine machine;
     const auto pageable_verdict = [](const recording::Recording& recording) {
@@ -145,10 +165,11 @@ TEST(Coverage, ALevelRangeGoesOnToALargerSizeIfThatEndsInTime) {
         made_up::plan(level, series, SizeRange{1, last});
         level.results = {made_up::on_cpu(series, last, 1e-4),
                          made_up::on_gpu(series, last, Transfer::pageable, {.kernel = 1e-4})};
-        const SizeSearch search(analysis::curves_of(level), {1, last}, last, [](Index) { return 0.1; });
-        EXPECT_GT(search.next(0, {1, 1}, /*may_pass_range=*/true), last);
-        EXPECT_FALSE(search.next(0, {1, 1}, /*may_pass_range=*/false));
-        EXPECT_FALSE(search.next(0.95, {1, 1}, /*may_pass_range=*/true));
+        const SizeSearch search(analysis::curves_of(level), {1, last}, last);
+        const auto seconds_for = [](const analysis::WantedSize&) { return 0.1; };
+        EXPECT_GT(search.next(seconds_for, 0, {1, 1}, /*may_pass_range=*/true).value().size, last);
+        EXPECT_FALSE(search.next(seconds_for, 0, {1, 1}, /*may_pass_range=*/false));
+        EXPECT_FALSE(search.next(seconds_for, 0.95, {1, 1}, /*may_pass_range=*/true));
     }
 }
 

@@ -79,6 +79,23 @@ TEST_F(Dropping, TimesTheCopiesOfOurKernelOnlyWhereItGainsOnTheLibrarys) {
     EXPECT_FALSE(is_dropped(ours, history));
 }
 
+TEST_F(Dropping, TimesTheCopiesOfOnlyTheFasterOfOurKernels) {
+    const auto on_gpu = [](const char* implementation, Transfer transfer) {
+        return Case{lu("eigen", 1, 512).series, 512, Device::gpu, implementation_named(implementation), transfer};
+    };
+    const Candidate direct{on_gpu("direct", Transfer::pinned), Droppable::for_libraries};
+    const Candidate product{on_gpu("product", Transfer::pinned), Droppable::for_libraries};
+    history.add(on_gpu("direct", Transfer::resident), 44e-6);
+    history.add(on_gpu("product", Transfer::resident), 32e-6);
+    std::vector candidates{direct, product};
+    put_likely_winners_first(candidates, history);
+    EXPECT_EQ(candidates.front().to_measure, product.to_measure);
+    history.add(direct.to_measure, 105e-6);
+    EXPECT_FALSE(is_dropped(product, history));
+    history.add(product.to_measure, 86e-6);
+    EXPECT_TRUE(is_dropped(direct, history));
+}
+
 TEST_F(Dropping, TrimsOneThreadThatLedLongAgoWithoutTimingItAtALargeSize) {
     add("openblas", 1, {{128, 1e-4}, {256, 7e-4}});
     add("openblas", 16, {{256, 8e-4}, {4096, 0.25}});
