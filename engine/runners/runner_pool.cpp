@@ -2,9 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <thread>
-
-#include "engine/platform/clock.h"
 #include "engine/recording/validation.h"
 
 namespace breakeven::runners {
@@ -189,15 +186,6 @@ Runner& RunnerPool::ready(Slot& slot) {
     return *slot.runner;
 }
 
-void RunnerPool::pause_before(const Slot& slot) {
-    if (std::exchange(last_device_, slot.program.device) != slot.program.device) {
-        // No runner leaves a thread spinning, so this is only for the cores' clocks to settle.
-        constexpr double quiet_seconds = 0.002;
-        std::this_thread::sleep_for(
-            std::chrono::duration<double>(last_answer_seconds_ + quiet_seconds - platform::now_seconds()));
-    }
-}
-
 protocol::Offers RunnerPool::offers(Device device, const Series& series, Index size) {
     protocol::Offers all;
     for (Slot* slot : slots_of(device, /*with_code=*/true)) {
@@ -241,7 +229,6 @@ RunnerPool::Outcome RunnerPool::measure(const Case& to_measure, const Budget& bu
     bool fault = true;
     try {
         Runner& runner = ready(slot);
-        pause_before(slot);
         protocol::Measured reply = runner.measure(to_measure, budget, {wait_seconds, stop_}, gpu_runners(), profiling);
         require_answers(reply.result, to_measure);
         result = std::move(reply.result);
@@ -260,7 +247,6 @@ RunnerPool::Outcome RunnerPool::measure(const Case& to_measure, const Budget& bu
     } catch (const RunnerError& error) {
         result = {.measured = to_measure, .status = Status::crashed, .message = error.what(), .line = error.line()};
     }
-    last_answer_seconds_ = platform::now_seconds();
     if (fault) {
         slot.count_fault(result.message);
     } else {
@@ -282,9 +268,7 @@ void RunnerPool::note_load(Result& result) {
 Ceilings RunnerPool::ceilings(Device device) {
     Slot& slot = *slots_of(device).front();
     Runner& runner = ready(slot);
-    pause_before(slot);
     const Ceilings ceilings = runner.ceilings({ceilings_seconds, stop_}, gpu_runners());
-    last_answer_seconds_ = platform::now_seconds();
     try {
         recording::require_valid(ceilings);
     } catch (const std::invalid_argument& error) {

@@ -73,15 +73,12 @@ private:
     Slot& slot_for(const Case& to_measure);
     const protocol::Greeting& greet(Slot& slot);
     Runner& ready(Slot& slot);
-    void pause_before(const Slot& slot);
     [[nodiscard]] LoadWatch new_load_watch() const;
     void note_load(Result& result);
 
     std::stop_token stop_;
     std::vector<Slot> slots_;
     LoadWatch load_ = new_load_watch();
-    std::optional<Device> last_device_;
-    double last_answer_seconds_ = 0;
 };
 
 } // namespace breakeven::runners

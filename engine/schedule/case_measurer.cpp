@@ -81,7 +81,7 @@ double CaseMeasurer::wait_seconds_for(const Case& to_measure, double predicted_s
     return (to_measure.implementation->by_user() ? std::min(longest, for_code) : longest) + 4 * budget.seconds + 5;
 }
 
-Result CaseMeasurer::measure_with_retries(const Case& to_measure, double call_seconds, Budget budget) {
+Result CaseMeasurer::measure_with_retries(const Case& to_measure, double call_seconds, const Budget& budget) {
     const double predicted = predict::usual_case_seconds(to_measure, call_seconds, budget);
     if (predict::least_case_seconds(to_measure, call_seconds) > slow_case_seconds) {
         listener_(protocol::Warning{fmt::format("{} is predicted to take {}, at {} a call.", describe(to_measure),
@@ -92,11 +92,6 @@ Result CaseMeasurer::measure_with_retries(const Case& to_measure, double call_se
     const double start = platform::now_seconds();
     auto attempt = runners_.measure(to_measure, budget, wait_seconds);
     auto& [result, timed_out] = attempt;
-    if (budget.estimates_plan && plan_.coverage != Coverage::quick && result.ok() &&
-        predictor_.deserves_measured_plan(to_measure, result.total_seconds.median)) {
-        budget.estimates_plan = false;
-        attempt = runners_.measure(to_measure, budget, wait_seconds);
-    }
     // The last try stands whatever it shows. Keeping the fastest would favour a case that scatters.
     const std::optional<double> first_call_seconds = result.first_call_seconds;
     for (int tries = 1; deserves_another_try(result, tries); ++tries) {

@@ -37,7 +37,7 @@ private:
     [[nodiscard]] std::optional<std::string> refusal_of_code(const Case& to_measure) const;
     [[nodiscard]] double wait_seconds_for(const Case& to_measure, double predicted_seconds, const Budget& budget) const;
     [[nodiscard]] bool deserves_another_try(const Result& result, int tries) const;
-    Result measure_with_retries(const Case& to_measure, double call_seconds, Budget budget);
+    Result measure_with_retries(const Case& to_measure, double call_seconds, const Budget& budget);
 
     const Plan& plan_;
     const Machine& machine_;

@@ -82,14 +82,15 @@ bool CasePredictor::may_lead_unshared(const Result& result) const {
     return result.had(Disturbance::shared_core) && would_lead_if_faster(result, shared_core_slowness);
 }
 
-bool CasePredictor::deserves_measured_plan(const Case& to_measure, double seconds) const {
+bool CasePredictor::deserves_measured_plan(const Case& to_measure) const {
+    const double seconds = history_.predict(to_measure);
     return predict::plan_measuring_seconds(to_measure) > 0 &&
            std::ranges::none_of(history_.variants_of(to_measure.series), [&](const auto& entry) {
                const Variant& rival = entry.first;
                // Another library that is near stands for what measuring would gain.
-               const double lead = rival.implementation == to_measure.implementation ? 1 : near;
-               return rival.device == Device::cpu && rival != variant_of(to_measure) &&
-                      history_.extrapolate(by_variant(to_measure, rival)).value_or(HUGE_VAL) < lead * seconds;
+               const double limit = rival.implementation == to_measure.implementation ? seconds / near : seconds * near;
+               return rival.device == Device::cpu &&
+                      history_.extrapolate(by_variant(to_measure, rival)).value_or(HUGE_VAL) < limit;
            });
 }
 

@@ -26,8 +26,8 @@ public:
     [[nodiscard]] bool may_lead_as_predicted(const Result& result) const;
     /// Whether it was measured on a shared core, and might be the CPU's best at its size on a quiet one.
     [[nodiscard]] bool may_lead_unshared(const Result& result) const;
-    /// Whether it is FFTW's, and at that time for a call would be the CPU's best, with no other library near.
-    [[nodiscard]] bool deserves_measured_plan(const Case& to_measure, double seconds) const;
+    /// Whether it is FFTW's, and may be the CPU's best, with no other library near.
+    [[nodiscard]] bool deserves_measured_plan(const Case& to_measure) const;
 
 private:
     [[nodiscard]] bool would_lead_if_faster(const Result& result, double factor) const;

@@ -24,9 +24,9 @@ double seconds_of(const Case& rival, const predict::History& history, RivalTimes
     return is_known ? history.extrapolate(rival).value_or(HUGE_VAL) : HUGE_VAL;
 }
 
-double best_rival_seconds(const Candidate& candidate, const predict::History& history, RivalTimes rivals, Index size,
-                          int least_threads) {
-    Case own = candidate.to_measure;
+/// The CPU variants that it may be dropped for, with at least that many threads.
+std::vector<Case> rivals_of(const Candidate& candidate, const predict::History& history, int least_threads) {
+    const Case& own = candidate.to_measure;
     // A named card's batches are set against the libraries alone, at every size.
     const bool is_slow_library =
         candidate.may_be_trimmed && own.series.batch == Extent{} && history.predict(own) > kept_library_seconds;
@@ -36,14 +36,18 @@ double best_rival_seconds(const Candidate& candidate, const predict::History& hi
                                                        (candidate.droppable == Droppable::for_libraries &&
                                                         (rival.author == Author::library || is_slow_library))));
     };
-    own.size = size;
-    double best_seconds = HUGE_VAL;
+    std::vector<Case> rivals;
     for (const auto& [rival, times] : history.variants_of(own.series)) {
         if (rival.threads >= least_threads && yields_to(*rival.implementation)) {
-            best_seconds = std::min(best_seconds, seconds_of(by_variant(own, rival), history, rivals));
+            rivals.push_back(by_variant(own, rival));
         }
     }
-    return best_seconds;
+    return rivals;
+}
+
+Case at_size(Case resized, Index size) {
+    resized.size = size;
+    return resized;
 }
 
 /// What a case takes at least, where its own times are too far below to predict it. They reach to a half, a quarter or
@@ -97,17 +101,29 @@ std::optional<double> predicted_slowdown(const Candidate& candidate, const predi
     if (above == times.end() && last_seconds < telling_seconds && 2 * own.size > 3 * last_size) {
         return std::nullopt;
     }
+    const std::optional<double> extrapolated = history.extrapolate(own);
+    const double seconds = extrapolated ? *extrapolated : least_seconds_from_afar(candidate, history);
+    std::optional<double> slowdown;
+    double lag_behind_more_threads = 0;
+    for (const Case& rival : rivals_of(candidate, history, *own.threads)) {
+        const double lag = last_seconds / seconds_of(at_size(rival, last_size), history, rivals);
+        const double thread_ratio = static_cast<double>(*rival.threads) / *own.threads;
+        lag_behind_more_threads = std::max(lag_behind_more_threads, thread_ratio > 1 ? lag : 0);
+        if (const double rival_seconds = seconds_of(rival, history, rivals); std::isfinite(rival_seconds)) {
+            // Routines gain efficiency with size, which the rival's time holds and an extrapolated one may not. So a
+            // rival is taken to gain on this case by no more than its further threads.
+            const double most = above == times.end() && lag > 0 ? lag * thread_ratio : HUGE_VAL;
+            slowdown = std::max(slowdown.value_or(0), std::min(seconds / rival_seconds, most));
+        }
+    }
     const double allowance = history.rests_on_shared_core(own) ? shared_core_slowness : 1;
-    const double best_seconds = best_rival_seconds(candidate, history, rivals, own.size, *own.threads);
-    if (const std::optional<double> seconds = history.extrapolate(own)) {
-        return *seconds / best_seconds / allowance;
+    if (extrapolated) {
+        return slowdown.value_or(0) / allowance;
     }
     // Too far to predict a time. But what was behind more threads at a smaller size does not catch up with them, and
     // nothing takes less than it would at a smaller size.
-    const double lag = last_seconds / best_rival_seconds(candidate, history, rivals, last_size, *own.threads + 1);
-    const double slowdown = std::max(lag, least_seconds_from_afar(candidate, history) / best_seconds) / allowance;
-    return slowdown > 1 && (std::isfinite(best_seconds) || rivals == RivalTimes::predicted) ? std::optional(slowdown)
-                                                                                            : std::nullopt;
+    const double least = std::max(slowdown.value_or(0), lag_behind_more_threads) / allowance;
+    return least > 1 && (slowdown || rivals == RivalTimes::predicted) ? std::optional(least) : std::nullopt;
 }
 
 bool is_dropped(const Candidate& candidate, const predict::History& history, RivalTimes rivals) {

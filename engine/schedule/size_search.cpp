@@ -41,7 +41,7 @@ double growth_in_work(const Series& series, Index from, Index to) {
 
 Deadlines deadlines_of(const Plan& plan, double spent_seconds) {
     if (plan.coverage == Coverage::quick) {
-        return {0.5, 0.92};
+        return {0.5, 0.87};
     }
     if (plan.coverage == Coverage::whole) {
         // Whoever raises the budget is ready to wait longer.
@@ -50,7 +50,7 @@ Deadlines deadlines_of(const Plan& plan, double spent_seconds) {
         const double end = spent_seconds + std::max(least_seconds, spent_seconds);
         return {end, end};
     }
-    const Deadlines usual = plan.purpose == Purpose::scoreboard ? Deadlines{1.4, 2.6} : Deadlines{1.7, 4};
+    const Deadlines usual = plan.purpose == Purpose::scoreboard ? Deadlines{1.4, 2.6} : Deadlines{1.6, 3.8};
     return {std::max(usual.for_least_worth, least_multiple_of_climb * spent_seconds),
             std::max(usual.for_most_worth, most_multiple_of_climb * spent_seconds)};
 }

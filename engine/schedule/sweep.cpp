@@ -225,8 +225,8 @@ private:
             std::optional<Result> result =
                 dropped ? std::nullopt
                         : measurer_.result_of(*next, pass, budget_for(*next, part.offered_at(size), narrows));
-            next =
-                result || pass == Pass::last || (dropped && pass == Pass::searching) ? pending.erase(next) : next + 1;
+            // A dropped case is judged again in each pass, since nearer sizes predict it better.
+            next = result || pass == Pass::last ? pending.erase(next) : next + 1;
             if (result) {
                 // No case takes less than its calls, whatever the clock says.
                 part.spent_seconds += std::max(
@@ -243,8 +243,7 @@ private:
         const Case& to_measure = candidate.to_measure;
         Budget budget = plan_.budget;
         budget.estimates_plan =
-            candidate.may_be_trimmed &&
-            (is_quick() || !predictor.deserves_measured_plan(to_measure, history().predict(to_measure)));
+            candidate.may_be_trimmed && (is_quick() || !predictor.deserves_measured_plan(to_measure));
         const bool whole = plan_.coverage == Coverage::whole;
         // Fewer threads are mostly measured only to be sure of them.
         const bool may_be_far = !whole || narrows || candidate.has_few_threads(survey_.machine);

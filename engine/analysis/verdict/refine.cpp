@@ -20,7 +20,7 @@ constexpr double finest_gap_near_level = 0.29;
 constexpr double finest_gap_in_tie = 0.7;
 /// A curve is drawn well enough with one size for each doubling, and a gap's worth for that is this share of its width.
 constexpr double finest_gap_in_curve = 1.1;
-constexpr double worth_for_drawing = 0.125;
+constexpr double worth_for_drawing = 0.1;
 
 /// A gap between measured sizes that is worth splitting.
 struct Gap {

@@ -102,6 +102,16 @@ TEST_F(Dropping, TrimsOneThreadThatLedLongAgoWithoutTimingItAtALargeSize) {
     EXPECT_TRUE(trims("openblas", 1, 4096));
 }
 
+TEST_F(Dropping, KeepsTheLastLeaderWhoseSmallSizesPredictItTooSlow) {
+    // Times of inverse on a 16-thread Xeon, where MKL went on to take 0.97 ms at 256, and half OpenBLAS's at 1024.
+    add("mkl", 16, {{16, 4.9e-6}, {64, 59.6e-6}});
+    add("openblas", 16, {{16, 13.1e-6}, {64, 77e-6}, {256, 1.298e-3}});
+    ASSERT_GT(history.predict(lu("mkl", 16, 256)), 1.3 * 1.298e-3);
+    EXPECT_FALSE(trims("mkl", 16, 256));
+    add("openblas", 16, {{1024, 22.2e-3}});
+    EXPECT_FALSE(trims("mkl", 16, 1024));
+}
+
 TEST_F(Dropping, ALibraryYieldsOnlyToALibrary) {
     add("openblas", 16, {{256, 1e-3}, {1024, 64e-3}});
     add("tuned", 16, {{512, 1e-3}});

@@ -181,21 +181,6 @@ TEST(Sweep, Tf32SharesTheCpuResultsOfF32) {
     }
 }
 
-TEST(Sweep, LeavesAQuietGapAfterTheCpu) {
-    const ScriptedMachine machine;
-    WatchedEngine(machine).run({.operation = "gemm", .size = "16,32,64"});
-    int hand_overs = 0;
-    const auto heard = machine.requests();
-    for (std::size_t index = 1; index < heard.size(); ++index) {
-        if (heard[index].device == Device::gpu && heard[index - 1].device == Device::cpu &&
-            std::holds_alternative<protocol::MeasureRequest>(heard[index].request)) {
-            EXPECT_GT(heard[index].seconds - heard[index - 1].seconds, 0.0019);
-            ++hand_overs;
-        }
-    }
-    EXPECT_EQ(hand_overs, 3);
-}
-
 TEST(Sweep, SkipsWhatWouldPassTheLimitUntilItIsRaised) {
     input::TypedPlan typed{.operation = "gemm", .size = "256..8192", .device = "cpu", .implementation = "naive"};
     const JobEvents events = run_on({}, typed);
