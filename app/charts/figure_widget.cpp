@@ -25,6 +25,7 @@ FigureWidget::FigureWidget(QWidget* parent)
     plot_->setInteractions(QCP::iRangeDrag | QCP::iRangeZoom);
     plot_->setPlottingHints(QCP::phCacheLabels | QCP::phFastPolylines);
     plot_->installEventFilter(this);
+    connect(plot_, &QCustomPlot::afterLayout, this, &FigureWidget::find_readout);
     add_layers();
 }
 
@@ -67,9 +68,10 @@ void FigureWidget::add_layers() {
     });
 }
 
-void FigureWidget::show_figure(Figure figure, bool keep_zoom) {
+void FigureWidget::show_figure(Figure figure, bool keep_zoom, const std::optional<Pick>& selected) {
     zoomed_ = zoomed_ && keep_zoom && figure.charts.size() == rects_.size();
     figure_ = std::move(figure);
+    selected_ = selected;
     readout_.reset();
     rebuild();
     redraw();
@@ -208,24 +210,25 @@ void FigureWidget::zoom_to(AxisRange range) {
 }
 
 void FigureWidget::reset_zoom() {
-    show_figure(figure_, false);
+    show_figure(figure_, false, selected_);
 }
 
 void FigureWidget::hover(std::optional<QPointF> pointer) {
     pointer_ = pointer;
-    readout_.reset();
-    for (std::size_t chart = 0; pointer && !readout_ && chart < rects_.size(); ++chart) {
-        readout_ = readout_at(frame(chart), figure_.variants, *pointer);
-    }
+    find_readout();
     plot_->layer("overlay")->replot();
+}
+
+void FigureWidget::find_readout() {
+    readout_.reset();
+    for (std::size_t chart = 0; pointer_ && !readout_ && chart < rects_.size(); ++chart) {
+        readout_ = readout_at(frame(chart), figure_.variants, *pointer_);
+    }
 }
 
 void FigureWidget::redraw() {
     if (isVisible()) {
         plot_->replot(QCustomPlot::rpQueuedRefresh);
-        if (pointer_) {
-            hover(pointer_);
-        }
     }
 }
 
@@ -270,7 +273,7 @@ bool FigureWidget::eventFilter(QObject* /*watched*/, QEvent* event) {
 void FigureWidget::changeEvent(QEvent* event) {
     if (event->type() == QEvent::PaletteChange && !printing_ && colours_ != &colours_for(palette())) {
         colours_ = &colours_for(palette());
-        show_figure(figure_, true);
+        show_figure(figure_, true, selected_);
     }
 }
 

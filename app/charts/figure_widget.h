@@ -21,7 +21,7 @@ class FigureWidget : public QWidget {
 public:
     explicit FigureWidget(QWidget* parent = nullptr);
 
-    void show_figure(Figure figure, bool keep_zoom);
+    void show_figure(Figure figure, bool keep_zoom, const std::optional<Pick>& selected = {});
     /// With the ranges that it is zoomed to.
     [[nodiscard]] Figure figure() const;
     void select(const std::optional<Pick>& pick);
@@ -50,6 +50,7 @@ protected:
 
 private:
     void add_layers();
+    void find_readout();
     void rebuild();
     void lay_out(std::size_t index, int right_margin, int height);
     void fit_height(std::size_t chart);

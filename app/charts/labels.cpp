@@ -53,9 +53,11 @@ void paint_line_labels(QPainter& painter, const Frame& frame, const Colours& col
             (is_named_at_its_end(frame, line) && paint_label_at_end(painter, frame, colours, line, occupancy))) {
             continue;
         }
-        const auto visible = clip_line(*frame.chart, frame.x, frame.y, line.points);
-        if (!visible.empty() || frame.shows(line.points.back())) {
-            ends.emplace_back(frame.pixel_y((visible.empty() ? line.points : visible).back().y), &line);
+        const std::vector<ChartPoint> visible = frame.shows(line.points.back())
+                                                    ? std::vector{line.points.back()}
+                                                    : clip_line(*frame.chart, frame.x, frame.y, line.points);
+        if (!visible.empty()) {
+            ends.emplace_back(frame.pixel_y(visible.back().y), &line);
         }
     }
     // Where even small type has no room for all, the last are left to the readout under the pointer.
@@ -128,6 +130,9 @@ void paint_values(QPainter& painter, const Frame& frame, const Colours& colours,
 /// Centres the text over `x` in the row above the axes, but clear of the ticks' labels. It is left out if it would
 /// touch the text to its right.
 void paint_if_free(QPainter& painter, const Frame& frame, const std::string& text, double x, double& free_until) {
+    if (x > free_until) {
+        return; // Measuring a text is slow.
+    }
     const QString label = printable(text);
     const double width = painter.fontMetrics().horizontalAdvance(label);
     x = std::max(x, frame.area.left() + width / 2);

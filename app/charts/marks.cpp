@@ -117,11 +117,13 @@ void paint_columns(QPainter& painter, const Frame& frame, const Colours& colours
 
 void paint_markers(QPainter& painter, const Frame& frame, const Colours& colours) {
     for (const ChartLine& line : frame.chart->lines) {
-        const bool alone = line.points.size() == 1;
+        if (!line.prominent && line.points.size() > 1) {
+            continue;
+        }
         std::optional<QPointF> last;
         for (const ChartPoint& point : line.points) {
             // Where the axis is not about sizes, the points are a formula's, not measurements.
-            if (!frame.shows(point) || point.size == 0 || point.range || !(line.prominent || alone)) {
+            if (!frame.shows(point) || point.size == 0 || point.range) {
                 continue;
             }
             const QPointF centre = frame.pixel(point);

@@ -107,6 +107,10 @@ void focus_on(Scene& scene, std::optional<Transfer> transfer, std::optional<Inde
     }
 }
 
+std::optional<Pick> pick_of(const Scene& scene) {
+    return scene.size > 0 ? std::optional(Pick{.size = scene.size, .transfer = scene.transfer}) : std::nullopt;
+}
+
 ColourRole colour_role_of(Transfer transfer) {
     constexpr std::array roles{ColourRole::pageable,   ColourRole::pinned,   ColourRole::staged,
                                ColourRole::overlapped, ColourRole::resident, ColourRole::pageable};

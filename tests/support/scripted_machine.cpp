@@ -59,8 +59,7 @@ std::vector<ScriptedMachine::LoggedRequest> ScriptedMachine::requests() const {
     std::vector<LoggedRequest> all;
     LoggedRequest heard;
     std::string device;
-    for (std::string line;
-         log >> heard.seconds >> heard.process_id >> device && std::getline(log, line) && log.good();) {
+    for (std::string line; log >> heard.process_id >> device && std::getline(log, line) && log.good();) {
         heard.device = *from_name<Device>(device);
         heard.request = protocol::decode_request(line, operations::builtin_catalogue());
         all.push_back(heard);

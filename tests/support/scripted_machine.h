@@ -22,7 +22,6 @@ public:
     void rewrite(const Script& script) const;
 
     struct LoggedRequest {
-        double seconds = 0; ///< On the steady clock.
         int process_id = 0;
         Device device = Device::cpu;
         protocol::Request request;

@@ -109,9 +109,7 @@ void CodeResults::refresh() {
     set_text(findings_, findings_in(scene));
     charts::Figure figure = charts::figure_of(scene, charts::View::time);
     chart_->show_figure(height() > 760 ? std::move(figure) : charts::upper_chart_alone(std::move(figure)),
-                        /*keep_zoom=*/false);
-    chart_->select(scene.size > 0 ? std::optional(charts::Pick{.size = scene.size, .transfer = scene.transfer})
-                                  : std::nullopt);
+                        /*keep_zoom=*/false, charts::pick_of(scene));
 }
 
 } // namespace breakeven::window

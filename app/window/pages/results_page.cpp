@@ -131,10 +131,10 @@ void ResultsPage::refresh(Change change) {
         }
         chart_->show_figure(
             tall_ || view() != charts::View::time ? std::move(figure) : charts::upper_chart_alone(std::move(figure)),
-            std::exchange(drawn_, drawn) == drawn);
+            std::exchange(drawn_, drawn) == drawn, charts::pick_of(scene));
+    } else {
+        chart_->select(charts::pick_of(scene));
     }
-    chart_->select(scene.size > 0 ? std::optional(charts::Pick{.size = scene.size, .transfer = scene.transfer})
-                                  : std::nullopt);
 }
 
 bool ResultsPage::explains_size() const {

@@ -241,6 +241,17 @@ std::string doubt_for(const Result* cpu, const Result* gpu) {
     return sentence_of(doubt);
 }
 
+/// For a size that lacks the mode in question: an adaptive run adds sizes for some modes alone.
+std::string modes_timed_at(const analysis::Curves& curves, Index size) {
+    std::vector<std::string> names;
+    for (const auto& [transfer, gpu] : curves.gpu_best) {
+        if (analysis::at_size(gpu, size) != nullptr) {
+            names.emplace_back(name_of(transfer));
+        }
+    }
+    return names.empty() ? "" : fmt::format("at this size the GPU has a time only for {}", joined(names, " and "));
+}
+
 void add_conditions(PointReport& report, const analysis::Curves& curves, const Result* cpu, const Result* gpu) {
     if (cpu != nullptr && cpu->measured.threads) {
         report.trust.push_back({"CPU", joined_parts({(cpu->measured.implementation->own_threads ? "up to " : "") +
@@ -270,7 +281,8 @@ PointReport point_report(const analysis::Curves& curves, Transfer transfer, Inde
         .title = joined_parts({"At " + size_label(curves.series, size),
                                gpu != nullptr && transfer != Transfer::unknown ? std::string(name_of(transfer)) : ""},
                               ", "),
-        .times = joined_parts({time_of("GPU", gpu), time_of("CPU", cpu)}, ", "),
+        .times = gpu != nullptr ? joined_parts({time_of("GPU", gpu), time_of("CPU", cpu)}, ", ")
+                                : joined_parts({time_of("CPU", cpu), modes_timed_at(curves, size)}, "; "),
         .doubt = doubt_for(cpu, gpu),
         .start_up = joined_parts({start_up_of(curves, gpu), start_up_of(curves, cpu)}, " ")};
     for (const Result* result : {gpu, cpu}) {

@@ -4,6 +4,7 @@
 #include "engine/analysis/verdict/verdict.h"
 #include "engine/comparison/lost_times.h"
 #include "engine/recording/two_machines.h"
+#include "engine/report/point/point_words.h"
 #include "engine/schedule/dropping.h"
 #include "engine/schedule/size_search.h"
 #include "tests/support/builtin.h"
@@ -125,12 +126,16 @@ TEST(Coverage, ASizeThatNarrowsTheResidentCrossingHasNoCopiesUnlessTheRangeWasTy
     const test::ScriptedMachine machine;
     const recording::Recording adaptive_run = run_with(Coverage::adaptive, {.operation = "dot"}, machine);
     const analysis::Curves adaptive = analysis::curves_of(adaptive_run).at(0);
-    EXPECT_LT(adaptive.gpu(Transfer::pageable).size(), adaptive.sizes.size());
+    ASSERT_LT(adaptive.gpu(Transfer::pinned).size(), adaptive.sizes.size());
     EXPECT_EQ(adaptive.gpu(Transfer::pageable).back()->measured.size, adaptive.sizes.back());
     EXPECT_EQ(adaptive.gpu(Transfer::resident).size(), adaptive.sizes.size());
     for (const Result* pageable : adaptive.gpu(Transfer::pageable)) {
         EXPECT_TRUE(analysis::at_size(adaptive.gpu(Transfer::pinned), pageable->measured.size));
     }
+    const Index narrowing = *std::ranges::find_if(
+        adaptive.sizes, [&](Index size) { return analysis::at_size(adaptive.gpu(Transfer::pinned), size) == nullptr; });
+    EXPECT_THAT(report::point_report(adaptive, Transfer::pageable, narrowing).times,
+                testing::EndsWith("; at this size the GPU has a time only for resident"));
     std::set<Case> cases;
     for (const Result& result : adaptive_run.results) {
         EXPECT_TRUE(cases.insert(result.measured).second) << describe(result.measured);

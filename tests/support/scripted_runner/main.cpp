@@ -14,7 +14,6 @@
 #include <utility>
 
 #include "engine/operations/operation.h"
-#include "engine/platform/clock.h"
 #include "tests/support/scripted_runner/modelled_machine.h"
 
 namespace breakeven::test {
@@ -71,7 +70,7 @@ public:
         send(protocol::encode_reply(greeting));
         for (std::string line; greeting.machine.no_gpu_reason.empty() && std::getline(std::cin, line);) {
             std::ofstream(folder_ / "log", std::ios::app)
-                << fmt::format("{} {} {} {}\n", platform::now_seconds(), getpid(), name_of(device_), line);
+                << fmt::format("{} {} {}\n", getpid(), name_of(device_), line);
             const protocol::Reply reply = std::visit([&](const auto& request) { return answer(request); },
                                                      protocol::decode_request(line, operations::builtin_catalogue()));
             send(protocol::encode_reply(reply));
