@@ -84,8 +84,8 @@ void compare_with_python(const analysis::Curves& curves, BothSides& sides) {
         }
         print_row(fmt::format("{}: {} against {}", name, ours.implementation->label, theirs.implementation->label),
                   compare([&] { return sides.seconds_of(ours); }, [&] { return sides.seconds_of(theirs); }, 3), {0.9});
-        // NumPy multiplies f16 without BLAS, which at the next size would take many seconds.
-        std::erase_if(libraries, [&](const auto& one) { return seconds[one] > std::max(50 * seconds[fastest], 5e-3); });
+        // What is far behind in long calls, as NumPy is in f16, would take many seconds at the next size.
+        std::erase_if(libraries, [&](const auto& one) { return seconds[one] > std::max(3 * seconds[fastest], 0.02); });
     }
 }
 
