@@ -91,7 +91,7 @@ std::optional<Trace> median_trace(PreparedCase& prepared, const Budget& budget, 
     return kept;
 }
 
-/// Every other short case is traced before its samples, while the last case's tracer is still attached, so that two
+/// Every second short case is traced before its samples, while the last case's tracer is still attached, so that two
 /// cases share the time of attaching it.
 std::optional<Trace> trace_before_samples(PreparedCase& prepared, const Budget& budget, double first_call_seconds) {
     std::optional<Trace> trace;

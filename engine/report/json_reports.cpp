@@ -106,7 +106,9 @@ Json json_at(const analysis::Curves& curves, const analysis::Verdict& verdict, I
         return {};
     }
     const auto ratio = std::ranges::find(verdict.ratios, size, &analysis::Ratio::size);
-    const PointReport point = point_report(curves, verdict.transfer, size);
+    // A reason for the CPU's time must not pass for one of a mode that lacks this size.
+    const bool lacks_size = gpu == nullptr && !curves.gpu(verdict.transfer).empty();
+    const PointReport point = lacks_size ? PointReport{} : point_report(curves, verdict.transfer, size);
     Json json{{"size", size},
               {"cpu_s", cpu != nullptr ? Json(cpu->total_seconds.median) : Json()},
               {"gpu_s", gpu != nullptr ? Json(gpu->total_seconds.median) : Json()},

@@ -148,10 +148,17 @@ std::vector<Block> answer_blocks(const analysis::Curves& curves) {
 std::vector<Block> blocks_at(const analysis::Curves& curves, Index size) {
     Said said(curves);
     std::vector<Block> blocks;
+    std::vector<std::string> lacking;
     for (const auto& [transfer, gpu] : curves.gpu_best) {
         if (analysis::at_size(gpu, size) != nullptr) {
             blocks.emplace_back(reasons_at(curves, transfer, size, said));
+        } else {
+            lacking.emplace_back(name_of(transfer));
         }
+    }
+    if (!blocks.empty() && !lacking.empty()) {
+        blocks.emplace(blocks.begin(),
+                       Paragraph{fmt::format("This size has no time for {}.", joined(lacking, " or "))});
     }
     if (blocks.empty() && analysis::at_size(curves.cpu_best, size) != nullptr) {
         blocks.emplace_back(reasons_at(curves, analysis::headline_transfer(curves), size, said));

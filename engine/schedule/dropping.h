@@ -14,14 +14,16 @@ namespace breakeven::schedule {
 /// A case is dropped only for a rival that has a time at its size. A forecast of what a size will cost has none yet.
 enum class RivalTimes { measured, predicted };
 
-/// Its predicted time over the best of those rivals'. Empty if it must be measured, or its own times cannot tell.
+/// Its predicted time over the best of those rivals'. Above its own sizes, that is no more than its last lag behind a
+/// rival times the ratio of their threads. Empty if it must be measured, or its own times cannot tell.
 std::optional<double> predicted_slowdown(const Candidate& candidate, const predict::History& history,
                                          RivalTimes rivals = RivalTimes::measured);
 
 /// Well behind is twice as slow. For a case that may be trimmed, the factor falls towards 1.25 as its calls get longer,
 /// which also makes them easier to predict.
 ///
-/// A GPU case with copies is dropped if the resident times show that it would not beat a library's by 5%.
+/// A GPU case with copies is dropped if the resident times show that it would not beat a library's by 5%, or would lose
+/// to another of ours.
 bool is_dropped(const Candidate& candidate, const predict::History& history, RivalTimes rivals = RivalTimes::measured);
 
 /// Orders a size's cases so that each comes after those that it may be dropped for. The user's code is first. Then come

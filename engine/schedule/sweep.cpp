@@ -165,9 +165,10 @@ private:
             part.choose(wanted->size, wanted->transfer);
             visit(part, wanted->size, Pass::searching, /*narrows=*/true);
         }
-        // With fewer sizes there is no verdict.
+        // With fewer sizes in a mode, it has no verdict.
+        const auto is_whole = [&](Index size) { return part.unchosen_at(size, Transfer::pageable).empty(); };
         for (const Index size : part.study->planned_sizes()) {
-            if (std::ssize(part.chosen) < analysis::thresholds.fewest_sizes) {
+            if (std::ranges::count_if(part.chosen | std::views::keys, is_whole) < analysis::thresholds.fewest_sizes) {
                 part.choose(size);
             }
         }

@@ -39,7 +39,7 @@ Routine planned_fftw(const Problem& problem, int threads, bool measures) {
         throw std::runtime_error("FFTW found no plan");
     }
     return {std::string(pick<T>("fftwf", "fftw")) + "_execute_dft, " +
-                (measures && seconds < fftw_planning::most_seconds ? "measured plan" : "estimated plan"),
+                (measures && seconds < fftw_planning::most_seconds ? "measured plan" : fftw_planning::estimated),
             [plan](Buffers b, Index /*members*/) {
                 pick<T>(fftwf_execute_dft, fftw_execute_dft)(plan.get(), b.as<Complex>(0), b.as<Complex>(1));
             },

@@ -29,7 +29,7 @@ protected:
 };
 
 TEST_F(Tracing, TheCardsClockNamesEachKernel) {
-    // Several cases, since every other one attaches CUPTI anew, and the next finds it attached.
+    // Several cases, since every second one attaches CUPTI anew, and the next finds it attached.
     for (const Transfer transfer : {Transfer::pageable, Transfer::pinned, Transfer::resident}) {
         const Trace trace = runner.measure(traced_case("gemm", 64, transfer)).result.trace.value();
         EXPECT_EQ(trace.phase_clock, PhaseClock::device);

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "engine/model/fftw_planning.h"
 #include "engine/model/text.h"
 #include "engine/model/units.h"
 #include "engine/operations/operation.h"
@@ -49,11 +50,19 @@ std::string planning_note(const analysis::Curves& curves, Transfer transfer) {
     return times.empty() ? "" : fmt::format("Planning is not counted: once for the largest size, it took {}.", times);
 }
 
+/// Names the first size at which measuring FFTW's plan might turn the GPU's lead round.
 std::string estimated_plan_note(const analysis::Curves& curves) {
-    return curves.recording->plan.coverage == Coverage::quick && !curves.cpu_best.empty() &&
-                   curves.cpu_best.back()->measured.implementation == "fftw"
-               ? "A quick run only estimates FFTW's plans, and a measured plan can halve the CPU's time."
-               : "";
+    constexpr double most_gain = 2;
+    for (const auto& [transfer, gpu] : curves.gpu_best) {
+        for (const analysis::Ratio& ratio : analysis::speedups_over_cpu_best(curves, gpu)) {
+            if (ratio.reference->routine.ends_with(fftw_planning::estimated) && ratio.speedup.median > 1 &&
+                ratio.speedup.median < most_gain) {
+                return fmt::format("At {}, FFTW's plan was only estimated. A measured one can halve the CPU's time.",
+                                   size_label(curves.series, ratio.size));
+            }
+        }
+    }
+    return "";
 }
 
 std::string slow_length_note(const analysis::Curves& curves) {

@@ -41,6 +41,12 @@ std::string reference_sentence(const analysis::Curves& curves, const analysis::V
                            format_speedup(ratios.front().speedup.median));
     }
     if (verdict.ahead_of_reference_from) {
+        const auto ahead = std::ranges::find(ratios, *verdict.ahead_of_reference_from, &analysis::Ratio::size);
+        if (ahead != ratios.begin() && ahead->size > 2 * std::prev(ahead)->size) {
+            return fmt::format("Against plain {}, the GPU is behind at {} and stays ahead from {} or before.",
+                               reference, size_label(curves.series, std::prev(ahead)->size),
+                               size_label(curves.series, ahead->size));
+        }
         return fmt::format("Against plain {}, the GPU stays ahead from {}.", reference,
                            size_label(curves.series, *verdict.ahead_of_reference_from));
     }

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "engine/analysis/what_if.h"
+#include "engine/model/text.h"
 #include "engine/report/answer/verdict_words.h"
 #include "engine/report/check_report.h"
 #include "engine/report/point/point_words.h"
@@ -100,6 +101,25 @@ TEST(Sentence, CallsSeveralSuchSizesCloseTogetherAContest) {
                               {192, 2},
                               {224, 2}}),
                 testing::EndsWith("Neither is steadily faster from n = 32 to 56."));
+}
+
+TEST(Summary, GivesBothSidesOfAWideGapInWhichTheGpuPassesEigen) {
+    EXPECT_EQ(summary_in(swept(server(), series("gemm"), std::vector<Index>{16, 64, 2048})).against_reference,
+              "Against plain Eigen, the GPU is behind at n = 64 and stays ahead from n = 2048 or before.");
+}
+
+TEST(Summary, SaysWhereAnEstimatedPlanMayFlatterTheGpu) {
+    recording::Recording recording{.machine = server().machine};
+    const Series fft = series("fft");
+    plan(recording, fft, std::vector<Index>{4096});
+    recording.results = {on_cpu(fft, 4096, 1.5e-4), on_gpu(fft, 4096, Transfer::pageable, {.kernel = 1e-4})};
+    const auto says_so = [&](const std::string& routine) {
+        recording.results.front().routine = routine;
+        const analysis::Curves curves = analysis::curves_of(recording).at(0);
+        return contains(operation_notes(curves, analysis::verdict_of(curves, Transfer::pageable)), "only estimated");
+    };
+    EXPECT_TRUE(says_so("fftw_execute_dft, estimated plan"));
+    EXPECT_FALSE(says_so("fftw_execute_dft, measured plan"));
 }
 
 TEST(Summary, HasTheOtherModesAndEigen) {

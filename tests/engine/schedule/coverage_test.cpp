@@ -4,6 +4,8 @@
 #include "engine/analysis/verdict/verdict.h"
 #include "engine/comparison/lost_times.h"
 #include "engine/recording/two_machines.h"
+#include "engine/report/explain.h"
+#include "engine/report/outline.h"
 #include "engine/report/point/point_words.h"
 #include "engine/schedule/dropping.h"
 #include "engine/schedule/size_search.h"
@@ -107,6 +109,19 @@ TEST(Coverage, AQuickRunOfSlowSizesStillHasAnAnswer) {
     EXPECT_THAT(analysis::curves_of(recording).at(0).sizes, testing::ElementsAre(4096, 6144, 8192));
 }
 
+TEST(Coverage, AQuickRunHasEnoughSizesForAVerdictInEveryMode) {
+    for (const test::Hardware hardware : {test::Hardware::data_centre, test::Hardware::laptop}) {
+        const test::ScriptedMachine machine({.hardware = hardware});
+        for (const std::string size : {"16..2048", "32..8192", "64..4096", "96..4096", "128..8192"}) {
+            const recording::Recording recording =
+                run_with(Coverage::quick, {.operation = "gemm", .size = size}, machine);
+            for (const analysis::Verdict& verdict : analysis::verdicts_of(analysis::curves_of(recording).at(0))) {
+                EXPECT_GE(verdict.ratios.size(), 3U) << size << ' ' << name_of(verdict.transfer);
+            }
+        }
+    }
+}
+
 TEST(Coverage, ADefaultRunLeavesOutTheSizesAndThreadCountsThatCostMost) {
     const test::ScriptedMachine machine;
     const auto seconds_of_calls = [&](Coverage coverage, const std::string& operation) {
@@ -136,6 +151,8 @@ TEST(Coverage, ASizeThatNarrowsTheResidentCrossingHasNoCopiesUnlessTheRangeWasTy
         adaptive.sizes, [&](Index size) { return analysis::at_size(adaptive.gpu(Transfer::pinned), size) == nullptr; });
     EXPECT_THAT(report::point_report(adaptive, Transfer::pageable, narrowing).times,
                 testing::EndsWith("; at this size the GPU has a time only for resident"));
+    EXPECT_THAT(report::to_text(report::blocks_at(adaptive, narrowing)),
+                testing::StartsWith("This size has no time for pageable or pinned."));
     std::set<Case> cases;
     for (const Result& result : adaptive_run.results) {
         EXPECT_TRUE(cases.insert(result.measured).second) << describe(result.measured);
