@@ -74,7 +74,10 @@ std::optional<Index> SizeSearch::step_to_an_answer(const std::function<double(In
     // The first size past the CPU's cache may settle the answer, so no step goes further.
     while (size < range_.last && size < longest_step * largest_ && fits_in_cache(size) == fits_in_cache(largest_)) {
         const Index further = std::min(2 * size, range_.last);
-        if (growth_in_work(series, largest_, further) > most_growth_in_work || seconds_at(further) > most_seconds) {
+        // Stopping just short of that size would cost both.
+        const double allowance = fits_in_cache(further) == fits_in_cache(size) ? 1 : 2;
+        if (growth_in_work(series, largest_, further) > most_growth_in_work ||
+            seconds_at(further) > allowance * most_seconds) {
             break;
         }
         size = further;

@@ -33,8 +33,10 @@ double width_of(SizeRange gap) {
 }
 
 /// The coarse sizes are the roundest, which suit the CPU best, so between two that it wins well the GPU may be ahead.
-bool is_near_level(const Ratio& ratio) {
-    return ratio.speedup.median > 1 / thresholds.safe_lead && ratio.speedup.median < thresholds.near_lead;
+/// Over more than a doubling, the same holds of the GPU's lead.
+bool is_near_level(const Ratio& ratio, double width) {
+    return ratio.speedup.median > 1 / thresholds.safe_lead &&
+           ratio.speedup.median < (width > finest_gap_in_curve ? thresholds.safe_lead : thresholds.near_lead);
 }
 
 std::vector<Gap> undecided_gaps(const std::vector<Ratio>& ratios) {
@@ -57,7 +59,8 @@ std::vector<Gap> undecided_gaps(const std::vector<Ratio>& ratios) {
                 gaps.push_back({sizes, worth});
             }
         } else if (width > finest_gap_near_level &&
-                   (from.ahead() != to.ahead() || is_near_level(ratios[index]) || is_near_level(ratios[index + 1]))) {
+                   (from.ahead() != to.ahead() || is_near_level(ratios[index], width) ||
+                    is_near_level(ratios[index + 1], width))) {
             gaps.push_back({sizes, width / 2}); // A lead may hide here.
         }
     }

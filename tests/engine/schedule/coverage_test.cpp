@@ -195,6 +195,19 @@ TEST(Coverage, ALevelRangeGoesOnToALargerSizeIfThatEndsInTime) {
     }
 }
 
+TEST(Coverage, AWideGapAfterASmallLeadOfTheGpuIsWantedInFull) {
+    // Speed-ups of inverse on an H200, where the CPU was level again from 320 to 512.
+    const Series series = made_up::series("inverse");
+    recording::Recording recording{.machine = made_up::server().machine};
+    made_up::plan(recording, series, SizeRange{256, 1024});
+    for (const auto& [size, speedup] : {std::pair{256, 1.26}, {1024, 1.9}}) {
+        recording.results.push_back(made_up::on_cpu(series, size, speedup * 1e-3));
+        recording.results.push_back(made_up::on_gpu(series, size, Transfer::pageable, {.kernel = 1e-3}));
+    }
+    EXPECT_THAT(analysis::sizes_wanted_in_gaps(analysis::curves_of(recording).at(0)),
+                testing::Contains(testing::FieldsAre(512, 1, Transfer::pageable)));
+}
+
 TEST(Coverage, TwoDefaultRunsThatChoseOtherSizesLoseNoTimes) {
     const test::ScriptedMachine fast;
     for (const std::string operation : {"inverse", "axpy"}) {
