@@ -82,8 +82,14 @@ void compare_with_python(const analysis::Curves& curves, BothSides& sides) {
             fmt::print("| {} | | | | | | Python has no time |\n", name);
             continue;
         }
-        print_row(fmt::format("{}: {} against {}", name, ours.implementation->label, theirs.implementation->label),
-                  compare([&] { return sides.seconds_of(ours); }, [&] { return sides.seconds_of(theirs); }, 3), {0.9});
+        // A call this long that is so far behind would only repeat itself, for minutes.
+        const bool is_settled = seconds[fastest] > std::max(0.2, 20 * best->total_seconds.median);
+        print_row(fmt::format("{}: {} against {}{}", name, ours.implementation->label, theirs.implementation->label,
+                              is_settled ? ", one pair" : ""),
+                  is_settled
+                      ? comparison_of({sides.seconds_of(ours)}, {seconds[fastest]})
+                      : compare([&] { return sides.seconds_of(ours); }, [&] { return sides.seconds_of(theirs); }, 3),
+                  {0.9});
         // What is far behind in long calls, as NumPy is in f16, would take many seconds at the next size.
         std::erase_if(libraries, [&](const auto& one) { return seconds[one] > std::max(3 * seconds[fastest], 0.02); });
     }

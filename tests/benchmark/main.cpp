@@ -39,6 +39,16 @@ std::vector<Shared<Operation>> operations_of(std::span<char*> ids) {
     return named.empty() ? catalogue.operations.rows : named;
 }
 
+/// Returns whether it has a GPU.
+bool print_machine() {
+    Measurer measurer;
+    const Cpu cpu = measurer.cpu.greeting().machine.cpu;
+    const Machine card = measurer.gpu.greeting().machine;
+    fmt::print("{}, {} threads, {}, OpenBLAS {}; {}\n", cpu.name, cpu.threads, cpu.instruction_set, cpu.blas_kernel,
+               card.gpu ? card.gpu->name : card.no_gpu_reason);
+    return card.gpu.has_value();
+}
+
 int run(std::span<char*> arguments) {
     const auto dashes = std::ranges::find(arguments, std::string_view("--"));
     const std::span wanted(arguments.begin(), dashes);
@@ -53,18 +63,18 @@ int run(std::span<char*> arguments) {
         fmt::print(stderr, "\n");
         return 2;
     }
-    Measurer measurer;
-    measurer.operations = operations_of({dashes == arguments.end() ? dashes : dashes + 1, arguments.end()});
-    const Cpu cpu = measurer.cpu.greeting().machine.cpu;
-    const Machine card = measurer.gpu.greeting().machine;
-    fmt::print("{}, {} threads, {}, OpenBLAS {}; {}\n", cpu.name, cpu.threads, cpu.instruction_set, cpu.blas_kernel,
-               card.gpu ? card.gpu->name : card.no_gpu_reason);
+    const std::vector<Shared<Operation>> operations =
+        operations_of({dashes == arguments.end() ? dashes : dashes + 1, arguments.end()});
+    const bool has_gpu = print_machine();
     int status = 0;
     for (const Section& section : sections) {
-        if ((!wanted.empty() && std::ranges::count(wanted, section.name) == 0) || (section.needs_gpu && !card.gpu)) {
+        if ((!wanted.empty() && std::ranges::count(wanted, section.name) == 0) || (section.needs_gpu && !has_gpu)) {
             continue;
         }
         try {
+            Measurer measurer; // A new one, so that no process of an earlier section still holds the card.
+            measurer.operations = operations;
+            measurer.gpu.greeting(); // Nothing is timed while it starts.
             section.run(measurer);
         } catch (const std::exception& failure) {
             fmt::print(stderr, "The section {} failed: {}\n", section.name, failure.what());

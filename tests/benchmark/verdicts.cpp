@@ -56,6 +56,16 @@ Run run_command(std::vector<std::string> arguments) {
     return run;
 }
 
+/// Ends the benchmark's own GPU runner first. The command line would take it for another program on the card, and
+/// would then measure the ceilings again in every run.
+void cache_ceilings(Measurer& measurer) {
+    measurer.gpu.end({});
+    const Ceilings ceilings = recording_of_cli({"run", "gemm", "--size", "16"}).ceilings;
+    if (!ceilings.sound()) {
+        throw std::runtime_error(fmt::format("{}, so the ceilings are not cached.", why_unsound(ceilings)));
+    }
+}
+
 /// Sizes 5.5% apart, to well beyond every contest that the runs found. Empty if they found none.
 std::vector<Index> dense_sizes(const std::vector<Run>& runs) {
     constexpr double step = 1.055;
@@ -220,7 +230,7 @@ double print_answers(const std::string& operation) {
 } // namespace
 
 void benchmark_answers(Measurer& measurer) {
-    run_command({"run", "gemm", "--size", "16"}); // Fills the cache of ceilings.
+    cache_ceilings(measurer);
     fmt::print("\n### The time to an answer\n\n| Case | Runs | Measured (target) | |\n|---|---|---|---|\n");
     std::vector<double> medians;
     medians.reserve(measurer.operations.size());
@@ -230,13 +240,14 @@ void benchmark_answers(Measurer& measurer) {
     print_seconds("The default runs of these operations", medians, 3);
 }
 
-void benchmark_scoreboard(Measurer& /*measurer*/) {
+void benchmark_scoreboard(Measurer& measurer) {
+    cache_ceilings(measurer);
     fmt::print("\n### The scoreboard\n\n| Case | Runs | Measured (target) | |\n|---|---|---|---|\n");
     print_seconds("Start to exit", {run_command({"scoreboard"}).seconds}, 60);
 }
 
-void benchmark_verdicts(Measurer& /*measurer*/) {
-    run_command({"run", "gemm", "--size", "16"}); // Fills the cache of ceilings.
+void benchmark_verdicts(Measurer& measurer) {
+    cache_ceilings(measurer);
     fmt::print(
         "\n### Fresh default runs against a dense sweep\n\n"
         "| Series | Dense sweep | Five runs | Measured (target) | |\n|---|---|---|---|---|\n");
