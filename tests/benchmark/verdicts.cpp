@@ -196,8 +196,8 @@ void print_agreement(const std::string& name, const std::vector<Answer>& full, c
     if (sizes.size() > 1) {
         const auto [least, most] = std::ranges::minmax(sizes);
         const double furthest = std::max(most / median(sizes) - 1, 1 - least / median(sizes));
-        repeating = fmt::format("{} are clear, within {:.0f}% (10%), widest {:.2f}× | {}", sizes.size(), 100 * furthest,
-                                widest, furthest <= 0.1 ? "met" : "MISSED");
+        repeating = fmt::format("{} are clear, within {:.0f}% (10%), widest {:.2f}× (1.5×) | {}", sizes.size(),
+                                100 * furthest, widest, furthest <= 0.1 && widest <= 1.5 ? "met" : "MISSED");
     }
     fmt::print("| {} | {} | {} |\n", name, fmt::join(full_words, "; "), repeating);
     fmt::print("| {}, quick | {} | {} hold the full run's (4) | {} |\n", name, fmt::join(quick_words, "; "), holding,
