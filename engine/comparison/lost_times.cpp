@@ -37,7 +37,7 @@ public:
         if (alternatives_.contains(absent.series) && !studies_.contains(absent.series)) {
             return true;
         }
-        // Where our GPU routine is no faster than a library's, its resident time stands for those with copies.
+        // Where our GPU routine is no faster than another, its resident time stands for those with copies.
         if (Case resident = absent; run_.plan.coverage != Coverage::whole && absent.device == Device::gpu &&
                                     absent.implementation->author == Author::ours) {
             resident.transfer = Transfer::resident;

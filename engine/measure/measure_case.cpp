@@ -19,10 +19,10 @@
 namespace breakeven::measure {
 namespace {
 
+using sample_counts::warm_up_seconds;
+
 /// Long enough for the clock's own cost to vanish.
 constexpr double least_sample_seconds = 50e-6;
-/// Long enough to wake threads and bring the clock speed back after a quiet gap.
-constexpr double warm_up_seconds = 2e-3;
 /// The rest is left for the libraries' workspace and for the desktop.
 constexpr double usable_share_of_memory = 0.8;
 

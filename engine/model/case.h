@@ -64,8 +64,8 @@ struct Budget {
     double seconds = 0.02;
     /// Half the width of the median's 95% interval, over the median. With 0, the whole budget is spent.
     double tolerance = 0.02;
-    /// FFTW estimates its plan, which saves up to seconds and can double its time. For a case that is far behind
-    /// anyway.
+    /// FFTW estimates its plan, which saves up to seconds and can double its time. For a quick run, or a case that
+    /// is not expected to lead clearly.
     bool estimates_plan = false;
 
     bool operator==(const Budget&) const = default;

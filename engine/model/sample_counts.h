@@ -10,6 +10,8 @@ namespace breakeven::inline model::sample_counts {
 inline constexpr int fewest_samples = 5;
 inline constexpr int fewest_long_samples = 3;
 inline constexpr int fewest_traces = 3;
+/// Long enough to wake threads and bring the clock speed back after a quiet gap.
+inline constexpr double warm_up_seconds = 2e-3;
 
 /// A sample is long above this time: 50 ms, or less with a budget below the default.
 constexpr double long_sample_seconds(const Budget& budget) {

@@ -238,13 +238,12 @@ double plan_measuring_seconds(const Case& to_measure) {
 }
 
 double usual_case_seconds(const Case& to_measure, double call_seconds, const Budget& budget) {
-    constexpr double warm_up_seconds = 0.002;
     const double sampling = budget.tolerance == 0 ? budget.seconds : budget.seconds / 2;
     const double attaching_cupti = to_measure.device == Device::gpu ? 0.012 : 0;
     const double planning = budget.estimates_plan ? 0 : plan_measuring_seconds(to_measure);
     const double filling_and_checking = work_of(to_measure.problem()).memory_bytes() / 6e9;
-    return std::max(least_case_seconds(to_measure, call_seconds, budget), sampling) + warm_up_seconds + planning +
-           attaching_cupti + filling_and_checking;
+    return std::max(least_case_seconds(to_measure, call_seconds, budget), sampling) + sample_counts::warm_up_seconds +
+           planning + attaching_cupti + filling_and_checking;
 }
 
 } // namespace breakeven::predict

@@ -24,8 +24,8 @@ double seconds_of(const Case& rival, const predict::History& history, RivalTimes
     return is_known ? history.extrapolate(rival).value_or(HUGE_VAL) : HUGE_VAL;
 }
 
-/// The CPU variants that it may be dropped for, with at least that many threads.
-std::vector<Case> rivals_of(const Candidate& candidate, const predict::History& history, int least_threads) {
+/// The CPU variants that it may be dropped for, which have at least its threads.
+std::vector<Case> rivals_of(const Candidate& candidate, const predict::History& history) {
     const Case& own = candidate.to_measure;
     // A named card's batches are set against the libraries alone, at every size.
     const bool is_slow_library =
@@ -38,7 +38,7 @@ std::vector<Case> rivals_of(const Candidate& candidate, const predict::History& 
     };
     std::vector<Case> rivals;
     for (const auto& [rival, times] : history.variants_of(own.series)) {
-        if (rival.threads >= least_threads && yields_to(*rival.implementation)) {
+        if (rival.threads >= own.threads && yields_to(*rival.implementation)) {
             rivals.push_back(by_variant(own, rival));
         }
     }
@@ -105,7 +105,7 @@ std::optional<double> predicted_slowdown(const Candidate& candidate, const predi
     const double seconds = extrapolated ? *extrapolated : least_seconds_from_afar(candidate, history);
     std::optional<double> slowdown;
     double lag_behind_more_threads = 0;
-    for (const Case& rival : rivals_of(candidate, history, *own.threads)) {
+    for (const Case& rival : rivals_of(candidate, history)) {
         const double lag = last_seconds / seconds_of(at_size(rival, last_size), history, rivals);
         const double thread_ratio = static_cast<double>(*rival.threads) / *own.threads;
         lag_behind_more_threads = std::max(lag_behind_more_threads, thread_ratio > 1 ? lag : 0);

@@ -15,6 +15,11 @@
 namespace breakeven::schedule {
 namespace {
 
+/// Whether a size that is chosen for `first_mode` and the modes after it has this case.
+bool comes_with(const Candidate& candidate, Transfer first_mode) {
+    return !candidate.may_be_trimmed || candidate.to_measure.transfer.value_or(first_mode) >= first_mode;
+}
+
 /// The sweep of the series of one study that share their CPU times.
 struct GroupProgress {
     const Study* study = nullptr;
@@ -27,8 +32,8 @@ struct GroupProgress {
     double spent_seconds = 0;
     /// For each size that has been chosen, the cases that are still to be decided on.
     std::map<Index, std::vector<Candidate>> chosen;
-    /// For each size that has been chosen, the first mode that was.
-    std::map<Index, Transfer> first_modes;
+    /// For each of those sizes, the cases of the modes that have not been chosen there.
+    std::map<Index, std::vector<Candidate>> left_out;
     /// Every case of the sizes that have been considered, since the runners must be asked for them.
     std::map<Index, std::vector<Candidate>> offered;
 
@@ -39,21 +44,15 @@ struct GroupProgress {
 
     /// The cases that have not been chosen at a size, without the trimmed ones in modes before `first_mode`.
     std::vector<Candidate> unchosen_at(Index size, Transfer first_mode) {
-        const auto before = first_modes.find(size);
-        std::vector<Candidate> all = offered_at(size);
-        std::erase_if(all, [&](const Candidate& candidate) {
-            const auto comes_with = [&](Transfer first) {
-                return !candidate.may_be_trimmed || candidate.to_measure.transfer.value_or(first) >= first;
-            };
-            return !comes_with(first_mode) || (before != first_modes.end() && comes_with(before->second));
-        });
-        return all;
+        std::vector<Candidate> cases = left_out.contains(size) ? left_out.at(size) : offered_at(size);
+        std::erase_if(cases, [&](const Candidate& candidate) { return !comes_with(candidate, first_mode); });
+        return cases;
     }
 
     void choose(Index size, Transfer first_mode = Transfer::pageable) {
         std::ranges::copy(unchosen_at(size, first_mode), std::back_inserter(chosen[size]));
-        Transfer& first = first_modes.try_emplace(size, first_mode).first->second;
-        first = std::min(first, first_mode);
+        std::erase_if(left_out.try_emplace(size, offered_at(size)).first->second,
+                      [&](const Candidate& candidate) { return comes_with(candidate, first_mode); });
     }
 };
 
@@ -166,9 +165,9 @@ private:
             visit(part, wanted->size, Pass::searching, /*narrows=*/true);
         }
         // With fewer sizes in a mode, it has no verdict.
-        const auto is_whole = [&](Index size) { return part.unchosen_at(size, Transfer::pageable).empty(); };
+        const auto is_whole = [](const auto& entry) { return entry.second.empty(); };
         for (const Index size : part.study->planned_sizes()) {
-            if (std::ranges::count_if(part.chosen | std::views::keys, is_whole) < analysis::thresholds.fewest_sizes) {
+            if (std::ranges::count_if(part.left_out, is_whole) < analysis::thresholds.fewest_sizes) {
                 part.choose(size);
             }
         }

@@ -17,6 +17,10 @@ protected:
                 threads};
     }
 
+    static Case on_gpu(const char* implementation, Transfer transfer) {
+        return {lu("eigen", 1, 512).series, 512, Device::gpu, implementation_named(implementation), transfer};
+    }
+
     void add(const char* implementation, int threads, const predict::History::Times& times) {
         for (const auto& [size, seconds] : times) {
             history.add(lu(implementation, threads, size), seconds);
@@ -66,9 +70,6 @@ TEST_F(Dropping, TrimsTheReferenceAndTheLastLibraryOnlyOnceTheyAreSlow) {
 }
 
 TEST_F(Dropping, TimesTheCopiesOfOurKernelOnlyWhereItGainsOnTheLibrarys) {
-    const auto on_gpu = [](const char* implementation, Transfer transfer) {
-        return Case{lu("eigen", 1, 512).series, 512, Device::gpu, implementation_named(implementation), transfer};
-    };
     const Candidate ours{on_gpu("tuned", Transfer::pageable), Droppable::for_libraries};
     history.add(on_gpu("cusolver", Transfer::resident), 1e-3);
     history.add(on_gpu("tuned", Transfer::resident), 0.6e-3);
@@ -80,9 +81,6 @@ TEST_F(Dropping, TimesTheCopiesOfOurKernelOnlyWhereItGainsOnTheLibrarys) {
 }
 
 TEST_F(Dropping, TimesTheCopiesOfOnlyTheFasterOfOurKernels) {
-    const auto on_gpu = [](const char* implementation, Transfer transfer) {
-        return Case{lu("eigen", 1, 512).series, 512, Device::gpu, implementation_named(implementation), transfer};
-    };
     const Candidate direct{on_gpu("direct", Transfer::pinned), Droppable::for_libraries};
     const Candidate product{on_gpu("product", Transfer::pinned), Droppable::for_libraries};
     history.add(on_gpu("direct", Transfer::resident), 44e-6);
