@@ -52,7 +52,7 @@ Routine eigen_gemm(const Problem& problem, int /*threads*/) {
 }
 
 /// Each thread takes some rows of the result.
-template <class A, class B, class C>
+template <bool ConjugateA, class A, class B, class C>
 void multiply_by_rows(const A& a, const B& b, C c, int threads) {
     measure::on_threads(threads, [&](int thread) {
         // Eigen zeroes the result and then adds to it, so in pieces that stay in the cache between the two.
@@ -60,19 +60,20 @@ void multiply_by_rows(const A& a, const B& b, C c, int threads) {
         const IndexRange rows = share_of(c.rows(), thread, threads);
         for (Index first = rows.first; first < rows.end(); first += piece) {
             const Index count = std::min(piece, rows.end() - first);
-            c.middleRows(first, count).noalias() = a.middleRows(first, count) * b;
+            c.middleRows(first, count).noalias() = a.middleRows(first, count).template conjugateIf<ConjugateA>() * b;
         }
     });
 }
 
 /// Each thread takes some terms of every sum, into a partial result of its own.
-template <class A, class B, class C, class Partial>
+template <bool ConjugateA, class A, class B, class C, class Partial>
 void multiply_by_terms(const A& a, const B& b, C c, std::vector<Partial>& partials) {
     const auto threads = static_cast<int>(partials.size());
     measure::on_threads(threads, [&](int thread) {
         const IndexRange terms = share_of(a.cols(), thread, threads);
         // Each thread allocates its own in the first call, so no two share a cache line.
-        partials[thread].noalias() = a.middleCols(terms.first, terms.count) * b.middleRows(terms.first, terms.count);
+        partials[thread].noalias() = a.middleCols(terms.first, terms.count).template conjugateIf<ConjugateA>() *
+                                     b.middleRows(terms.first, terms.count);
     });
     c.setZero();
     for (const Partial& partial : partials) {
@@ -86,15 +87,21 @@ Routine tuned_gemv(const Problem& problem, int threads) {
     // Whole columns of A stream best, unless the threads would get too few or their partial results would be long.
     const bool whole_columns = problem.cols >= Index{64} * threads || problem.cols > problem.rows;
     const bool by_terms = whole_columns != transposes_a(problem.transpose);
-    return with_transposes(problem.transpose, [&]<bool FlipA, bool>() {
+    const auto make = [&]<bool FlipA, bool ConjugateA>() {
         return each_member(problem, "Eigen A * x over OpenMP",
                            [=, partials = std::vector<Vector<T>>(threads)](const Buffers& buffers) mutable {
                                const auto a = factor_at<T, dynamic, FlipA>(buffers, 0, s.m, s.k);
                                const auto x = vector_at<T>(buffers, 1, s.k);
                                const auto y = vector_at<T>(buffers, 2, s.m);
-                               by_terms ? multiply_by_terms(a, x, y, partials) : multiply_by_rows(a, x, y, threads);
+                               by_terms ? multiply_by_terms<ConjugateA>(a, x, y, partials)
+                                        : multiply_by_rows<ConjugateA>(a, x, y, threads);
                            });
-    });
+    };
+    if (problem.transpose == Transpose::c) {
+        return make.template operator()<true, Eigen::NumTraits<T>::IsComplex>();
+    }
+    return transposes_a(problem.transpose) ? make.template operator()<true, false>()
+                                           : make.template operator()<false, false>();
 }
 
 /// Eigen and OpenBLAS share out the result, which leaves threads idle when it is small and the sums are long.
@@ -108,9 +115,10 @@ Routine tuned_gemm(const Problem& problem, int threads) {
     return with_transposes(problem.transpose, [&]<bool FlipA, bool FlipB>() {
         return each_member(problem, "Eigen A * B, sums split over OpenMP",
                            [s, partials = std::vector<Matrix<T>>(threads)](const Buffers& buffers) mutable {
-                               multiply_by_terms(factor_at<T, dynamic, FlipA>(buffers, 0, s.m, s.k),
-                                                 factor_at<T, dynamic, FlipB>(buffers, 1, s.k, s.n),
-                                                 matrix_at<T>(buffers, 2, s.m, s.n), partials);
+                               multiply_by_terms</*ConjugateA=*/false>(
+                                   factor_at<T, dynamic, FlipA>(buffers, 0, s.m, s.k),
+                                   factor_at<T, dynamic, FlipB>(buffers, 1, s.k, s.n),
+                                   matrix_at<T>(buffers, 2, s.m, s.n), partials);
                            });
     });
 }
@@ -144,7 +152,11 @@ operations::ForEachType<ImplementationRow::Prepare> with_halves(
 using enum Threads;
 const Implementations::Rows table_rows{
     {"gemv", "eigen", one, with_halves({eigen_gemv<float>, eigen_gemv<double>})},
-    {"gemv", "tuned", many, {tuned_gemv<float>, tuned_gemv<double>}, operations::is_single},
+    {"gemv",
+     "tuned",
+     many,
+     {tuned_gemv<float>, tuned_gemv<double>, tuned_gemv<C64>, tuned_gemv<C128>},
+     operations::is_single},
     {"gemv", "naive", one, with_halves({naive_product<float>, naive_product<double>})},
     {"gemm", "eigen", many, with_halves({eigen_gemm<float>, eigen_gemm<double>})},
     {"gemm", "tuned", many, with_halves({tuned_gemm<float>, tuned_gemm<double>}), has_long_sums},
