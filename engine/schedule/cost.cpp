@@ -122,9 +122,9 @@ bool chooses_its_sizes(const Study& study, const Plan& plan, const Machine& mach
 
 double usual_search_seconds(const Study& study, const Plan& plan, const Machine& machine) {
     if (chooses_its_sizes(study, plan, machine)) {
-        return deadlines_of(plan, 0).for_least_worth;
+        return deadlines_of(plan).for_least_worth;
     }
-    return is_searched(study, machine) ? deadlines_of(plan, 0).for_most_worth / 2 : 0;
+    return is_searched(study, machine) ? deadlines_of(plan).for_most_worth / 2 : 0;
 }
 
 Cost estimate_cost(const Plan& plan, const protocol::Survey& survey) {

@@ -18,10 +18,14 @@ constexpr double most_growth_in_seconds = 6;
 /// A range that ends level goes on to this multiple of its last size.
 constexpr Index farthest_past_range = 8;
 
-/// A slow machine needs time to place a crossing too. So however long the climb took, the deadlines for the least and
-/// the most worth are no earlier than these multiples of that time.
-constexpr double least_multiple_of_climb = 1.15;
+/// A slow machine needs time to finish its answer too. So however long the climb took, the deadline for the most worth
+/// is no earlier than this multiple of that time.
 constexpr double most_multiple_of_climb = 1.3;
+
+/// The lesser sizes may go on to this multiple of the time at which those of full worth ended, and to this multiple of
+/// their deadline at most. They are mostly small, so a wrong prediction of one costs little.
+constexpr double narrowing_multiple_of_end = 1.2;
+constexpr double narrowing_multiple_of_deadline = 1.1;
 
 /// A larger size only extends the curves once the answer is settled.
 constexpr double worth_of_longer_curves = 0.45;
@@ -39,7 +43,11 @@ double growth_in_work(const Series& series, Index from, Index to) {
     return amount(to) / amount(from);
 }
 
-Deadlines deadlines_of(const Plan& plan, double spent_seconds) {
+double Deadlines::for_worth(double worth) const {
+    return std::max(std::lerp(for_least_worth, for_most_worth, worth * worth), worth < 1 ? for_narrowing : 0);
+}
+
+Deadlines deadlines_of(const Plan& plan, StageEnds ends) {
     if (plan.coverage == Coverage::quick) {
         return {0.5, 0.87};
     }
@@ -47,12 +55,13 @@ Deadlines deadlines_of(const Plan& plan, double spent_seconds) {
         // Whoever raises the budget is ready to wait longer.
         const double least_seconds =
             (plan.purpose == Purpose::lesson ? 1 : 2) * std::max(1.0, plan.budget.seconds / Budget{}.seconds);
-        const double end = spent_seconds + std::max(least_seconds, spent_seconds);
+        const double end = ends.before_search + std::max(least_seconds, ends.before_search);
         return {end, end};
     }
     const Deadlines usual = plan.purpose == Purpose::scoreboard ? Deadlines{1.4, 2.6} : Deadlines{1.6, 3.8};
-    return {std::max(usual.for_least_worth, least_multiple_of_climb * spent_seconds),
-            std::max(usual.for_most_worth, most_multiple_of_climb * spent_seconds)};
+    const double latest = std::max(usual.for_most_worth, most_multiple_of_climb * ends.before_search);
+    return {usual.for_least_worth, latest,
+            std::min(narrowing_multiple_of_end * ends.full_worth, narrowing_multiple_of_deadline * latest)};
 }
 
 SizeSearch::SizeSearch(std::vector<analysis::Curves> curves, SizeRange range, Index largest)
@@ -96,9 +105,8 @@ std::optional<analysis::WantedSize> SizeSearch::next(
     std::pair<bool, double> best_rank;
     for (const analysis::WantedSize& one : wanted) {
         const double seconds = seconds_for(one);
-        const double deadline = std::lerp(deadlines.for_least_worth, deadlines.for_most_worth, one.worth * one.worth);
         // A size whose cases would all be skipped takes no time, and tells nothing.
-        if (seconds > 0 && spent_seconds + seconds <= deadline) {
+        if (seconds > 0 && spent_seconds + seconds <= deadlines.for_worth(one.worth)) {
             if (const std::pair rank{one.worth >= 1, one.worth / seconds}; rank > best_rank) {
                 best = one;
                 best_rank = rank;

@@ -10,14 +10,25 @@
 // it may end.
 namespace breakeven::schedule {
 
-/// Seconds since the series began. They are by when a size must end, if it is worth nothing and if it is worth 1.
+/// The seconds since the series began by which a size must end.
 struct Deadlines {
     double for_least_worth = 0;
     double for_most_worth = 0;
+    /// For any size below the full worth, so that those of full worth never leave the crossings unplaced.
+    double for_narrowing = 0;
+
+    [[nodiscard]] double for_worth(double worth) const;
 };
 
-/// For a series that has taken that long before its search: on its climb, or on its planned sizes.
-Deadlines deadlines_of(const Plan& plan, double spent_seconds);
+/// When the stages of a series ended, in seconds since it began.
+struct StageEnds {
+    /// Its climb, or its planned sizes.
+    double before_search = 0;
+    /// Those, and the search's latest size of full worth.
+    double full_worth = 0;
+};
+
+Deadlines deadlines_of(const Plan& plan, StageEnds ends = {});
 
 /// In flops or bytes, whichever are more. Work that has no counts is taken to grow as a matrix product's does.
 double growth_in_work(const Series& series, Index from, Index to);

@@ -140,7 +140,7 @@ private:
             // A verdict needs a few sizes in any case, and far ones say most if they cost no more.
             const bool is_needed = std::ssize(part.chosen) < analysis::thresholds.fewest_sizes &&
                                    seconds_at(size) <= 2 * seconds_at(first);
-            return is_needed || part.spent_seconds + seconds_at(size) <= deadlines_of(plan_, 0).for_most_worth;
+            return is_needed || part.spent_seconds + seconds_at(size) <= deadlines_of(plan_).for_most_worth;
         };
         visit(part, first, Pass::searching);
         // With one device there is no answer to climb to, and a card that is modelled later needs every doubling.
@@ -155,14 +155,16 @@ private:
     }
 
     void search(GroupProgress& part) {
-        const Deadlines deadlines = deadlines_of(plan_, part.spent_seconds);
+        StageEnds ends{part.spent_seconds, part.spent_seconds};
         const bool may_pass_range = plan_.coverage == Coverage::adaptive;
         const auto seconds_for = [&](const analysis::WantedSize& wanted) {
             return seconds_to_measure(part.unchosen_at(wanted.size, wanted.transfer), part.offered_at(wanted.size));
         };
-        while (const auto wanted = size_search(part).next(seconds_for, part.spent_seconds, deadlines, may_pass_range)) {
+        while (const auto wanted =
+                   size_search(part).next(seconds_for, part.spent_seconds, deadlines_of(plan_, ends), may_pass_range)) {
             part.choose(wanted->size, wanted->transfer);
             visit(part, wanted->size, Pass::searching, /*narrows=*/true);
+            ends.full_worth = wanted->worth >= 1 ? part.spent_seconds : ends.full_worth;
         }
         // With fewer sizes in a mode, it has no verdict.
         const auto is_whole = [](const auto& entry) { return entry.second.empty(); };

@@ -195,6 +195,27 @@ TEST(Coverage, ALevelRangeGoesOnToALargerSizeIfThatEndsInTime) {
     }
 }
 
+TEST(Coverage, SizesThatFinishTheAnswerLeaveSomeTimeToNarrowItsCrossing) {
+    const Series series = made_up::series("gemm");
+    recording::Recording recording{.machine = made_up::server().machine};
+    made_up::plan(recording, series, SizeRange{128, 384});
+    for (const auto& [size, speedup] : {std::pair{128, 0.2}, {192, 0.5}, {256, 2.0}, {384, 5.0}}) {
+        recording.results.push_back(made_up::on_cpu(series, size, speedup * 1e-3));
+        recording.results.push_back(made_up::on_gpu(series, size, Transfer::pageable, {.kernel = 1e-3}));
+    }
+    const SizeSearch search(analysis::curves_of(recording), {128, 384}, 384);
+    const Plan plan = input::parse_plan({.operation = "gemm"});
+    const auto next_at = [&](double spent_seconds, double full_worth_seconds) {
+        return search.next([](const analysis::WantedSize&) { return 0.05; }, spent_seconds,
+                           deadlines_of(plan, {.before_search = 1, .full_worth = full_worth_seconds}),
+                           /*may_pass_range=*/true);
+    };
+    EXPECT_FALSE(next_at(3, 1));
+    EXPECT_EQ(next_at(3, 3).value().size, 224);
+    EXPECT_FALSE(next_at(3.6, 3));
+    EXPECT_FALSE(next_at(4.3, 4.3)); // Starting takes half a second, so this run has no more time within 5 s.
+}
+
 TEST(Coverage, AWideGapAfterASmallLeadOfTheGpuIsWantedInFull) {
     // Speed-ups of inverse on an H200, where the CPU was level again from 320 to 512.
     const Series series = made_up::series("inverse");
