@@ -107,6 +107,13 @@ void focus_on(Scene& scene, std::optional<Transfer> transfer, std::optional<Inde
     }
 }
 
+Index nearest_size_in(const Scene& scene, Transfer transfer) {
+    std::vector<Index> sizes;
+    std::ranges::transform(scene.curves().gpu(transfer), std::back_inserter(sizes),
+                           [](const Result* result) { return result->measured.size; });
+    return sizes.empty() ? scene.size : nearest_size(sizes, scene.size);
+}
+
 std::optional<Pick> pick_of(const Scene& scene) {
     return scene.size > 0 ? std::optional(Pick{.size = scene.size, .transfer = scene.transfer}) : std::nullopt;
 }

@@ -52,6 +52,10 @@ void add_tracks(Scene& scene, const recording::Recording& recording, const std::
 /// Selects what the track has that is nearest to the wish; without one, the headline's mode and the largest size.
 void focus_on(Scene& scene, std::optional<Transfer> transfer, std::optional<Index> size);
 
+/// The selected size, or else the nearest that has a time in this mode: an adaptive run adds sizes for some modes
+/// alone.
+Index nearest_size_in(const Scene& scene, Transfer transfer);
+
 /// The selected size in the selected mode. Empty before there is a size.
 std::optional<Pick> pick_of(const Scene& scene);
 

@@ -87,7 +87,8 @@ Chart reuse_chart(const Scene& scene) {
     Chart chart{.x = {.title = "Calls on the same data", .unit = Unit::size},
                 .y = {.title = "Total time", .unit = Unit::seconds},
                 .absence = gpu_absence(curves)};
-    const std::optional<analysis::Reuse> reuse = analysis::reuse_of(curves, transfer, scene.size);
+    const Index size = nearest_size_in(scene, transfer);
+    const std::optional<analysis::Reuse> reuse = analysis::reuse_of(curves, transfer, size);
     if (!reuse) {
         if (curves.recording->is_imported()) {
             chart.absence = "This view needs to know what part of a time is copies, which imported files do not say.";
@@ -95,7 +96,7 @@ Chart reuse_chart(const Scene& scene) {
         return chart;
     }
     chart.title = with_gpu_named(scene, fmt::format("Copy once, call many times: {}, {}",
-                                                    report::size_label(curves.series, scene.size), name_of(transfer)));
+                                                    report::size_label(curves.series, size), name_of(transfer)));
     chart.brief_title = "Copy once, call many times";
     chart.x.unit = Unit::number;
     const std::vector<std::size_t> tracks = overlaid_tracks(scene);

@@ -73,6 +73,19 @@ TEST_F(Exploring, HoverReadsAndAClickSelects) {
     EXPECT_TRUE(driver.chart().figure().charts.at(0).modelled);
 }
 
+TEST_F(Exploring, ReuseShowsTheNearestSizeThatHasTheMode) {
+    recording::Recording recording = driver.recording();
+    std::erase_if(recording.results, [](const Result& result) {
+        return result.measured.transfer == Transfer::pageable && result.measured.size < 64;
+    });
+    driver.open(recording);
+    driver.show_view(charts::View::reuse);
+    Driver::press(driver.chart(), Qt::Key_Home);
+    EXPECT_EQ(driver.text("point-title"), "At n = 16");
+    EXPECT_THAT(driver.chart().figure().charts.at(0).title, HasSubstr("n = 64, pageable"));
+    EXPECT_FALSE(driver.chart().figure().charts.at(0).lines.empty());
+}
+
 TEST_F(Exploring, ArrowKeysSelectInEveryView) {
     Index size = 2048;
     for (const charts::View view : {charts::View::time, charts::View::speedup, charts::View::throughput,
