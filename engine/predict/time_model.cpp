@@ -241,9 +241,13 @@ double usual_case_seconds(const Case& to_measure, double call_seconds, const Bud
     const double sampling = budget.tolerance == 0 ? budget.seconds : budget.seconds / 2;
     const double attaching_cupti = to_measure.device == Device::gpu ? 0.012 : 0;
     const double planning = budget.estimates_plan ? 0 : plan_measuring_seconds(to_measure);
-    const double filling_and_checking = work_of(to_measure.problem()).memory_bytes() / 6e9;
-    return std::max(least_case_seconds(to_measure, call_seconds, budget), sampling) + sample_counts::warm_up_seconds +
-           planning + attaching_cupti + filling_and_checking;
+    const Work work = work_of(to_measure.problem());
+    const double filling_and_checking = work.memory_bytes() / 6e9;
+    // Before each call with copies, one thread puts back the inputs that the last call changed.
+    const bool copies = to_measure.transfer.value_or(Transfer::resident) != Transfer::resident;
+    const double restoring = copies ? work.restored_bytes / 12e9 : 0;
+    return std::max(least_case_seconds(to_measure, call_seconds + restoring, budget), sampling) +
+           sample_counts::warm_up_seconds + planning + attaching_cupti + filling_and_checking;
 }
 
 } // namespace breakeven::predict

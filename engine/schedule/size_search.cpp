@@ -22,10 +22,8 @@ constexpr Index farthest_past_range = 8;
 /// is no earlier than this multiple of that time.
 constexpr double most_multiple_of_climb = 1.3;
 
-/// The lesser sizes may go on to this multiple of the time at which those of full worth ended, and to this multiple of
-/// their deadline at most. They are mostly small, so a wrong prediction of one costs little.
-constexpr double narrowing_multiple_of_end = 1.2;
-constexpr double narrowing_multiple_of_deadline = 1.1;
+/// The lesser sizes may go on to this multiple of the time at which those of full worth ended.
+constexpr double narrowing_multiple = 1.2;
 
 /// A larger size only extends the curves once the answer is settled.
 constexpr double worth_of_longer_curves = 0.45;
@@ -44,7 +42,7 @@ double growth_in_work(const Series& series, Index from, Index to) {
 }
 
 double Deadlines::for_worth(double worth) const {
-    return std::max(std::lerp(for_least_worth, for_most_worth, worth * worth), worth < 1 ? for_narrowing : 0);
+    return std::max(std::lerp(for_least_worth, for_most_worth, worth * worth), std::min(for_narrowing, for_most_worth));
 }
 
 Deadlines deadlines_of(const Plan& plan, StageEnds ends) {
@@ -59,9 +57,8 @@ Deadlines deadlines_of(const Plan& plan, StageEnds ends) {
         return {end, end};
     }
     const Deadlines usual = plan.purpose == Purpose::scoreboard ? Deadlines{1.4, 2.6} : Deadlines{1.6, 3.8};
-    const double latest = std::max(usual.for_most_worth, most_multiple_of_climb * ends.before_search);
-    return {usual.for_least_worth, latest,
-            std::min(narrowing_multiple_of_end * ends.full_worth, narrowing_multiple_of_deadline * latest)};
+    return {usual.for_least_worth, std::max(usual.for_most_worth, most_multiple_of_climb * ends.before_search),
+            narrowing_multiple * ends.full_worth};
 }
 
 SizeSearch::SizeSearch(std::vector<analysis::Curves> curves, SizeRange range, Index largest)

@@ -14,7 +14,7 @@ namespace breakeven::schedule {
 struct Deadlines {
     double for_least_worth = 0;
     double for_most_worth = 0;
-    /// For any size below the full worth, so that those of full worth never leave the crossings unplaced.
+    /// No size need end before this, unless one of full worth must. It leaves time to narrow a late answer.
     double for_narrowing = 0;
 
     [[nodiscard]] double for_worth(double worth) const;

@@ -36,6 +36,15 @@ TEST(TimeModel, AssumesCeilingsOnlyForPlanning) {
               TimeModel(server()).call_seconds(gemm, {}));
 }
 
+TEST(CaseSeconds, CountThePuttingBackOfALargeInput) {
+    // On an H100, the time of a call and of its whole case.
+    for (const auto& [transfer, call_seconds, case_seconds] :
+         {std::tuple{Transfer::pageable, 22.7e-3, 0.267}, {Transfer::pinned, 5.2e-3, 0.2}}) {
+        const Case sort = on_gpu(series("sort"), 12'582'912, transfer, {.kernel = call_seconds}).measured;
+        EXPECT_NEAR(usual_case_seconds(sort, call_seconds, {.seconds = 0.01}) / case_seconds, 1, 0.35);
+    }
+}
+
 TEST(TimeModel, IsUsuallyRightToAFactorOfThreeOnRealResults) {
     const recording::Recording recording =
         recording::read_recording("resources/recordings/scoreboard.breakeven").recording;

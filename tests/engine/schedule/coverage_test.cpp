@@ -213,7 +213,7 @@ TEST(Coverage, SizesThatFinishTheAnswerLeaveSomeTimeToNarrowItsCrossing) {
     EXPECT_FALSE(next_at(3, 1));
     EXPECT_EQ(next_at(3, 3).value().size, 224);
     EXPECT_FALSE(next_at(3.6, 3));
-    EXPECT_FALSE(next_at(4.3, 4.3)); // Starting takes half a second, so this run has no more time within 5 s.
+    EXPECT_FALSE(next_at(4, 4)); // Starting and the last pass take the rest of 5 s.
 }
 
 TEST(Coverage, AWideGapAfterASmallLeadOfTheGpuIsWantedInFull) {
