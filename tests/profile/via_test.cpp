@@ -41,11 +41,12 @@ TEST_F(Profiling, ViaSaysWhatCouldNotBeStarted) {
 }
 
 TEST_F(Profiling, CtrlCUnderViaInterruptsTheProgramAndNotTheLauncher) {
-    // The far side has a session of its own, as on another machine.
-    EXPECT_EQ(
-        shell("set -m; breakeven-cli profile -o run.breakeven --via 'setsid -fw' -- sh -c 'touch up; sleep 100' &\n"
-              "until [[ -e up ]]; do kill -0 $! || exit 99; sleep 0.01; done; kill -INT -- -$!; wait $!"),
-        130)
+    // The far side has a session of its own, as on another machine. A shell that is just starting a command can miss
+    // Ctrl-C, so the signal waits until `sleep` runs.
+    EXPECT_EQ(shell("set -m; breakeven-cli profile -o run.breakeven --via 'setsid -fw' -- "
+                    "sh -c 'ln -s /proc/$$/comm up; exec sleep 100' &\n"
+                    "until grep -qsx sleep up; do kill -0 $! || exit 99; sleep 0.01; done; kill -INT -- -$!; wait $!"),
+              130)
         << err;
     EXPECT_THAT(saved().notes.at(0), HasSubstr("the program was interrupted"));
 }
