@@ -96,7 +96,7 @@ void add_run_settings(CLI::App& command, RunCommand& run) {
     add_libraries(command, typed);
     add_list(command, "--threads", typed.threads, "CPU thread counts (default: search for the best)");
     command.add_flag("--quick", typed.quick,
-                     "A few of the smaller sizes only: the same answer sooner, with a wider interval");
+                     "Measure for about a second: the interval is wider, and the sizes may end before the crossover");
     command.add_flag("--cold", typed.cold, "Empty the caches before each sample");
     add_value(command, "--budget", typed.budget, "TIME",
               "The most sampling for a case (default 20ms; 10ms in a scoreboard; 15s for a command)");
