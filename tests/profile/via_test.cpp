@@ -42,9 +42,10 @@ TEST_F(Profiling, ViaSaysWhatCouldNotBeStarted) {
 
 TEST_F(Profiling, CtrlCUnderViaInterruptsTheProgramAndNotTheLauncher) {
     // The far side has a session of its own, as on another machine. A shell that is just starting a command can miss
-    // Ctrl-C, so the signal waits until `sleep` runs.
+    // Ctrl-C, so the signal waits until the program's child is `sleep`.
+    platform::write_file(folder / "sleeper", "ln -s /proc/$$/comm up; exec sleep 100");
     EXPECT_EQ(shell("set -m; breakeven-cli profile -o run.breakeven --via 'setsid -fw' -- "
-                    "sh -c 'ln -s /proc/$$/comm up; exec sleep 100' &\n"
+                    "sh -c 'sh sleeper; exit 1' &\n"
                     "until grep -qsx sleep up; do kill -0 $! || exit 99; sleep 0.01; done; kill -INT -- -$!; wait $!"),
               130)
         << err;

@@ -196,13 +196,7 @@ TEST(Coverage, ALevelRangeGoesOnToALargerSizeIfThatEndsInTime) {
 }
 
 TEST(Coverage, SizesThatFinishTheAnswerLeaveSomeTimeToNarrowItsCrossing) {
-    const Series series = made_up::series("gemm");
-    recording::Recording recording{.machine = made_up::server().machine};
-    made_up::plan(recording, series, SizeRange{128, 384});
-    for (const auto& [size, speedup] : {std::pair{128, 0.2}, {192, 0.5}, {256, 2.0}, {384, 5.0}}) {
-        recording.results.push_back(made_up::on_cpu(series, size, speedup * 1e-3));
-        recording.results.push_back(made_up::on_gpu(series, size, Transfer::pageable, {.kernel = 1e-3}));
-    }
+    const recording::Recording recording = made_up::with_speedups({{128, 0.2}, {192, 0.5}, {256, 2}, {384, 5}});
     const SizeSearch search(analysis::curves_of(recording), {128, 384}, 384);
     const Plan plan = input::parse_plan({.operation = "gemm"});
     const auto next_at = [&](double spent_seconds, double full_worth_seconds) {
@@ -218,13 +212,7 @@ TEST(Coverage, SizesThatFinishTheAnswerLeaveSomeTimeToNarrowItsCrossing) {
 
 TEST(Coverage, AWideGapAfterASmallLeadOfTheGpuIsWantedInFull) {
     // Speed-ups of inverse on an H200, where the CPU was level again from 320 to 512.
-    const Series series = made_up::series("inverse");
-    recording::Recording recording{.machine = made_up::server().machine};
-    made_up::plan(recording, series, SizeRange{256, 1024});
-    for (const auto& [size, speedup] : {std::pair{256, 1.26}, {1024, 1.9}}) {
-        recording.results.push_back(made_up::on_cpu(series, size, speedup * 1e-3));
-        recording.results.push_back(made_up::on_gpu(series, size, Transfer::pageable, {.kernel = 1e-3}));
-    }
+    const recording::Recording recording = made_up::with_speedups({{256, 1.26}, {1024, 1.9}});
     EXPECT_THAT(analysis::sizes_wanted_in_gaps(analysis::curves_of(recording).at(0)),
                 testing::Contains(testing::FieldsAre(512, 1, Transfer::pageable)));
 }
