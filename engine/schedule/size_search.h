@@ -14,7 +14,7 @@ namespace breakeven::schedule {
 struct Deadlines {
     double for_least_worth = 0;
     double for_most_worth = 0;
-    /// No size need end before this, unless one of full worth must. It leaves time to narrow a late answer.
+    /// Raises the lesser sizes' deadlines, up to `for_most_worth`, so that a late answer can still be narrowed.
     double for_narrowing = 0;
 
     [[nodiscard]] double for_worth(double worth) const;

@@ -1,8 +1,8 @@
 #include "kernels/cpu/eigen.h"
 #include "kernels/product_sides.h"
 
-// Complex matrices so small that a call to BLAS costs more than the work. Larger ones are left to BLAS: Eigen's
-// blocked complex products would add minutes to the build.
+// Complex matrices so small that a call to BLAS costs more than the work. A larger gemm or solve is left to BLAS:
+// Eigen's blocked complex products would add minutes to the build.
 namespace breakeven::cpu {
 namespace {
 
